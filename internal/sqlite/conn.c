@@ -1,0 +1,64 @@
+// Opening a world's connection, and the hooks that watch it.
+#include "shim.h"
+
+static int on_progress(void *conn) { return (((tb_conn *)conn)->steps_left -= TB_STEPS_PER_CHECK) < 0; }
+
+// Once a table holds the highest rowid, SQLite picks new ones at random.
+static void on_update(void *conn, int op, const char *db, const char *table, i64 rowid) {
+  if (rowid == INT64_MAX && op != SQLITE_DELETE) ((tb_conn *)conn)->saw_last_rowid = 1;
+}
+
+// Lists what a statement touches, for Go to judge. Pragmas cannot wait for
+// that: they act while being prepared. An R*Tree asks for the page size.
+static int on_access(void *conn, int action, const char *first, const char *second, const char *db, const char *within) {
+  tb_conn *c = conn;
+  if (c->listing) {
+    char code = action;
+    const char *texts[] = {first, second, db, within};
+    if (tb_append(&c->accesses, &code, 1)) return SQLITE_DENY;
+    for (int i = 0; i < 4; i++) {
+      const char *text = texts[i] ? texts[i] : "";
+      if (tb_append(&c->accesses, text, strlen(text) + 1)) return SQLITE_DENY;
+    }
+  }
+  if (action == SQLITE_PRAGMA && !c->trusted && (second || sqlite3_stricmp(first, "page_size"))) return SQLITE_DENY;
+  return action == SQLITE_ATTACH ? SQLITE_DENY : SQLITE_OK;
+}
+
+int tb_open(tb_conn *c) {
+  static const char *modules[] = {"rtree", "rtree_i32", "json_each", "json_tree", 0};
+  int rc = sqlite3_open_v2("world", &c->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, "tickbase");
+  if (rc) return rc;
+  sqlite3_limit(c->db, SQLITE_LIMIT_LENGTH, TB_MAX_VALUE_BYTES);
+  sqlite3_limit(c->db, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, TB_MAX_PATTERN_BYTES);
+  sqlite3_limit(c->db, SQLITE_LIMIT_ATTACHED, 0);
+  sqlite3_progress_handler(c->db, TB_STEPS_PER_CHECK, on_progress, c);
+  sqlite3_update_hook(c->db, on_update, c);
+  if ((rc = sqlite3_file_control(c->db, "main", SQLITE_FCNTL_FILE_POINTER, &c->file)) ||
+      (rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_DEFENSIVE, 1, (int *)0)) ||
+      (rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, (int *)0)) ||
+      // A plan, and so a row order, must not depend on which values were bound before.
+      (rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_ENABLE_QPSG, 1, (int *)0)) ||
+      (rc = sqlite3_drop_modules(c->db, modules)) || (rc = sqlite3_set_authorizer(c->db, on_access, c)) ||
+      (rc = tb_add_feed_functions(c)) || (rc = tb_add_tick_functions(c)) || (rc = tb_add_checked_functions(c)))
+    return rc;
+  return tb_add_maths_functions(c);
+}
+
+void tb_close(tb_conn *c) {
+  for (int i = 0; i < TB_CHECKED_FUNCTIONS; i++) sqlite3_finalize(c->checked[i].stmt);
+  sqlite3_finalize(c->no_change);
+  sqlite3_close_v2(c->plain);
+  sqlite3_close_v2(c->db);
+  tb_release(&c->accesses);
+  free(c);
+}
+
+// changes() has no setter, so a statement that changes nothing resets it.
+void tb_forget_last_write(tb_conn *c) {
+  sqlite3_set_last_insert_rowid(c->db, 0);
+  if (sqlite3_changes64(c->db) == 0) return;
+  if (!c->no_change) sqlite3_prepare_v2(c->db, "DELETE FROM held WHERE 0", -1, &c->no_change, 0);
+  sqlite3_step(c->no_change);
+  sqlite3_reset(c->no_change);
+}

@@ -1,0 +1,81 @@
+// What the shim's C files share with each other and with Go.
+#pragma once
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include "api.h"
+
+enum {
+  TB_PAGE_SIZE = 4096,
+  TB_MAX_VALUE_BYTES = 32 << 20,
+  TB_MAX_PATTERN_BYTES = 256,
+  TB_STEPS_PER_CHECK = 1000,
+  TB_KEEP = 0,            // a cell kind: leave the stored value alone
+  TB_TOO_MANY_ROWS = -1,  // result codes beside SQLite's
+  TB_LAST_ROWID = -2,
+};
+
+#define TB_WALL_CLOCK "the wall clock and the local time zone differ between peers: use time.uptime or time.tick"
+
+typedef struct { char *data; i64 size, capacity; } tb_buffer;
+
+// A cell is one SQL value. For text and blobs, bits is an offset into the bytes that go with it.
+typedef struct { uint64_t bits; uint32_t size, kind; } tb_cell;
+typedef struct { tb_buffer cells, bytes; } tb_rows;
+
+typedef struct {
+  sqlite3_file base;
+  tb_buffer image;
+  tb_buffer marks;       // a byte for each page: is it in the lists below?
+  tb_buffer changed;     // page numbers, since Go last asked
+  tb_buffer undo_pages;  // page numbers, since the last checkpoint
+  tb_buffer undo_bytes;  // what those pages held then
+  i64 undo_size;         // the image's size then; 0 keeps no undo
+} tb_file;
+
+typedef struct tb_conn tb_conn;
+
+// A built-in function that is checked here and then run on a plain connection.
+typedef struct { tb_conn *conn; const char *name; int first_time, times; sqlite3_stmt *stmt; int argc; } tb_checked;
+enum { TB_CHECKED_FUNCTIONS = 13 };
+
+struct tb_conn {
+  sqlite3 *db, *plain;
+  tb_file *file;
+  sqlite3_stmt *no_change;
+  tb_checked checked[TB_CHECKED_FUNCTIONS];
+
+  u64 stream, draws;  // the running system's random stream, and how far random() has read it
+  i64 tick, every, hz;
+
+  i64 steps_left;
+  int trusted, listing, saw_last_rowid;
+  tb_buffer accesses;
+
+  const tb_cell *feed;  // rows for a bulk UPDATE, sorted by their first cell
+  const char *feed_bytes;
+  i64 feed_rows, feed_width, feed_at;
+};
+
+int tb_reserve(tb_buffer *b, i64 size);
+int tb_append(tb_buffer *b, const void *data, i64 size);
+void tb_release(tb_buffer *b);
+
+int tb_register_vfs(void);
+int tb_load(tb_file *f, const void *image, i64 size);
+void tb_forget_changes(tb_file *f);
+void tb_checkpoint(tb_file *f, int keep_undo);
+
+int tb_open(tb_conn *c);
+void tb_close(tb_conn *c);
+void tb_forget_last_write(tb_conn *c);
+int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times, const char *bytes, tb_rows *out, i64 max_bytes);
+int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count, const tb_cell *rows, i64 row_count, i64 width, const char *bytes);
+
+int tb_add_feed_functions(tb_conn *c);
+int tb_add_tick_functions(tb_conn *c);
+int tb_add_checked_functions(tb_conn *c);
+int tb_add_maths_functions(tb_conn *c);
+
+static inline double tb_double(uint64_t bits) { double d; memcpy(&d, &bits, sizeof d); return d; }
+static inline uint64_t tb_bits(double d) { uint64_t bits; memcpy(&bits, &d, sizeof bits); return bits; }

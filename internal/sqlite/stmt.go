@@ -1,0 +1,123 @@
+package sqlite
+
+// #include "shim.h"
+import "C"
+
+import (
+	"strings"
+	"unsafe"
+)
+
+// Result codes that callers tell apart.
+const (
+	CodeNoMemory    = 7
+	CodeInterrupt   = 9
+	CodeFull        = 13
+	CodeTooManyRows = C.TB_TOO_MANY_ROWS
+	CodeLastRowID   = C.TB_LAST_ROWID
+)
+
+// Error is a failure that SQLite reported.
+type Error struct {
+	Code    int
+	Message string
+	Offset  int // into the statement's text, or -1
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func (c *Conn) failure(code C.int) error {
+	switch code {
+	case 0:
+		return nil
+	case CodeTooManyRows:
+		return &Error{CodeTooManyRows, "the result is too large", -1}
+	case CodeLastRowID:
+		return &Error{CodeLastRowID, "the highest rowid was used", -1}
+	case CodeNoMemory:
+		return &Error{CodeNoMemory, "out of memory", -1}
+	}
+	return &Error{int(code), C.GoString(C.sqlite3_errmsg(c.c.db)), int(C.sqlite3_error_offset(c.c.db))}
+}
+
+// Access is one thing that a statement does, as SQLite's authorizer words it.
+type Access struct {
+	Action        int
+	First, Second string
+	Database      string
+	Within        string // the trigger or view that does it
+}
+
+// Stmt is a prepared statement.
+type Stmt struct {
+	Columns  []string
+	Params   []string // with their ":"; "" for "?"
+	ReadOnly bool
+
+	conn *Conn
+	s    *C.sqlite3_stmt
+}
+
+// Prepare compiles exactly one statement and lists what it would do.
+func (c *Conn) Prepare(sql string) (*Stmt, []Access, error) {
+	text := C.CString(sql)
+	defer C.free(unsafe.Pointer(text))
+	var s *C.sqlite3_stmt
+	var tail *C.char
+	c.c.accesses.size, c.c.listing = 0, 1
+	code := C.sqlite3_prepare_v2(c.c.db, text, -1, &s, &tail)
+	c.c.listing = 0
+	if code != 0 {
+		return nil, c.accesses(), c.failure(code)
+	}
+	// SQLite would ignore the rest in silence, and on every peer alike.
+	if used := int(uintptr(unsafe.Pointer(tail)) - uintptr(unsafe.Pointer(text))); s == nil || used != len(sql) {
+		C.sqlite3_finalize(s)
+		return nil, nil, &Error{1, "expected exactly one statement", used}
+	}
+	stmt := &Stmt{conn: c, s: s, ReadOnly: C.sqlite3_stmt_readonly(s) != 0}
+	for i := range C.sqlite3_column_count(s) {
+		stmt.Columns = append(stmt.Columns, C.GoString(C.sqlite3_column_name(s, i)))
+	}
+	for i := range C.sqlite3_bind_parameter_count(s) {
+		stmt.Params = append(stmt.Params, C.GoString(C.sqlite3_bind_parameter_name(s, i+1)))
+	}
+	return stmt, c.accesses(), nil
+}
+
+func (c *Conn) accesses() []Access {
+	var list []Access
+	for rest := string(view[byte](&c.c.accesses)); rest != ""; {
+		a := Access{Action: int(rest[0])}
+		rest = rest[1:]
+		for _, field := range []*string{&a.First, &a.Second, &a.Database, &a.Within} {
+			*field, rest, _ = strings.Cut(rest, "\x00")
+		}
+		list = append(list, a)
+	}
+	return list
+}
+
+// Close frees the statement.
+func (s *Stmt) Close() {
+	C.sqlite3_finalize(s.s)
+	s.s = nil
+}
+
+// Run runs the statement to its end, with one cell of args for each parameter.
+// Its rows replace those in out, which may be nil, up to maxBytes.
+func (s *Stmt) Run(args *Values, out *Rows, maxBytes int64) error {
+	var rows *C.tb_rows
+	if out != nil {
+		rows = out.reset(len(s.Columns))
+	}
+	return s.conn.failure(C.tb_run(s.conn.c, s.s, args.cellData(), C.int(len(args.Cells)), 1, args.byteData(), rows, C.i64(maxBytes)))
+}
+
+// RunFed runs an UPDATE once for each pair of cells in ranges. The statement
+// reads rows, which are width cells wide and sorted by their first, through
+// tickbase_fed(id) and tickbase_cell(id, index, stored).
+func (s *Stmt) RunFed(ranges, rows *Values, width int) error {
+	return s.conn.failure(C.tb_run_fed(s.conn.c, s.s, ranges.cellData(), C.i64(len(ranges.Cells)/2),
+		rows.cellData(), C.i64(len(rows.Cells)/width), C.i64(width), rows.byteData()))
+}

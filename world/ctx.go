@@ -1,0 +1,168 @@
+package world
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/internal/store"
+)
+
+// Ctx is a Go system's hold on the world, valid until the system returns.
+// Only the system's goroutine may use it, except that the function of a
+// [ParEach] may read through it.
+type Ctx struct {
+	scope
+	tick     int64
+	schedule clock.Schedule
+	stream   sqlite.Stream
+	inputs   []Input
+}
+
+func (c *Ctx) call(name string, run func(*Ctx) error) error {
+	return callGo(name, func() error {
+		defer func() { c.fatal = errExpired }()
+		err := run(c)
+		return cmp.Or(err, c.fatal, c.w.store.Stopped())
+	})
+}
+
+// Tick is the number of the running tick.
+func (c *Ctx) Tick() int64 { return c.tick }
+
+// Dt is time.delta: the seconds between two runs of this system.
+func (c *Ctx) Dt() float64 { return clock.Seconds(int64(c.every), c.w.game.Hz) }
+
+// Uptime is time.uptime: the simulated seconds since tick 0.
+func (c *Ctx) Uptime() float64 { return clock.Seconds(c.tick, c.w.game.Hz) }
+
+// Rand is SQL's rand: a float in [0, 1) that depends only on the seed, the tick,
+// the system's name and the keys. A key is a number, bool, string, []byte or nil.
+func (c *Ctx) Rand(keys ...any) float64 { return rand(c.stream, keys) }
+
+// Inputs lists this tick's taps and presses, as the input table does.
+// Calling it in a system with an interval fails the tick.
+func (c *Ctx) Inputs() []Input {
+	if c.every > 1 {
+		defer c.lock()()
+		c.fatal = errMissed
+		return nil
+	}
+	var rows []Input
+	for _, in := range c.inputs {
+		if in.isRow() {
+			rows = append(rows, in)
+		}
+	}
+	return rows
+}
+
+// Turn picks the entities that a loop visits. The zero Turn is [All].
+type Turn struct {
+	group clock.Turn
+	dt    float64
+	err   error
+}
+
+// All is the Turn of every entity.
+var All Turn
+
+// Turns spreads work over n runs of the system, as SQL's turn does.
+// A loop over the result visits each entity once in those runs.
+func (c *Ctx) Turns(n int) Turn {
+	schedule := c.schedule
+	if schedule == (clock.Schedule{}) { // during Init
+		every, _ := clock.Spread(1)
+		schedule = every[0]
+	}
+	group, err := schedule.Turn(c.tick, n)
+	return Turn{group, clock.Seconds(int64(n)*int64(c.every), c.w.game.Hz), err}
+}
+
+// Dt is SQL's turn_dt: the seconds between two turns of an entity. For [All], use [Ctx.Dt].
+func (t Turn) Dt() float64 { return t.dt }
+
+// Exec runs SQL, which is prepared once and cached by its text. The nth
+// parameter of each statement takes the nth argument: a number, bool, string,
+// []byte or nil.
+func (c *Ctx) Exec(sql string, args ...any) error {
+	defer c.lock()()
+	if c.fatal != nil {
+		return c.fatal
+	}
+	return c.run(c.w.store.Cached(sql, store.Parse), args, nil, nil)
+}
+
+// Component is a struct, or a pointer to one, that matches a table as the
+// package's documentation describes.
+type Component any
+
+// Spawn makes an entity with the given components and returns its id.
+func (c *Ctx) Spawn(name string, components ...Component) (int64, error) {
+	if err := c.Exec("INSERT INTO entity(name) VALUES (?)", name); err != nil {
+		return 0, err
+	}
+	id := c.w.store.Conn.LastRowID()
+	return id, c.Add(id, components...)
+}
+
+// Despawn deletes an entity with its children and components, if it still exists.
+func (c *Ctx) Despawn(id int64) error { return c.Exec("DELETE FROM entity WHERE id = ?", id) }
+
+// Add gives an entity components, or overwrites those that it has.
+func (c *Ctx) Add(id int64, components ...Component) error {
+	if c.parallel != nil {
+		return errParallel
+	}
+	for _, given := range components {
+		v := reflect.Indirect(reflect.ValueOf(given))
+		if !v.IsValid() {
+			return fmt.Errorf("a component for entity %d is nil", id)
+		}
+		comp, err := c.component(v.Type())
+		if err != nil {
+			return err
+		}
+		args := []any{id}
+		for _, f := range comp.fields {
+			if !f.isID {
+				args = append(args, v.Field(f.index).Interface())
+			}
+		}
+		if err := c.Exec(comp.upsert, args...); err != nil {
+			return fmt.Errorf("adding %s to entity %d: %w", comp.table, id, err)
+		}
+	}
+	return nil
+}
+
+// Remove takes the component T from an entity, if it has it.
+func Remove[T Component](c *Ctx, id int64) error {
+	if c.parallel != nil {
+		return errParallel
+	}
+	comp, err := c.component(reflect.TypeFor[T]())
+	if err != nil {
+		return err
+	}
+	return c.Exec(comp.remove, id)
+}
+
+// Get returns an entity's component T, and whether it has one.
+func Get[T Component](r Reader, id int64) (value T, found bool, err error) {
+	sc := r.reader()
+	defer sc.lock()()
+	comp, err := sc.component(reflect.TypeFor[T]())
+	if err != nil {
+		return value, false, err
+	}
+	rows := &sc.w.rows
+	if err = sc.run(sc.w.store.Cached(comp.get, store.Parse), []any{id}, rows, nil); err != nil || rows.Len() == 0 {
+		return value, false, err
+	}
+	one := make([]T, 1)
+	err = spanOf(one).decode(comp.fields, gridOf(rows), 1)
+	return one[0], err == nil, err
+}

@@ -1,0 +1,60 @@
+package dmath
+
+// internal/sqlite/maths.c does the same steps in the same order for SQL.
+// Recordings depend on every bit: neither copy may change its results.
+
+import "math"
+
+// Pi is π, rounded to a float64.
+const Pi float64 = math.Pi
+
+// MulAdd is a*b + c with the product rounded first, as SQL computes it.
+func MulAdd(a, b, c float64) float64 { return float64(a*b) + c }
+
+// Floor rounds down. It is exact.
+func Floor(x float64) float64 { return canonical(math.Floor(x)) }
+
+// Ceil rounds up. It is exact.
+func Ceil(x float64) float64 { return canonical(math.Ceil(x)) }
+
+// Sqrt is the square root, correctly rounded.
+func Sqrt(x float64) float64 { return canonical(math.Sqrt(x)) }
+
+// Hypot is the length of (x, y), within a relative error of 1e-15.
+func Hypot(x, y float64) float64 {
+	scale := 1.0
+	switch longer := max(math.Abs(x), math.Abs(y)); {
+	case longer > 0x1p500:
+		scale = 0x1p600
+	case longer < 0x1p-500:
+		scale = 0x1p-600
+	}
+	x, y = x/scale, y/scale
+	return canonical(float64(math.Sqrt(float64(x*x)+float64(y*y)) * scale))
+}
+
+// canonical hides the sign and payload of a NaN, which differ between CPUs.
+func canonical(x float64) float64 {
+	if math.IsNaN(x) {
+		return math.NaN()
+	}
+	return x
+}
+
+// series evaluates a polynomial whose highest term comes first.
+func series(x float64, terms []float64) float64 {
+	sum := 0.0
+	for _, term := range terms {
+		sum = MulAdd(sum, x, term)
+	}
+	return sum
+}
+
+// oddSeries is 1/3 + z/5 + z²/7 + …, the tail shared by atan and atanh.
+func oddSeries(z float64, terms int) float64 {
+	sum := 0.0
+	for n := terms; n >= 1; n-- {
+		sum = MulAdd(sum, z, 1/float64(2*n+1))
+	}
+	return sum
+}

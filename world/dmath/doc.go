@@ -1,0 +1,10 @@
+// Package dmath is floating-point maths that gives the same bits on every CPU,
+// and the same bits as the SQL functions of the same names.
+//
+// Go's math.Sin, math.Exp and their kin differ between CPUs, and so does any
+// x + v*d, which the compiler may fuse into one instruction. In a system, use
+// this package and write x + float64(v*d), or [MulAdd].
+//
+// Where there is no answer the result is NaN, which SQL shows as NULL.
+// All functions are safe for concurrent use.
+package dmath

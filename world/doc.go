@@ -1,0 +1,26 @@
+// Package world is a game's state and rules: a SQLite database, and the systems
+// that change it once a tick.
+//
+// To define a game, fill in a [Game], or load one with package gamefile.
+//
+//   - A system is [SQL], [On] or [Go], and may run only [System.Every] Nth tick.
+//   - A Go system loops over components with [Each] or [ParEach], optionally by
+//     [Ctx.Turns], and changes the world with [Ctx.Spawn], [Ctx.Add], [Remove],
+//     [Ctx.Despawn] and [Ctx.Exec].
+//   - Anything may read with [Select] and [Get].
+//   - A cache belongs in [Derive]; randomness comes from [Ctx.Rand]; maths that
+//     is the same on every CPU is in package dmath.
+//   - [DrawSQL] and [DrawGo] show the game. [BotSQL] and [BotGo] play it.
+//
+// Package lockstep runs a game between peers. To run one by hand, as in a unit
+// test, use [New] and [World.Step].
+//
+// # Components
+//
+// A component is a struct named as its table, which has the column
+// entity_id INTEGER PRIMARY KEY. Each exported field is a column. Names match in
+// any case and with or without underscores; a tag `db:"name"` names a column and
+// `db:"-"` skips a field. Fields are integers, floats, bool, string or []byte.
+// NULL reads as the zero value, and stays NULL unless the field is changed.
+// NaN is stored as NULL.
+package world

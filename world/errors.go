@@ -1,0 +1,99 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/tickbase/tickbase/internal/store"
+)
+
+// The kinds of failure that errors.Is tells apart.
+var (
+	// ErrNotAllowed is SQL that could differ between peers, or that reaches outside the world.
+	ErrNotAllowed = store.ErrRefused
+	// ErrLimit is work that broke one of the [Limits].
+	ErrLimit = store.ErrLimit
+	// ErrDamaged is a snapshot that cannot be restored.
+	ErrDamaged = store.ErrDamaged
+)
+
+// Error is a fault in a game, with its place as far as that is known.
+type Error struct {
+	File string
+	// Line counts within File or, without one, within the system's SQL.
+	Line int
+	// System is a system's name, or @setup, @draw or @bot.
+	System string
+	// Tick is the tick that failed; 0 if none did.
+	Tick int64
+	Err  error
+}
+
+func (e *Error) Error() string {
+	var parts []string
+	switch {
+	case e.File != "" && e.Line > 0:
+		parts = append(parts, fmt.Sprintf("%s:%d", e.File, e.Line))
+	case e.File != "":
+		parts = append(parts, e.File)
+	}
+	if strings.HasPrefix(e.System, "@") {
+		parts = append(parts, e.System)
+	} else if e.System != "" {
+		parts = append(parts, fmt.Sprintf("system %q", e.System))
+	}
+	if e.File == "" && e.Line > 0 {
+		parts = append(parts, fmt.Sprintf("line %d", e.Line))
+	}
+	if e.Tick > 0 {
+		parts = append(parts, fmt.Sprintf("tick %d", e.Tick))
+	}
+	return strings.Join(append(parts, e.Err.Error()), ": ")
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// blame places an error from SQL that the game declared.
+func (w *World) blame(system string, err error) error {
+	if err == nil {
+		return nil
+	}
+	placed := &Error{File: w.game.File, System: system, Err: err}
+	if at, ok := errors.AsType[*store.LineError](err); ok {
+		placed.Line = at.Line
+	}
+	return placed
+}
+
+// callGo runs a game's Go code, and turns its error or panic into an Error.
+func callGo(system string, call func() error) error {
+	if err := catch(call); err != nil {
+		return &Error{System: system, Err: err}
+	}
+	return nil
+}
+
+func catch(call func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic at %s: %v", panicSite(), cause)
+		}
+	}()
+	return call()
+}
+
+func panicSite() string {
+	var stack [16]uintptr
+	const ownFrames = 3 // Callers, panicSite and the deferred function
+	frames := runtime.CallersFrames(stack[:runtime.Callers(ownFrames, stack[:])])
+	for {
+		frame, more := frames.Next()
+		if !more || !strings.HasPrefix(strings.TrimPrefix(frame.Function, "internal/"), "runtime") {
+			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
+		}
+	}
+}

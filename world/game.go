@@ -1,0 +1,152 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/keys"
+	"github.com/tickbase/tickbase/internal/sqltext"
+)
+
+const (
+	defaultHz     = 60
+	defaultWidth  = 1280
+	defaultHeight = 720
+	maxSize       = 1_000_000
+	maxSystems    = 1000
+	maxNameBytes  = 128
+)
+
+// Game is the definition of a game. It holds no state, so any number of worlds may share one.
+type Game struct {
+	Name string
+	// Version keeps apart peers and recordings whose Go code differs. Change it
+	// whenever a Go system's results change; a change to SQL is noticed by itself.
+	Version string
+	// Hz is the number of ticks in a second, from 1 to 1000. The default is 60.
+	Hz int
+	// Width and Height are the area that the window shows. The default is 1280 by 720.
+	Width, Height int
+	// MinPlayers and MaxPlayers are the host's defaults for how many players to wait for and to admit.
+	MinPlayers, MaxPlayers int
+	Bindings               []Binding
+	// Pointer shares each player's pointer in the table of that name.
+	Pointer bool
+
+	// Setup is SQL that runs once: tables, indexes, views, triggers and first rows.
+	Setup string
+	// Init, if set, runs once after Setup.
+	Init func(*Ctx) error
+	// Systems run in order on each tick.
+	Systems []System
+	// Draw is painted in order.
+	Draw []Drawing
+	// Bots together play for one player.
+	Bots []Bot
+
+	// File names the game's file in errors, and Source is its text, which a host
+	// sends to joiners. Package gamefile sets both.
+	File, Source string
+}
+
+// Binding makes a key or a mouse button send inputs.
+type Binding struct {
+	// Key is an Ebitengine key name, MouseLeft or MouseRight.
+	Key string
+	// Action is sent on a press, and held until the key is let go.
+	Action string
+	// Release, if set, is sent when the key is let go.
+	Release string
+}
+
+func (g Game) withDefaults() Game {
+	g.Hz, g.Width, g.Height = cmp.Or(g.Hz, defaultHz), cmp.Or(g.Width, defaultWidth), cmp.Or(g.Height, defaultHeight)
+	return g
+}
+
+// Validate checks all of a game but its SQL, which [New] checks.
+func (g Game) Validate() error {
+	g = g.withDefaults()
+	_, badRate := clock.New(g.Hz)
+	errs := []error{checkName("a game's name", g.Name), badRate}
+	if g.Version != "" {
+		errs = append(errs, checkName("a game's version", g.Version))
+	}
+	if min(g.Width, g.Height) < 1 || max(g.Width, g.Height) > maxSize {
+		errs = append(errs, fmt.Errorf("size %d by %d: use 1 to %d", g.Width, g.Height, maxSize))
+	}
+	if min(g.MinPlayers, g.MaxPlayers) < 0 || g.MaxPlayers > 0 && g.MinPlayers > g.MaxPlayers {
+		errs = append(errs, fmt.Errorf("players %d to %d: the least must be from 0 to the most", g.MinPlayers, g.MaxPlayers))
+	}
+	for _, b := range g.Bindings {
+		errs = append(errs, b.check())
+	}
+	if len(g.Systems) > maxSystems {
+		errs = append(errs, fmt.Errorf("%d systems: the limit is %d", len(g.Systems), maxSystems))
+	}
+	named := map[string]bool{}
+	for _, s := range g.Systems {
+		if named[s.name] {
+			errs = append(errs, fmt.Errorf("two systems are named %q: rename one", s.name))
+		}
+		named[s.name] = true
+		errs = append(errs, s.check())
+	}
+	for _, b := range g.Bots {
+		_, badInterval := clock.Spread(b.every)
+		errs = append(errs, badInterval)
+	}
+	if err := cmp.Or(errs...); err != nil {
+		return &Error{File: g.File, Err: err}
+	}
+	return nil
+}
+
+func (b Binding) check() error {
+	if !keys.Known(b.Key) {
+		return fmt.Errorf("unknown key %q: use a name such as A, Digit1, ArrowUp, Space, MouseLeft or MouseRight", b.Key)
+	}
+	return cmp.Or(checkName("an action", b.Action), checkName("an action", cmp.Or(b.Release, b.Action)))
+}
+
+func checkName(what, name string) error {
+	switch {
+	case name == "":
+		return errors.New(what + " is missing")
+	case len(name) > maxNameBytes:
+		return fmt.Errorf("%s has %d bytes: the limit is %d", what, len(name), maxNameBytes)
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return fmt.Errorf("%s %q holds a control character", what, name)
+	}
+	return nil
+}
+
+// Identity describes the rules, one to a line. Two peers, or a peer and a
+// recording, play the same game when theirs are equal. It leaves out drawing,
+// bots, bindings, and the comments and spacing of SQL.
+func (g Game) Identity() string {
+	var lines, order strings.Builder
+	for _, s := range g.Systems {
+		fmt.Fprintf(&order, " %q", s.name)
+		fmt.Fprintf(&lines, "interval of system %q\t%d\nSQL of system %q\t%s\n", s.name, s.every, s.name, digest(s.sql))
+	}
+	return fmt.Sprintf("name\t%s\nversion\t%q\nrate\t%d\nsetup SQL\t%s\norder of systems\t%s\n%s",
+		g.Name, g.Version, g.withDefaults().Hz, digest(g.Setup), strings.TrimSpace(order.String()), &lines)
+}
+
+func digest(sql string) string {
+	h := xxh3.New()
+	for _, st := range sqltext.Split(sql) {
+		for _, token := range sqltext.Code(st.Text) {
+			_, _ = h.WriteString(token.Text + "\x00")
+		}
+		_, _ = h.WriteString(";")
+	}
+	return fmt.Sprintf("#%016x", h.Sum64())
+}

@@ -1,0 +1,101 @@
+package world
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/tickbase/tickbase/internal/store"
+)
+
+// The names under which code that is no system is blamed and draws its randomness.
+const (
+	setupName = "@setup"
+	drawName  = "@draw"
+	botName   = "@bot"
+)
+
+func (w *World) setUp(ctx context.Context) error {
+	err := w.store.Transact(ctx, w.limits.tick(), func() error {
+		if err := w.writeTime(0, 1); err != nil {
+			return err
+		}
+		c := w.enterSystem(setupName, 0, 1, nil)
+		definedAt := map[string]int{}
+		for _, st := range store.Parse(w.game.Setup).Statements {
+			err := c.run(&store.Script{Statements: []*store.Statement{st}}, nil, nil, nil)
+			definedAt[st.Creates] = st.Line
+			w.store.Release(st)
+			if err != nil {
+				return w.blame(setupName, err)
+			}
+		}
+		if w.game.Init != nil {
+			if err := c.call(setupName, w.game.Init); err != nil {
+				return err
+			}
+		}
+		if name, err := w.store.Audit(); err != nil {
+			return w.blame(setupName, &store.LineError{Line: definedAt[name], Err: err})
+		}
+		return nil
+	})
+	return w.placed(err, setupName)
+}
+
+// checkSQL prepares all of the game's statements, so that a fault shows at load
+// and not on the tick that first needs it. Systems' changes to the schema are
+// made and rolled back, since later statements may rest on them.
+func (w *World) checkSQL(ctx context.Context) error {
+	return w.store.Try(func() error {
+		return w.store.Transact(ctx, w.limits.tick(), func() error {
+			for _, s := range w.systems {
+				sc := scope{w: w, every: s.every}
+				if s.action != "" {
+					sc.named = new(Input).param
+				}
+				if err := sc.check(s.script, ""); err != nil {
+					return w.blame(s.name, err)
+				}
+			}
+			frame := scope{w: w, readOnly: true, named: new(View).param}
+			for _, script := range w.draw {
+				if err := frame.check(script, "shape"); err != nil {
+					return w.blame(drawName, err)
+				}
+			}
+			for _, script := range w.bots {
+				if err := frame.check(script, "action"); err != nil {
+					return w.blame(botName, err)
+				}
+			}
+			return nil
+		})
+	})
+}
+
+func (sc *scope) check(script *store.Script, needsColumn string) error {
+	for _, st := range script.Statements {
+		if err := sc.ready(st, nil); err != nil {
+			return err
+		}
+		if needsColumn != "" && columnIndex(st.Columns, needsColumn) < 0 {
+			return &store.LineError{Line: st.Line, Err: fmt.Errorf("the query has no column named %s: add … AS %[1]s", needsColumn)}
+		}
+		if st.DDL {
+			if err := sc.w.store.Run(st, &sc.w.args, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func columnIndex(columns []string, name string) int {
+	for i, column := range columns {
+		if strings.EqualFold(column, name) {
+			return i
+		}
+	}
+	return -1
+}

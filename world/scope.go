@@ -1,0 +1,235 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/internal/store"
+)
+
+// Reader is something to read a world through: a [*Ctx], a [*View], or what
+// [Derive] passes to its function.
+type Reader interface{ reader() *scope }
+
+// scope is who runs SQL, and so what that SQL may do.
+type scope struct {
+	w     *World
+	named func(name string, args *sqlite.Values) (sqlite.Cell, bool)
+
+	every           int
+	inTick          bool
+	readOnly        bool
+	mayWriteBuiltIn bool
+	derivedFrom     *derivation
+	// parallel is set during a parallel loop, whose workers share the connection through it.
+	parallel *sync.Mutex
+
+	// fatal fails the tick even if Go code goes on: a limit may not be hit on
+	// every peer, a refused write may have been made, and a rollback leaves no transaction.
+	fatal error
+}
+
+func (sc *scope) reader() *scope { return sc }
+
+var (
+	errExpired  = errors.New("a Ctx or View was used after the function that it was given to had returned")
+	errParallel = errors.New("a parallel loop may only read the world: change it with Entity.Later")
+	errMissed   = store.Refuse("reading input", "a system with an interval would miss most inputs; read them in a system that runs every tick")
+)
+
+// lock returns the function that undoes it.
+func (sc *scope) lock() func() {
+	if sc.parallel == nil {
+		return func() {}
+	}
+	sc.parallel.Lock()
+	return sc.parallel.Unlock
+}
+
+// run runs a script, and calls each, if set, while out holds a statement's rows.
+func (sc *scope) run(script *store.Script, args []any, out *sqlite.Rows, each func(*store.Statement) error) error {
+	params := 0
+	for _, st := range script.Statements {
+		if err := sc.ready(st, args); err != nil {
+			return err
+		}
+		params = max(params, len(st.Params))
+		if len(args) > params && st == script.Statements[len(script.Statements)-1] {
+			return fmt.Errorf("%d arguments for %d parameters", len(args), params)
+		}
+		err := sc.w.store.Run(st, &sc.w.args, out)
+		if err == nil && each != nil && st.Stmt != nil {
+			if err = each(st); err != nil {
+				err = &store.LineError{Line: st.Line, Err: err}
+			}
+		}
+		if err != nil {
+			return sc.failed(err)
+		}
+	}
+	return nil
+}
+
+func (sc *scope) failed(err error) error {
+	if err != nil && sc.inTick && (errors.Is(err, ErrLimit) || errors.Is(err, ErrNotAllowed) || !sc.w.store.Conn.InTransaction()) {
+		sc.fatal = err
+	}
+	return err
+}
+
+// ready prepares a statement, checks it against the scope, and leaves its arguments in w.args.
+func (sc *scope) ready(st *store.Statement, args []any) error {
+	if sc.fatal != nil {
+		return sc.fatal
+	}
+	if err := sc.w.store.Prepare(st); err != nil {
+		return err
+	}
+	err := sc.permits(st)
+	if err == nil {
+		err = sc.bind(st.Params, args)
+	}
+	if err != nil {
+		return &store.LineError{Line: st.Line, Err: err}
+	}
+	return nil
+}
+
+func (sc *scope) permits(st *store.Statement) error {
+	writes := !st.ReadOnly || st.DDL
+	switch {
+	case sc.readOnly && writes:
+		return store.Refuse("writing", "drawing, bots and queries only read; change the world in a system")
+	case sc.parallel != nil && writes:
+		return errParallel
+	case sc.parallel != nil && st.UsesOrder != "":
+		return store.Refuse(st.UsesOrder+"() in a parallel loop", "it depends on which worker comes first; use rand(key)")
+	case st.WritesReadOnly != "" && !sc.mayWriteBuiltIn:
+		return store.ReadOnlyError(st.WritesReadOnly)
+	case sc.every > 1 && st.ReadsInput:
+		return errMissed
+	case sc.inTick && st.Explains:
+		return store.Refuse("EXPLAIN", "it shows page numbers, which differ between peers; use it from the console")
+	case sc.derivedFrom != nil:
+		return sc.derivedFrom.permits(st)
+	}
+	return nil
+}
+
+func (sc *scope) bind(params []string, args []any) error {
+	values := sc.w.args.Reset()
+	for i, name := range params {
+		var cell sqlite.Cell
+		ok := false
+		switch {
+		case i < len(args):
+			if cell, ok = cellOf(args[i], values); !ok {
+				return fmt.Errorf("argument %d is a %s: use a number, bool, string, []byte or nil", i+1, reflect.TypeOf(args[i]))
+			}
+		case len(args) == 0 && sc.named != nil:
+			cell, ok = sc.named(name, values)
+		}
+		if !ok && name != "" {
+			return fmt.Errorf("the parameter %s has no value here", name)
+		} else if !ok {
+			return fmt.Errorf("%d arguments for %d parameters", len(args), len(params))
+		}
+		values.Add(cell)
+	}
+	return nil
+}
+
+func cellOf(arg any, values *sqlite.Values) (sqlite.Cell, bool) {
+	switch v := reflect.ValueOf(arg); {
+	case !v.IsValid():
+		return sqlite.Cell{Kind: sqlite.Null}, true
+	case v.CanInt():
+		return sqlite.IntCell(v.Int()), true
+	case v.CanUint():
+		return sqlite.IntCell(int64(v.Uint())), true
+	case v.CanFloat():
+		return sqlite.FloatCell(v.Float()), true
+	case v.Kind() == reflect.Bool:
+		return boolCell(v.Bool()), true
+	case v.Kind() == reflect.String:
+		return values.Intern(sqlite.Text, v.String()), true
+	case isBytes(v.Type()):
+		return values.Intern(sqlite.Blob, string(v.Bytes())), true
+	}
+	return sqlite.Cell{}, false
+}
+
+func isBytes(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8
+}
+
+func boolCell(b bool) sqlite.Cell {
+	if b {
+		return sqlite.IntCell(1)
+	}
+	return sqlite.IntCell(0)
+}
+
+// Select runs a query and returns its rows. T is a struct with a field for each
+// column, or a number, bool, string or []byte for a single column. Parameters
+// are as for [Ctx.Exec]. The rows are a copy: other queries may run while you loop over them.
+func Select[T any](r Reader, sql string, args ...any) ([]T, error) {
+	sc := r.reader()
+	defer sc.lock()()
+	return selectRows[T](sc, sql, args)
+}
+
+func selectRows[T any](sc *scope, sql string, args []any) (items []T, err error) {
+	if sc.fatal != nil {
+		return nil, sc.fatal
+	}
+	shape, err := layoutOf(reflect.TypeFor[T]())
+	if err != nil {
+		return nil, err
+	}
+	rows := &sc.w.rows
+	err = sc.run(sc.w.store.Cached(sql, store.Parse), args, rows, func(st *store.Statement) error {
+		if len(st.Columns) == 0 {
+			return nil
+		}
+		fields, err := shape.forColumns(st.Columns)
+		if err != nil {
+			return err
+		}
+		start := len(items)
+		items = slices.Grow(items, rows.Len())[:start+rows.Len()]
+		return spanOf(items[start:]).decode(fields, gridOf(rows), 0)
+	})
+	return items, err
+}
+
+// rand mixes keys into a stream as SQL's rand does. Keys do not escape, so a call allocates nothing.
+func rand(stream sqlite.Stream, keys []any) float64 {
+	for _, key := range keys {
+		switch v := reflect.ValueOf(key); {
+		case !v.IsValid():
+			stream = stream.Null()
+		case v.CanInt():
+			stream = stream.Int(v.Int())
+		case v.CanUint():
+			stream = stream.Int(int64(v.Uint()))
+		case v.CanFloat():
+			stream = stream.Float(v.Float())
+		case v.Kind() == reflect.Bool:
+			stream = stream.Int(boolCell(v.Bool()).Int())
+		case v.Kind() == reflect.String:
+			stream = stream.Bytes(sqlite.Text, v.String())
+		default:
+			blob, ok := key.([]byte)
+			if !ok {
+				panic("a key of Rand must be a number, bool, string, []byte or nil")
+			}
+			stream = stream.Bytes(sqlite.Blob, string(blob))
+		}
+	}
+	return stream.Unit()
+}

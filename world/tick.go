@@ -1,0 +1,138 @@
+package world
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/internal/store"
+)
+
+// Step runs the next tick with the given inputs, in their order. If it fails,
+// with an [*Error], the world is exactly as it was.
+func (w *World) Step(ctx context.Context, inputs ...Input) error {
+	tick := w.tick + 1
+	err := w.store.Transact(ctx, w.limits.tick(), func() error { return w.runTick(tick, inputs) })
+	if err != nil {
+		placed := w.placed(err, "").(*Error)
+		placed.Tick = tick
+		return placed
+	}
+	w.tick, w.hasInputRows = tick, len(inputs) > 0
+	w.store.Remember(tick)
+	return nil
+}
+
+// placed makes an Error of a failure that no system took the blame for.
+func (w *World) placed(err error, system string) error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	return w.blame(system, err)
+}
+
+func (w *World) runTick(tick int64, inputs []Input) error {
+	if err := w.writeTime(tick, 1); err != nil {
+		return err
+	}
+	if w.hasInputRows {
+		if err := w.store.Exec(w.store.Cached("DELETE FROM input", store.Own), nil); err != nil {
+			return err
+		}
+	}
+	var late []Input
+	if len(inputs) > 0 {
+		var err error
+		w.enterSystem("@input", tick, 1, nil) // for triggers on player
+		if late, err = w.applyInputs(inputs); err != nil {
+			return err
+		}
+	}
+	if err := w.runSystems(tick, inputs); err != nil {
+		return err
+	}
+	for _, release := range late {
+		if err := w.applyInput(release); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *World) runSystems(tick int64, inputs []Input) error {
+	for i := range inputs {
+		if s := w.onAction[inputs[i].Action]; s != nil && inputs[i].isRow() {
+			if err := w.runSystem(s, tick, inputs, i); err != nil {
+				return err
+			}
+		}
+	}
+	every := 1
+	for i := range w.systems {
+		s := &w.systems[i]
+		if s.action != "" || !s.schedule.Due(tick) {
+			continue
+		}
+		if s.every != every {
+			every = s.every
+			if err := w.writeTime(tick, every); err != nil {
+				return err
+			}
+		}
+		if err := w.runSystem(s, tick, inputs, 0); err != nil {
+			return err
+		}
+	}
+	if every != 1 {
+		return w.writeTime(tick, 1)
+	}
+	return nil
+}
+
+// runSystem runs a system; an On system for the input at the given index.
+func (w *World) runSystem(s *system, tick int64, inputs []Input, index int) error {
+	if hook := w.store.BeforeSystem; hook != nil {
+		if err := hook(s.name); err != nil {
+			return err
+		}
+	}
+	start := time.Now()
+	c := w.enterSystem(s.name, tick, s.every, inputs)
+	var err error
+	if s.run != nil {
+		c.schedule = s.schedule
+		err = c.call(s.name, s.run)
+	} else {
+		if s.action != "" {
+			c.named = inputs[index].param
+			w.store.Conn.SkipDraws(uint64(index) << 32) // so that each input gets its own random()
+		}
+		err = w.blame(s.name, c.run(s.script, nil, nil, nil))
+	}
+	s.cost.Total += time.Since(start)
+	if hook := w.store.AfterSystem; hook != nil && err == nil {
+		return hook(s.name)
+	}
+	return err
+}
+
+// enterSystem wipes what the connection remembers of earlier statements, which a restored peer would lack.
+func (w *World) enterSystem(name string, tick int64, every int, inputs []Input) *Ctx {
+	w.store.Conn.ForgetLastWrite()
+	c := &Ctx{scope: scope{w: w, every: every, inTick: true}, tick: tick, inputs: inputs}
+	c.stream = w.enter(name, tick, every)
+	return c
+}
+
+func (w *World) enter(name string, tick int64, every int) sqlite.Stream {
+	stream := sqlite.NewStream(w.seed, tick, name)
+	w.store.Conn.Enter(sqlite.Scope{Stream: stream, Tick: tick, Every: every, Hz: w.game.Hz})
+	return stream
+}
+
+func (w *World) writeTime(tick int64, every int) error {
+	delta, uptime := clock.Seconds(int64(every), w.game.Hz), clock.Seconds(tick, w.game.Hz)
+	return w.store.Exec(w.setTime, w.args.Reset().Add(sqlite.IntCell(tick), sqlite.FloatCell(delta), sqlite.FloatCell(uptime)))
+}

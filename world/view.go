@@ -1,0 +1,79 @@
+package world
+
+import (
+	"context"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/internal/store"
+)
+
+// View is a read-only look at a world between two ticks, for drawing, bots and
+// queries. It is valid, on one goroutine, until the function that got it returns.
+type View struct {
+	Tick int64
+	// Time is the simulated time in seconds.
+	Time float64
+
+	// A session fills in the rest.
+
+	// Alpha is the way to the next tick, in [0, 1).
+	Alpha  float64
+	Paused bool
+	Speed  float64
+	// Player is this peer's player, or 0 without a seat.
+	Player             int
+	PointerX, PointerY float64
+	// Pending counts this peer's inputs that are not yet applied.
+	Pending int
+
+	scope
+	stream sqlite.Stream
+}
+
+// View lets a function read the world, within the limits of a query.
+func (w *World) View(ctx context.Context, read func(*View) error) error {
+	v := &View{Tick: w.tick, Time: clock.Seconds(w.tick, w.game.Hz), Speed: 1}
+	v.scope = scope{w: w, readOnly: true, named: v.param}
+	defer func() { v.fatal = errExpired }()
+	v.stream = w.enter("@query", w.tick, 1)
+	return w.store.Bounded(ctx, store.Budget{Steps: w.limits.QuerySteps, Time: w.limits.QueryTime}, func() error { return read(v) })
+}
+
+func (v *View) param(name string, _ *sqlite.Values) (sqlite.Cell, bool) {
+	switch name {
+	case ":player":
+		return sqlite.IntCell(int64(v.Player)), true
+	case ":pending":
+		return sqlite.IntCell(int64(v.Pending)), true
+	case ":pointer_x":
+		return sqlite.FloatCell(v.PointerX), true
+	case ":pointer_y":
+		return sqlite.FloatCell(v.PointerY), true
+	}
+	return sqlite.Cell{}, false
+}
+
+// Rand is as [Ctx.Rand]. It uses up nothing that systems draw on.
+func (v *View) Rand(keys ...any) float64 { return rand(v.stream, keys) }
+
+// Rows is the result of a query whose columns are not known in advance.
+type Rows struct {
+	Columns []string
+	// Values holds nil, int64, float64, string and []byte.
+	Values [][]any
+}
+
+// Query runs read-only SQL and returns the rows of its last statement.
+// Where the columns are known, [Select] is simpler and faster.
+func (v *View) Query(sql string, args ...any) (Rows, error) {
+	var result Rows
+	if v.fatal != nil {
+		return result, v.fatal
+	}
+	err := v.run(v.w.store.Cached(sql, store.Parse), args, &v.w.rows, func(st *store.Statement) error {
+		result = Rows{append([]string(nil), st.Columns...), v.w.rows.Values()}
+		return nil
+	})
+	return result, err
+}

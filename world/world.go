@@ -1,0 +1,188 @@
+package world
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"time"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/internal/store"
+)
+
+// Limits bound what a game's SQL may cost. A zero field means its default.
+type Limits struct {
+	// TickSteps and TickTime bound one tick, and the setup. Steps are those of
+	// SQLite's machine; moving one entity takes about 30. The defaults are 300 million and 5 s.
+	TickSteps int64
+	TickTime  time.Duration
+	// QuerySteps and QueryTime bound one call of [World.View]. The defaults are 100 million and 2 s.
+	QuerySteps int64
+	QueryTime  time.Duration
+	// WorldBytes bounds the database. The default is 256 MiB.
+	WorldBytes int64
+}
+
+// Scaled returns the limits of a tick and of the world multiplied by a factor,
+// with defaults filled in.
+func (l Limits) Scaled(factor int64) Limits {
+	return Limits{
+		TickSteps:  factor * cmp.Or(l.TickSteps, 300e6),
+		TickTime:   time.Duration(factor) * cmp.Or(l.TickTime, 5*time.Second),
+		QuerySteps: cmp.Or(l.QuerySteps, 100e6),
+		QueryTime:  cmp.Or(l.QueryTime, 2*time.Second),
+		WorldBytes: factor * cmp.Or(l.WorldBytes, 256<<20),
+	}
+}
+
+func (l Limits) tick() store.Budget { return store.Budget{Steps: l.TickSteps, Time: l.TickTime} }
+
+// Options configure a world.
+type Options struct {
+	// Seed decides all randomness. A snapshot brings its own.
+	Seed   uint64
+	Limits Limits
+}
+
+// World is one running copy of a game. It is not safe for concurrent use.
+type World struct {
+	game   Game
+	seed   uint64
+	limits Limits
+	store  *store.Store
+	tick   int64
+
+	systems    []system
+	onAction   map[string]*system
+	draw, bots []*store.Script
+	setTime    *store.Script
+	// hasInputRows is false only when the input table is known to be empty.
+	hasInputRows bool
+
+	components map[reflect.Type]*component
+	derived    map[*derivation]derivedValue
+	args       sqlite.Values
+	rows       sqlite.Rows
+	spareLoops []*loop
+}
+
+// system is a System made ready for one world.
+type system struct {
+	System
+	schedule clock.Schedule
+	script   *store.Script
+	cost     *store.Cost
+}
+
+func init() { store.Of = func(w store.Owner) *store.Store { return w.(*World).store } }
+
+// New checks a game, runs its setup and returns the world at tick 0.
+// A fault in the game is an [*Error]. Close the world when done.
+func New(ctx context.Context, game Game, opts Options) (*World, error) {
+	if err := game.Validate(); err != nil {
+		return nil, err
+	}
+	db, err := store.New(opts.Limits.Scaled(1).WorldBytes)
+	if err != nil {
+		return nil, err
+	}
+	w := assemble(game, opts, db)
+	if err = w.setUp(ctx); err == nil {
+		err = w.checkSQL(ctx)
+	}
+	if err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Restore returns the world of a snapshot, which it checks and does not keep.
+func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*World, error) {
+	if err := game.Validate(); err != nil {
+		return nil, err
+	}
+	image, seed, err := store.SplitSnapshot(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	const checkFactor = 10 // checking every row and index costs more than a tick
+	db, err := store.Restore(ctx, image, opts.Limits.Scaled(1).WorldBytes, opts.Limits.Scaled(checkFactor).tick())
+	if err != nil {
+		return nil, err
+	}
+	w := assemble(game, Options{seed, opts.Limits}, db)
+	rows, err := db.Trusted("SELECT tick FROM time")
+	if err != nil || rows.Len() != 1 || rows.Row(0)[0].Kind != sqlite.Integer || rows.Row(0)[0].Int() < 0 {
+		w.Close()
+		return nil, cmp.Or(err, ErrDamaged)
+	}
+	w.tick = rows.Row(0)[0].Int()
+	return w, nil
+}
+
+func assemble(game Game, opts Options, db *store.Store) *World {
+	w := &World{
+		game: game.withDefaults(), seed: opts.Seed, limits: opts.Limits.Scaled(1), store: db,
+		systems: make([]system, len(game.Systems)), onAction: map[string]*system{},
+		setTime: store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"), hasInputRows: true,
+		components: map[reflect.Type]*component{}, derived: map[*derivation]derivedValue{},
+	}
+	intervals := make([]int, len(game.Systems))
+	for i, s := range game.Systems {
+		intervals[i] = s.every
+	}
+	schedules, _ := clock.Spread(intervals...) // Validate has checked them
+	db.Systems = make([]store.Cost, len(game.Systems))
+	for i, s := range game.Systems {
+		db.Systems[i].Name = s.name
+		w.systems[i] = system{s, schedules[i], store.Parse(s.sql), &db.Systems[i]}
+		if s.action != "" {
+			w.onAction[s.action] = &w.systems[i]
+		}
+	}
+	for _, d := range game.Draw {
+		w.draw = append(w.draw, store.Parse(d.sql))
+	}
+	for _, b := range game.Bots {
+		w.bots = append(w.bots, store.Parse(b.sql))
+	}
+	return w
+}
+
+// Close frees the world. Only Close may be called afterwards.
+func (w *World) Close() {
+	if w.store == nil {
+		return
+	}
+	for _, l := range w.spareLoops {
+		l.rows.Free()
+	}
+	w.rows.Free()
+	w.store.Close()
+	w.store = nil
+}
+
+// Game is the world's game, with defaults filled in.
+func (w *World) Game() Game { return w.game }
+
+// Tick is the number of the last tick that ran.
+func (w *World) Tick() int64 { return w.tick }
+
+// Hash is the hash of every row and of the schema. It costs nothing to ask.
+func (w *World) Hash() uint64 { return w.store.Hash() }
+
+// Snapshot copies the world for [Restore].
+func (w *World) Snapshot() []byte { return w.store.Snapshot(w.seed) }
+
+// Exec changes the world between ticks, built-in tables included: to set a scene
+// in a test, or to plant a desync. Parameters are as for [Ctx.Exec].
+func (w *World) Exec(ctx context.Context, sql string, args ...any) error {
+	w.hasInputRows = true
+	return w.store.Transact(ctx, w.limits.tick(), func() error {
+		w.enter("@exec", w.tick, 1)
+		outside := scope{w: w, mayWriteBuiltIn: true}
+		return outside.run(w.store.Cached(sql, store.Parse), args, nil, nil)
+	})
+}
