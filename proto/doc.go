@@ -1,0 +1,11 @@
+// Package proto is what peers say to each other and what recordings hold: log
+// entries, the state that they build, messages, and their encoding. It does no I/O.
+//
+// A game has no need of it; it is for tools that read recordings or speak to a host.
+//
+//   - An [Entry] is one item of a session's log. [State.Apply] follows the log.
+//   - A [Message] travels on a connection's stream or in a datagram.
+//   - A [Transfer] carries a world on a stream of its own.
+//
+// Decoding never panics, and bounds every length before it allocates.
+package proto

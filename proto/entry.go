@@ -1,0 +1,177 @@
+package proto
+
+import (
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/wire"
+)
+
+// Entry is one item of the log. Its index, a tick's number and a command's
+// sequence number are not stored: each is one more than the one before.
+type Entry interface {
+	code(*wire.Coder)
+	entryKind() uint8
+}
+
+// Key is a peer's Ed25519 public key.
+type Key [32]byte
+
+// Tick runs the next tick with the waiting inputs, and says what the host got.
+type Tick struct {
+	Hash uint64
+}
+
+// Act is a player's next command: an input, which waits for the next tick.
+type Act struct {
+	Player int
+	Input  Input
+}
+
+// Join gives a player a seat, or gives it back.
+type Join struct {
+	Player int
+	Name   string
+	Key    Key
+	// Run is random for each start of a client. A new one restarts its sequence numbers.
+	Run uint64
+}
+
+// Leave disconnects a player.
+type Leave struct {
+	Player int
+	Kicked bool
+	Reason string
+}
+
+// SetClock states the whole clock, so that nothing toggles.
+type SetClock struct {
+	Cause Control
+	// Player is the one whose next command this is, or 0.
+	Player int
+	// By names who set what Cause changed.
+	By    string
+	Clock Clock
+}
+
+// Refuse passes over a player's next commands.
+type Refuse struct {
+	Player int
+	Count  int64
+	Reason string
+}
+
+// Withdraw takes out the waiting inputs at the given places, in rising order.
+type Withdraw struct {
+	Places []int
+	Reason string
+}
+
+// End is the last entry of a session that was ended on purpose.
+type End struct{}
+
+// Clock is the agreed state of the clock.
+type Clock struct {
+	Speed float64
+	// Until is the last tick to run, if Stops.
+	Until    int64
+	Stops    bool
+	PausedBy string
+	// Awaited is the number of players without whom no tick runs.
+	Awaited int
+	// Failure is why the next tick cannot run.
+	Failure string
+}
+
+func (k *Clock) code(c *wire.Coder) {
+	c.Float(&k.Speed, false)
+	c.Require(clock.CheckSpeed(k.Speed) == nil, "the speed is out of range")
+	c.Flags(&k.Stops)
+	wire.Number(c, &k.Until, maxCount)
+	wire.Bytes(c, &k.PausedBy, MaxNameBytes)
+	wire.Number(c, &k.Awaited, MaxPeers)
+	wire.Bytes(c, &k.Failure, MaxTextBytes)
+}
+
+func (e *Tick) code(c *wire.Coder) { c.Word(&e.Hash) }
+func (*End) code(*wire.Coder)      {}
+
+func (e *Act) code(c *wire.Coder) {
+	wire.Number(c, &e.Player, MaxSeats)
+	e.Input.code(c, InputPoint)
+}
+
+func (e *Join) code(c *wire.Coder) {
+	wire.Number(c, &e.Player, MaxSeats)
+	wire.Bytes(c, &e.Name, MaxNameBytes)
+	c.Fixed(e.Key[:])
+	c.Word(&e.Run)
+}
+
+func (e *Leave) code(c *wire.Coder) {
+	wire.Number(c, &e.Player, MaxSeats)
+	c.Flags(&e.Kicked)
+	wire.Bytes(c, &e.Reason, MaxTextBytes)
+}
+
+func (e *SetClock) code(c *wire.Coder) {
+	wire.Number(c, &e.Cause, Lobby)
+	wire.Number(c, &e.Player, MaxSeats)
+	wire.Bytes(c, &e.By, MaxNameBytes)
+	e.Clock.code(c)
+}
+
+func (e *Refuse) code(c *wire.Coder) {
+	wire.Number(c, &e.Player, MaxSeats)
+	wire.Number(c, &e.Count, maxCount)
+	wire.Bytes(c, &e.Reason, MaxTextBytes)
+}
+
+func (e *Withdraw) code(c *wire.Coder) {
+	wire.List(c, &e.Places, MaxWaiting, func(place *int, c *wire.Coder) { wire.Number(c, place, MaxWaiting) })
+	wire.Bytes(c, &e.Reason, MaxTextBytes)
+}
+
+func (*Tick) entryKind() uint8     { return 0 }
+func (*Act) entryKind() uint8      { return 1 }
+func (*Join) entryKind() uint8     { return 2 }
+func (*Leave) entryKind() uint8    { return 3 }
+func (*SetClock) entryKind() uint8 { return 4 }
+func (*Refuse) entryKind() uint8   { return 5 }
+func (*Withdraw) entryKind() uint8 { return 6 }
+func (*End) entryKind() uint8      { return 7 }
+
+func fresh[T any, P interface {
+	*T
+	code(*wire.Coder)
+}]() coded {
+	return P(new(T))
+}
+
+type coded interface{ code(*wire.Coder) }
+
+var entryKinds = []func() coded{
+	fresh[Tick], fresh[Act], fresh[Join], fresh[Leave], fresh[SetClock], fresh[Refuse], fresh[Withdraw], fresh[End],
+}
+
+func appendKind(buffer []byte, kind uint8, value coded) []byte {
+	c := wire.Writer(append(buffer, kind))
+	value.code(c)
+	return c.Data()
+}
+
+func readKind(c *wire.Coder, kinds []func() coded) coded {
+	var kind uint8
+	wire.Number(c, &kind, uint8(len(kinds)-1))
+	value := kinds[kind]()
+	value.code(c)
+	return value
+}
+
+// AppendEntry encodes an entry.
+func AppendEntry(buffer []byte, e Entry) []byte { return appendKind(buffer, e.entryKind(), e) }
+
+// ReadEntry decodes the entry that data starts with.
+func ReadEntry(data []byte) (e Entry, rest []byte, err error) {
+	c := wire.Reader(data)
+	e = readKind(c, entryKinds).(Entry)
+	return e, c.Data(), c.Err()
+}

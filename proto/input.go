@@ -1,0 +1,82 @@
+package proto
+
+import (
+	"math"
+
+	"github.com/tickbase/tickbase/internal/wire"
+)
+
+// InputKind has the values of world.InputKind.
+type InputKind uint8
+
+// The kinds of input. Only [State.Apply] makes the last two.
+const (
+	InputTap InputKind = iota
+	InputPress
+	InputRelease
+	InputPoint
+	InputJoin
+	InputLeave
+)
+
+// Input is a world.Input without its player.
+type Input struct {
+	Kind     InputKind
+	Action   string
+	X, Y     float64
+	NoX, NoY bool
+	Data     string
+	Blob     bool
+}
+
+func (in *Input) code(c *wire.Coder, highest InputKind) {
+	fitsShort := func(x float64) bool { return math.Abs(x) <= math.MaxFloat32 && float64(float32(x)) == x }
+	short, hasData := fitsShort(in.X) && fitsShort(in.Y), in.Data != ""
+	wire.Number(c, &in.Kind, highest)
+	c.Flags(&in.NoX, &in.NoY, &short, &hasData, &in.Blob)
+	wire.Bytes(c, &in.Action, MaxActionBytes)
+	if !in.NoX {
+		c.Float(&in.X, short)
+	}
+	if !in.NoY {
+		c.Float(&in.Y, short)
+	}
+	if hasData {
+		wire.Bytes(c, &in.Data, MaxDataBytes)
+	}
+}
+
+// Control is a change to the clock.
+type Control uint8
+
+// The controls. Only a host logs the last two.
+const (
+	NoControl Control = iota
+	Pause
+	Resume
+	Step
+	Speed
+	// Fault is the pause after a tick that failed even without inputs.
+	Fault
+	// Lobby changes the number of players awaited.
+	Lobby
+)
+
+// Command is what a player asks of the host: a control, or else an input.
+type Command struct {
+	Control Control
+	Ticks   int64   // of a Step
+	Speed   float64 // of a Speed
+	Input   Input
+}
+
+func (m *Command) code(c *wire.Coder) {
+	switch wire.Number(c, &m.Control, Speed); m.Control {
+	case NoControl:
+		m.Input.code(c, InputPoint)
+	case Step:
+		wire.Number(c, &m.Ticks, maxCount)
+	case Speed:
+		c.Float(&m.Speed, false)
+	}
+}

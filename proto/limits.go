@@ -1,0 +1,42 @@
+package proto
+
+import (
+	"math"
+
+	"github.com/tickbase/tickbase/internal/wire"
+)
+
+// Version is the version of the messages. Peers of different versions refuse each other.
+const Version = 1
+
+// The limits of what can be encoded.
+const (
+	MaxNameBytes   = 128
+	MaxActionBytes = 128
+	MaxDataBytes   = 64 << 10
+	MaxTextBytes   = 2048
+	// MaxSeats bounds the players that a session has ever had, and MaxPeers those connected at once.
+	MaxSeats = 16384
+	MaxPeers = 1024
+	// MaxWaiting bounds the inputs of one tick.
+	MaxWaiting = 1 << 18
+	// MaxCommands bounds the commands of one message.
+	MaxCommands = 4096
+	// MaxHelloBytes bounds a message from a stranger, MaxClientBytes one from
+	// an admitted client, and MaxHostBytes one from the host, which may hold a game.
+	MaxHelloBytes  = 1 << 10
+	MaxClientBytes = 1 << 20
+	MaxHostBytes   = 8 << 20
+	// MaxDatagramBytes fits in QUIC's smallest packet.
+	MaxDatagramBytes = 1100
+	// MaxStateBytes bounds an encoded [State].
+	MaxStateBytes = 96 << 20
+
+	maxTables   = 4096
+	maxRefusals = 32
+	// maxCount bounds ticks, indexes and sequence numbers, far below where sums overflow.
+	maxCount = math.MaxInt64 >> 2
+)
+
+// ErrMalformed is wrapped by every error about bytes or entries that make no sense.
+var ErrMalformed = wire.ErrMalformed

@@ -1,0 +1,254 @@
+package proto
+
+import (
+	"time"
+
+	"github.com/tickbase/tickbase/internal/wire"
+)
+
+// Message is something that one peer tells another.
+type Message interface {
+	code(*wire.Coder)
+	messageKind() uint8
+}
+
+// Secret is the part of an invite that lets a client in.
+type Secret [16]byte
+
+// Hello is a client's first message.
+type Hello struct {
+	// Version comes first in every version. If it is another, nothing else is read.
+	Version  int
+	Secret   Secret
+	Name     string
+	Run      uint64
+	Spectate bool
+	SQLite   string
+	// Game is the digest of the identity that the client has already accepted, or 0.
+	Game uint64
+	// Epoch and Index are where its log goes on. An Epoch of 0 asks for a snapshot.
+	Epoch uint64
+	Index int64
+}
+
+// Offer tells a client which game is played. Source is set for a .sql game.
+type Offer struct {
+	Name, Identity, File, Source string
+}
+
+// Accept says that the client has the offered game.
+type Accept struct{}
+
+// Welcome admits a client.
+type Welcome struct {
+	Epoch  uint64
+	Player int
+	Name   string
+	// Mark is the last command of the client's run that the log holds.
+	Mark int64
+}
+
+// Reason is why a connection ends.
+type Reason uint8
+
+// The reasons.
+const (
+	Quit Reason = iota
+	OtherVersion
+	NoInvite
+	WrongInvite
+	OtherGame
+	Full
+	Kicked
+	Replaced
+	Malformed
+	TooSlow
+	Desynced
+	Over
+)
+
+// Goodbye is either side's last message. Its encoding is the same in every version.
+type Goodbye struct {
+	Reason Reason
+	Text   string
+}
+
+// Log carries encoded entries, from index First on.
+type Log struct {
+	First   int64
+	Entries []byte
+}
+
+// Commands carries a player's commands, from sequence number First on.
+type Commands struct {
+	First int64
+	List  []Command
+}
+
+// Report is a client's progress, and its sign of life.
+type Report struct {
+	// Received and Applied count entries.
+	Received, Applied int64
+	// Tick is the last tick verified, and Hash the client's own hash of it.
+	Tick int64
+	Hash uint64
+	// TickCost is how long a tick takes the client.
+	TickCost time.Duration
+	// Loaded counts the bytes of transfers that have arrived on this connection.
+	Loaded int64
+	// InStep is false while the client has no world to go on from.
+	InStep bool
+}
+
+// Pulse is the host's sign of life.
+type Pulse struct {
+	Tick        int64
+	Mark        int64
+	ActualSpeed float64
+	LimitedBy   string
+}
+
+// Roster lists the peers.
+type Roster struct {
+	Peers []Peer
+}
+
+// Peer is how the host sees one peer.
+type Peer struct {
+	Name             string
+	Player           int
+	RoundTrip        time.Duration
+	Loss             float64
+	Verified, Behind int64
+	Silent, Loading  bool
+}
+
+// TableHash is the hash of one table's rows.
+type TableHash struct {
+	Name string
+	Hash uint64
+}
+
+// Desync says that a client's tick went otherwise than the host's.
+type Desync struct {
+	Tick int64
+	// Failed means that the tick did not run, so Tables are those of the tick before.
+	Failed bool
+	Tables []TableHash
+}
+
+func (m *Hello) code(c *wire.Coder) {
+	if wire.Number(c, &m.Version, maxCount); m.Version != Version {
+		if c.Reading() {
+			c.Fixed(make([]byte, len(c.Data())))
+		}
+		return
+	}
+	c.Fixed(m.Secret[:])
+	wire.Bytes(c, &m.Name, MaxNameBytes)
+	c.Word(&m.Run)
+	c.Flags(&m.Spectate)
+	wire.Bytes(c, &m.SQLite, MaxNameBytes)
+	c.Word(&m.Game)
+	c.Word(&m.Epoch)
+	wire.Number(c, &m.Index, maxCount)
+}
+
+func (m *Offer) code(c *wire.Coder) {
+	wire.Bytes(c, &m.Name, MaxNameBytes)
+	wire.Bytes(c, &m.Identity, MaxHostBytes)
+	wire.Bytes(c, &m.File, MaxTextBytes)
+	wire.Bytes(c, &m.Source, MaxHostBytes)
+}
+
+func (*Accept) code(*wire.Coder) {}
+
+func (m *Welcome) code(c *wire.Coder) {
+	c.Word(&m.Epoch)
+	wire.Number(c, &m.Player, MaxSeats)
+	wire.Bytes(c, &m.Name, MaxNameBytes)
+	wire.Number(c, &m.Mark, maxCount)
+}
+
+func (m *Goodbye) code(c *wire.Coder) {
+	wire.Number(c, &m.Reason, 127)
+	wire.Bytes(c, &m.Text, MaxTextBytes)
+}
+
+func (m *Log) code(c *wire.Coder) {
+	wire.Number(c, &m.First, maxCount)
+	wire.Bytes(c, &m.Entries, MaxHostBytes)
+}
+
+func (m *Commands) code(c *wire.Coder) {
+	wire.Number(c, &m.First, maxCount)
+	wire.List(c, &m.List, MaxCommands, (*Command).code)
+}
+
+func (m *Report) code(c *wire.Coder) {
+	for _, n := range []*int64{&m.Received, &m.Applied, &m.Tick, &m.Loaded} {
+		wire.Number(c, n, maxCount)
+	}
+	c.Word(&m.Hash)
+	wire.Number(c, &m.TickCost, time.Hour)
+	c.Flags(&m.InStep)
+}
+
+func (m *Pulse) code(c *wire.Coder) {
+	wire.Number(c, &m.Tick, maxCount)
+	wire.Number(c, &m.Mark, maxCount)
+	c.Float(&m.ActualSpeed, true)
+	wire.Bytes(c, &m.LimitedBy, MaxNameBytes)
+}
+
+func (m *Roster) code(c *wire.Coder) {
+	wire.List(c, &m.Peers, MaxPeers+1, func(p *Peer, c *wire.Coder) {
+		wire.Bytes(c, &p.Name, MaxNameBytes)
+		wire.Number(c, &p.Player, MaxSeats)
+		wire.Number(c, &p.RoundTrip, time.Hour)
+		c.Float(&p.Loss, true)
+		wire.Number(c, &p.Verified, maxCount)
+		wire.Number(c, &p.Behind, maxCount)
+		c.Flags(&p.Silent, &p.Loading)
+	})
+}
+
+func (m *Desync) code(c *wire.Coder) {
+	wire.Number(c, &m.Tick, maxCount)
+	c.Flags(&m.Failed)
+	codeTables(c, &m.Tables)
+}
+
+func codeTables(c *wire.Coder, tables *[]TableHash) {
+	wire.List(c, tables, maxTables, func(t *TableHash, c *wire.Coder) {
+		wire.Bytes(c, &t.Name, MaxNameBytes)
+		c.Word(&t.Hash)
+	})
+}
+
+func (*Hello) messageKind() uint8    { return 0 }
+func (*Goodbye) messageKind() uint8  { return 1 }
+func (*Offer) messageKind() uint8    { return 2 }
+func (*Accept) messageKind() uint8   { return 3 }
+func (*Welcome) messageKind() uint8  { return 4 }
+func (*Log) messageKind() uint8      { return 5 }
+func (*Commands) messageKind() uint8 { return 6 }
+func (*Report) messageKind() uint8   { return 7 }
+func (*Pulse) messageKind() uint8    { return 8 }
+func (*Roster) messageKind() uint8   { return 9 }
+func (*Desync) messageKind() uint8   { return 10 }
+
+var messageKinds = []func() coded{
+	fresh[Hello], fresh[Goodbye], fresh[Offer], fresh[Accept], fresh[Welcome], fresh[Log],
+	fresh[Commands], fresh[Report], fresh[Pulse], fresh[Roster], fresh[Desync],
+}
+
+// Encode returns a message's bytes. On a stream, their number goes first, as a varint.
+func Encode(m Message) []byte { return appendKind(nil, m.messageKind(), m) }
+
+// Decode reads one whole message, which may point into data.
+func Decode(data []byte) (Message, error) {
+	c := wire.Reader(data)
+	m := readKind(c, messageKinds).(Message)
+	return m, c.End()
+}

@@ -1,0 +1,146 @@
+package proto_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"testing"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/proto"
+)
+
+var (
+	input   = proto.Input{Kind: proto.InputPress, Action: "go", X: 0.1, NoY: true, Data: "\x00é", Blob: true}
+	tables  = []proto.TableHash{{Name: "t", Hash: 9}}
+	entries = []proto.Entry{
+		&proto.Join{Player: 1, Name: "ada", Key: proto.Key{1}, Run: 7},
+		&proto.Act{Player: 1, Input: input},
+		&proto.Act{Player: 1, Input: proto.Input{Action: "tap", X: 40, Y: -0.5}},
+		&proto.SetClock{Cause: proto.Step, Player: 1, By: "ada", Clock: proto.Clock{Speed: 0.1, Until: 5, Stops: true, PausedBy: "ada", Awaited: 2, Failure: "f"}},
+		&proto.Refuse{Player: 1, Count: 3, Reason: "fast"},
+		&proto.Withdraw{Places: []int{1}, Reason: "bad"},
+		&proto.Leave{Player: 1, Kicked: true, Reason: "bye"},
+		&proto.Tick{Hash: math.MaxUint64},
+		&proto.End{},
+	}
+	messages = []proto.Message{
+		&proto.Hello{Version: proto.Version, Secret: proto.Secret{2}, Name: "n", Run: 1, Spectate: true, SQLite: "3", Game: 2, Epoch: 3, Index: 4},
+		&proto.Offer{Name: "a", Identity: "b", File: "c", Source: "d"}, &proto.Accept{},
+		&proto.Welcome{Epoch: 1, Player: 2, Name: "n", Mark: 3}, &proto.Goodbye{Reason: proto.Full, Text: "t"},
+		&proto.Log{First: 1, Entries: []byte{7}},
+		&proto.Commands{First: 1, List: []proto.Command{{Input: input}, {Control: proto.Step, Ticks: 3}, {Control: proto.Speed, Speed: 64}, {Control: proto.Pause}}},
+		&proto.Report{Received: 1, Applied: 2, Tick: 3, Hash: 4, TickCost: 5, Loaded: 6, InStep: true},
+		&proto.Pulse{Tick: 1, Mark: 2, ActualSpeed: 0.5, LimitedBy: "x"},
+		&proto.Roster{Peers: []proto.Peer{{Name: "n", Player: 1, RoundTrip: 2, Loss: 0.25, Verified: 3, Behind: 4, Loading: true}}},
+		&proto.Desync{Tick: 1, Failed: true, Tables: tables},
+	}
+)
+
+func same(t *testing.T, got, want any, err error) {
+	t.Helper()
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Fatalf("got %+v, %v; want %+v", got, err, want)
+	}
+}
+
+func TestEverythingSurvivesEncodingAndNoPrefixDoes(t *testing.T) {
+	for _, e := range entries {
+		data := proto.AppendEntry(nil, e)
+		got, _, err := proto.ReadEntry(data)
+		same(t, got, e, err)
+		for cut := range data {
+			_, _, err := proto.ReadEntry(data[:cut])
+			testkit.Equal(t, "a cut entry is malformed", errors.Is(err, proto.ErrMalformed), true)
+		}
+	}
+	for _, m := range messages {
+		data := proto.Encode(m)
+		got, err := proto.Decode(data)
+		same(t, got, m, err)
+		for cut := range data {
+			_, err := proto.Decode(data[:cut])
+			testkit.Equal(t, "a cut message is malformed", errors.Is(err, proto.ErrMalformed), true)
+		}
+	}
+	transfer := &proto.Transfer{Purpose: proto.Evidence, State: []byte{1}, Tick: 2, Tables: tables, HostSuspected: true, World: []byte{3}}
+	got, err := proto.DecodeTransfer(append(transfer.Head(), transfer.World...))
+	same(t, got, transfer, err)
+}
+
+func TestTheHotPathIsCompact(t *testing.T) {
+	testkit.Equal(t, "bytes of a tick", len(proto.AppendEntry(nil, &proto.Tick{Hash: 1})), 9)
+	testkit.Equal(t, "bytes of a click", len(proto.AppendEntry(nil, entries[2])), 16)
+}
+
+func TestAHelloOfAnotherVersionStillTellsItsVersion(t *testing.T) {
+	got, err := proto.Decode([]byte{0, 9, 'a', 'n', 'y'})
+	same(t, got, &proto.Hello{Version: 9}, err)
+}
+
+func TestStateFollowsTheLog(t *testing.T) {
+	var s proto.State
+	for _, e := range entries[:7] {
+		testkit.Must(t, s.Apply(e))
+	}
+	seat := s.Seat(1)
+	testkit.Equal(t, "seat", fmt.Sprint(seat.Mark, seat.Refusals, seat.Connected, len(s.Waiting), s.Waiting[1].Sequence), "6 [{4 6} {1 1}] false 3 2")
+	decoded, err := proto.DecodeState(s.Encode())
+	same(t, decoded, s, err)
+	for _, misfit := range []proto.Entry{&proto.Act{Player: 2}, &proto.Join{Player: 3}, &proto.Leave{}, &proto.Withdraw{Places: []int{1, 1}}, &proto.Withdraw{Places: []int{3}}} {
+		testkit.ErrorHas(t, s.Apply(misfit), "does not fit")
+	}
+	same(t, s, decoded, nil)
+	testkit.Must(t, s.Apply(&proto.Join{Player: 1, Run: 8}))
+	testkit.Equal(t, "mark of a new run", s.Seat(1).Mark, 0)
+}
+
+func FuzzMessage(f *testing.F) {
+	for _, m := range messages {
+		f.Add(proto.Encode(m))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		_, _ = proto.DecodeTransfer(data)
+		if m, err := proto.Decode(data); err == nil {
+			again, err := proto.Decode(proto.Encode(m))
+			same(t, again, m, err)
+		}
+	})
+}
+
+func FuzzLog(f *testing.F) {
+	start := proto.State{Clock: proto.Clock{Speed: 1}}
+	var log []byte
+	for _, e := range entries {
+		log = proto.AppendEntry(log, e)
+	}
+	f.Add(start.Encode(), log)
+	f.Fuzz(func(t *testing.T, state, log []byte) {
+		s, err := proto.DecodeState(state)
+		for err == nil && len(log) > 0 {
+			var e proto.Entry
+			if e, log, err = proto.ReadEntry(log); err == nil {
+				err = s.Apply(e)
+			}
+			if again, decodeErr := proto.DecodeState(s.Encode()); decodeErr != nil || !bytes.Equal(again.Encode(), s.Encode()) {
+				t.Fatalf("the state does not survive a snapshot: %v", decodeErr)
+			}
+		}
+	})
+}
+
+func ExampleState_Apply() {
+	log := proto.AppendEntry(proto.AppendEntry(nil, &proto.Join{Player: 1, Name: "ada"}), &proto.Tick{Hash: 0xabc})
+	var state proto.State
+	for len(log) > 0 {
+		entry, rest, err := proto.ReadEntry(log)
+		if err != nil || state.Apply(entry) != nil {
+			return
+		}
+		log = rest
+	}
+	fmt.Printf("tick %d, hash %x, player %s\n", state.Tick, state.Hash, state.Seat(1).Name)
+	// Output: tick 1, hash abc, player ada
+}

@@ -1,0 +1,188 @@
+package proto
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickbase/tickbase/internal/wire"
+)
+
+// State is all that the log has built besides the world.
+type State struct {
+	// Epoch is random for each start or resumption of a session.
+	Epoch uint64
+	// Index is the number of entries applied.
+	Index int64
+	Tick  int64
+	Hash  uint64
+	Clock Clock
+	// Seats holds player n at n-1.
+	Seats []Seat
+	// Waiting are the inputs of the next tick, in order.
+	Waiting []Waiting
+}
+
+// Seat is one player's place.
+type Seat struct {
+	Name              string
+	Key               Key
+	Run               uint64
+	Connected, Kicked bool
+	// Mark is the sequence number of the run's last command in the log.
+	Mark int64
+	// Refusals are the latest commands that had no effect, for a client that skipped that part of the log.
+	Refusals []Span
+}
+
+// Span is the sequence numbers from First to Last.
+type Span struct {
+	First, Last int64
+}
+
+// Waiting is an input in the log whose tick has not run.
+type Waiting struct {
+	Player   int
+	Run      uint64
+	Sequence int64
+	Input    Input
+}
+
+// Paused reports whether the last tick to run has run.
+func (s *State) Paused() bool { return s.Clock.Stops && s.Tick >= s.Clock.Until }
+
+// Seat returns a player's seat, or nil.
+func (s *State) Seat(player int) *Seat {
+	if player < 1 || player > len(s.Seats) {
+		return nil
+	}
+	return &s.Seats[player-1]
+}
+
+// Apply follows one entry. After an error the state is unchanged.
+func (s *State) Apply(entry Entry) error {
+	ok := true
+	switch e := entry.(type) {
+	case *Tick:
+		clear(s.Waiting)
+		s.Tick, s.Hash, s.Waiting = s.Tick+1, e.Hash, s.Waiting[:0]
+	case *Act:
+		seat := s.Seat(e.Player)
+		if ok = seat != nil && len(s.Waiting) < MaxWaiting; ok {
+			seat.Mark++
+			s.Waiting = append(s.Waiting, Waiting{e.Player, seat.Run, seat.Mark, e.Input})
+		}
+	case *Join:
+		ok = s.join(e)
+	case *Leave:
+		seat := s.Seat(e.Player)
+		if ok = seat != nil && len(s.Waiting) < MaxWaiting; ok {
+			seat.Connected, seat.Kicked = false, e.Kicked
+			s.Waiting = append(s.Waiting, Waiting{Player: e.Player, Input: Input{Kind: InputLeave}})
+		}
+	case *SetClock:
+		if seat := s.Seat(e.Player); seat != nil {
+			seat.Mark++
+		}
+		s.Clock = e.Clock
+	case *Refuse:
+		seat := s.Seat(e.Player)
+		if ok = seat != nil && e.Count <= maxCount-seat.Mark; ok {
+			seat.refuse(Span{seat.Mark + 1, seat.Mark + e.Count})
+			seat.Mark += e.Count
+		}
+	case *Withdraw:
+		ok = s.withdraw(e.Places)
+	}
+	if !ok {
+		return fmt.Errorf("%w: entry %d, a %T, does not fit the session", ErrMalformed, s.Index, entry)
+	}
+	s.Index++
+	return nil
+}
+
+func (s *State) join(e *Join) bool {
+	if e.Player < 1 || e.Player > len(s.Seats)+1 || len(s.Waiting) >= MaxWaiting {
+		return false
+	}
+	if e.Player > len(s.Seats) {
+		s.Seats = append(s.Seats, Seat{})
+	}
+	seat := s.Seat(e.Player)
+	if seat.Run != e.Run {
+		*seat = Seat{Run: e.Run}
+	}
+	seat.Name, seat.Key, seat.Connected = e.Name, e.Key, true
+	s.Waiting = append(s.Waiting, Waiting{Player: e.Player, Input: Input{Kind: InputJoin, Data: e.Name}})
+	return true
+}
+
+func (s *State) withdraw(places []int) bool {
+	for i, place := range places {
+		if place < 0 || place >= len(s.Waiting) || i > 0 && place <= places[i-1] {
+			return false
+		}
+	}
+	kept := s.Waiting[:0]
+	for place, w := range s.Waiting {
+		if len(places) == 0 || places[0] != place {
+			kept = append(kept, w)
+			continue
+		}
+		if places = places[1:]; s.Seat(w.Player).Run == w.Run {
+			s.Seat(w.Player).refuse(Span{w.Sequence, w.Sequence})
+		}
+	}
+	s.Waiting = kept
+	return true
+}
+
+func (s *Seat) refuse(span Span) {
+	if n := len(s.Refusals); n > 0 && s.Refusals[n-1].Last+1 == span.First {
+		s.Refusals[n-1].Last = span.Last
+		return
+	}
+	s.Refusals = append(slices.Delete(s.Refusals, 0, max(len(s.Refusals)+1-maxRefusals, 0)), span)
+}
+
+func (s *State) code(c *wire.Coder) {
+	c.Word(&s.Epoch)
+	wire.Number(c, &s.Index, maxCount)
+	wire.Number(c, &s.Tick, maxCount)
+	c.Word(&s.Hash)
+	s.Clock.code(c)
+	wire.List(c, &s.Seats, MaxSeats, (*Seat).code)
+	wire.List(c, &s.Waiting, MaxWaiting, func(w *Waiting, c *wire.Coder) {
+		wire.Number(c, &w.Player, MaxSeats)
+		c.Require(s.Seat(w.Player) != nil, "an input has no player")
+		c.Word(&w.Run)
+		wire.Number(c, &w.Sequence, maxCount)
+		w.Input.code(c, InputLeave)
+	})
+}
+
+func (s *Seat) code(c *wire.Coder) {
+	wire.Bytes(c, &s.Name, MaxNameBytes)
+	c.Fixed(s.Key[:])
+	c.Word(&s.Run)
+	c.Flags(&s.Connected, &s.Kicked)
+	wire.Number(c, &s.Mark, maxCount)
+	wire.List(c, &s.Refusals, maxRefusals, func(span *Span, c *wire.Coder) {
+		wire.Number(c, &span.First, maxCount)
+		wire.Number(c, &span.Last, maxCount)
+	})
+}
+
+// Encode returns the state's bytes.
+func (s *State) Encode() []byte {
+	c := wire.Writer(nil)
+	s.code(c)
+	return c.Data()
+}
+
+// DecodeState reads what [State.Encode] wrote.
+func DecodeState(data []byte) (State, error) {
+	var s State
+	c := wire.Reader(data)
+	s.code(c)
+	return s, c.End()
+}

@@ -1,0 +1,51 @@
+package proto
+
+import "github.com/tickbase/tickbase/internal/wire"
+
+// Purpose is what a transfer is for.
+type Purpose uint8
+
+// The purposes.
+const (
+	// Snapshot is the host's State and World, to go on from.
+	Snapshot Purpose = iota
+	// Evidence is the host's Tables and World of a desynced Tick. Either is
+	// empty if the host's history has lost it.
+	Evidence
+	// Testimony is the client's World of that Tick, XORed with the host's so that it compresses to little.
+	Testimony
+)
+
+// Transfer is a world on its way between peers.
+type Transfer struct {
+	Purpose Purpose
+	State   []byte
+	Tick    int64
+	Tables  []TableHash
+	// HostSuspected means that most clients differed from the host on this tick.
+	HostSuspected bool
+	World         []byte
+}
+
+func (t *Transfer) code(c *wire.Coder) {
+	wire.Number(c, &t.Purpose, Testimony)
+	wire.Bytes(c, &t.State, MaxStateBytes)
+	wire.Number(c, &t.Tick, maxCount)
+	codeTables(c, &t.Tables)
+	c.Flags(&t.HostSuspected)
+}
+
+// Head encodes all of the transfer but its World, which follows as it is.
+func (t *Transfer) Head() []byte {
+	c := wire.Writer(nil)
+	t.code(c)
+	return c.Data()
+}
+
+// DecodeTransfer reads a head and the world after it. The result points into data.
+func DecodeTransfer(data []byte) (*Transfer, error) {
+	t, c := &Transfer{}, wire.Reader(data)
+	t.code(c)
+	t.World = c.Data()
+	return t, c.Err()
+}
