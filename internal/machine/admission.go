@@ -1,0 +1,310 @@
+package machine
+
+import (
+	"cmp"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tickbase/tickbase/internal/plain"
+	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/proto"
+)
+
+// peer is a client, as the host knows it. It outlives a lost link for a while.
+type peer struct {
+	link     Link
+	openedAt time.Time
+	hello    *proto.Hello
+	accepted bool // it has the game
+	admitted bool
+
+	key    proto.Key
+	name   string
+	player int // 0 for a spectator
+	run    uint64
+
+	allowance allowance
+	refusing  proto.Refuse // commands refused and not yet logged
+
+	cursor     int64 // the next entry for its stream
+	report     proto.Report
+	heardAt    time.Time
+	progressAt time.Time
+	loss       lossMeter
+
+	// load is the snapshot that it was last sent.
+	load        load
+	catchUps    int
+	steadySince time.Time
+
+	dispute *dispute
+	desyncs []time.Time
+}
+
+type load struct {
+	pending     bool
+	since       time.Time
+	took        time.Duration
+	index, tick int64
+	bytes       int
+}
+
+// Opened implements [Machine].
+func (s *Sequencer) Opened(link Link, now time.Time) {
+	if len(s.halfOpen) >= maxHalfOpen {
+		// Evicting a stranger first means that those without an invite cannot crowd out those with one.
+		i := slices.IndexFunc(s.halfOpen, func(p *peer) bool { return p.hello == nil })
+		s.abandon(s.halfOpen[max(i, 0)])
+	}
+	p := &peer{link: link, openedAt: now, key: link.Key()}
+	s.halfOpen, s.byLink[link] = append(s.halfOpen, p), p
+}
+
+func (s *Sequencer) abandon(p *peer) {
+	s.unlink(p, nil)
+	s.halfOpen = slices.DeleteFunc(s.halfOpen, func(other *peer) bool { return other == p })
+}
+
+func (s *Sequencer) unlink(p *peer, goodbye *proto.Goodbye) {
+	if p.link != nil {
+		p.link.Close(goodbye)
+		delete(s.byLink, p.link)
+		p.link = nil
+	}
+}
+
+// greet leads a client through hello, offer and acceptance.
+func (s *Sequencer) greet(p *peer, message proto.Message, now time.Time) error {
+	hello, isHello := message.(*proto.Hello)
+	_, isAccept := message.(*proto.Accept)
+	switch {
+	case isHello && p.hello == nil:
+		if reason, text := s.vet(p.key, hello); text != "" {
+			s.drop(p, reason, text, now)
+			return nil
+		}
+		if p.hello, p.accepted = hello, hello.Game == s.digest; !p.accepted {
+			p.link.Send(s.offer)
+		}
+	case isAccept && p.hello != nil:
+		p.accepted = true
+	default:
+		return fmt.Errorf("a %T before joining", message)
+	}
+	s.admit(p, now)
+	return nil
+}
+
+func (s *Sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string) {
+	seat := s.State.Seat(s.seatOf(key))
+	switch {
+	case hello.Version != proto.Version:
+		return proto.OtherVersion, fmt.Sprintf("the host speaks protocol version %d and this client version %d: update the older one", proto.Version, hello.Version)
+	case !s.host.Open && hello.Secret == proto.Secret{}:
+		return proto.NoInvite, "this session needs an invite: ask the host for its tickbase:// link"
+	case !s.host.Open && subtle.ConstantTimeCompare(hello.Secret[:], s.host.Secret[:]) != 1:
+		return proto.WrongInvite, "the invite is wrong: copy it again, whole"
+	case s.kicked[key] || seat != nil && seat.Kicked:
+		return proto.Kicked, "kicked by the host"
+	case key == s.self.key:
+		return proto.Replaced, "this is the host's own key: use another name or key file"
+	case hello.SQLite != sqlite.Version():
+		return proto.OtherGame, fmt.Sprintf("the host has SQLite version %s and this client %s: build both from the same modules", sqlite.Version(), hello.SQLite)
+	}
+	return 0, ""
+}
+
+// seatOf is the player that a key is, or would become.
+func (s *Sequencer) seatOf(key proto.Key) int {
+	if i := slices.IndexFunc(s.State.Seats, func(seat proto.Seat) bool { return seat.Key == key }); i >= 0 {
+		return i + 1
+	}
+	return len(s.State.Seats) + 1
+}
+
+// noRoom says why a player, or with 0 a spectator, cannot come in.
+func (s *Sequencer) noRoom(player int, now time.Time) string {
+	if player == 0 {
+		spectators := 0
+		for _, p := range s.peers {
+			if p.player == 0 {
+				spectators++
+			}
+		}
+		if spectators >= maxSpectators {
+			return fmt.Sprintf("the session is full: it takes %d spectators", maxSpectators)
+		}
+		return ""
+	}
+	taken := 0
+	for i, seat := range s.State.Seats {
+		if i+1 != player && (seat.Connected || now.Before(s.heldFor[i+1])) {
+			taken++
+		}
+	}
+	if taken >= s.host.MaxPlayers {
+		return fmt.Sprintf("the session is full: it takes %d players, and there may be room to spectate", s.host.MaxPlayers)
+	}
+	if player > proto.MaxSeats || len(s.State.Waiting) >= proto.MaxWaiting-2*proto.MaxPeers {
+		return "the session is full: it has seen too many joins"
+	}
+	return ""
+}
+
+// admit lets in a client that has accepted the game, unless it must wait for a snapshot.
+func (s *Sequencer) admit(newcomer *peer, now time.Time) {
+	hello := newcomer.hello
+	if !newcomer.accepted {
+		return
+	}
+	resumes := hello.Epoch == s.State.Epoch && hello.Index >= s.journal.first && hello.Index <= s.journal.end()
+	if !hello.Spectate {
+		newcomer.player = s.seatOf(newcomer.key)
+	}
+	if reason, text := s.vet(newcomer.key, hello); text != "" { // it may have been kicked since its hello
+		s.drop(newcomer, reason, text, now)
+		return
+	}
+	if text := s.noRoom(newcomer.player, now); text != "" {
+		s.drop(newcomer, proto.Full, text, now)
+		return
+	}
+	if s.ending() && !resumes {
+		s.drop(newcomer, proto.Over, "the session has ended", now)
+		return
+	}
+	if !resumes && !s.hasRoomToLoad() {
+		return
+	}
+	p := s.place(newcomer, now)
+	welcome := &proto.Welcome{Epoch: s.State.Epoch, Player: p.player, Name: p.name}
+	seat := s.State.Seat(p.player)
+	if seat != nil && seat.Run == p.run {
+		welcome.Mark = seat.Mark
+	}
+	p.link.Admit()
+	p.link.Send(welcome)
+	if p.cursor = hello.Index; !resumes {
+		s.sendSnapshot(p, now)
+	}
+	p.report.Received, p.report.Loaded = p.cursor, 0
+	if p.player != 0 && (seat == nil || !seat.Connected || seat.Run != p.run) {
+		s.log(&proto.Join{Player: p.player, Name: p.name, Key: p.key, Run: p.run}, now)
+		delete(s.heldFor, p.player)
+	}
+	s.stream(p)
+	s.rounds.rosterAt = earliest(s.rounds.rosterAt, now.Add(rosterEvery))
+	p.link.Send(&proto.Roster{Peers: s.roster(now)})
+}
+
+// place makes a newcomer the one peer of its key. A client that only lost its link goes on as it was.
+func (s *Sequencer) place(newcomer *peer, now time.Time) *peer {
+	link, hello := newcomer.link, newcomer.hello
+	s.halfOpen = slices.DeleteFunc(s.halfOpen, func(other *peer) bool { return other == newcomer })
+	p := newcomer
+	if i := slices.IndexFunc(s.peers, func(p *peer) bool { return p.key == newcomer.key && (p.player != 0) == (newcomer.player != 0) }); i >= 0 {
+		old := s.peers[i]
+		s.logRefusals(old, now)
+		s.closeDispute(old, nil, now)
+		if old.run == hello.Run {
+			s.unlink(old, nil)
+			p = old
+		} else {
+			s.unlink(old, &proto.Goodbye{Reason: proto.Replaced, Text: "another client with the same key took over"})
+			p.allowance = old.allowance
+		}
+		s.peers = slices.DeleteFunc(s.peers, func(other *peer) bool { return other == old })
+	} else {
+		p.allowance = newAllowance(s.State.Tick, now)
+	}
+	if p == newcomer {
+		p.run, p.name = hello.Run, s.freeName(hello.Name, p)
+		p.report = proto.Report{Applied: hello.Index, Tick: s.State.Tick}
+	}
+	p.link, p.admitted, p.heardAt, p.progressAt, p.loss = link, true, now, now, lossMeter{}
+	s.peers, s.byLink[link] = append(s.peers, p), p
+	return p
+}
+
+// freeName makes a wished name safe to show and unlike any other.
+func (s *Sequencer) freeName(wish string, p *peer) string {
+	const suffixBytes = 8
+	wish = strings.TrimSpace(plain.Cut(plain.Text(wish), proto.MaxNameBytes-suffixBytes))
+	taken := map[string]bool{s.self.name: p != s.self}
+	for i, seat := range s.State.Seats {
+		if i+1 == p.player {
+			wish = cmp.Or(wish, seat.Name)
+		} else {
+			taken[seat.Name] = true
+		}
+	}
+	for _, other := range s.peers {
+		taken[other.name] = true
+	}
+	if p.player != 0 {
+		wish = cmp.Or(wish, fmt.Sprint("player", p.player))
+	}
+	wish = cmp.Or(wish, "spectator")
+	name := wish
+	for n := 2; taken[name]; n++ {
+		name = fmt.Sprintf("%s-%d", wish, n)
+	}
+	return name
+}
+
+func (s *Sequencer) hasRoomToLoad() bool {
+	loading := 0
+	for _, p := range s.peers {
+		if p.load.pending {
+			loading += p.load.bytes
+		}
+	}
+	return loading == 0 || loading+len(store.Of(s.World).Conn.Image()) <= maxLoadingBytes
+}
+
+func (s *Sequencer) sendSnapshot(p *peer, now time.Time) {
+	state, snapshot := s.Checkpoint()
+	p.link.Transfer(&proto.Transfer{Purpose: proto.Snapshot, State: state, World: snapshot})
+	p.load = load{pending: true, since: now, index: s.State.Index, tick: s.State.Tick, bytes: len(snapshot)}
+	p.cursor, p.progressAt = s.State.Index, now
+	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, s.State.Tick
+}
+
+// drop ends a peer's part in the session.
+func (s *Sequencer) drop(p *peer, reason proto.Reason, text string, now time.Time) {
+	s.unlink(p, &proto.Goodbye{Reason: reason, Text: text})
+	if !p.admitted {
+		s.abandon(p)
+		return
+	}
+	p.admitted = false
+	s.closeDispute(p, nil, now)
+	s.peers = slices.DeleteFunc(s.peers, func(other *peer) bool { return other == p })
+	s.pace.stale = true
+	if p.player != 0 {
+		s.logRefusals(p, now)
+		s.log(&proto.Leave{Player: p.player, Kicked: reason == proto.Kicked, Reason: text}, now)
+		s.dropWish(p, now)
+	} else if !s.ending() {
+		s.notice("spectator %s left: %s", p.name, text)
+	}
+}
+
+// Kick drops a peer and keeps its key out.
+func (s *Sequencer) Kick(name string, now time.Time) error {
+	i := slices.IndexFunc(s.peers, func(p *peer) bool { return p.name == name })
+	if i < 0 && name == s.self.name {
+		return errors.New("the host cannot kick itself")
+	} else if i < 0 {
+		return fmt.Errorf("nobody here is named %q", name)
+	}
+	p := s.peers[i]
+	s.kicked[p.key] = true
+	s.drop(p, proto.Kicked, "kicked by the host", now)
+	return nil
+}

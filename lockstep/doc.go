@@ -1,0 +1,16 @@
+// Package lockstep plays a [world.Game] between peers.
+//
+// [Host] starts a session and [Join] enters one. Both return a [Session], and a
+// host that does not listen is solo play. Every peer runs every tick itself;
+// only inputs and hashes cross the network.
+//
+//   - To play: [Session.Send] and [Session.Point].
+//   - To set the clock: [Session.Pause], [Session.Resume], [Session.Step] and [Session.SetSpeed].
+//   - To draw: [Session.Frame]. To query: [Session.View].
+//   - To follow what happens: [Options.OnEvent] and [Session.Status].
+//   - To keep a session: [Options.Record], [Session.Save] and [Options.Resume].
+//   - To end: [Session.Close], or [Session.Wait] for the host to.
+//
+// Package cli wraps all this as commands, package window draws it, and package
+// check proves a game deterministic.
+package lockstep

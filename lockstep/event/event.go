@@ -1,0 +1,157 @@
+// Package event is what a session tells its user.
+//
+// Pass a function as lockstep.Options.OnEvent and switch on the type of what it
+// gets. With --json the commands print these same values, one to a line.
+// Names and messages come from other peers: show them as text only.
+package event
+
+import (
+	"fmt"
+	"time"
+)
+
+// Event is one of this package's types. Later releases may add more.
+type Event interface {
+	// Kind is the event's name in JSON.
+	Kind() string
+}
+
+// Hash is the hash of a whole world. It prints as 16 hex digits.
+type Hash uint64
+
+func (h Hash) String() string { return fmt.Sprintf("%016x", uint64(h)) }
+
+// MarshalText is [Hash.String].
+func (h Hash) MarshalText() ([]byte, error) { return []byte(h.String()), nil }
+
+// Listening says that a host takes joins.
+type Listening struct {
+	Addr   string `json:"addr"`
+	Invite string `json:"invite"`
+}
+
+// Loading is the progress of a snapshot on its way to this peer.
+type Loading struct {
+	Bytes int64 `json:"bytes"`
+	Total int64 `json:"total"`
+}
+
+// Ready says that this peer has the world. Player is 0 without a seat.
+type Ready struct {
+	Tick   int64 `json:"tick"`
+	Hash   Hash  `json:"hash"`
+	Player int   `json:"player"`
+}
+
+// Joined says that a player came or came back. The world sees it on the tick after Tick.
+type Joined struct {
+	Tick   int64  `json:"tick"`
+	Player int    `json:"player"`
+	Name   string `json:"name"`
+}
+
+// Left says that a player went. The world sees it on the tick after Tick.
+type Left struct {
+	Tick   int64  `json:"tick"`
+	Player int    `json:"player"`
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Paused says that this peer has run up to a pause, or to the end of a step.
+type Paused struct {
+	Tick int64  `json:"tick"`
+	Hash Hash   `json:"hash"`
+	By   string `json:"by"`
+}
+
+// Resumed says that a pause was lifted.
+type Resumed struct {
+	Tick int64  `json:"tick"`
+	By   string `json:"by"`
+}
+
+// Speed says that the asked speed was set.
+type Speed struct {
+	Tick  int64   `json:"tick"`
+	By    string  `json:"by"`
+	Speed float64 `json:"speed"`
+}
+
+// Applied says that this peer has run one of its own inputs, Delay after it was sent.
+type Applied struct {
+	Tick   int64         `json:"tick"`
+	Action string        `json:"action"`
+	Delay  time.Duration `json:"delay_ns"`
+}
+
+// Rejected says that one of this peer's inputs broke a limit or failed its tick.
+type Rejected struct {
+	Action  string `json:"action"`
+	Message string `json:"message"`
+}
+
+// Resynced says that this peer has loaded the host's world anew: after a desync,
+// after falling far behind, or on returning to a resumed session.
+type Resynced struct {
+	Tick int64 `json:"tick"`
+	Hash Hash  `json:"hash"`
+}
+
+// Notice is news that needs no action, such as a lost and regained connection.
+type Notice struct {
+	Message string `json:"message"`
+}
+
+// Error is something that went wrong without ending the session.
+type Error struct {
+	Message string `json:"message"`
+}
+
+// Ended is a session's last event, however it ended.
+type Ended struct {
+	Tick int64 `json:"tick"`
+	Hash Hash  `json:"hash"`
+}
+
+// Kind is "listening".
+func (Listening) Kind() string { return "listening" }
+
+// Kind is "loading".
+func (Loading) Kind() string { return "loading" }
+
+// Kind is "ready".
+func (Ready) Kind() string { return "ready" }
+
+// Kind is "joined".
+func (Joined) Kind() string { return "joined" }
+
+// Kind is "left".
+func (Left) Kind() string { return "left" }
+
+// Kind is "paused".
+func (Paused) Kind() string { return "paused" }
+
+// Kind is "resumed".
+func (Resumed) Kind() string { return "resumed" }
+
+// Kind is "speed".
+func (Speed) Kind() string { return "speed" }
+
+// Kind is "applied".
+func (Applied) Kind() string { return "applied" }
+
+// Kind is "rejected".
+func (Rejected) Kind() string { return "rejected" }
+
+// Kind is "resynced".
+func (Resynced) Kind() string { return "resynced" }
+
+// Kind is "notice".
+func (Notice) Kind() string { return "notice" }
+
+// Kind is "error".
+func (Error) Kind() string { return "error" }
+
+// Kind is "ended".
+func (Ended) Kind() string { return "ended" }

@@ -1,0 +1,78 @@
+package event
+
+import "time"
+
+// Phase is what a peer is doing.
+type Phase string
+
+// The phases.
+const (
+	Connecting   Phase = "connecting"
+	Playing      Phase = "playing"
+	Reconnecting Phase = "reconnecting"
+	// Syncing is the wait for a snapshot.
+	Syncing Phase = "syncing"
+	// Repairing is the time from a desync until the peer is back in step.
+	Repairing Phase = "repairing"
+	Over      Phase = "over"
+)
+
+// Status is a session as one peer sees it.
+type Status struct {
+	Tick int64 `json:"tick"`
+	// Hash is the world's; a client has verified it against the host's.
+	Hash Hash `json:"hash"`
+	// Time is the simulated time in seconds.
+	Time     float64 `json:"time"`
+	Paused   bool    `json:"paused"`
+	PausedBy string  `json:"paused_by"`
+	// Speed is what was asked for. LimitedBy names the peer that keeps ActualSpeed below it.
+	Speed       float64 `json:"speed"`
+	ActualSpeed float64 `json:"actual_speed"`
+	LimitedBy   string  `json:"limited_by"`
+	// Peers are the players and spectators. A host without a seat is not listed.
+	Peers []Peer `json:"peers"`
+
+	Phase Phase `json:"phase"`
+	// Player is this peer's, or 0 without a seat.
+	Player int `json:"player"`
+	// Awaited is the number of players needed for the first tick, until they are there.
+	Awaited int `json:"awaited"`
+	// Failure is why the next tick cannot run.
+	Failure string `json:"failure"`
+
+	// HostSilent, RoundTrip, Buffered and LateTicks describe a client's link.
+	HostSilent bool          `json:"host_silent"`
+	RoundTrip  time.Duration `json:"rtt_ns"`
+	// Buffered counts the ticks that have arrived and not yet run.
+	Buffered int64 `json:"buffered"`
+	// LateTicks counts the ticks that arrived more than a tick after they were due.
+	LateTicks int64 `json:"late_ticks"`
+
+	// Systems holds each system's recent mean cost for a tick.
+	Systems []Cost `json:"systems"`
+}
+
+// Kind is "status".
+func (Status) Kind() string { return "status" }
+
+// Peer is a player or a spectator, as the host sees it.
+type Peer struct {
+	Name string `json:"name"`
+	// Player is 0 for a spectator.
+	Player    int           `json:"player"`
+	RoundTrip time.Duration `json:"rtt_ns"`
+	// Loss is the share of recent packets to the peer that were lost, from 0 to 1.
+	Loss float64 `json:"loss"`
+	// Verified is the last tick whose hash the peer confirmed, and Behind how far the host was past it.
+	Verified int64 `json:"verified"`
+	Behind   int64 `json:"behind"`
+	Silent   bool  `json:"silent"`
+	Loading  bool  `json:"loading"`
+}
+
+// Cost is the mean time that a system takes in a tick.
+type Cost struct {
+	Name string        `json:"name"`
+	Time time.Duration `json:"ns"`
+}

@@ -1,0 +1,115 @@
+package lockstep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+
+	"github.com/tickbase/tickbase/internal/machine"
+	"github.com/tickbase/tickbase/internal/transport"
+	"github.com/tickbase/tickbase/world"
+)
+
+// redialAfter spaces the tries to reach a host.
+const redialAfter = 250 * time.Millisecond
+
+// Join enters the session of an invite, and returns once it has the world.
+// The host must run the given game; the zero Game takes the host's, if that is
+// a .sql game or one of Options.Games. The context bounds only the joining:
+// leave with [Session.Close].
+//
+// A session that loses its connection gets it back by itself.
+func Join(ctx context.Context, game world.Game, invite string, opts Options) (*Session, error) {
+	s, id, err := newSession(opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.join(ctx, game, invite, id); err != nil {
+		s.release()
+		return nil, err
+	}
+	go s.run()
+	select {
+	case <-s.ready:
+		return s, nil
+	case <-s.done:
+		if s.Game().Name != "" { // it joined, and the session has already ended
+			return s, nil
+		}
+		return nil, cmp.Or(s.err, ErrEnded)
+	case <-ctx.Done():
+		_ = s.Close()
+		return nil, ctx.Err()
+	}
+}
+
+func (s *Session) join(ctx context.Context, game world.Game, text string, id transport.Identity) error {
+	invite, err := transport.ParseInvite(text)
+	if err != nil {
+		return err
+	}
+	addr, err := resolve(ctx, invite.Addr)
+	if err != nil {
+		return fmt.Errorf("%w at %s: %w", ErrUnreachable, invite.Addr, err)
+	}
+	if s.opts.Conn == nil {
+		if s.opts.Conn, err = listen(localAddrFor(addr)); err != nil {
+			return err
+		}
+	}
+	cfg := machine.ClientConfig{Config: s.config(), Secret: invite.Secret, Addr: invite.Addr, GiveUpAfter: cmp.Or(s.opts.HostTimeout, defaultHostTimeout)}
+	cfg.Games, cfg.Strict = s.opts.games(game)
+	cfg.ReachWithin = min(reachWithin, cfg.GiveUpAfter)
+	s.follower = machine.NewFollower(cfg, time.Now())
+	s.machine = s.follower
+	s.connect(id)
+	s.dial = func() error { return s.endpoint.Dial(s.running, addr, invite) }
+	return nil
+}
+
+// resolve prefers IPv4, since a host that listens on 0.0.0.0 has nothing else.
+func resolve(ctx context.Context, hostPort string) (*net.UDPAddr, error) {
+	host, port, _ := net.SplitHostPort(hostPort) // ParseInvite has joined them
+	addrs, err := net.DefaultResolver.LookupIPAddr(ctx, host)
+	if err != nil {
+		return nil, errors.New("no such host name")
+	}
+	best := addrs[0]
+	for _, addr := range addrs {
+		if best.IP.To4() == nil && addr.IP.To4() != nil {
+			best = addr
+		}
+	}
+	return net.ResolveUDPAddr("udp", net.JoinHostPort(best.String(), port))
+}
+
+// localAddrFor stays unbound to any one network, so that a changed address keeps the connection.
+func localAddrFor(host *net.UDPAddr) string {
+	switch {
+	case !host.IP.IsLoopback():
+		return ":0"
+	case host.IP.To4() != nil:
+		return "127.0.0.1:0"
+	}
+	return "[::1]:0"
+}
+
+// keepLinked starts a dial whenever the follower has no link.
+func (s *Session) keepLinked(now time.Time) {
+	if s.follower == nil || s.dialling || !s.follower.WantsLink() || now.Before(s.dialAt) {
+		return
+	}
+	s.dialling = true
+	s.workers.Go(func() {
+		err := s.dial()
+		s.fromNetwork(func(now time.Time) {
+			s.dialling, s.dialAt = false, now.Add(redialAfter)
+			if errors.Is(err, ErrRefused) {
+				s.follower.DialFailed(err)
+			}
+		})
+	})
+}

@@ -1,0 +1,137 @@
+package lockstep
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/machine"
+	"github.com/tickbase/tickbase/internal/record"
+	"github.com/tickbase/tickbase/internal/rules"
+	"github.com/tickbase/tickbase/internal/transport"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// The failures that errors.Is tells apart. A fault in a game is a [*world.Error].
+var (
+	// ErrBadInvite is text that is no invite.
+	ErrBadInvite = transport.ErrBadInvite
+	// ErrUnreachable is a host that never answered.
+	ErrUnreachable = machine.ErrUnreachable
+	// ErrRefused is a host that would not let this peer in, or put it out. The text says why.
+	ErrRefused = machine.ErrRefused
+	// ErrHostLost is a host that fell silent for good.
+	ErrHostLost = machine.ErrHostLost
+	// ErrOtherRules is a host or a recording with another game, or another version of it.
+	ErrOtherRules = rules.ErrOtherGame
+	// ErrDesync is a peer that went out of step too often, or a recording that does not reproduce.
+	ErrDesync = machine.ErrDesync
+	// ErrBadRecording is a file that is foreign, damaged or too new.
+	ErrBadRecording = record.ErrUnreadable
+	// ErrEnded is a call on a session that is over.
+	ErrEnded = errors.New("the session has ended")
+)
+
+// Control says who may set the clock. Spectators never may.
+type Control uint8
+
+// The policies.
+const (
+	// Anyone lets every player and the host set the clock.
+	Anyone = Control(machine.Anyone)
+	// HostOnly lets nobody else.
+	HostOnly = Control(machine.HostOnly)
+	// Slowest runs at the lowest speed that anyone present has asked for, and
+	// stays paused until all who paused have resumed.
+	Slowest = Control(machine.Slowest)
+)
+
+const (
+	defaultMaxPlayers   = 256
+	maxPlayers          = 768 // with spectators, what a roster holds
+	defaultHistoryBytes = 256 << 20
+	defaultHostTimeout  = time.Minute
+	reachWithin         = 10 * time.Second
+)
+
+// Options configure a peer. The zero value plays, keeps no file and, as a host, does not listen.
+type Options struct {
+	// Name is what others see. The host makes it unique.
+	Name string
+	// Spectate takes no seat. A host that spectates still sets the clock.
+	Spectate bool
+	// Bot lets the game's bots play for this peer.
+	Bot bool
+	// KeyFile keeps this peer's key, and is made if missing. With it a restarted
+	// client gets its seat back, and a host's invite outlives a restart.
+	KeyFile string
+	// Record is a new file to record the session in.
+	Record string
+	// DumpDir is where desync dumps go. The default is the temporary folder.
+	DumpDir string
+	// OnEvent is called for each event, in order, on a goroutine of its own, from
+	// before Host or Join returns. It may use the session, but not Close or Wait.
+	OnEvent func(event.Event)
+	// Limits bound the game. A client allows four times as much, since the host judges.
+	Limits world.Limits
+	// Games are looked through when Join, or Host with Resume, is given the zero
+	// Game. A .sql game need not be among them: it comes with the session.
+	Games []world.Game
+	// Conn, if set, is used instead of a new UDP socket, and closed with the session.
+	Conn net.PacketConn
+
+	// HostTimeout is how long a client tries to get a lost host back. The default is a minute.
+	HostTimeout time.Duration
+
+	// The rest is for a host.
+
+	// Listen is a UDP address such as ":7777".
+	Listen string
+	// Open admits clients that give only the address.
+	Open bool
+	// Resume is a recording or a save to go on from, paused, with its seed and seats.
+	Resume string
+	Seed   uint64
+	// Wait holds the first tick until that many players have the world.
+	// 0 means the game's MinPlayers, and less than 0 nobody.
+	Wait int
+	// MaxPlayers defaults to the game's, or else to 256.
+	MaxPlayers int
+	Paused     bool
+	// Speed defaults to 1.
+	Speed float64
+	// Ticks, if set, ends the session after that tick.
+	Ticks   int64
+	Control Control
+	// HistoryBytes bounds the past worlds kept to explain a desync. The default is 256 MiB.
+	HistoryBytes int64
+}
+
+func (o Options) check() error {
+	switch {
+	case len(o.Name) > proto.MaxNameBytes:
+		return fmt.Errorf("a name of %d bytes is too long: the limit is %d", len(o.Name), proto.MaxNameBytes)
+	case o.MaxPlayers < 0 || o.MaxPlayers > maxPlayers:
+		return fmt.Errorf("a limit of %d players is out of range: use 1 to %d", o.MaxPlayers, maxPlayers)
+	case o.Ticks < 0:
+		return fmt.Errorf("%d ticks is out of range: use 1 or more", o.Ticks)
+	case o.Control > Slowest:
+		return fmt.Errorf("unknown control policy %d", o.Control)
+	case o.HostTimeout < 0 || o.HistoryBytes < 0:
+		return errors.New("a timeout or a size cannot be negative")
+	}
+	return clock.CheckSpeed(cmp.Or(o.Speed, 1))
+}
+
+// games lists what a peer may play, and whether it may play nothing else.
+func (o Options) games(game world.Game) (known []world.Game, strict bool) {
+	if game.Name == "" {
+		return o.Games, false
+	}
+	return []world.Game{game}, true
+}

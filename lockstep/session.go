@@ -1,0 +1,166 @@
+package lockstep
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/machine"
+	"github.com/tickbase/tickbase/internal/record"
+	"github.com/tickbase/tickbase/internal/rules"
+	"github.com/tickbase/tickbase/internal/transport"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// Session is one peer's part in a game. It runs by itself, on goroutines of its
+// own, and all its methods are safe for concurrent use.
+//
+// Inputs and controls return once they are queued, and wait only if thousands
+// are. They take effect in the order of the calls, on the same tick on every
+// peer. If the host turns one down, that is an event.
+type Session struct {
+	opts   Options
+	invite string
+
+	// The loop's goroutine owns these. One of sequencer and follower is the machine.
+	machine   machine.Machine
+	sequencer *machine.Sequencer
+	follower  *machine.Follower
+	recorder  *record.Recorder
+	fresh     []queuedEvent
+	statusAt  time.Time
+	dial      func() error
+	dialling  bool
+	dialAt    time.Time
+
+	endpoint       *transport.Endpoint
+	calls, network chan func(now time.Time)
+	nudge          chan struct{}
+	events         *dispatcher
+	painter        painter
+	pointer        atomic.Pointer[[2]float64]
+
+	running     context.Context // ends when the loop does
+	stopRunning context.CancelFunc
+	workers     sync.WaitGroup
+	ready, done chan struct{}
+	err         error // set before done closes
+
+	mu     sync.Mutex
+	status event.Status
+	game   world.Game
+}
+
+// Game is the game being played, with defaults filled in.
+func (s *Session) Game() world.Game {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.game
+}
+
+// Status returns at once, and is at least as new as the last event.
+func (s *Session) Status() event.Status {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	status := s.status
+	status.Peers, status.Systems = slices.Clone(status.Peers), slices.Clone(status.Systems)
+	return status
+}
+
+// Send gives an input to the next tick that the host runs, exactly once.
+// An [event.Applied] or an [event.Rejected] follows.
+func (s *Session) Send(in world.Input) error {
+	if err := rules.CheckInput(in); err != nil {
+		return err
+	}
+	if s.opts.Spectate {
+		return errors.New("a peer without a seat cannot send inputs")
+	}
+	return s.submit(rules.Command(in))
+}
+
+// Point says where this peer's pointer is in the world. Drawing sees it at once;
+// a game with Pointer gets it at most once a tick. Call it as often as you like.
+func (s *Session) Point(x, y float64) {
+	at := [2]float64{x, y}
+	if old := s.pointer.Load(); (old == nil || *old != at) && (world.Input{Kind: world.Point, X: x, Y: y}).Validate() == nil {
+		s.pointer.Store(&at)
+		s.wake()
+	}
+}
+
+// Pause stops every peer on the same tick.
+func (s *Session) Pause() error { return s.control(proto.Command{Control: proto.Pause}, nil) }
+
+// Resume lifts a pause, whoever set it.
+func (s *Session) Resume() error { return s.control(proto.Command{Control: proto.Resume}, nil) }
+
+// Step runs that many more ticks, at the current speed, and then pauses.
+func (s *Session) Step(ticks int64) error {
+	return s.control(proto.Command{Control: proto.Step, Ticks: ticks}, clock.CheckStep(ticks))
+}
+
+// SetSpeed asks for a speed from 0.1 to 64. Above 1, the session runs no faster than its slowest player.
+func (s *Session) SetSpeed(speed float64) error {
+	return s.control(proto.Command{Control: proto.Speed, Speed: speed}, clock.CheckSpeed(speed))
+}
+
+func (s *Session) control(c proto.Command, invalid error) error {
+	if invalid != nil {
+		return invalid
+	}
+	if s.opts.Spectate && s.sequencer == nil {
+		return errors.New("a spectator cannot set the clock")
+	}
+	return s.submit(c)
+}
+
+func (s *Session) submit(c proto.Command) error {
+	return s.post(context.Background(), func(now time.Time) { s.machine.Submit(c, now) })
+}
+
+// View waits for a moment between two ticks and lets a function read the world.
+// No tick runs meanwhile, so keep it short, and do not use the session within it.
+func (s *Session) View(ctx context.Context, read func(*world.View) error) error {
+	return s.call(ctx, func(now time.Time) error { return s.machine.Local().View(ctx, now, read) })
+}
+
+// Save writes the session as it is to a new file, for Options.Resume, and returns its tick.
+func (s *Session) Save(ctx context.Context, path string) (tick int64, err error) {
+	var saved record.Checkpoint
+	if err := s.call(ctx, func(time.Time) error { saved = s.checkpoint(); return nil }); err != nil {
+		return 0, err
+	}
+	return saved.Tick, record.Save(path, saved, nil)
+}
+
+// Corrupt changes this peer's world alone, to see a desync caught on the next tick.
+func (s *Session) Corrupt(ctx context.Context, sql string) error {
+	return s.call(ctx, func(time.Time) error { return s.machine.Local().World.Exec(ctx, sql) })
+}
+
+// Done is closed when the session is over and its last event has been delivered.
+func (s *Session) Done() <-chan struct{} { return s.done }
+
+// Wait blocks until the session is over. It returns nil if it was ended on purpose, by this peer or by the host.
+func (s *Session) Wait(ctx context.Context) error {
+	select {
+	case <-s.done:
+		return s.err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Close leaves the session or, on the host, ends it for everyone. It gives the
+// others a moment to hear of it, and then returns what [Session.Wait] does.
+func (s *Session) Close() error {
+	_ = s.post(context.Background(), s.machine.Quit) // fails only if it has ended already
+	return s.Wait(context.Background())
+}
