@@ -14,8 +14,10 @@ import (
 	"github.com/tickbase/tickbase/internal/sqltext"
 )
 
+// DefaultHz is the rate of a game that names none.
+const DefaultHz = 60
+
 const (
-	defaultHz     = 60
 	defaultWidth  = 1280
 	defaultHeight = 720
 	maxSize       = 1_000_000
@@ -66,7 +68,7 @@ type Binding struct {
 }
 
 func (g Game) withDefaults() Game {
-	g.Hz, g.Width, g.Height = cmp.Or(g.Hz, defaultHz), cmp.Or(g.Width, defaultWidth), cmp.Or(g.Height, defaultHeight)
+	g.Hz, g.Width, g.Height = cmp.Or(g.Hz, DefaultHz), cmp.Or(g.Width, defaultWidth), cmp.Or(g.Height, defaultHeight)
 	return g
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickbase/tickbase/internal/rules"
 	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -48,10 +49,11 @@ func (f *Follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 	if f.welcomed || f.digest == 0 {
 		return errors.New("a welcome out of place")
 	}
+	if f.World != nil {
+		f.cfg.Sink.Emit(event.Reconnected{Tick: f.State.Tick})
+	}
 	if f.epoch != 0 && welcome.Epoch != f.epoch {
 		f.enterEpoch(welcome)
-	} else if f.World != nil {
-		f.notice("connected again")
 	}
 	if welcome.Mark > f.outbox.last {
 		return errors.New("the host has commands that this client never sent")

@@ -39,12 +39,21 @@ type writer struct {
 	packedBytes int
 }
 
-func create(path string) (*writer, error) {
+// CreateNew creates a file, and never overwrites one.
+func CreateNew(path string) (*os.File, error) {
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
 	if errors.Is(err, fs.ErrExist) {
 		return nil, fmt.Errorf("%s: %w: choose another name, or delete it first", path, fs.ErrExist)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot create %s: %w", path, errors.Unwrap(err))
+	}
+	return file, nil
+}
+
+func create(path string) (*writer, error) {
+	file, err := CreateNew(path)
+	if err != nil {
+		return nil, err
 	}
 	if err := file.Close(); err != nil {
 		return nil, err

@@ -35,7 +35,7 @@ func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, erro
 			return game, nil
 		}
 		if strict || game.Name == offer.Name {
-			err = fmt.Errorf("%w: %s", ErrOtherGame, difference(game.Identity(), offer.Identity))
+			err = fmt.Errorf("%w: %s", ErrOtherGame, Difference(game.Identity(), offer.Identity))
 		}
 	}
 	if strict || offer.Source == "" {
@@ -43,13 +43,13 @@ func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, erro
 	}
 	game, err := gamefile.Parse(offer.File, []byte(offer.Source))
 	if err == nil && game.Identity() != offer.Identity {
-		err = fmt.Errorf("%w: %s", ErrOtherGame, difference(game.Identity(), offer.Identity))
+		err = fmt.Errorf("%w: %s", ErrOtherGame, Difference(game.Identity(), offer.Identity))
 	}
 	return game, err
 }
 
-// difference names the first rule in which two identities differ.
-func difference(ours, theirs string) string {
+// Difference names the first rule in which two identities differ.
+func Difference(ours, theirs string) string {
 	theirLines := strings.Split(theirs, "\n")
 	for i, line := range strings.Split(ours, "\n") {
 		if i >= len(theirLines) || line == theirLines[i] {

@@ -98,7 +98,12 @@ type Resynced struct {
 	Hash Hash  `json:"hash"`
 }
 
-// Notice is news that needs no action, such as a lost and regained connection.
+// Reconnected says that this client has a connection again after losing one.
+type Reconnected struct {
+	Tick int64 `json:"tick"`
+}
+
+// Notice is other news that needs no action.
 type Notice struct {
 	Message string `json:"message"`
 }
@@ -155,3 +160,6 @@ func (Error) Kind() string { return "error" }
 
 // Kind is "ended".
 func (Ended) Kind() string { return "ended" }
+
+// Kind is "reconnected".
+func (Reconnected) Kind() string { return "reconnected" }

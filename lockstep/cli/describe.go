@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/tickbase/tickbase/internal/checker"
+	"github.com/tickbase/tickbase/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/event"
+)
+
+// describe words an event for people.
+func describe(e event.Event) []string {
+	line := func(format string, args ...any) []string { return []string{fmt.Sprintf(format, args...)} }
+	switch e := e.(type) {
+	case event.Listening:
+		return []string{"listening on " + e.Addr + "; to join, run client with this invite:", "  " + e.Invite}
+	case event.Loading:
+		return line("loading the world: %d%% of %.1f MB", 100*e.Bytes/max(e.Total, 1), float64(e.Total)/1e6)
+	case event.Ready:
+		if e.Player == 0 {
+			return line("ready at tick %d, hash %s", e.Tick, e.Hash)
+		}
+		return line("ready at tick %d, hash %s, as player %d", e.Tick, e.Hash, e.Player)
+	case event.Joined:
+		return line("tick %d: %s joined as player %d", e.Tick, e.Name, e.Player)
+	case event.Left:
+		return line("tick %d: %s left (%s)", e.Tick, e.Name, e.Reason)
+	case event.Paused:
+		return line("tick %d: paused by %s, hash %s", e.Tick, e.By, e.Hash)
+	case event.Resumed:
+		return line("tick %d: resumed by %s", e.Tick, e.By)
+	case event.Speed:
+		return line("tick %d: speed %vx, set by %s", e.Tick, e.Speed, e.By)
+	case event.Applied:
+		return line("tick %d: applied %s", e.Tick, e.Action)
+	case event.Rejected:
+		return line("rejected %s: %s", e.Action, e.Message)
+	case event.Desync:
+		return describeDesync(e)
+	case event.Resynced:
+		return line("tick %d: back in step, hash %s", e.Tick, e.Hash)
+	case event.Reconnected:
+		return line("tick %d: connected again", e.Tick)
+	case event.Notice:
+		return line("%s", e.Message)
+	case event.Ended:
+		return line("ended at tick %d, hash %s", e.Tick, e.Hash)
+	case saved:
+		return line("saved tick %d in %s", e.Tick, e.File)
+	case briefStatus:
+		return line("%s, %d peers", describeClock(e.Status), len(e.Peers))
+	case event.Status:
+		return append([]string{describeClock(e)}, describePeers(e.Peers)...)
+	case rows:
+		return describeRows(e)
+	case checker.Timings:
+		table, summary := e.Table()
+		return append(align(table), summary)
+	case interface{ Lines() []string }:
+		return e.Lines()
+	}
+	return line("%s", e.Kind())
+}
+
+func describeDesync(e event.Desync) []string {
+	lines := append([]string{fmt.Sprintf("tick %d: DESYNC between the host and %s", e.Tick, e.Name)}, checker.DifferenceLines(e.Difference, "the host", e.Name)...)
+	if e.Note != "" {
+		lines = append(lines, "  "+e.Note)
+	}
+	if e.File != "" {
+		lines = append(lines, "  both worlds are in "+e.File)
+	}
+	return lines
+}
+
+func describeClock(s event.Status) string {
+	text := fmt.Sprintf("tick %d, hash %s, ", s.Tick, s.Hash)
+	switch {
+	case s.Awaited > 0:
+		text += fmt.Sprintf("waiting until %d have joined", s.Awaited)
+	case s.Paused:
+		text += fmt.Sprintf("paused by %s, speed %vx", s.PausedBy, s.Speed)
+	default:
+		text += fmt.Sprintf("speed %vx, actual %.1fx", s.Speed, s.ActualSpeed)
+	}
+	if s.LimitedBy != "" {
+		text += ", limited by " + s.LimitedBy
+	}
+	if s.HostSilent {
+		text += ", the host is silent"
+	}
+	if s.Phase != event.Playing {
+		text += ", " + string(s.Phase)
+	}
+	return text
+}
+
+func describePeers(peers []event.Peer) []string {
+	if len(peers) == 0 {
+		return nil
+	}
+	table := [][]string{{"", "peer", "player", "round trip", "loss", "behind", "verified", ""}}
+	for _, p := range peers {
+		seat, state := fmt.Sprint(p.Player), ""
+		if p.Player == 0 {
+			seat = "spectator"
+		}
+		if p.Silent {
+			state = "silent"
+		} else if p.Loading {
+			state = "loading"
+		}
+		table = append(table, []string{"", p.Name, seat, p.RoundTrip.Round(100 * time.Microsecond).String(), fmt.Sprintf("%.0f%%", 100*p.Loss), fmt.Sprint(p.Behind), fmt.Sprint(p.Verified), state})
+	}
+	return align(table)
+}
+
+func describeRows(r rows) []string {
+	table := [][]string{r.Columns}
+	for _, row := range r.Rows {
+		cells := make([]string, len(row))
+		for i, value := range row {
+			var isText bool
+			if cells[i], isText = value.(string); !isText {
+				cells[i] = diff.Literal(value)
+			}
+		}
+		table = append(table, cells)
+	}
+	count := fmt.Sprint(len(r.Rows), " rows")
+	if len(r.Rows) == 1 {
+		count = "1 row"
+	}
+	return append(align(table), fmt.Sprintf("(%s at tick %d)", count, r.Tick))
+}
+
+// align pads cells into columns. A very wide cell is not cut, and widens only its own row.
+func align(table [][]string) []string {
+	const maxWidth, gap = 60, 2
+	widths := make([]int, len(table[0]))
+	for _, row := range table {
+		for i, cell := range row {
+			widths[i] = max(widths[i], min(utf8.RuneCountInString(cell), maxWidth))
+		}
+	}
+	lines := make([]string, len(table))
+	for n, row := range table {
+		var line strings.Builder
+		for i, cell := range row {
+			fmt.Fprintf(&line, "%-*s%*s", widths[i], cell, gap, "")
+		}
+		lines[n] = strings.TrimRight(line.String(), " ")
+	}
+	return lines
+}
