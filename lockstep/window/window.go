@@ -1,13 +1,11 @@
-// Package window shows a session or a recording with Ebitengine.
 package window
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	_ "github.com/hajimehoshi/ebiten/v2/text/v2"
-	_ "golang.org/x/image/font/gofont/goregular"
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -19,15 +17,56 @@ var ErrNoDisplay = errors.New("there is no display")
 
 // Options configure a window.
 type Options struct {
-	// Draw, if set, paints the game instead of the window's own shapes. The camera maps the world to the screen.
+	// Draw, if set, paints the game instead of the window's own shapes. It is called
+	// once a refresh, with a screen that is clipped to the game's area, and must not
+	// keep the frame. The camera maps the world to the screen.
 	Draw func(screen *ebiten.Image, frame *lockstep.Frame, camera ebiten.GeoM)
 }
 
 // Start hosts or joins a session, which must pass all its events to onEvent.
 type Start func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error)
 
-// Play opens a window on the session that start returns.
-func Play(context.Context, Start, Options) error { return ErrNoDisplay }
+// Play opens a window, calls start on another goroutine, and plays the session
+// that it returns. Call it from the main goroutine.
+//
+// The window stays until the user closes it or the context ends; if start fails
+// or the session ends first, it says why. Play then closes the session and returns
+// what [lockstep.Session.Close] does, or start's error unless that was only
+// cancelled. Without a window it returns [ErrNoDisplay] and has not called start.
+func Play(ctx context.Context, start Start, opts Options) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	a := newApp(opts)
+	a.visit = &visit{}
+	windowErr := show(ctx, a, func() {
+		a.workers.Go(func() { a.visit.run(ctx, start, a.news.hear) })
+	})
+	cancel()
+	a.workers.Wait()
+	return cmp.Or(windowErr, a.visit.latest().err)
+}
 
-// Replay opens a window on a recording.
-func Replay(context.Context, string, []world.Game, Options) error { return ErrNoDisplay }
+// Replay opens a window on a recording, until the user closes it or the context
+// ends. Call it from the main goroutine. A game in Go must be among games; a .sql
+// game comes with the recording.
+//
+// A file that cannot be played is an error before any window opens. A fault
+// further in, such as a tick that does not reproduce, is shown and then returned.
+func Replay(ctx context.Context, path string, games []world.Game, opts Options) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	r, err := openReel(ctx, path, games)
+	if err != nil {
+		return err
+	}
+	defer r.close()
+	a := newApp(opts)
+	a.reel = r
+	windowErr := show(ctx, a, func() {
+		a.workers.Go(func() { r.run(ctx) })
+		a.attach(ctx, r)
+	})
+	cancel()
+	a.workers.Wait()
+	return cmp.Or(windowErr, r.firstFault)
+}

@@ -1,0 +1,120 @@
+package window
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+const (
+	minWindowWidth, minWindowHeight = 640, 400
+	// The first size shows a game of the default size at one point to a unit.
+	firstAreaWidth, firstAreaHeight = 1280, 720
+	// frameAllowance leaves room on a small monitor for the title bar and a dock.
+	frameAllowance = 80
+)
+
+// display is the Ebitengine game: it feeds the app with input and puts its canvas on the screen.
+type display struct {
+	ctx    context.Context
+	app    *app
+	onOpen func()
+	opened bool
+
+	renderer *renderer
+	input    input
+	title    string
+	// shown is what the screen holds, and shownOn that screen, which a resize replaces.
+	shown   canvas
+	shownOn *ebiten.Image
+}
+
+// show runs the window to its end. It calls onOpen once it is certain that there is one.
+func show(ctx context.Context, a *app, onOpen func()) error {
+	// Without a monitor Ebitengine would take over Linux's console, where it reads no keys.
+	monitor := ebiten.Monitor()
+	if monitor == nil {
+		return ErrNoDisplay
+	}
+	size := image.Pt(firstAreaWidth, firstAreaHeight+topBarHeight+int(a.bottomHeight()))
+	if width, height := monitor.Size(); width > 0 && height > 0 {
+		size = image.Pt(min(size.X, width), min(size.Y, height-frameAllowance))
+	}
+	ebiten.SetWindowSize(max(size.X, minWindowWidth), max(size.Y, minWindowHeight))
+	ebiten.SetWindowSizeLimits(minWindowWidth, minWindowHeight, -1, -1)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetWindowTitle(a.title())
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	ebiten.SetScreenClearedEveryFrame(false)
+
+	renderer, err := newRenderer()
+	if err != nil {
+		return err
+	}
+	d := &display{ctx: ctx, app: a, onOpen: onOpen, renderer: renderer}
+	err = ebiten.RunGameWithOptions(d, &ebiten.RunGameOptions{X11ClassName: "Tickbase", X11InstanceName: "tickbase"})
+	switch {
+	case err == nil:
+		return nil
+	case !d.opened:
+		return fmt.Errorf("%w that can show a window (%w)", ErrNoDisplay, err)
+	}
+	return fmt.Errorf("the window failed: %w", err)
+}
+
+func (d *display) Update() error {
+	if d.ctx.Err() != nil {
+		return ebiten.Termination
+	}
+	if !d.opened {
+		d.opened = true
+		d.onOpen()
+	}
+	a := d.app
+	d.input.read(a.canvas.scale)
+	a.update(d.ctx, &d.input, time.Now())
+	if title := a.title(); title != d.title {
+		d.title = title
+		ebiten.SetWindowTitle(title)
+	}
+	ebiten.SetCursorShape(a.cursor())
+	return nil
+}
+
+// Draw leaves an unchanged screen alone, so a paused or waiting window costs next to nothing.
+func (d *display) Draw(screen *ebiten.Image) {
+	a := d.app
+	if screen == d.shownOn && a.opts.Draw == nil && a.canvas.equal(&d.shown) {
+		return
+	}
+	d.renderer.render(screen, &a.canvas, func(area *ebiten.Image) {
+		a.opts.Draw(area, &a.frame, a.camera.world().geoM(a.canvas.scale))
+	})
+	d.shown.copyFrom(&a.canvas)
+	d.shownOn = screen
+}
+
+// DrawFinalScreen copies without blending or filtering, which software GL pays dearly for.
+func (d *display) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
+	screen.DrawImage(offscreen, &ebiten.DrawImageOptions{GeoM: geoM, Blend: ebiten.BlendCopy})
+}
+
+// LayoutF asks for one pixel of the screen for each of the monitor's.
+func (d *display) LayoutF(width, height float64) (screenWidth, screenHeight float64) {
+	if monitor := ebiten.Monitor(); monitor != nil {
+		d.app.canvas.scale = monitor.DeviceScaleFactor()
+	}
+	d.app.window = box{w: width, h: height}
+	scale := d.app.canvas.scale
+	return max(math.Round(width*scale), 1), max(math.Round(height*scale), 1)
+}
+
+// Layout is required of a game, though Ebitengine calls LayoutF in its place.
+func (d *display) Layout(width, height int) (screenWidth, screenHeight int) {
+	w, h := d.LayoutF(float64(width), float64(height))
+	return int(w), int(h)
+}
