@@ -26,9 +26,11 @@ type Hello struct {
 	SQLite   string
 	// Game is the digest of the identity that the client has already accepted, or 0.
 	Game uint64
-	// Epoch and Index are where its log goes on. An Epoch of 0 asks for a snapshot.
+	// Epoch is the last in which this run was admitted, or 0.
 	Epoch uint64
-	Index int64
+	// InStep means that it needs no snapshot, only the log from Index on.
+	InStep bool
+	Index  int64
 }
 
 // Offer tells a client which game is played. Source is set for a .sql game.
@@ -147,7 +149,7 @@ func (m *Hello) code(c *wire.Coder) {
 	c.Fixed(m.Secret[:])
 	wire.Bytes(c, &m.Name, MaxNameBytes)
 	c.Word(&m.Run)
-	c.Flags(&m.Spectate)
+	c.Flags(&m.Spectate, &m.InStep)
 	wire.Bytes(c, &m.SQLite, MaxNameBytes)
 	c.Word(&m.Game)
 	c.Word(&m.Epoch)

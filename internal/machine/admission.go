@@ -19,6 +19,8 @@ import (
 type peer struct {
 	link     Link
 	openedAt time.Time
+	// serial counts links in the order of their opening.
+	serial   int64
 	hello    *proto.Hello
 	accepted bool // it has the game
 	admitted bool
@@ -61,7 +63,8 @@ func (s *Sequencer) Opened(link Link, now time.Time) {
 		i := slices.IndexFunc(s.halfOpen, func(p *peer) bool { return p.hello == nil })
 		s.abandon(s.halfOpen[max(i, 0)])
 	}
-	p := &peer{link: link, openedAt: now, key: link.Key()}
+	s.links++
+	p := &peer{link: link, openedAt: now, serial: s.links, key: link.Key()}
 	s.halfOpen, s.byLink[link] = append(s.halfOpen, p), p
 }
 
@@ -111,6 +114,8 @@ func (s *Sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string
 		return proto.WrongInvite, "the invite is wrong: copy it again, whole"
 	case s.kicked[key] || seat != nil && seat.Kicked:
 		return proto.Kicked, "kicked by the host"
+	case seat != nil && !hello.Spectate && hello.Epoch == s.State.Epoch && hello.Run != seat.Run:
+		return proto.Replaced, tookOver // its sequence numbers are forgotten, so its inputs could run twice
 	case key == s.self.key:
 		return proto.Replaced, "this is the host's own key: use another name or key file"
 	case hello.SQLite != sqlite.Version():
@@ -162,12 +167,16 @@ func (s *Sequencer) admit(newcomer *peer, now time.Time) {
 	if !newcomer.accepted {
 		return
 	}
-	resumes := hello.Epoch == s.State.Epoch && hello.Index >= s.journal.first && hello.Index <= s.journal.end()
+	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.journal.first && hello.Index <= s.journal.end()
 	if !hello.Spectate {
 		newcomer.player = s.seatOf(newcomer.key)
 	}
 	if reason, text := s.vet(newcomer.key, hello); text != "" { // it may have been kicked since its hello
 		s.drop(newcomer, reason, text, now)
+		return
+	}
+	if old := s.holder(newcomer); old != nil && old.serial > newcomer.serial {
+		s.abandon(newcomer) // a hello that was long on its way must not displace a newer connection
 		return
 	}
 	if text := s.noRoom(newcomer.player, now); text != "" {
@@ -202,20 +211,31 @@ func (s *Sequencer) admit(newcomer *peer, now time.Time) {
 	p.link.Send(&proto.Roster{Peers: s.roster(now)})
 }
 
+const tookOver = "another client with the same key took over"
+
+// holder is the peer that a newcomer would replace. A key may both play and spectate.
+func (s *Sequencer) holder(newcomer *peer) *peer {
+	for _, p := range s.peers {
+		if p.key == newcomer.key && p.player == newcomer.player {
+			return p
+		}
+	}
+	return nil
+}
+
 // place makes a newcomer the one peer of its key. A client that only lost its link goes on as it was.
 func (s *Sequencer) place(newcomer *peer, now time.Time) *peer {
 	link, hello := newcomer.link, newcomer.hello
 	s.halfOpen = slices.DeleteFunc(s.halfOpen, func(other *peer) bool { return other == newcomer })
 	p := newcomer
-	if i := slices.IndexFunc(s.peers, func(p *peer) bool { return p.key == newcomer.key && (p.player != 0) == (newcomer.player != 0) }); i >= 0 {
-		old := s.peers[i]
+	if old := s.holder(newcomer); old != nil {
 		s.logRefusals(old, now)
 		s.closeDispute(old, nil, now)
 		if old.run == hello.Run {
 			s.unlink(old, nil)
 			p = old
 		} else {
-			s.unlink(old, &proto.Goodbye{Reason: proto.Replaced, Text: "another client with the same key took over"})
+			s.unlink(old, &proto.Goodbye{Reason: proto.Replaced, Text: tookOver})
 			p.allowance = old.allowance
 		}
 		s.peers = slices.DeleteFunc(s.peers, func(other *peer) bool { return other == old })
@@ -226,6 +246,7 @@ func (s *Sequencer) place(newcomer *peer, now time.Time) *peer {
 		p.run, p.name = hello.Run, s.freeName(hello.Name, p)
 		p.report = proto.Report{Applied: hello.Index, Tick: s.State.Tick}
 	}
+	p.serial = newcomer.serial
 	p.link, p.admitted, p.heardAt, p.progressAt, p.loss = link, true, now, now, lossMeter{}
 	s.peers, s.byLink[link] = append(s.peers, p), p
 	return p

@@ -82,7 +82,7 @@ func (s *Sequencer) sendDatagrams(batching bool) bool {
 		if size := s.journal.bytesFrom(start); !batching && size > 0 && size <= proto.MaxDatagramBytes-header && start >= s.journal.first {
 			log, _ := s.journal.read(start, size)
 			for _, p := range s.peers {
-				if p.link != nil && !p.load.pending {
+				if p.link != nil {
 					p.link.SendDatagram(log)
 				}
 			}

@@ -99,7 +99,7 @@ func (f *Follower) Receive(link Link, message proto.Message, reliable bool, now 
 		err = f.inbox.add(m, reliable, func(entry proto.Entry) { f.arrived(entry, now) })
 	case *proto.Pulse:
 		f.pulse = *m
-		f.sender.confirm(m.Mark)
+		f.sender.confirmed = max(f.sender.confirmed, m.Mark)
 	case *proto.Roster:
 		f.roster = m.Peers
 	default:
@@ -205,17 +205,11 @@ func (f *Follower) Poll(now time.Time) time.Time {
 			f.finish(&proto.Goodbye{}, nil)
 		}
 	}
-	if seat := f.ownSeat(); seat != nil && f.whole() {
-		f.sender.confirm(seat.Mark)
-	}
 	return wake
 }
 
 func (f *Follower) runTick(tick *proto.Tick, now time.Time) {
 	f.ticking = true
-	if seat := f.ownSeat(); seat != nil {
-		f.sender.confirm(seat.Mark)
-	}
 	if err := f.step(f.State.Waiting); errors.Is(err, world.ErrLimit) {
 		f.finish(&proto.Goodbye{}, fmt.Errorf("this peer cannot run what the host ran: %w", err))
 		return

@@ -24,10 +24,7 @@ func (f *Follower) Opened(link Link, now time.Time) {
 	f.link, f.linkedAt, f.reached = link, now, true
 	hello := &proto.Hello{
 		Version: proto.Version, Secret: f.client.Secret, Name: f.cfg.Name, Run: f.cfg.Run,
-		Spectate: f.cfg.Spectate, SQLite: sqlite.Version(), Game: f.digest,
-	}
-	if f.whole() {
-		hello.Epoch, hello.Index = f.State.Epoch, f.inbox.end()
+		Spectate: f.cfg.Spectate, SQLite: sqlite.Version(), Game: f.digest, Epoch: f.epoch, InStep: f.whole(), Index: f.inbox.end(),
 	}
 	link.Send(hello)
 }

@@ -13,7 +13,14 @@ type sender struct {
 	confirmed, streamed int64
 }
 
-func (s *sender) confirm(mark int64) { s.confirmed = max(s.confirmed, mark) }
+// unconfirmed shows the commands after a sequence number that the host may lack.
+// Only commands that the log holds are ever settled, so these have no gaps.
+func (f *Follower) unconfirmed(after int64) []pending {
+	if seat := f.ownSeat(); seat != nil && f.State.Epoch == f.epoch {
+		after = max(after, seat.Mark)
+	}
+	return f.outbox.after(max(after, f.sender.confirmed))
+}
 
 // Submit implements [Machine].
 func (f *Follower) Submit(c proto.Command, now time.Time) {
@@ -36,7 +43,7 @@ func batch(commands []pending, maxBytes int) (m *proto.Commands, bytes int) {
 
 func (f *Follower) sendCommands(now time.Time) time.Time {
 	s := &f.sender
-	unconfirmed := f.outbox.after(s.confirmed)
+	unconfirmed := f.unconfirmed(0)
 	if !f.welcomed || len(unconfirmed) == 0 {
 		s.fresh, s.repeats, s.streamAt = false, 0, now.Add(streamEvery)
 		return s.streamAt
@@ -62,7 +69,7 @@ func (f *Follower) sendCommands(now time.Time) time.Time {
 // streamCommands guarantees what the datagrams may have lost.
 func (f *Follower) streamCommands() {
 	s := &f.sender
-	for unsent := f.outbox.after(max(s.streamed, s.confirmed)); len(unsent) > 0; unsent = f.outbox.after(s.streamed) {
+	for unsent := f.unconfirmed(s.streamed); len(unsent) > 0; unsent = f.unconfirmed(s.streamed) {
 		m, _ := batch(unsent, maxMessageBytes)
 		f.link.Send(m)
 		s.streamed = m.First + int64(len(m.List)) - 1

@@ -60,6 +60,7 @@ type Sequencer struct {
 	peers    []*peer // admitted
 	halfOpen []*peer
 	byLink   map[Link]*peer
+	links    int64
 	kicked   map[proto.Key]bool
 	heldFor  map[int]time.Time // the seats of lost players
 
@@ -221,15 +222,20 @@ func (s *Sequencer) Receive(link Link, message proto.Message, reliable bool, now
 }
 
 func (s *Sequencer) heardGoodbye(p *peer, goodbye *proto.Goodbye, now time.Time) {
-	if p.dispute != nil && goodbye.Reason == proto.Desynced {
-		p.dispute.last = true // its testimony is still on the way
-		return
+	reason := "quit"
+	switch goodbye.Reason {
+	case proto.Desynced:
+		if reason = desyncedTooOften; p.dispute != nil {
+			p.dispute.last = true // its testimony is still on the way
+			return
+		}
+	case proto.OtherGame:
+		if p.hello != nil {
+			s.notice("a client could not join, since it has %s", goodbye.Text)
+		}
 	}
 	s.unlink(p, nil)
-	if goodbye.Reason == proto.OtherGame {
-		s.notice("a client could not join: %s", goodbye.Text)
-	}
-	s.drop(p, proto.Quit, "quit", now)
+	s.drop(p, proto.Quit, reason, now)
 }
 
 // Lost implements [Machine]. A player keeps its place for a while, since it may be back at once.
@@ -239,8 +245,10 @@ func (s *Sequencer) Lost(link Link, err error, now time.Time) {
 	case p == nil:
 	case errors.Is(err, proto.ErrMalformed):
 		s.drop(p, proto.Malformed, "it broke the protocol: "+err.Error(), now)
-	case !p.admitted || p.dispute != nil && p.dispute.last:
-		s.drop(p, proto.Quit, "quit", now)
+	case !p.admitted:
+		s.abandon(p)
+	case p.dispute != nil && p.dispute.last:
+		s.drop(p, proto.Desynced, desyncedTooOften, now)
 	default:
 		s.unlink(p, nil)
 		s.closeDispute(p, nil, now)

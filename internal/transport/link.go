@@ -152,8 +152,7 @@ func (l *Link) run() {
 	if closed, ok := errors.AsType[*quic.ApplicationError](err); ok && closed.Remote && closed.ErrorCode > 0 {
 		handler.Receive(l, &proto.Goodbye{Reason: proto.Reason(closed.ErrorCode - 1), Text: closed.ErrorMessage}, true)
 	}
-	handler.Lost(l, err)
-	l.abort()
+	handler.Lost(l, err) // which closes it, perhaps with a goodbye
 }
 
 func (l *Link) awaitClose() {

@@ -1,0 +1,81 @@
+package session_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/world"
+)
+
+func TestAnInputThatFailsItsTickIsRejectedAndTheGameGoesOn(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{Paused: true, Limits: world.Limits{TickSteps: 1e6}})
+		ada, bob, eve := r.join("ada", nearby), r.join("bob", nearby), r.join("eve", nearby)
+		for range 300 {
+			eve.say("bad")
+		}
+		ada.say("one")
+		ada.say("bad")
+		ada.say("two")
+		bob.say("three")
+		time.Sleep(time.Second)
+		must(r, host.Step(1))
+		testkit.Has(r, next[event.Rejected](ada).Message, `tally.sql:8: system "on say"`, "CHECK")
+		r.agree(ada, bob, eve)
+		testkit.Equal(r, "said", bob.ask("SELECT group_concat(data ORDER BY data) FROM said"), "one,three,two")
+		testkit.Equal(r, "rejections", fmt.Sprint(len(all[event.Rejected](ada)), len(all[event.Rejected](bob)), len(all[event.Rejected](eve))), "1 0 300")
+
+		must(r, host.Resume())
+		must(r, bob.Send(world.Input{Action: "spin"}))
+		testkit.Has(r, next[event.Rejected](bob).Message, "SQL steps")
+		atLeast(r.T, "speed", r.speedOver(time.Second), 0.98)
+		r.agree(ada, bob, eve)
+	})
+}
+
+func TestAStoredValueThatFailsALaterTickPausesEveryone(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{Paused: true})
+		ada := r.join("ada", nearby)
+		must(r, ada.Send(world.Input{Action: "poison"}))
+		must(r, ada.Resume())
+		for _, p := range []*peer{host, ada, r.join("late", faraway)} {
+			testkit.Has(r, next[event.Error](p).Message, `tally.sql:16: system "fragile": tick 10: integer overflow`)
+		}
+		testkit.Equal(r, "tick", r.agree(ada).Tick, 9)
+	})
+}
+
+func TestABurstIsRelayedAndAFloodIsRefusedToItsSenderAlone(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{})
+		ada, bob := r.join("ada", nearby), r.join("bob", netsimQuality(200, 5))
+		for range 900 {
+			ada.say(strings.Repeat("x", 100))
+		}
+		for range 900 {
+			next[event.Applied](ada)
+		}
+		errorHas(r, ada.Send(world.Input{Action: "say", Data: strings.Repeat("x", world.MaxDataBytes+1)}), "65536 are allowed")
+		const flood = 12000
+		for range flood {
+			ada.say("")
+		}
+		must(r, ada.Send(world.Input{Kind: world.Release, Action: "key"}))
+		bob.say("unharmed")
+		testkit.Has(r, next[event.Rejected](ada).Message, "too many inputs")
+		for next[event.Applied](ada).Action != "key" { //nolint:revive // waits for the release
+		}
+		next[event.Applied](bob)
+		r.agree(ada, bob)
+		applied, rejected := len(all[event.Applied](ada))-1, len(all[event.Rejected](ada))
+		testkit.Equal(r, "fates", applied+rejected, 900+flood)
+		testkit.Equal(r, "rows", bob.ask("SELECT count(*) FROM said WHERE player = 1"), fmt.Sprint(applied))
+		testkit.Equal(r, "leaves and bob's rejections", len(all[event.Left](host))+len(all[event.Rejected](bob)), 0)
+	})
+}
