@@ -17,6 +17,8 @@ const (
 	speedButtonWidth = 44
 	maxChipNameWidth = 120
 	itemGap          = 18
+	// keepingUp is the share of the asked speed that counts as reaching it.
+	keepingUp = 0.9
 )
 
 func (a *app) paintTopBar(bar box) {
@@ -185,14 +187,14 @@ func (a *app) clockState() (text string, tone color.NRGBA) {
 	case s.Paused:
 		return "Paused at " + asked, warning
 	}
-	actual := speedText(max(math.Round(s.ActualSpeed*10)/10, min(s.Speed, clock.MinSpeed)))
+	text = fmt.Sprintf("Speed %s, actual %.1fx", asked, s.ActualSpeed)
 	switch {
 	case s.LimitedBy != "":
-		return actual + " of " + asked + ", limited by " + s.LimitedBy, warning
-	case s.ActualSpeed < 0.9*s.Speed:
-		return actual + " of " + asked, warning
+		return text + ", limited by " + s.LimitedBy, warning
+	case s.ActualSpeed < keepingUp*s.Speed:
+		return text, warning
 	}
-	return "Running at " + asked, good
+	return text, good
 }
 
 func (a *app) paintTimeline(row box) {

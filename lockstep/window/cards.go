@@ -42,7 +42,7 @@ func (a *app) currentCard() *card {
 	case a.source == nil && heard.loading.Total > 0:
 		return &card{title: "Loading the world", tone: accent, busy: true, progress: heard.loading}
 	case a.source == nil:
-		return &card{title: "Connecting", body: "Starting the session.", tone: accent, busy: true}
+		return &card{title: "Connecting", body: "The game starts as soon as the host answers.", tone: accent, busy: true}
 	case a.reel != nil && s.Failure != "":
 		return &card{title: "The recording stops here", tone: danger, code: []string{s.Failure}, hint: "The timeline still reaches its other ticks.", closable: true}
 	case s.Phase == event.Reconnecting:

@@ -16,6 +16,8 @@ const (
 	firstAreaWidth, firstAreaHeight = 1280, 720
 	// frameAllowance leaves room on a small monitor for the title bar and a dock.
 	frameAllowance = 80
+	// repaintEvery mends a still window that was covered, on a desktop that keeps no copy of it.
+	repaintEvery = 500 * time.Millisecond
 )
 
 // display is the Ebitengine game: it feeds the app with input and puts its canvas on the screen.
@@ -31,6 +33,7 @@ type display struct {
 	// shown is what the screen holds, and shownOn that screen, which a resize replaces.
 	shown   canvas
 	shownOn *ebiten.Image
+	shownAt time.Time
 }
 
 // show runs the window to its end. It calls onOpen once it is certain that there is one.
@@ -88,14 +91,14 @@ func (d *display) Update() error {
 // Draw leaves an unchanged screen alone, so a paused or waiting window costs next to nothing.
 func (d *display) Draw(screen *ebiten.Image) {
 	a := d.app
-	if screen == d.shownOn && a.opts.Draw == nil && a.canvas.equal(&d.shown) {
+	if screen == d.shownOn && a.opts.Draw == nil && a.now.Sub(d.shownAt) < repaintEvery && a.canvas.equal(&d.shown) {
 		return
 	}
 	d.renderer.render(screen, &a.canvas, func(area *ebiten.Image) {
 		a.opts.Draw(area, &a.frame, a.camera.world().geoM(a.canvas.scale))
 	})
 	d.shown.copyFrom(&a.canvas)
-	d.shownOn = screen
+	d.shownOn, d.shownAt = screen, a.now
 }
 
 // DrawFinalScreen copies without blending or filtering, which software GL pays dearly for.

@@ -70,8 +70,9 @@ func (n *news) change(edit func(*headlines)) {
 
 func (n *news) post(text string, tone color.NRGBA) {
 	n.change(func(h *headlines) {
-		others := slices.DeleteFunc(slices.Clone(h.toasts), func(t toast) bool { return t.text == text })
-		h.toasts = append(others[max(len(others)+1-maxToasts, 0):], toast{text, tone, time.Now()})
+		// A clone, because the window may be reading the old list.
+		h.toasts = slices.DeleteFunc(slices.Clone(h.toasts), func(t toast) bool { return t.text == text })
+		h.toasts = append(h.toasts[max(len(h.toasts)+1-maxToasts, 0):], toast{text, tone, time.Now()})
 	})
 }
 

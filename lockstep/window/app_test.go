@@ -1,0 +1,146 @@
+package window
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/world"
+)
+
+func TestClicksGoWhereTheyAreAimed(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{})
+	r.clickAt(mouseLeft, 400, 200)
+	testkit.Equal(t, "ripples in the frame of the click", len(r.ripples), 1)
+	r.clickAt(mouseLeft, 50, 25)
+	r.clickAt(mouseLeft, 640, -topBarHeight/2)
+	r.tap(ebiten.KeyH)
+	r.clickAt(mouseLeft, 640, 360)
+	r.clickAt(mouseLeft, 20, 600)
+	testkit.Equal(t, "help after a click beside it", r.showHelp, false)
+	testkit.Equal(t, "inputs", r.diary(), "[[mark 400 200 <nil>] [buy 50 25 hat]]")
+}
+
+func TestPanAndZoomMoveTheWorldButNotScreenShapes(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{})
+	r.in.pointer, r.in.wheel = point{400, 200 + topBarHeight}, 3
+	r.tap()
+	r.in.down = []ebiten.Key{mouseRight}
+	r.tap(mouseRight)
+	r.in.pointer, r.in.down = r.in.pointer.plus(point{100, 50}), nil
+	r.tap()
+	r.clickAt(mouseLeft, 500, 250)
+	r.clickAt(mouseLeft, 50, 25)
+	r.tap(ebiten.KeyDigit0)
+	r.clickAt(mouseLeft, 500, 250)
+	testkit.Has(t, r.diary(), "[[mark 400 200 <nil>] [buy ", "hat] [mark 500 250 <nil>]]")
+}
+
+func TestABindingWinsOverAShortcut(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{})
+	r.tap(ebiten.KeySpace)
+	testkit.Has(t, r.diary(), "jump")
+	r.tap(ebiten.KeyH)
+	testkit.Equal(t, "paused", r.status.Paused, false)
+	testkit.Equal(t, "the help offers Space for pausing", strings.Contains(r.shownText(), "Pause or resume"), false)
+}
+
+func TestASpectatorSendsNothing(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{Spectate: true})
+	r.clickAt(mouseLeft, 400, 200)
+	r.clickAt(mouseLeft, 50, 25)
+	r.tap(ebiten.KeySpace)
+	r.untilShown("WATCHING", "Paused by")
+	testkit.Equal(t, "inputs", r.diary(), "[]")
+	testkit.Equal(t, "complaints", len(r.news.read().toasts), 0)
+}
+
+func TestQuickPressesBuildOnEachOther(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{})
+	r.tap(ebiten.KeyEqual, ebiten.KeyNumpadAdd)
+	r.until("4x", func() bool { return r.status.Speed == 4 })
+}
+
+func TestTheInspectorFollowsAnEntity(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{Paused: true})
+	r.in.down = []ebiten.Key{ebiten.KeyControlLeft}
+	r.clickAt(mouseLeft, 312, 300)
+	r.untilShown("Entity 7", `entity|name|'ball'|parent_id|NULL|Odd "name|age|0|`)
+	r.tap(ebiten.KeyPeriod)
+	r.untilShown("age|1|")
+	testkit.Equal(t, "an unrelated table is shown", strings.Contains(r.shownText(), "unrelated"), false)
+	testkit.Equal(t, "inputs", r.diary(), "[]")
+	r.tap(ebiten.KeyEscape)
+	testkit.Equal(t, "the game's width with the panel closed", r.camera.area.w, firstAreaWidth)
+}
+
+func TestJoiningShowsProgressAndThenWhyItFailed(t *testing.T) {
+	proceed := make(chan struct{})
+	r := visitRig(t, func(_ context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
+		<-proceed
+		onEvent(event.Loading{Bytes: 2e6, Total: 8e6})
+		<-proceed
+		return nil, fmt.Errorf("%w: no \x1b[2Jroom", lockstep.ErrRefused)
+	})
+	r.untilShown("Connecting")
+	proceed <- struct{}{}
+	r.untilShown("2.0 MB of 8.0 MB")
+	proceed <- struct{}{}
+	r.untilShown("Refused by the host", "no \uFFFD[2Jroom")
+	r.tap(ebiten.KeySpace, mouseLeft, ebiten.KeyEscape)
+	testkit.Equal(t, "refused", errors.Is(r.visit.latest().err, lockstep.ErrRefused), true)
+}
+
+func TestACancelledStartIsNoError(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	var v visit
+	v.run(ctx, func(ctx context.Context, _ func(event.Event)) (*lockstep.Session, error) { return nil, ctx.Err() }, nil)
+	testkit.Equal(t, "the outcome", v.latest(), visitStage{over: true})
+}
+
+func TestWaitingDesyncAndTheEndAreShown(t *testing.T) {
+	host := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Wait: 2, DumpDir: t.TempDir()})
+	host.untilShown("Waiting for players", "1 of 2", host.invite())
+	guest := visitRig(t, func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
+		return lockstep.Join(ctx, diaryGame, host.invite(), lockstep.Options{Name: "bob", OnEvent: onEvent, DumpDir: t.TempDir()})
+	})
+	guest.untilShown("bob (you)", "verified hash")
+	host.untilShown("bob joined")
+
+	testkit.Must(t, guest.stage.session.Corrupt(t.Context(), "UPDATE entity SET name = 'cube'"))
+	host.untilShown("Desync at tick", "'cube'")
+	guest.untilShown("In step with the host again")
+
+	testkit.Must(t, host.stage.session.Close())
+	guest.untilShown("The session has ended")
+}
+
+func TestAFailedSystemIsShownUntilPutAway(t *testing.T) {
+	game := diaryGame
+	game.Systems = append(slices.Clone(game.Systems), world.Go("boom", func(*world.Ctx) error { return errors.New("out of luck") }))
+	r := hostRig(t, game, lockstep.Options{})
+	r.untilShown("A system failed", `system "boom"`, "out of luck")
+	r.tap(ebiten.KeyEscape)
+	r.tap()
+	testkit.Equal(t, "the card is still there", strings.Contains(r.shownText(), "A system failed"), false)
+}
+
+func TestEveryPartFitsAnyWindow(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Wait: 2})
+	r.clickAt(mouseRight, 300, 300)
+	r.tap(ebiten.KeyF2, ebiten.KeyF1)
+	for _, size := range []point{{1, 1}, {90, 4000}, {minWindowWidth, minWindowHeight}, {5000, 90}} {
+		r.window, r.canvas.scale = box{w: size.x, h: size.y}, 1.5
+		r.tap()
+		checkBounded(t, &r.canvas)
+	}
+}

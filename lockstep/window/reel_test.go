@@ -1,0 +1,125 @@
+package window
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/tickbase/tickbase/internal/record"
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/world"
+)
+
+const recordedTicks = 1500
+
+// countingGame adds a Go system to the diary.
+func countingGame(each func(*world.Ctx) error) world.Game {
+	game := diaryGame
+	game.Systems = append([]world.System{world.Go("count", each)}, game.Systems...)
+	return game
+}
+
+func recordGame(t *testing.T) string {
+	path := filepath.Join(t.TempDir(), "game.tick")
+	game := countingGame(func(*world.Ctx) error { return nil })
+	session, err := lockstep.Host(t.Context(), game, lockstep.Options{Name: "ada", Record: path, Speed: 64, Ticks: recordedTicks})
+	testkit.Must(t, err)
+	testkit.Must(t, session.Wait(t.Context()))
+	return path
+}
+
+func replayRig(t *testing.T, game world.Game) *rig {
+	reel, err := openReel(t.Context(), recordGame(t), []world.Game{game})
+	testkit.Must(t, err)
+	t.Cleanup(reel.close)
+	r := newRig(t)
+	r.reel = reel
+	r.workers.Go(func() { reel.run(r.ctx) })
+	r.attach(r.ctx, reel)
+	return r
+}
+
+func (r *rig) untilTick(tick int64) {
+	r.t.Helper()
+	r.until("tick "+grouped(tick), func() bool { return r.frame.Tick == tick && r.status.Tick == tick && r.status.Paused })
+}
+
+func TestAReplayPlaysStepsAndScrubs(t *testing.T) {
+	r := replayRig(t, countingGame(func(*world.Ctx) error { return nil }))
+	hashes, err := r.reel.file.Hashes()
+	testkit.Must(t, err)
+	arrive := func(tick int64) {
+		t.Helper()
+		r.untilTick(tick)
+		testkit.Equal(t, "the hash", r.status.Hash, event.Hash(hashes[tick]))
+	}
+	r.tap(ebiten.KeyDigit4)
+	arrive(recordedTicks)
+	r.untilShown("End of the recording")
+	r.tap(ebiten.KeyPeriod, ebiten.KeyComma, ebiten.KeyArrowLeft)
+	arrive(recordedTicks - 2)
+	r.tap(ebiten.KeyHome, ebiten.KeyComma, ebiten.KeyPeriod)
+	arrive(1)
+
+	r.in.pointer, r.in.down = point{400, r.window.h - bottomBarHeight - timelineHeight/3}, []ebiten.Key{mouseLeft}
+	r.tap(mouseLeft)
+	arrive(r.reel.position())
+	testkit.Equal(t, "about a third of the way", r.status.Tick/100, 4)
+	r.in.pointer, r.in.down = point{9000, 0}, nil
+	arrive(recordedTicks)
+
+	r.tap(ebiten.KeyDigit1, ebiten.KeySpace)
+	r.until("it to start again", func() bool { return r.status.Tick < recordedTicks && !r.status.Paused })
+}
+
+func TestAStepBackStartsFromABookmark(t *testing.T) {
+	var ran atomic.Int64
+	game := countingGame(func(*world.Ctx) error { ran.Add(1); return nil })
+	file, err := record.Open(recordGame(t), world.Limits{})
+	testkit.Must(t, err)
+	defer file.Close()
+	player, err := file.Seek(t.Context(), game, 500)
+	testkit.Must(t, err)
+	defer player.Close()
+	var marks bookmarks
+	marks.consider(player, bookmarkEvery)
+
+	for _, c := range []struct{ target, ticksRun int64 }{{520, 20}, {519, 19}, {500, 0}, {499, 499}, {510, 10}, {610, 10}} {
+		ran.Store(0)
+		testkit.Must(t, marks.jumpToward(t.Context(), file, player, c.target, false))
+		testkit.Must(t, player.Seek(t.Context(), c.target))
+		testkit.Equal(t, "ticks run to reach "+grouped(c.target), ran.Load(), c.ticksRun)
+	}
+}
+
+func TestAReplayStopsWhereItDiffers(t *testing.T) {
+	r := replayRig(t, countingGame(func(ctx *world.Ctx) error {
+		if ctx.Tick() == 50 {
+			return ctx.Exec("INSERT INTO unrelated VALUES (1)")
+		}
+		return nil
+	}))
+	r.untilShown("The recording stops here", "tick 50 gives another hash", "unverified")
+	r.tap(ebiten.KeyComma)
+	r.untilTick(49)
+	testkit.Equal(t, "the failure after a step back", r.status.Failure, "")
+	r.tap(ebiten.KeyEnd)
+	r.untilTick(recordedTicks)
+	testkit.Equal(t, "the fault is remembered", errors.Is(r.reel.firstFault, lockstep.ErrDesync), true)
+}
+
+func TestABadRecordingIsAnErrorBeforeAnyWindow(t *testing.T) {
+	junk := filepath.Join(t.TempDir(), "junk")
+	testkit.Must(t, os.WriteFile(junk, []byte("not a recording"), 0o600))
+	for path, want := range map[string]error{junk: lockstep.ErrBadRecording, recordGame(t): lockstep.ErrOtherRules} {
+		if err := Replay(t.Context(), path, nil, Options{}); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", path, err, want)
+		}
+	}
+}

@@ -1,0 +1,23 @@
+// Owndraw is a client that paints every shape as a green square.
+package main
+
+import (
+	"image/color"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/vector"
+
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/cli"
+	"github.com/tickbase/tickbase/lockstep/window"
+)
+
+func draw(screen *ebiten.Image, frame *lockstep.Frame, camera ebiten.GeoM) {
+	screen.Fill(color.NRGBA{0, 0, 0x80, 0xff})
+	for _, s := range frame.Shapes {
+		x, y := camera.Apply(s.X, s.Y)
+		vector.FillRect(screen, float32(x)-5, float32(y)-5, 10, 10, color.NRGBA{0, 0xff, 0, 0xff}, false)
+	}
+}
+
+func main() { cli.App{Window: window.Options{Draw: draw}}.Client() }
