@@ -3,7 +3,7 @@
 // Each player has a nest, and leads its ants with up to three beacons: a left
 // click places one, a right click takes the nearest away. Food that is carried
 // home scores, and hatches more ants. Rival ants fight where they meet, and a
-// beacon on a rival's nest raids its score. The first to 500 wins the round, or
+// beacon on a rival's nest raids its score. The first to 750 wins the round, or
 // the leader after three minutes.
 //
 // The tables, most rules and the bot are in colony.sql. The ants' thinking and

@@ -8,7 +8,7 @@
 -- @setup
 -- One row. A round is won at `goal` points, or by the leader after `seconds`.
 CREATE TABLE round(number INTEGER, goal INTEGER, seconds REAL, started REAL, ended REAL, winner INTEGER);
-INSERT INTO round VALUES (1, 500, 180, 0, NULL, NULL);
+INSERT INTO round VALUES (1, 750, 180, 0, NULL, NULL);
 CREATE TABLE trophy(player_id INTEGER PRIMARY KEY, wins INTEGER);
 
 CREATE TABLE Position(entity_id INTEGER PRIMARY KEY REFERENCES entity(id) ON DELETE CASCADE, x REAL, y REAL);
@@ -30,7 +30,7 @@ CREATE TABLE Remains(entity_id INTEGER PRIMARY KEY REFERENCES entity(id) ON DELE
 -- Nest sites lie on an ellipse, and are taken in an order that keeps nests apart.
 -- They shift each round, since some are nearer the middle than others.
 CREATE VIEW site(id, x, y) AS
-SELECT id, 640 + 490 * cos(angle), 375 + 215 * sin(angle)
+SELECT id, 640 + 460 * cos(angle), 375 + 230 * sin(angle)
 FROM (SELECT key AS id, (value + 7 * number + 2) * pi() / 9 AS angle
       FROM round, json_each('[0, 6, 12, 9, 3, 15, 1, 7, 13, 10, 4, 16, 2, 8, 14, 11, 5, 17]'));
 
@@ -105,11 +105,15 @@ WHERE Expiry.entity_id = Food.entity_id AND (uptime - born < 12 OR uptime - born
 DELETE FROM entity WHERE id IN (SELECT entity_id FROM Food WHERE amount < 1);
 
 -- @system sprout every 10
--- Berries come up anywhere but on a doorstep, sooner when few are left.
-WITH spot AS MATERIALIZED (SELECT 70 + 1140 * rand('x') AS x, 110 + 520 * rand('y') AS y)
+-- Berries come up a walk away from the nest that has the least food around it, which keeps the field fair.
+WITH spot AS MATERIALIZED (
+  SELECT x + distance * cos(angle) AS x, y + distance * sin(angle) AS y
+  FROM Nest, (SELECT 170 + 190 * rand('distance') AS distance, 2 * pi() * rand('angle') AS angle)
+  ORDER BY (SELECT count(*) FROM Food WHERE hypot(Food.x - Nest.x, Food.y - Nest.y) < 360), score, entity_id LIMIT 1)
 INSERT INTO new_food
 SELECT x, y, 1 FROM spot, time
-WHERE rand() < delta * iif((SELECT count(*) FROM Food) < 5, 3, 0.2 + 0.06 * (SELECT count(*) FROM Nest))
+WHERE rand() < delta * iif((SELECT count(*) FROM Food) < 5, 4, 0.3 + 0.15 * (SELECT count(*) FROM Nest))
+  AND x BETWEEN 60 AND 1220 AND y BETWEEN 110 AND 640
   AND NOT EXISTS (SELECT 1 FROM Nest WHERE hypot(Nest.x - spot.x, Nest.y - spot.y) < 160)
   AND NOT EXISTS (SELECT 1 FROM Food WHERE hypot(Food.x - spot.x, Food.y - spot.y) < 100);
 -- Honey is worth three berries, and draws everyone to the middle.
@@ -118,12 +122,12 @@ SELECT 540 + 200 * rand('honey x'), 325 + 100 * rand('honey y'), 3 FROM time, ro
 WHERE uptime - started > 20 AND rand('honey') < delta / 12 AND NOT EXISTS (SELECT 1 FROM Food WHERE worth > 1);
 
 -- @system hatch every 10
--- An ant costs three food. A nest that is nearly wiped out gets one free now and then, so nobody is out of the game.
+-- An ant costs three food. A small nest also hatches them for nothing, so nobody is out of the game.
 INSERT INTO new_ant
 SELECT player_id, x, y, 2 * pi() * rand(entity_id)
 FROM Nest LEFT JOIN (SELECT player_id, count(*) AS ants FROM Ant GROUP BY player_id) USING (player_id)
-WHERE ifnull(ants, 0) < (SELECT min(60, 360 / count(*)) FROM Nest)
-  AND (larder >= 3 OR ifnull(ants, 0) < 20 AND rand(entity_id, 'free') < 0.25)
+WHERE ifnull(ants, 0) < (SELECT min(64, 400 / count(*)) FROM Nest)
+  AND (larder >= 3 OR ifnull(ants, 0) < 32 AND rand(entity_id, 'free') < 0.5)
 ORDER BY entity_id;
 
 -- @system bury every 10
@@ -153,15 +157,17 @@ move(urgency, action, x, y) AS (
   WHERE NOT EXISTS (SELECT 1 FROM Food WHERE hypot(Food.x - mine.x, Food.y - mine.y) < 40)
     AND NOT EXISTS (SELECT 1 FROM Nest WHERE hypot(Nest.x - mine.x, Nest.y - mine.y) < 40)
   UNION ALL
-  -- Mark rich food that is near. The more beacons are out, the better it has to be.
-  SELECT amount * worth / hypot(Food.x - home.x, Food.y - home.y) - 0.06 * (SELECT count(*) FROM mine),
+  -- Mark rich food that is near home and not near a rival. The more beacons are out, the better it has to be.
+  SELECT amount * worth / hypot(Food.x - home.x, Food.y - home.y) - 0.06 * (SELECT count(*) FROM mine)
+      - 0.08 * EXISTS (SELECT 1 FROM Nest WHERE player_id <> :player AND hypot(Food.x - Nest.x, Food.y - Nest.y) < 240),
     'beacon', Food.x + 20 * rand(:player, 'x') - 10, Food.y + 20 * rand(:player, 'y') - 10
   FROM Food, Nest AS home
   WHERE home.player_id = :player AND NOT EXISTS (SELECT 1 FROM mine WHERE hypot(Food.x - mine.x, Food.y - mine.y) < 40)
   UNION ALL
-  -- Now and then, raid whoever is far ahead.
+  -- Now and then, raid whoever is far ahead, given the ants for it.
   SELECT 0.05, 'beacon', rival.x, rival.y FROM Nest AS rival, Nest AS home
-  WHERE home.player_id = :player AND rival.score > home.score + 60 AND rand(:player, 'raid') < 0.15)
+  WHERE home.player_id = :player AND rival.score > home.score + 60 AND rand(:player, 'raid') < 0.15
+    AND (SELECT count(*) FROM Ant WHERE player_id = :player) > 45)
 SELECT action, x, y FROM move
 WHERE urgency > 0 AND :pending = 0 AND rand(:player) < 0.3 AND (SELECT ended IS NULL FROM round)
 ORDER BY urgency DESC, x, y LIMIT 1;

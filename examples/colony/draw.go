@@ -36,6 +36,11 @@ var ground = sync.OnceValue(func() canvas {
 			float64(margin + liking(kind, i+1000)>>32%(fieldHeight-2*margin)),
 		}
 	}
+	for i := range int64(26) {
+		for _, radius := range []float64{84, 66, 46} {
+			c.circle(scatter(i, 3, 84), radius-float64(i), faded(moss, 0.035))
+		}
+	}
 	for i := range int64(160) {
 		c.circle(scatter(i, 1, 4), float64(2+i%3)*0.5, faded(chalk, 0.06))
 	}
@@ -120,6 +125,6 @@ func drawNest(c *canvas, v *world.View, m mound) {
 		tip := at.plus(vector{0, dmath.MulAdd(2, dmath.Sin(4*v.Time), -40)})
 		c.line(tip, vector{-7, -7}, 2.5, chalk)
 		c.line(tip, vector{7, -7}, 2.5, chalk)
-		c.label(tip.plus(vector{-2, -28}), 17, "you", chalk)
+		c.label(tip.plus(vector{0, -28}), 17, "you", chalk)
 	}
 }

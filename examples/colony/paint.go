@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	soil, night = rgb(0x171a16), rgb(0x0b0d0c)
+	soil, night = rgb(0x1a1f17), rgb(0x0b0d0c)
 	moss, chalk = rgb(0x35502f), rgb(0xf2efe6)
 	berry, mold = rgb(0x8fd14f), rgb(0x6b5a3c)
 	honey       = rgb(0xffe9a3)
@@ -54,7 +54,7 @@ func (c *canvas) text(at vector, height float64, text string, paint color.NRGBA)
 
 // label centres text below a point, as well as it can without the font's widths.
 func (c *canvas) label(top vector, height float64, text string, paint color.NRGBA) {
-	halfLetter := vector{X: 0.23 * height}
+	halfLetter := vector{X: 0.24 * height}
 	c.text(top.minus(halfLetter.times(float64(utf8.RuneCountInString(text)))), height, text, paint)
 }
 

@@ -52,7 +52,7 @@ func drawScoreboard(v *world.View) ([]world.Shape, error) {
 	c.text(vector{16, 6}, 22, fmt.Sprintf("%d:%02d", round.SecondsLeft/60, round.SecondsLeft%60), chalk)
 	c.text(vector{16, 31}, 13, fmt.Sprintf("Round %d · first to %d", round.Number, round.Goal), faded(chalk, 0.6))
 	for i, s := range standings[:min(len(standings), mostCards)] {
-		drawCard(&c, vector{float64(190 + 182*i), 6}, s, round.Goal)
+		drawCard(&c, vector{float64(184 + 184*i), 6}, s, round.Goal)
 	}
 	switch foot := (vector{middle.X, fieldHeight - 28}); {
 	case round.Winner != 0:
@@ -69,7 +69,7 @@ func drawScoreboard(v *world.View) ([]world.Shape, error) {
 }
 
 func drawCard(c *canvas, at vector, s standing, goal int) {
-	const width = 162
+	const width = 156
 	paint, details := colorOf(s.PlayerID), fmt.Sprintf("%d ants", s.Ants)
 	if s.Wins > 0 {
 		details += fmt.Sprintf(" · won %d", s.Wins)

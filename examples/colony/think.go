@@ -70,6 +70,11 @@ func (m *mind) decide() vector {
 	if m.Cargo > 0 {
 		return m.visit(home, carrySpeed, deliver)
 	}
+	beacon, led := m.field.beaconFor(m.self.ID, m.PlayerID)
+	victim, raiding := nearestForeign(m.field.nests, m.PlayerID, beacon.at(), beaconRadius)
+	if led && raiding && m.at.within(homeGround, victim.at()) { // raiders grab and run rather than fight
+		return m.visit(victim, walkSpeed, steal)
+	}
 	vigour := 1.0
 	if m.at.within(homeGround, home.at()) {
 		vigour = 2
@@ -77,9 +82,13 @@ func (m *mind) decide() vector {
 	if rival, found := nearestForeign(m.field.ants, m.PlayerID, m.at, rivalSight*vigour); found {
 		return m.attack(rival, vigour)
 	}
-	if beacon, found := m.field.beaconFor(m.self.ID, m.PlayerID); found {
+	if led {
 		return m.follow(beacon.at())
 	}
+	return m.forage()
+}
+
+func (m *mind) forage() vector {
 	if food, found := nearestForeign(m.field.food, m.PlayerID, m.at, foodSight); found {
 		return m.visit(food, walkSpeed, pickUp)
 	}
@@ -95,21 +104,15 @@ func (m *mind) attack(rival thing, vigour float64) vector {
 	return m.toward(rival.at(), fightSpeed)
 }
 
-// follow walks to a beacon, and works at whatever stands beside it.
+// follow walks to a beacon, and gathers the food beside it.
 func (m *mind) follow(beacon vector) vector {
 	if food, found := nearestForeign(m.field.food, m.PlayerID, beacon, beaconRadius); found {
 		return m.visit(food, walkSpeed, pickUp)
 	}
-	if nest, found := nearestForeign(m.field.nests, m.PlayerID, beacon, beaconRadius); found {
-		return m.visit(nest, walkSpeed, steal)
-	}
 	if !m.at.within(beaconRadius, beacon) {
 		return m.toward(beacon, walkSpeed)
 	}
-	if food, found := nearestForeign(m.field.food, m.PlayerID, m.at, foodSight); found {
-		return m.visit(food, walkSpeed, pickUp)
-	}
-	return m.wander()
+	return m.forage()
 }
 
 // visit walks to a place, does the deed there and turns round.
@@ -133,10 +136,12 @@ func (m *mind) toward(place vector, speed float64) vector {
 	return m.weave(place.minus(m.at).unit().plus(m.facing.times(0.6)).unit(), speed)
 }
 
-// weave strays a little from a direction, which spreads a column into a trail.
+// weave strays a little from a direction, and each ant has its own pace,
+// which spreads a crowd into a trail.
 func (m *mind) weave(direction vector, speed float64) vector {
 	stray := direction.across().times(m.ctx.Rand(m.self.ID) - 0.5)
-	return direction.plus(stray).unit().times(speed)
+	pace := float64(80+m.self.ID*17%41) / 100
+	return direction.plus(stray).unit().times(speed * pace)
 }
 
 // later changes other rows after the parallel loop, in order of ant.

@@ -22,6 +22,13 @@ INSERT INTO bout VALUES (-2, 290, NULL, NULL);
 CREATE TABLE direction(action TEXT, dx INTEGER, dy INTEGER);
 INSERT INTO direction VALUES ('left', -1, 0), ('right', 1, 0), ('up', 0, -1), ('down', 0, 1);
 
+-- Inserting into this view makes an entity and its component.
+CREATE VIEW new_wrestler(player_id) AS SELECT NULL WHERE 0;
+CREATE TRIGGER make_wrestler INSTEAD OF INSERT ON new_wrestler BEGIN
+  INSERT INTO entity(name) VALUES ('wrestler');
+  INSERT INTO Wrestler(entity_id, player_id) VALUES (last_insert_rowid(), new.player_id);
+END;
+
 -- A player who is alone gets a dummy, number 0, to wrestle.
 CREATE VIEW roster(player_id, name, color) AS
 SELECT id, substr(name, 1, 12), '#' || substr('ffb000 3ec1ff ff5d8f 7ee081 b58cff ff7a45 4de3c8 f2f26b', (id - 1) % 8 * 7 + 1, 6)
@@ -34,11 +41,10 @@ FROM bout WHERE player_id = :player AND rest = 0 AND clock >= 0;
 
 -- @system line_up
 -- During the countdown everyone gets a wrestler and a place. Whoever joins later is in the next bout.
-INSERT INTO entity(name) SELECT player_id FROM bout CROSS JOIN roster
+INSERT INTO new_wrestler SELECT player_id FROM bout CROSS JOIN roster
 WHERE clock < 0 AND player_id NOT IN (SELECT player_id FROM Wrestler) ORDER BY player_id;
-INSERT INTO Wrestler(entity_id, player_id) SELECT id, name FROM entity WHERE id NOT IN (SELECT entity_id FROM Wrestler) ORDER BY id;
 UPDATE Wrestler SET x = -190 * cos(angle), y = -190 * sin(angle), facing = angle
-FROM (SELECT entity_id AS id, 2 * pi() * (cume_dist() OVER (ORDER BY player_id DESC)) AS angle FROM bout CROSS JOIN Wrestler WHERE clock < 0)
+FROM (SELECT entity_id AS id, 2 * pi() * cume_dist() OVER (ORDER BY player_id DESC) AS angle FROM bout CROSS JOIN Wrestler WHERE clock < 0)
 WHERE id = entity_id;
 
 -- @system steer
@@ -80,12 +86,15 @@ UPDATE bout SET clock = -2, radius = 290, ended = NULL, winner = NULL WHERE cloc
 -- @draw
 SELECT 'circle' AS shape, 640 AS x, 360 AS y, column1 AS r, column2 AS color
 FROM (VALUES (305, '#1b1a20'), ((SELECT radius + 6 FROM bout), '#e0c9a0'), ((SELECT radius FROM bout), '#3d3029'));
--- A halo while the dash is ready, then the body, the topknot and the name.
+-- A halo while the dash is ready, then the hands, the body, the head and the name.
 SELECT 'circle' AS shape, entity_id AS id, 640 + x AS x, 360 + y AS y, 37 AS r, color || '40' AS color
 FROM Wrestler JOIN roster USING (player_id) WHERE rest = 0 AND player_id > 0;
+SELECT 'circle' AS shape, entity_id || column1 AS id, 640 + x + 33 * cos(facing + column2) AS x, 360 + y + 33 * sin(facing + column2) AS y,
+  9 AS r, '#f0d2b0' AS color FROM Wrestler, (VALUES ('left', -0.75), ('right', 0.75));
 SELECT 'circle' AS shape, entity_id AS id, 640 + x AS x, 360 + y AS y, 30 AS r, color FROM Wrestler JOIN roster USING (player_id);
-SELECT 'circle' AS shape, entity_id AS id, 640 + x + 15 * cos(facing) AS x, 360 + y + 15 * sin(facing) AS y, 11 AS r, '#1b1a20' AS color FROM Wrestler;
-SELECT 'text' AS shape, entity_id AS id, 640 + x - 4.5 * length(label) AS x, 300 + y AS y, 18 AS h, label AS text
+SELECT 'circle' AS shape, entity_id AS id, 640 + x + 9 * cos(facing) AS x, 360 + y + 9 * sin(facing) AS y, 13 AS r, '#1b1a20' AS color
+FROM Wrestler;
+SELECT 'text' AS shape, entity_id AS id, 640 + x - 4.5 * length(label) AS x, 296 + y AS y, 18 AS h, label AS text
 FROM Wrestler JOIN (SELECT player_id, iif(player_id = :player, 'you', name) AS label FROM roster) USING (player_id);
 SELECT 'text' AS shape, 1 AS screen, 40 AS x, 34 * row_number() OVER (ORDER BY wins DESC, player_id) AS y, 26 AS h, color,
   ifnull(wins, 0) || '   ' || name AS text
