@@ -36,9 +36,9 @@ var ground = sync.OnceValue(func() canvas {
 			float64(margin + liking(kind, i+1000)>>32%(fieldHeight-2*margin)),
 		}
 	}
-	for i := range int64(26) {
-		for _, radius := range []float64{84, 66, 46} {
-			c.circle(scatter(i, 3, 84), radius-float64(i), faded(moss, 0.035))
+	for i := range int64(18) {
+		for _, radius := range []float64{80, 56} {
+			c.circle(scatter(i, 3, 84), radius-float64(i), faded(moss, 0.05))
 		}
 	}
 	for i := range int64(160) {

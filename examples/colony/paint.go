@@ -2,7 +2,7 @@ package colony
 
 import (
 	"image/color"
-	"unicode/utf8"
+	"strings"
 
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/dmath"
@@ -54,8 +54,15 @@ func (c *canvas) text(at vector, height float64, text string, paint color.NRGBA)
 
 // label centres text below a point, as well as it can without the font's widths.
 func (c *canvas) label(top vector, height float64, text string, paint color.NRGBA) {
-	halfLetter := vector{X: 0.24 * height}
-	c.text(top.minus(halfLetter.times(float64(utf8.RuneCountInString(text)))), height, text, paint)
+	width := 0.0 // in heights
+	for _, letter := range text {
+		if strings.ContainsRune(" ·!'fijlrt", letter) {
+			width += 0.3
+		} else {
+			width += 0.53
+		}
+	}
+	c.text(top.minus(vector{X: width}.times(height/2)), height, text, paint)
 }
 
 // dial draws a share of a dotted ring, clockwise from the top.

@@ -71,6 +71,9 @@ func drawScoreboard(v *world.View) ([]world.Shape, error) {
 func drawCard(c *canvas, at vector, s standing, goal int) {
 	const width = 156
 	paint, details := colorOf(s.PlayerID), fmt.Sprintf("%d ants", s.Ants)
+	if s.Ants == 1 {
+		details = "1 ant"
+	}
 	if s.Wins > 0 {
 		details += fmt.Sprintf(" · won %d", s.Wins)
 	}

@@ -102,8 +102,8 @@ FROM roster LEFT JOIN score USING (player_id) ORDER BY y LIMIT 16;
 SELECT 'text' AS shape, 1 AS screen, 640 - 13 * length(text) AS x, 130 AS y, 56 AS h, text, color FROM (
   SELECT iif(clock < 0, 'Ready', ifnull(name || ' wins!', 'A draw')) AS text, color
   FROM bout LEFT JOIN roster ON player_id = winner WHERE clock < 0 OR ended IS NOT NULL);
-SELECT 'text' AS shape, 1 AS screen, 40 AS x, 676 AS y, 18 AS h, '#9aa0ab' AS color,
-  iif(:player = 0 OR :player IN (SELECT player_id FROM Wrestler), 'Arrows or WASD move  ·  X or Enter dashes', 'You are in the next bout') AS text;
+SELECT 'text' AS shape, 1 AS screen, 480 AS x, 682 AS y, 18 AS h, '#9aa0ab' AS color,
+  iif(:player = 0 OR :player IN (SELECT player_id FROM Wrestler), 'Arrows or WASD move  ·  X or Enter dashes', 'Watch for now: you are in the next bout') AS text;
 
 -- @bot every 6
 -- Go for the nearest rival, or for the middle when sliding towards the edge. Only keys that change are
