@@ -3,8 +3,8 @@ package window
 import "image/color"
 
 const (
-	cardWidth, wideCardWidth, asideWidth = 440, 720, 520
-	cardPadding                          = 24
+	cardWidth, wideCardWidth = 440, 720
+	cardPadding              = 24
 	// maxParagraphLines bounds each part of a card, whose text may come from anyone.
 	maxParagraphLines = 6
 )
@@ -87,9 +87,6 @@ func (a *app) paintCard(stage box) {
 
 // cardWidth grows to keep an invite or an error on one line.
 func (a *app) cardWidth(card *card) float64 {
-	if card.aside {
-		return asideWidth
-	}
 	width := float64(cardWidth)
 	for _, line := range card.code {
 		width = max(width, a.canvas.measure(line, codeText)+2*cardPadding+2*margin+1)

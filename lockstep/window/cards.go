@@ -48,7 +48,7 @@ func (a *app) currentCard() *card {
 	case s.Phase == event.Reconnecting:
 		return &card{title: "Reconnecting", body: "The link to the host is down. Your seat is kept, and your inputs are sent once it is back.", tone: warning, busy: true}
 	case s.Phase == event.Repairing:
-		return &card{title: "Repairing a desync", body: "This world differs from the host's. The host's is on its way.", tone: warning, busy: true, progress: heard.loading}
+		return &card{title: "Repairing a desync", body: "Your world no longer matches the host's, so a fresh copy is on its way.", tone: warning, busy: true, progress: heard.loading}
 	case s.Phase == event.Syncing && a.reel == nil:
 		return &card{title: "Catching up", body: "Loading the host's world.", tone: accent, busy: true, progress: heard.loading}
 	case s.Failure != "":

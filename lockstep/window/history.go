@@ -23,6 +23,13 @@ func (s series) last() float64 {
 	return s[len(s)-1]
 }
 
+func (s series) peak() (highest float64) {
+	for _, value := range s {
+		highest = max(highest, value)
+	}
+	return highest
+}
+
 // history is what the plots show. It is kept while they are hidden, so that they open with a past.
 type history struct {
 	next      time.Time

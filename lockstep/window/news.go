@@ -57,6 +57,8 @@ func (n *news) hear(e event.Event) {
 	case event.Resynced:
 		n.change(func(h *headlines) { h.loading = event.Loading{} })
 		n.post("In step with the host again at tick "+grouped(e.Tick), good)
+	case event.Reconnected:
+		n.post("Connected to the host again", good)
 	case event.Desync:
 		n.change(func(h *headlines) { h.desync, h.desyncAt = &e, time.Now() })
 	}

@@ -3,14 +3,14 @@ package window
 import (
 	"fmt"
 	"image/color"
-	"math"
 	"slices"
 	"time"
 )
 
 const (
-	plotHeight     = 44
-	scrollPerNotch = 3 * rowHeight
+	plotHeight      = 44
+	minPlottedTicks = 4
+	scrollPerNotch  = 3 * rowHeight
 )
 
 // column hands out the rows of the side panel, which scrolls.
@@ -141,15 +141,18 @@ func (a *app) paintLink(rows *column) {
 		roundTrip, buffer = "Longest round trip", "Furthest behind"
 	}
 	a.paintHeading(rows, "NETWORK", fmt.Sprintf("last %.0f s", (maxSamples*sampleEvery).Seconds()))
-	a.paintPair(rows, roundTrip, durationText(time.Duration(h.roundTrip.last())))
-	row, _ := rows.next(plotHeight)
-	a.canvas.plot(row, h.roundTrip, float64(time.Millisecond), accent)
-	rows.next(buttonGap)
-	a.paintPair(rows, buffer, counted(int64(h.buffer.last()), "tick"))
-	row, _ = rows.next(plotHeight)
-	a.canvas.plot(row, h.buffer, 4, good)
-	rows.next(buttonGap)
+	a.paintSeries(rows, roundTrip, h.roundTrip, float64(time.Millisecond), accent, func(ns float64) string { return durationText(time.Duration(ns)) })
+	a.paintSeries(rows, buffer, h.buffer, minPlottedTicks, good, func(ticks float64) string { return counted(int64(ticks), "tick") })
 	a.paintPair(rows, "Late ticks", grouped(a.status.LateTicks))
+}
+
+func (a *app) paintSeries(rows *column, name string, samples series, minTop float64, tone color.NRGBA, text func(float64) string) {
+	a.paintPair(rows, name, text(samples.last()))
+	row, _ := rows.next(plotHeight)
+	top := max(samples.peak(), minTop)
+	a.canvas.plot(row, samples, top, tone)
+	a.canvas.text(text(top), row.inset(6, 4).start(), smallText, faint)
+	rows.next(buttonGap)
 }
 
 // paintCosts plots every system on one scale, so that the dear ones stand out.
@@ -158,9 +161,7 @@ func (a *app) paintCosts(rows *column) {
 	highest := 1.0
 	for _, cost := range a.status.Systems {
 		total += cost.Time
-		if samples := a.history.costs[cost.Name]; len(samples) > 0 {
-			highest = max(highest, slices.Max(samples))
-		}
+		highest = max(highest, a.history.costs[cost.Name].peak())
 	}
 	c := &a.canvas
 	a.paintHeading(rows, "SYSTEMS", durationText(total)+" a tick")
@@ -175,17 +176,14 @@ func (a *app) paintCosts(rows *column) {
 	}
 }
 
-// plot draws a bar for each sample, the newest on the right. The top is at least minTop.
-func (c *canvas) plot(b box, samples series, minTop float64, tone color.NRGBA) {
+// plot draws a bar for each sample, the newest on the right.
+func (c *canvas) plot(b box, samples series, top float64, tone color.NRGBA) {
 	c.fill(b, 3, wellFill)
-	if len(samples) == 0 {
-		return
-	}
 	b = b.inset(0, 1)
-	top, width := max(slices.Max(samples), minTop), b.w/maxSamples
+	width := b.w / maxSamples
 	for _, value := range slices.Backward(samples) {
 		slot := b.cutRight(width)
-		bar := slot.cutBottom(math.Max(b.h*value/top, 1))
+		bar := slot.cutBottom(max(b.h*value/top, 1))
 		c.fill(bar, 0, faded(tone, 0.3))
 		c.fill(bar.cutTop(1), 0, tone)
 	}
