@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	plotHeight      = 44
+	plotHeight      = 52
 	minPlottedTicks = 4
 	scrollPerNotch  = 3 * rowHeight
 )
@@ -105,9 +105,9 @@ func (a *app) paintInspection(rows *column) {
 		if !line.heading {
 			a.paintPair(rows, line.name, line.value)
 		} else if row, visible := rows.next(rowHeight + 8); visible {
-			row = row.inset(-6, 3)
+			row = row.inset(-4, 3)
 			c.fill(row, 4, buttonFill)
-			row = row.inset(6, 0)
+			row = row.inset(4, 0)
 			c.writeRight(&row, line.value, smallText, muted)
 			c.write(&row, line.name, strongText, bright)
 		}
@@ -150,8 +150,10 @@ func (a *app) paintSeries(rows *column, name string, samples series, minTop floa
 	a.paintPair(rows, name, text(samples.last()))
 	row, _ := rows.next(plotHeight)
 	top := max(samples.peak(), minTop)
+	a.canvas.fill(row, 3, wellFill)
+	scale := row.cutTop(rowHeight).inset(6, 0)
+	a.canvas.write(&scale, "up to "+text(top), smallText, faint)
 	a.canvas.plot(row, samples, top, tone)
-	a.canvas.text(text(top), row.inset(6, 4).start(), smallText, faint)
 	rows.next(buttonGap)
 }
 
