@@ -21,11 +21,13 @@ linters:
         - name: receiver-naming
         - name: unreachable-code
         - name: var-naming
+    misspell:
+      ignore-rules:
+        - doub # part of SQLite's rule for REAL affinity
     gocritic:
       disabled-checks:
-        - dupSubExpr # x-x tests for infinity and NaN, and cgo's own code trips it
-        - dupImport # so does cgo's
-        - underef
+        - dupSubExpr # x-x tests for infinity and NaN
+        - underef # cgo's own code trips it
   exclusions:
     presets:
       - std-error-handling

@@ -18,7 +18,7 @@ func (k sink) Investigate(c machine.Case) {
 }
 
 func (k sink) Applied(entry proto.Entry) {
-	if r := k.s.recorder; r != nil && r.Entry(entry, k.s.machine.Local().State.Tick) {
+	if r := k.s.recorder; r != nil && r.Entry(entry, &k.s.machine.Local().State) {
 		k.s.recordSnapshot()
 	}
 }

@@ -40,7 +40,10 @@ func (w *World) setUp(ctx context.Context) error {
 		}
 		return nil
 	})
-	return w.placed(err, setupName)
+	if err != nil {
+		return w.placed(err, setupName)
+	}
+	return nil
 }
 
 // checkSQL prepares all of the game's statements, so that a fault shows at load

@@ -16,7 +16,7 @@ func (w *World) Step(ctx context.Context, inputs ...Input) error {
 	tick := w.tick + 1
 	err := w.store.Transact(ctx, w.limits.tick(), func() error { return w.runTick(tick, inputs) })
 	if err != nil {
-		placed := w.placed(err, "").(*Error)
+		placed := w.placed(err, "")
 		placed.Tick = tick
 		return placed
 	}
@@ -26,11 +26,12 @@ func (w *World) Step(ctx context.Context, inputs ...Input) error {
 }
 
 // placed makes an Error of a failure that no system took the blame for.
-func (w *World) placed(err error, system string) error {
-	if known, ok := errors.AsType[*Error](err); ok {
-		return known
+func (w *World) placed(err error, system string) *Error {
+	known, ok := errors.AsType[*Error](err)
+	if !ok {
+		known, _ = errors.AsType[*Error](w.blame(system, err))
 	}
-	return w.blame(system, err)
+	return known
 }
 
 func (w *World) runTick(tick int64, inputs []Input) error {

@@ -111,11 +111,11 @@ func (c *Cursor) Read(cells []sqlite.Cell, values *sqlite.Values) bool {
 		if slot >= 0 {
 			cell = &cells[slot]
 		}
-		switch {
-		case serial == 7:
+		switch serial {
+		case 7:
 			cell.Bits, cell.Size, cell.Kind = binary.BigEndian.Uint64(record[at:]), 0, sqlite.Float
 			at += 8
-		case serial == 0:
+		case 0:
 			cell.Bits, cell.Size, cell.Kind = 0, 0, sqlite.Null
 		default:
 			at += readOther(cell, serial, record[at:], slot >= 0, values)

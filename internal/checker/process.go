@@ -59,16 +59,28 @@ func (p Process) run(ctx context.Context, s *stretch) (_ *finding, err error) {
 	return result.Found, nil
 }
 
-// Serve reports whether this is a fresh process that a check started. If it is
-// for this very check, Serve has then done its job.
-func (p Process) Serve(ctx context.Context, newGame func() world.Game) (isFresh bool, err error) {
+// Role is what a process has to do with a check.
+type Role int
+
+// The roles. A Bystander is a fresh process on its way to another check.
+const (
+	Checking Role = iota
+	Served
+	Bystander
+)
+
+// Serve does a fresh process's job, if this is one that was started for this check.
+func (p Process) Serve(ctx context.Context, newGame func() world.Game) (role Role, err error) {
 	dir := os.Getenv(jobVariable)
-	if dir == "" || os.Getenv(callVariable) != p.Call {
-		return dir != "", nil
+	if dir == "" {
+		return Checking, nil
+	}
+	if os.Getenv(callVariable) != p.Call {
+		return Bystander, nil
 	}
 	var s stretch
 	if err := readGob(filepath.Join(dir, "job"), &s); err != nil {
-		return true, err
+		return Served, err
 	}
 	v := &variant{}
 	defer v.close()
@@ -76,7 +88,7 @@ func (p Process) Serve(ctx context.Context, newGame func() world.Game) (isFresh 
 	if result.Found, err = v.run(ctx, &s, newGame, func() {}); err != nil {
 		result.Error = err.Error()
 	}
-	return true, writeGob(filepath.Join(dir, "outcome"), &result)
+	return Served, writeGob(filepath.Join(dir, "outcome"), &result)
 }
 
 func writeGob[T stretch | outcome](path string, value *T) error {

@@ -19,6 +19,9 @@ import (
 func Replay(ctx context.Context, file *record.File, game world.Game, opts Options) (Report, error) {
 	opts = opts.withDefaults(game)
 	player, err := file.Start(ctx, game)
+	if err != nil {
+		return Report{}, err
+	}
 	defer player.Close()
 	for more := true; more && err == nil; {
 		more, err = player.Next(ctx)

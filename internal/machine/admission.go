@@ -153,7 +153,7 @@ func (s *Sequencer) noRoom(player int, now time.Time) string {
 		}
 	}
 	if taken >= s.host.MaxPlayers {
-		return fmt.Sprintf("the session is full: it takes %d players, and there may be room to spectate", s.host.MaxPlayers)
+		return fmt.Sprintf("the session is full: its limit of players is %d, but there may be room to spectate", s.host.MaxPlayers)
 	}
 	if player > proto.MaxSeats || len(s.State.Waiting) >= proto.MaxWaiting-2*proto.MaxPeers {
 		return "the session is full: it has seen too many joins"

@@ -79,7 +79,7 @@ func (in *inbox) decode(log *proto.Log, arrived func(proto.Entry)) error {
 		}
 		data = rest
 	}
-	if len(in.entries) > 4*keptEntries || in.bytes > 4*keptLogBytes {
+	if len(in.entries) > 4*maxKeptEntries || in.bytes > 4*maxKeptLogBytes {
 		return fmt.Errorf("%w: more log than a host keeps", proto.ErrMalformed)
 	}
 	return nil

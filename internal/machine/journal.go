@@ -20,9 +20,6 @@ type journal struct {
 func (j *journal) end() int64 { return j.first + int64(len(j.starts)) }
 
 func (j *journal) add(entry proto.Entry) {
-	if len(j.starts) >= 2*keptEntries || len(j.bytes) >= 2*keptLogBytes {
-		j.dropOlderHalf()
-	}
 	j.starts = append(j.starts, len(j.bytes))
 	j.bytes = proto.AppendEntry(j.bytes, entry)
 	if tick, ok := entry.(*proto.Tick); ok {
@@ -30,14 +27,19 @@ func (j *journal) add(entry proto.Entry) {
 	}
 }
 
-func (j *journal) dropOlderHalf() {
-	count := max(len(j.starts)-keptEntries, sort.SearchInts(j.starts, len(j.bytes)-keptLogBytes))
+// trim forgets the old log that no peer needs, once that is half of it.
+func (j *journal) trim(neededFrom int64) {
+	count := int(min(j.end()-keptEntries, neededFrom) - j.first)
+	count = max(count, len(j.starts)-maxKeptEntries, sort.SearchInts(j.starts, len(j.bytes)-maxKeptLogBytes))
+	if count <= len(j.starts)/2 && len(j.bytes) < 2*maxKeptLogBytes {
+		return
+	}
 	cut := j.offset(j.first + int64(count))
 	j.first, j.starts, j.bytes = j.first+int64(count), slices.Delete(j.starts, 0, count), slices.Delete(j.bytes, 0, cut)
 	for i := range j.starts {
 		j.starts[i] -= cut
 	}
-	old := max(len(j.hashes)-keptEntries, 0)
+	old := max(len(j.hashes)-len(j.starts)-1, 0)
 	j.firstTick, j.hashes = j.firstTick+int64(old), slices.Delete(j.hashes, 0, old)
 }
 

@@ -60,9 +60,10 @@ const (
 	maxCatchUps = 3
 	// A peer that keeps up for steadyFor starts its count of catch-ups anew.
 	steadyFor = 10 * time.Second
-	// The log that a host keeps for returning peers; at times it holds twice this.
-	keptEntries  = 1 << 18
-	keptLogBytes = 64 << 20
+	// A host keeps keptEntries of its log for peers that return, and more for one that is still behind.
+	keptEntries     = 1 << 14
+	maxKeptEntries  = 1 << 19
+	maxKeptLogBytes = 64 << 20
 	// maxEarlyChunks bounds the datagrams held while an earlier one is missing.
 	maxEarlyChunks = 128
 	// followerLeeway multiplies the limits that only the host judges.

@@ -77,7 +77,7 @@ func (r *Replica) reject(reason string, commands ...pending) {
 func (r *Replica) announceApplied(tick int64, now time.Time, commands ...pending) {
 	for _, p := range commands {
 		if p.Control == proto.NoControl && p.Input.Kind != proto.InputPoint {
-			r.cfg.Sink.Emit(event.Applied{Tick: tick, Action: p.Input.Action, Delay: now.Sub(p.sentAt)})
+			r.cfg.Sink.Emit(event.Applied{Tick: tick, Action: p.Input.Action, Delay: now.Sub(p.sentAt), Release: isRelease(p.Command)})
 		}
 	}
 }

@@ -74,13 +74,14 @@ func (s *Sequencer) watch(now time.Time) {
 		}
 	}
 	s.logRefusals(s.self, now)
-	oldest := s.State.Tick
+	oldestTick, oldestEntry := s.State.Tick, s.State.Index
 	for _, p := range slices.Clone(s.peers) {
 		s.logRefusals(p, now)
 		s.watchPeer(p, now)
-		oldest = min(oldest, p.report.Tick)
+		oldestTick, oldestEntry = min(oldestTick, p.report.Tick), min(oldestEntry, p.report.Applied)
 	}
-	store.Of(s.World).ForgetBefore(oldest)
+	store.Of(s.World).ForgetBefore(oldestTick)
+	s.journal.trim(oldestEntry)
 	s.pace.stale = true
 	if !s.State.Paused() && now.Sub(s.ranAt) < ownStall+tickPeriod(s.World.Game().Hz, s.clock.Speed()) {
 		s.pace.meter.note(s.State.Tick, s.ranAt)
@@ -115,7 +116,7 @@ func (s *Sequencer) watchPeer(p *peer, now time.Time) {
 
 // watchLag sends a snapshot to a peer for which that beats replaying.
 func (s *Sequencer) watchLag(p *peer, now time.Time) {
-	replay := time.Duration(min(s.State.Tick-p.report.Tick, 2*keptEntries)) * p.report.TickCost
+	replay := time.Duration(min(s.State.Tick-p.report.Tick, 2*maxKeptEntries)) * p.report.TickCost
 	if replay > farBehind/3 {
 		p.steadySince = now
 	} else if now.Sub(p.steadySince) > steadyFor {

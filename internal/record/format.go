@@ -24,7 +24,7 @@ const (
 var schema = []string{
 	"CREATE TABLE game(name TEXT NOT NULL, hz INTEGER NOT NULL, identity TEXT NOT NULL, file TEXT NOT NULL, source TEXT NOT NULL, sqlite TEXT NOT NULL)",
 	"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, state BLOB NOT NULL, world BLOB NOT NULL)",
-	"CREATE TABLE log(id INTEGER PRIMARY KEY, snapshot_id INTEGER NOT NULL, last_tick INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL)",
+	"CREATE TABLE log(id INTEGER PRIMARY KEY, snapshot_id INTEGER NOT NULL, first_entry INTEGER NOT NULL, last_tick INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL)",
 	"CREATE INDEX log_by_snapshot ON log(snapshot_id)",
 	"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, world BLOB NOT NULL)",
 }

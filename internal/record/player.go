@@ -84,7 +84,7 @@ func (p *Player) Seek(ctx context.Context, tick int64) error {
 	}
 	for more := true; err == nil && p.State.Tick < tick; more, err = p.Next(ctx) {
 		if !more {
-			return p.file.damaged(errors.New("a part of the log is missing"))
+			return p.file.damaged(errLogMissing)
 		}
 	}
 	return err
@@ -111,7 +111,7 @@ func (p *Player) load(ctx context.Context, index int) error {
 		return p.file.damaged(errors.New("a snapshot does not have its recorded hash"))
 	}
 	p.Close()
-	p.World, p.State, p.segment, p.log = w, state, index, logReader{file: p.file, segment: segment}
+	p.World, p.State, p.segment, p.log = w, state, index, logReader{file: p.file, segment: segment, index: state.Index}
 	return nil
 }
 
@@ -125,7 +125,7 @@ func (p *Player) Next(ctx context.Context) (bool, error) {
 		}
 		if entry == nil {
 			if p.State.Tick != p.log.segment.last {
-				return false, p.file.damaged(errors.New("a part of the log is missing"))
+				return false, p.file.damaged(errLogMissing)
 			}
 			if p.segment+1 == len(p.file.segments) {
 				return false, nil
@@ -134,7 +134,7 @@ func (p *Player) Next(ctx context.Context) (bool, error) {
 				return true, p.load(ctx, p.segment+1)
 			}
 			p.segment++
-			p.log = logReader{file: p.file, segment: p.file.segments[p.segment]}
+			p.log = logReader{file: p.file, segment: p.file.segments[p.segment], index: p.State.Index}
 			continue
 		}
 		if tick, ok := entry.(*proto.Tick); ok {

@@ -198,12 +198,15 @@ func (f *File) Desync() (*Desync, error) {
 	return &d, f.damaged(err)
 }
 
+var errLogMissing = errors.New("a part of the log is missing")
+
 // logReader reads one segment's entries. It holds no lock between pieces, so a live writer is not held up.
 type logReader struct {
 	file    *File
 	segment segment
-	piece   int64
-	rest    []byte
+	// index is that of the next entry.
+	index, piece int64
+	rest         []byte
 }
 
 // next returns nil at the segment's end.
@@ -212,17 +215,19 @@ func (r *logReader) next() (proto.Entry, error) {
 		if r.piece >= r.segment.lastPiece {
 			return nil, nil
 		}
-		var sum int64
-		err := r.file.db.QueryRow("SELECT id, checksum, entries FROM log WHERE snapshot_id = ? AND id > ? ORDER BY id LIMIT 1", r.segment.id, r.piece).Scan(&r.piece, &sum, &r.rest)
+		var first, sum int64
+		err := r.file.db.QueryRow("SELECT id, first_entry, checksum, entries FROM log WHERE snapshot_id = ? AND id > ? ORDER BY id LIMIT 1", r.segment.id, r.piece).Scan(&r.piece, &first, &sum, &r.rest)
 		if err == nil && sum != checksum(r.rest) {
 			err = errors.New("a part of the log fails its checksum")
+		} else if err == nil && first != r.index {
+			err = errLogMissing
 		}
 		if err != nil {
 			return nil, r.file.damaged(err)
 		}
 	}
 	entry, rest, err := proto.ReadEntry(r.rest)
-	r.rest = rest
+	r.index, r.rest = r.index+1, rest
 	return entry, r.file.damaged(err)
 }
 
@@ -234,7 +239,7 @@ func (f *File) Hashes() (map[int64]uint64, error) {
 		if err != nil {
 			return nil, err
 		}
-		tick, log := state.Tick, logReader{file: f, segment: s}
+		tick, log := state.Tick, logReader{file: f, segment: s, index: state.Index}
 		hashes[tick] = state.Hash
 		for entry, err := log.next(); entry != nil || err != nil; entry, err = log.next() {
 			if err != nil {

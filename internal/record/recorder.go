@@ -60,18 +60,18 @@ func (r *Recorder) Snapshot(c Checkpoint, continues bool) {
 	}
 }
 
-// Entry adds an entry, after which the session is at the given tick. It reports whether a snapshot is due.
-func (r *Recorder) Entry(entry proto.Entry, tick int64) (snapshotDue bool) {
+// Entry adds an entry, which led to the given state. It reports whether a snapshot is due.
+func (r *Recorder) Entry(entry proto.Entry, state *proto.State) (snapshotDue bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.err != nil {
 		return false
 	}
 	if n := len(r.queue); n == 0 || r.queue[n-1].snapshot != nil || len(r.queue[n-1].entries) > maxPieceBytes {
-		r.queue = append(r.queue, piece{})
+		r.queue = append(r.queue, piece{firstEntry: state.Index - 1})
 	}
-	r.account(r.queue[len(r.queue)-1].add(entry, tick))
-	return tick-r.snapshotTick >= r.spacing
+	r.account(r.queue[len(r.queue)-1].add(entry, state.Tick))
+	return state.Tick-r.snapshotTick >= r.spacing
 }
 
 func (r *Recorder) account(bytes int) {

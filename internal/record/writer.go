@@ -121,17 +121,17 @@ func Save(path string, c Checkpoint, desync *Desync) error {
 
 // piece is a snapshot, or else a run of entries.
 type piece struct {
-	snapshot  *Checkpoint
-	continues bool
-	entries   []byte
-	lastTick  int64
+	snapshot             *Checkpoint
+	continues            bool
+	entries              []byte
+	firstEntry, lastTick int64
 }
 
 func (w *writer) addPiece(tx *sql.Tx, p piece) error {
 	if p.snapshot != nil {
 		return w.addSnapshot(tx, p.snapshot, p.continues)
 	}
-	_, err := tx.Exec("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", w.snapshotID, p.lastTick, checksum(p.entries), p.entries)
+	_, err := tx.Exec("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)", w.snapshotID, p.firstEntry, p.lastTick, checksum(p.entries), p.entries)
 	return err
 }
 

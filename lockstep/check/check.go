@@ -40,9 +40,12 @@ var calls struct {
 func Test(t testing.TB, newGame func() world.Game, opts Options) {
 	t.Helper()
 	process := processFor(t)
-	if fresh, err := process.Serve(t.Context(), newGame); err != nil {
+	switch role, err := process.Serve(t.Context(), newGame); {
+	case err != nil:
 		t.Fatal(err)
-	} else if fresh {
+	case role == checker.Served:
+		t.SkipNow() // the rest of the test is not this process's business
+	case role == checker.Bystander:
 		return
 	}
 	report, err := checker.Run(t.Context(), newGame, process, checker.Options{Ticks: opts.Ticks, Seed: opts.Seed, Players: opts.Players, Limits: opts.Limits})

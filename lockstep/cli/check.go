@@ -130,7 +130,7 @@ func (f *runCommand) run(c *checking) error {
 		return err
 	}
 	process := checker.Process{Args: os.Args[1:]}
-	if fresh, err := process.Serve(c.ctx, game); fresh {
+	if role, err := process.Serve(c.ctx, game); role != checker.Checking {
 		return err
 	}
 	report, err := checker.Run(c.ctx, game, process, opts)

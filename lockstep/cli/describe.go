@@ -35,6 +35,9 @@ func describe(e event.Event) []string {
 	case event.Speed:
 		return line("tick %d: speed %vx, set by %s", e.Tick, e.Speed, e.By)
 	case event.Applied:
+		if e.Release {
+			return line("tick %d: released %s", e.Tick, e.Action)
+		}
 		return line("tick %d: applied %s", e.Tick, e.Action)
 	case event.Rejected:
 		return line("rejected %s: %s", e.Action, e.Message)

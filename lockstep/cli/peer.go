@@ -68,6 +68,12 @@ func (p *peer) start(ctx context.Context, alsoTell func(event.Event)) (*lockstep
 	if p.flags.Watch > 0 {
 		p.helpers.Go(func() { p.watch(session) })
 	}
+	p.helpers.Go(func() { // a window may stay open long after
+		err := session.Wait(context.Background())
+		p.commanding.Lock()
+		defer p.commanding.Unlock()
+		p.out.finish(err)
+	})
 	go p.console(session, os.Stdin) // a read of standard input cannot be cancelled
 	return session, nil
 }
@@ -97,7 +103,6 @@ func (p *peer) inWindow(opts window.Options) error {
 func (p *peer) settle(err error) error {
 	p.quit()
 	p.helpers.Wait()
-	p.commanding.Lock()
 	return err
 }
 

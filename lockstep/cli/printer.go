@@ -53,7 +53,8 @@ type printer struct {
 
 	mu sync.Mutex
 	// ended is held back in JSON, so that it is the last line even after an error.
-	ended *event.Ended
+	ended    *event.Ended
+	finished bool
 }
 
 func newPrinter(program string, asJSON bool) *printer {
@@ -65,9 +66,9 @@ func (p *printer) emit(e event.Event) {
 	defer p.mu.Unlock()
 	if ended, ok := e.(event.Ended); ok && p.json {
 		p.ended = &ended
-		return
+	} else if !p.finished {
+		p.write(e)
 	}
-	p.write(e)
 }
 
 func (p *printer) write(e event.Event) {
@@ -97,7 +98,11 @@ func (p *printer) aside(lines []string) {
 // finish prints the last lines, and lets nothing follow them.
 func (p *printer) finish(err error) {
 	p.mu.Lock()
-	if err != nil && !errors.Is(err, errReported) {
+	defer p.mu.Unlock()
+	if p.finished {
+		return
+	}
+	if p.finished = true; err != nil && !errors.Is(err, errReported) {
 		if writeLines(os.Stderr, p.program+": "+err.Error()); p.json {
 			p.write(event.Error{Message: err.Error()})
 		}

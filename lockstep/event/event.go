@@ -83,6 +83,8 @@ type Applied struct {
 	Tick   int64         `json:"tick"`
 	Action string        `json:"action"`
 	Delay  time.Duration `json:"delay_ns"`
+	// Release marks the end of a hold.
+	Release bool `json:"release,omitempty"`
 }
 
 // Rejected says that one of this peer's inputs broke a limit or failed its tick.

@@ -69,7 +69,7 @@ func TestABurstIsRelayedAndAFloodIsRefusedToItsSenderAlone(t *testing.T) {
 		must(r, ada.Send(world.Input{Kind: world.Release, Action: "key"}))
 		bob.say("unharmed")
 		testkit.Has(r, next[event.Rejected](ada).Message, "too many inputs")
-		for next[event.Applied](ada).Action != "key" { //nolint:revive // waits for the release
+		for next[event.Applied](ada).Action != "key" { // the release is never dropped
 		}
 		next[event.Applied](bob)
 		r.agree(ada, bob)

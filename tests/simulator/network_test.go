@@ -107,7 +107,7 @@ func (l *link) reliably(in *lane, deliver func()) {
 
 func (l *link) arrival(m proto.Message, reliable bool) func() {
 	data, to := proto.Encode(m), l.other
-	if !reliable && len(data) > proto.MaxDatagramBytes {
+	if l.owner.bytesSent += len(data); !reliable && len(data) > proto.MaxDatagramBytes {
 		l.sim.failf("a datagram of %d bytes", len(data))
 	}
 	return func() {

@@ -27,6 +27,10 @@ type node struct {
 	polls          int
 	link           *link
 
+	// worked is real time, for benchmarks only.
+	worked    time.Duration
+	bytesSent int
+
 	sent   int
 	fates  map[string][]event.Event // by action, which is unique to each input
 	delays []time.Duration
@@ -60,6 +64,7 @@ func (n *node) poll() {
 		n.pollAfter(0)
 		return
 	}
+	defer func(start time.Time) { n.worked += time.Since(start) }(time.Now())
 	local := n.machine.Local()
 	for len(n.backlog) > 0 && !local.Done {
 		work := n.backlog[0]

@@ -39,7 +39,7 @@ func game(hz int) world.Game {
 
 type simulation struct {
 	agenda
-	t      *testing.T
+	t      testing.TB
 	seed   uint64
 	random *rand.Rand
 	host   *node
@@ -62,8 +62,8 @@ func (s *simulation) must(err error) {
 	}
 }
 
-func (s *simulation) newNode(key byte) (*node, machine.Config) {
-	n := &node{sim: s, key: proto.Key{key}, run: len(s.runs) + 1, weather: &weather{delay: 20 * time.Millisecond}, fates: map[string][]event.Event{}}
+func (s *simulation) newNode(key int) (*node, machine.Config) {
+	n := &node{sim: s, key: proto.Key{byte(key), byte(key >> 8)}, run: len(s.runs) + 1, weather: &weather{delay: 20 * time.Millisecond}, fates: map[string][]event.Event{}}
 	s.runs = append(s.runs, n)
 	s.t.Cleanup(func() {
 		if w := n.machine.Local().World; w != nil {
@@ -74,15 +74,15 @@ func (s *simulation) newNode(key byte) (*node, machine.Config) {
 	return n, machine.Config{Sink: n, Run: uint64(n.run)}
 }
 
-func newSimulation(t *testing.T, seed uint64, hz int) *simulation {
+func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
 	s := &simulation{agenda: agenda{now: epoch}, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0))}
 	w, err := world.New(context.Background(), game(hz), world.Options{})
 	s.must(err)
 	var cfg machine.Config
-	s.host, cfg = s.newNode(255)
+	s.host, cfg = s.newNode(-1)
 	history := []int64{16 << 10, 64 << 20}[s.random.IntN(2)]
 	sequencer, err := machine.NewSequencer(machine.HostConfig{
-		Config: cfg, Key: s.host.key, Epoch: 1, Open: true, MaxPlayers: 9, Speed: 1, HistoryBytes: history, Policy: machine.Policy(s.random.IntN(3)),
+		Config: cfg, Key: s.host.key, Epoch: 1, Open: true, MaxPlayers: 256, Speed: 1, HistoryBytes: history, Policy: machine.Policy(s.random.IntN(3)),
 	}, w, proto.State{}, s.now)
 	s.must(err)
 	s.host.machine = sequencer
@@ -95,12 +95,17 @@ func (s *simulation) launch(slot int) *node {
 	if old := s.clients[slot]; old != nil {
 		old.dead = true
 	}
-	n, cfg := s.newNode(byte(slot))
-	cfg.Spectate = slot == maxClients-1
+	s.clients[slot] = s.newClient(slot, slot == maxClients-1)
+	return s.clients[slot]
+}
+
+func (s *simulation) newClient(key int, spectate bool) *node {
+	n, cfg := s.newNode(key)
+	cfg.Spectate = spectate
 	n.follower = machine.NewFollower(machine.ClientConfig{
 		Config: cfg, Games: []world.Game{s.host.machine.Local().World.Game()}, GiveUpAfter: time.Hour, ReachWithin: time.Hour,
 	}, n.clock())
-	n.machine, s.clients[slot] = n.follower, n
+	n.machine = n.follower
 	return n
 }
 

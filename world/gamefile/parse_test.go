@@ -73,7 +73,7 @@ func TestFilesAsPeopleSaveThemGiveTheSameGame(t *testing.T) {
 
 func TestBadFilesGetAClearError(t *testing.T) {
 	for file, want := range map[string]string{
-		"-- @hz 5\n-- @sytem a":                   `g.sql:2: unknown directive "@sytem"`,
+		"-- @hz 5\n-- @systen a":                  `g.sql:2: unknown directive "@systen"`,
 		"-- title\nCREATE TABLE t(v);":            "g.sql:2: this statement is outside any section",
 		"-- @system a\n\n-- @system a every 2":    `g.sql:3: system "a" is repeated: the first is on line 1`,
 		"-- @hz 5\n-- @hz 6":                      "g.sql:2: @hz is repeated",

@@ -1,0 +1,61 @@
+# "make help" lists the targets.
+GO ?= go
+LINT_VERSION := v2.15.0
+APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+LINT := .tools/lint-$(LINT_VERSION)/golangci-lint
+APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
+FUZZTIME ?= 20s
+SEEDS ?= 3000
+export CGO_ENABLED := 1
+
+.PHONY: help run build test lint bench fuzz soak cross dist api compiler
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
+
+compiler:
+	@command -v $(GO) >/dev/null || { echo "Tickbase needs Go: install it, and run make again."; exit 1; }
+	@command -v $$($(GO) env CC | cut -d ' ' -f 1) >/dev/null || { echo "Tickbase needs a C compiler, for SQLite: install gcc or clang, and run make again."; exit 1; }
+	@test -d bin || echo "The first build compiles SQLite, which takes about a minute."
+
+run: build ## Play against two bots; ARGS adds flags, as in ARGS='--game sumo'
+	bin/client --listen 127.0.0.1:0 --bots 2 --or-headless $(ARGS)
+
+build: compiler ## Build bin/host, bin/client and bin/check
+	$(GO) build -o bin/ ./cmd/...
+
+test: compiler ## Run the tests, with the race detector
+	$(GO) test -race ./...
+
+lint: compiler $(LINT) ## Check formatting, go vet and golangci-lint
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt -w on:"; echo "$$unformatted"; exit 1; }
+	$(GO) vet ./...
+	$(LINT) run
+
+bench: compiler ## Measure speed against baselines, and the network targets in virtual time
+	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./tests/session ./tests/simulator
+	$(GO) test -count 1 -v -run Target ./tests/session -full | grep -v '^=== '
+
+fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
+	$(GO) test -run '^$$' -fuzz FuzzMessage -fuzztime $(FUZZTIME) ./proto
+	$(GO) test -run '^$$' -fuzz FuzzLog -fuzztime $(FUZZTIME) ./proto
+	$(GO) test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./world/gamefile
+
+soak: compiler ## Run the network simulator on SEEDS seeds
+	$(GO) test -count 1 -timeout 0 -run Trouble ./tests/simulator -seeds $(SEEDS)
+
+cross: compiler ## Check that amd64, amd64 v3 and arm64 give the same hashes
+	$(GO) test -count 1 -timeout 30m -v -run EveryCPU ./tests/commands -cross
+
+dist: compiler ## Build release archives in dist/, and run the Linux ones
+	sh scripts/dist.sh
+
+api: compiler $(APIDIFF) ## Compare the exported API with a commit: make api BASE=COMMIT
+	@test -n "$(BASE)" || { echo "Name a commit, as in: make api BASE=main"; exit 1; }
+	@sh scripts/api.sh $(abspath $(APIDIFF)) '$(BASE)'
+
+$(LINT):
+	GOBIN=$(abspath $(@D)) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(APIDIFF):
+	GOBIN=$(abspath $(@D)) $(GO) install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)

@@ -1,0 +1,100 @@
+package commands_test
+
+import (
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	_ "github.com/mattn/go-sqlite3"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+)
+
+func TestADesyncIsReportedOnBothSidesAndItsDumpOpens(t *testing.T) {
+	m := newMachine(t)
+	host, invite := m.host("--game", sparks, "--speed", "64")
+	ada := m.client(invite, "--name", "ada", "--debug")
+	ada.say("corrupt UPDATE tally SET charged = 7")
+	for _, p := range []*process{host, ada} {
+		desync := p.await("event=desync name=ada")
+		cell := "table=tally rowid=1 column=charged host=0 peer=7"
+		testkit.Equal(t, fmt.Sprint(desync), object(desync["diffs"].([]any)[0].(map[string]any)).is(cell), true)
+		dump := desync["file"].(string)
+		testkit.Equal(t, "the dump's cells", fmt.Sprint(m.check(1, "diff", dump)["diffs"]), fmt.Sprint(desync["diffs"]))
+		testkit.Equal(t, "the peer's world", fmt.Sprint(m.check(0, "sql", dump, "SELECT charged FROM tally", "--peer")["rows"]), "[[7]]")
+	}
+	for range 2 {
+		ada.await("event=resynced")
+		ada.say("corrupt UPDATE tally SET charged = 7")
+	}
+	testkit.Equal(t, "exit status after three", ada.exit(), 1)
+}
+
+func TestAKilledHostResumesFromItsRecordingAndPlayersReturn(t *testing.T) {
+	m := newMachine(t)
+	host, invite := m.host("--game", sparks, "--key", "host.key", "--record", "night #1?.tick")
+	ada := m.client(invite, "--name", "ada", "--bot")
+	var reached int64
+	for reached < 150 {
+		reached = ada.await("event=applied").number("tick")
+	}
+	must(t, host.cmd.Process.Kill())
+	host.exit()
+	replayed := m.check(0, "replay", "night #1?.tick")
+	if replayed.number("tick") < reached-60 {
+		t.Fatalf("the file ends on tick %v, after play reached %d", replayed["tick"], reached)
+	}
+	same := fmt.Sprint(" tick=", replayed["tick"], " hash=", replayed["hash"])
+	resumed := m.start("host", "--listen", strings.Split(invite, "/")[2], "--key", "host.key", "--resume", "night #1?.tick", "--record", "next.tick")
+	resumed.await("event=listening invite=" + invite)
+	resumed.await("event=joined player=1 name=ada")
+	ada.await("event=resynced" + same)
+	ada.say("speed 8", "step 30").await(fmt.Sprint("event=paused tick=", replayed.number("tick")+30))
+	ada.say("save ada.tick").await("event=saved file=ada.tick")
+	testkit.Equal(t, "exit status", resumed.say("quit").exit(), 0)
+	m.check(0, "replay", "next.tick")
+	m.check(0, "diff", "next.tick", "ada.tick")
+}
+
+func TestAFullDiskIsReportedAndPlayGoesOn(t *testing.T) {
+	m := newMachine(t)
+	m.wrap = []string{"sh", "-c", `ulimit -f 128 && exec "$0" "$@"`}
+	host, _ := m.host("--game", sparks, "--wait", "0", "--speed", "64", "--record", "full.tick")
+	testkit.Has(t, host.await("event=error")["message"].(string), "recording has stopped", "full.tick")
+	host.say("step 100").await("event=paused")
+	testkit.Equal(t, "exit status", host.say("quit").exit(), 0)
+	m.wrap = nil
+	m.check(0, "replay", "full.tick")
+}
+
+func TestAChangedRecordingGetsAClearError(t *testing.T) {
+	m := newMachine(t)
+	original, err := os.ReadFile("testdata/recordings/sparks.tick")
+	must(t, err)
+	path := filepath.Join(m.dir, "changed.tick")
+	for change, want := range map[string]string{
+		"PRAGMA user_version = 2":   "format version 2",
+		"PRAGMA application_id = 1": "not a Tickbase recording",
+		"UPDATE log SET entries = substr(entries, 1, 20) || x'01' || substr(entries, 22)": "checksum",
+		"DELETE FROM log WHERE id = 1":                          "missing",
+		"UPDATE snapshot SET world = substr(world, 1, 300)":     "damaged",
+		"UPDATE snapshot SET world = x'ffffffffff0f'":           "are allowed",
+		"DROP TABLE log; CREATE VIEW log AS SELECT 1":           "damaged",
+		"UPDATE game SET source = replace(source, '90', '91')":  "other rules",
+		"UPDATE game SET source = '', name = 'someone else''s'": "does not have",
+	} {
+		must(t, os.WriteFile(path, original, 0o600))
+		db, err := sql.Open("sqlite3", path)
+		must(t, err)
+		_, err = db.Exec(change)
+		must(t, err)
+		must(t, db.Close())
+		testkit.Has(t, m.check(2, "replay", path)["message"].(string), want)
+	}
+	m.check(0, "sql", path, "SELECT 1") // its last tick needs no game
+	must(t, os.WriteFile(path, original[:len(original)/2], 0o600))
+	testkit.Has(t, m.check(2, "replay", path)["message"].(string), "damaged")
+}

@@ -1,0 +1,143 @@
+// Package determinism_test holds games with planted faults, each of which the checker must catch and place.
+package determinism_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/check"
+	"github.com/tickbase/tickbase/world"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+type Cell struct{ V int64 }
+
+// with is a sound game, plus one system that is made anew for each copy of the game.
+func with(suspect func() world.System) func() world.Game {
+	return func() world.Game {
+		return world.Game{
+			Name: "faulty", Bindings: []world.Binding{{Key: "A", Action: "poke"}},
+			Setup: `CREATE TABLE Cell(entity_id INTEGER PRIMARY KEY, v); CREATE TABLE other(n); INSERT INTO other VALUES (0);
+				WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 64) INSERT INTO Cell SELECT i, 0 FROM n`,
+			Systems: []world.System{
+				world.SQL("before", "UPDATE other SET n = n + 1 + (SELECT count(*) FROM held)"), suspect(), world.SQL("after", "UPDATE other SET n = n + (SELECT sum(v % 7) FROM Cell)"),
+			},
+		}
+	}
+}
+
+func writing(value func() func(*world.Ctx) int64) func() world.Game {
+	return with(func() world.System {
+		next := value()
+		return world.Go("suspect", func(c *world.Ctx) error {
+			if c.Tick() < 5 {
+				return nil
+			}
+			return c.Exec("UPDATE Cell SET v = ? WHERE entity_id = 3", next(c))
+		})
+	})
+}
+
+func stateless(value func(*world.Ctx) int64) func() world.Game {
+	return writing(func() func(*world.Ctx) int64 { return value })
+}
+
+var (
+	packageCounter int64
+	packageCache   int64
+	total          = world.Derive(func(r world.Reader) ([]int64, error) { return world.Select[int64](r, "SELECT count(*) FROM player") }, "player")
+)
+
+// verdict stands in for a user's test, and keeps what the checker tells it.
+type verdict struct {
+	*testing.T
+	failure, log string
+}
+
+func (v *verdict) Error(args ...any) { v.failure = fmt.Sprint(args...) }
+func (v *verdict) Log(args ...any)   { v.log = fmt.Sprint(args...) }
+
+func judge(t *testing.T, game func() world.Game) *verdict {
+	v := &verdict{T: t}
+	check.Test(v, game, check.Options{Ticks: 60})
+	return v
+}
+
+func TestTheCheckerCatchesEachFaultAndNamesItsSystem(t *testing.T) {
+	for name, c := range map[string]struct {
+		game       func() world.Game
+		run, cause string
+	}{
+		"map range": {stateless(func(*world.Ctx) (n int64) {
+			for key := range map[int64]bool{1: true, 2: true, 3: true, 4: true, 5: true} {
+				n = 10*n + key
+			}
+			return n
+		}), "a second run", "Go map"},
+		"math/rand":       {stateless(func(*world.Ctx) int64 { return rand.Int64N(1 << 50) }), "a second run", "math/rand"},
+		"nanoseconds":     {stateless(func(*world.Ctx) int64 { return time.Now().UnixNano() }), "a second run", "time.Now"},
+		"whole seconds":   {stateless(func(*world.Ctx) int64 { return time.Now().Unix() }), "run", "ctx.Uptime"},
+		"package counter": {stateless(func(*world.Ctx) int64 { packageCounter++; return packageCounter }), "a second run", "package variable"},
+		"closure counter": {writing(func() func(*world.Ctx) int64 {
+			var n int64
+			return func(*world.Ctx) int64 { n++; return n }
+		}), "restored", "counter or a cache"},
+		"package cache": {stateless(func(c *world.Ctx) int64 {
+			if packageCache == 0 {
+				packageCache = c.Tick()
+			}
+			return packageCache
+		}), "a fresh process", "package variable"},
+		"changed derived data": {stateless(func(c *world.Ctx) int64 {
+			counts, _ := total.Get(c)
+			counts[0]++
+			return counts[0]
+		}), "restored", "derived data"},
+		"process id": {stateless(func(*world.Ctx) int64 { return int64(os.Getpid()) }), "a fresh process", "its process"},
+		"shared by workers": {with(func() world.System {
+			return world.Go("suspect", func(c *world.Ctx) error {
+				var order atomic.Int64
+				return world.ParEach(c, world.All, func(_ world.Entity, cell *Cell) { cell.V = order.Add(1) })
+			})
+		}), "many cores", "workers share"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			testkit.Has(t, judge(t, c.game).failure, `system "suspect"`, c.run, c.cause, "gives another result", "\n  Cell row ", "column v: the first run has")
+		})
+	}
+}
+
+func TestANondeterministicInitIsCaughtAtTick0(t *testing.T) {
+	t.Parallel()
+	failure := judge(t, func() world.Game {
+		game := stateless(func(*world.Ctx) int64 { return 1 })()
+		game.Init = func(c *world.Ctx) error { return c.Exec("UPDATE other SET n = ?", rand.Int64N(1<<50)) }
+		return game
+	}).failure
+	testkit.Has(t, failure, `on tick 0, system "@setup"`, "other row 1, column n")
+}
+
+func TestAnOpenRowOrderIsAWarningAndASoundGameHasNone(t *testing.T) {
+	for order, warnings := range map[string]int{"": 2, "ORDER BY entity_id": 0} {
+		t.Run(fmt.Sprint(warnings), func(t *testing.T) {
+			t.Parallel()
+			first := "(SELECT entity_id FROM Cell " + order + " LIMIT 1)"
+			v := judge(t, func() world.Game {
+				game := with(func() world.System { return world.SQL("suspect", "UPDATE other SET n = n + "+first) })()
+				game.Systems = append(game.Systems, world.SQL("second", "UPDATE other SET n = n + "+first).Every(7))
+				return game
+			})
+			testkit.Equal(t, "failure", v.failure, "")
+			testkit.Has(t, v.log, "ok: ")
+			testkit.Equal(t, v.log, strings.Count(v.log, "add ORDER BY"), warnings)
+		})
+	}
+}

@@ -1,0 +1,34 @@
+// Fused is a game with a planted fault that shows only across CPUs: a product
+// and a sum that some compute in one rounding. "make cross" must catch it.
+// Its last argument is the command to be: host or check.
+package main
+
+import (
+	"os"
+
+	"github.com/tickbase/tickbase/lockstep/cli"
+	"github.com/tickbase/tickbase/world"
+)
+
+// Body is the game's one component.
+type Body struct{ X, V float64 }
+
+func game() world.Game {
+	return world.Game{
+		Name: "fused",
+		Setup: `CREATE TABLE Body(entity_id INTEGER PRIMARY KEY, x REAL, v REAL);
+			WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 50) INSERT INTO Body SELECT i, rand(i), 60 * rand(i, 'v') FROM n`,
+		Systems: []world.System{world.Go("move", func(c *world.Ctx) error {
+			dt := c.Dt()
+			return world.Each(c, world.All, func(_ world.Entity, b *Body) { b.X += b.V * dt })
+		})},
+	}
+}
+
+func main() {
+	app, command := cli.App{Games: []cli.Game{game}}, os.Args[len(os.Args)-1]
+	if os.Args = os.Args[:len(os.Args)-1]; command == "host" {
+		app.Host()
+	}
+	app.Check()
+}
