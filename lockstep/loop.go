@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/internal/machine"
 	"github.com/tickbase/tickbase/internal/record"
+	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/internal/transport"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/proto"
@@ -48,7 +49,7 @@ func (s *Session) config() machine.Config {
 }
 
 func (s *Session) connect(id transport.Identity) {
-	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, s.opts.Limits.Scaled(1).WorldBytes, handler{s})
+	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, store.Limits(s.opts.Limits).Scaled(1).WorldBytes, handler{s})
 }
 
 func (s *Session) run() {

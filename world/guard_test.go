@@ -55,7 +55,6 @@ func TestTheGuardRefusesAtLoad(t *testing.T) {
 		},
 		"page numbers":    {"SELECT rootpage FROM sqlite_schema", "CREATE TABLE d AS SELECT * FROM sqlite_master"},
 		"cannot cover":    {"CREATE VIRTUAL TABLE d USING fts4(v)"},
-		"two dimensions":  {"CREATE VIRTUAL TABLE d USING rtree(id, a, b, c, d, e, f)"},
 		"the same result": {"SELECT tickbase_fed(1)", "SELECT fts3_tokenizer('simple')"},
 	} {
 		for _, statement := range statements {

@@ -16,7 +16,7 @@ const (
 )
 
 func (w *World) setUp(ctx context.Context) error {
-	err := w.store.Transact(ctx, w.limits.tick(), func() error {
+	err := w.store.Transact(ctx, w.limits.Tick(), func() error {
 		if err := w.writeTime(0, 1); err != nil {
 			return err
 		}
@@ -51,7 +51,7 @@ func (w *World) setUp(ctx context.Context) error {
 // made and rolled back, since later statements may rest on them.
 func (w *World) checkSQL(ctx context.Context) error {
 	return w.store.Try(func() error {
-		return w.store.Transact(ctx, w.limits.tick(), func() error {
+		return w.store.Transact(ctx, w.limits.Tick(), func() error {
 			for _, s := range w.systems {
 				sc := scope{w: w, every: s.every}
 				if s.action != "" {

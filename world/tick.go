@@ -14,7 +14,7 @@ import (
 // with an [*Error], the world is exactly as it was.
 func (w *World) Step(ctx context.Context, inputs ...Input) error {
 	tick := w.tick + 1
-	err := w.store.Transact(ctx, w.limits.tick(), func() error { return w.runTick(tick, inputs) })
+	err := w.store.Transact(ctx, w.limits.Tick(), func() error { return w.runTick(tick, inputs) })
 	if err != nil {
 		placed := w.placed(err, "")
 		placed.Tick = tick

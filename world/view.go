@@ -37,7 +37,7 @@ func (w *World) View(ctx context.Context, read func(*View) error) error {
 	v.scope = scope{w: w, readOnly: true, named: v.param}
 	defer func() { v.fatal = errExpired }()
 	v.stream = w.enter("@query", w.tick, 1)
-	return w.store.Bounded(ctx, store.Budget{Steps: w.limits.QuerySteps, Time: w.limits.QueryTime}, func() error { return read(v) })
+	return w.store.Bounded(ctx, w.limits.Query(), func() error { return read(v) })
 }
 
 func (v *View) param(name string, _ *sqlite.Values) (sqlite.Cell, bool) {

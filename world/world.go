@@ -24,20 +24,6 @@ type Limits struct {
 	WorldBytes int64
 }
 
-// Scaled returns the limits of a tick and of the world multiplied by a factor,
-// with defaults filled in.
-func (l Limits) Scaled(factor int64) Limits {
-	return Limits{
-		TickSteps:  factor * cmp.Or(l.TickSteps, 300e6),
-		TickTime:   time.Duration(factor) * cmp.Or(l.TickTime, 5*time.Second),
-		QuerySteps: cmp.Or(l.QuerySteps, 100e6),
-		QueryTime:  cmp.Or(l.QueryTime, 2*time.Second),
-		WorldBytes: factor * cmp.Or(l.WorldBytes, 256<<20),
-	}
-}
-
-func (l Limits) tick() store.Budget { return store.Budget{Steps: l.TickSteps, Time: l.TickTime} }
-
 // Options configure a world.
 type Options struct {
 	// Seed decides all randomness. A snapshot brings its own.
@@ -49,7 +35,7 @@ type Options struct {
 type World struct {
 	game   Game
 	seed   uint64
-	limits Limits
+	limits store.Limits
 	store  *store.Store
 	tick   int64
 
@@ -83,7 +69,7 @@ func New(ctx context.Context, game Game, opts Options) (*World, error) {
 	if err := game.Validate(); err != nil {
 		return nil, err
 	}
-	db, err := store.New(opts.Limits.Scaled(1).WorldBytes)
+	db, err := store.New(store.Limits(opts.Limits).Scaled(1).WorldBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +94,7 @@ func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*Wo
 		return nil, err
 	}
 	const checkFactor = 10 // checking every row and index costs more than a tick
-	db, err := store.Restore(ctx, image, opts.Limits.Scaled(1).WorldBytes, opts.Limits.Scaled(checkFactor).tick())
+	db, err := store.Restore(ctx, image, store.Limits(opts.Limits).Scaled(1).WorldBytes, store.Limits(opts.Limits).Scaled(checkFactor).Tick())
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +110,7 @@ func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*Wo
 
 func assemble(game Game, opts Options, db *store.Store) *World {
 	w := &World{
-		game: game.withDefaults(), seed: opts.Seed, limits: opts.Limits.Scaled(1), store: db,
+		game: game.withDefaults(), seed: opts.Seed, limits: store.Limits(opts.Limits).Scaled(1), store: db,
 		systems: make([]system, len(game.Systems)), onAction: map[string]*system{},
 		setTime: store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"), hasInputRows: true,
 		components: map[reflect.Type]*component{}, derived: map[*derivation]derivedValue{},
@@ -180,7 +166,7 @@ func (w *World) Snapshot() []byte { return w.store.Snapshot(w.seed) }
 // in a test, or to plant a desync. Parameters are as for [Ctx.Exec].
 func (w *World) Exec(ctx context.Context, sql string, args ...any) error {
 	w.hasInputRows = true
-	return w.store.Transact(ctx, w.limits.tick(), func() error {
+	return w.store.Transact(ctx, w.limits.Tick(), func() error {
 		w.enter("@exec", w.tick, 1)
 		outside := scope{w: w, mayWriteBuiltIn: true}
 		return outside.run(w.store.Cached(sql, store.Parse), args, nil, nil)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tickbase/tickbase/internal/rules"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -73,9 +74,8 @@ func NewFollower(cfg ClientConfig, now time.Time) *Follower {
 // WantsLink reports whether the driver should be dialling.
 func (f *Follower) WantsLink() bool { return f.link == nil && !f.Done }
 
-// Only the host judges limits, since steps and pages differ on a restored world.
 func (f *Follower) worldOptions() world.Options {
-	return world.Options{Limits: f.cfg.Limits.Scaled(followerLeeway)}
+	return world.Options{Limits: rules.Loose(f.cfg.Limits)}
 }
 
 // whole reports whether the follower can go on from the log alone.

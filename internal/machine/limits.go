@@ -66,8 +66,6 @@ const (
 	maxKeptLogBytes = 64 << 20
 	// maxEarlyChunks bounds the datagrams held while an earlier one is missing.
 	maxEarlyChunks = 128
-	// followerLeeway multiplies the limits that only the host judges.
-	followerLeeway = 4
 )
 
 // One player's commands. Each tick adds commandsPerTick, so that bots can play at 64x.

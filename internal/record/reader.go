@@ -15,9 +15,6 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// replayLeeway multiplies the limits of a tick, which only the host that made the recording judged.
-const replayLeeway = 4
-
 // File is a recording, as far as it was written when it was opened.
 type File struct {
 	Path   string
@@ -49,7 +46,7 @@ func Open(path string, limits world.Limits) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Path: path, db: db, limits: limits.Scaled(replayLeeway)}
+	f := &File{Path: path, db: db, limits: rules.Loose(limits)}
 	if err = f.checkFormat(); err == nil {
 		err = f.readOutline()
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/gamefile"
@@ -63,6 +64,13 @@ func Difference(ours, theirs string) string {
 		return fmt.Sprintf("the game's %s is %.300s here and %.300s there", what, here, there)
 	}
 	return "the games differ"
+}
+
+// Loose returns the limits for running what a host has already run. Only the
+// host judges a tick, since steps and pages differ on a restored world.
+func Loose(limits world.Limits) world.Limits {
+	const leeway = 4
+	return world.Limits(store.Limits(limits).Scaled(leeway))
 }
 
 // Inputs appends the inputs of the next tick.

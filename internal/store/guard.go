@@ -142,6 +142,13 @@ func (sc *schema) judgeRead(table, column string, facts *Facts) error {
 	return nil
 }
 
+func judgeModule(name string) error {
+	if allowedModules[name] {
+		return nil
+	}
+	return Refuse("a virtual table of kind "+name, "the hash cannot cover it; use a plain table or an rtree")
+}
+
 func judgeSchemaChange(action int, name, detail string, facts *Facts) error {
 	builtIn := func(what string) error {
 		return Refuse("changing "+what, "it is built in; put your own columns in a table that refers to it")
@@ -151,9 +158,7 @@ func judgeSchemaChange(action int, name, detail string, facts *Facts) error {
 	case driver.SQLITE_CREATE_VIEW:
 		facts.Creates = name
 	case driver.SQLITE_CREATE_VTABLE:
-		if !allowedModules[detail] {
-			return Refuse("a virtual table of kind "+detail, "the hash cannot cover it; use a plain table or an rtree")
-		}
+		return judgeModule(detail)
 	case driver.SQLITE_CREATE_TRIGGER:
 		facts.Creates = name
 		if builtInTables[detail] && detail != "entity" && detail != "player" {

@@ -12,10 +12,6 @@ import (
 	"github.com/tickbase/tickbase/internal/sqltext"
 )
 
-// maxTreeColumns is an id and two dimensions. With more, an R*Tree's choice of
-// nodes rests on products that some CPUs round differently.
-const maxTreeColumns = 5
-
 func judgeText(st sqltext.Statement) error {
 	code := sqltext.Code(st.Text)
 	verb := code[0].Bare()
@@ -117,7 +113,7 @@ func (sc *schema) judgeTables() error {
 			case what != "":
 				err = Refuse(what, sqlite.WallClock)
 			case o.virtual() && before == "using":
-				err = judgeTree(name, arguments(code[i+1:]))
+				err = judgeModule(name)
 			case functions[name] && code[i+1].Is("(") && !beforeTableName[before]:
 				err = judgeFunction(name, &Facts{})
 			}
@@ -125,16 +121,6 @@ func (sc *schema) judgeTables() error {
 				return fmt.Errorf("table %s: %w", o.name, err)
 			}
 		}
-	}
-	return nil
-}
-
-func judgeTree(module string, columns [][]sqltext.Token) error {
-	if !allowedModules[module] {
-		return Refuse("a virtual table of kind "+module, "the hash cannot cover it")
-	}
-	if len(columns) > maxTreeColumns && !columns[maxTreeColumns][0].Is("+") {
-		return Refuse("an rtree of more than two dimensions", "CPUs may build it differently; index two, and filter on the rest")
 	}
 	return nil
 }

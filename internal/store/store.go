@@ -105,12 +105,6 @@ func (s *Store) Close() {
 // ErrLimit is wrapped by every error about steps, time, memory or size.
 var ErrLimit = errors.New("limit exceeded")
 
-// Budget bounds one tick or one query.
-type Budget struct {
-	Steps int64
-	Time  time.Duration
-}
-
 // Bounded runs work within a budget.
 func (s *Store) Bounded(ctx context.Context, budget Budget, work func() error) error {
 	if err := ctx.Err(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -28,6 +29,20 @@ type App struct {
 	Games []Game
 	// Window configures the client's window.
 	Window window.Options
+
+	// program is set when the command's name is the first argument.
+	program string
+}
+
+// Main is all three commands in one program, whose first argument is host,
+// client or check. With no argument, or flags alone, it is the client.
+func (a App) Main() {
+	commands := map[string]func(App){"host": App.Host, "client": App.Client, "check": App.Check}
+	if len(os.Args) > 1 && commands[os.Args[1]] != nil {
+		a.program = filepath.Base(os.Args[0])
+		commands[os.Args[1]](a)
+	}
+	a.Client()
 }
 
 // The exit statuses besides 0.
@@ -49,13 +64,17 @@ type commonFlags struct {
 func (a App) run(name, help string, flags any, common *commonFlags, work func(*kong.Context, *printer) error) {
 	// Tickbase sends too little for the size of the UDP buffers to matter.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
+	args := os.Args[1:]
+	if a.program != "" {
+		name, args = a.program+" "+name, args[1:]
+	}
 	var names []string
 	for _, game := range a.games() {
 		names = append(names, game.Name)
 	}
 	parser := kong.Must(flags, kong.Name(name), kong.Description(help), kong.Vars{"version": version(), "games": strings.Join(names, ", ")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}))
-	command, err := parser.Parse(os.Args[1:])
+	command, err := parser.Parse(args)
 	out := newPrinter(name, common.JSON)
 	if err != nil {
 		err = fmt.Errorf("%w (see %s --help)", err, name)

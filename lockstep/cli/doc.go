@@ -1,9 +1,6 @@
 // Package cli is the host, client and check commands, for any game.
 //
-// A game's own command is its main function:
-//
-//	func main() { cli.App{Games: []cli.Game{mygame.Game}}.Host() }
-//
-// Each has the flags, console, events and exit statuses of the stock command,
-// and runs .sql games too.
+// [App.Main] makes one program of all three; [App.Host], [App.Client] and
+// [App.Check] make one each. They have the flags, console, events and exit
+// statuses of the stock commands, and run .sql games too.
 package cli

@@ -57,8 +57,8 @@ func TestOneLogGivesTheSameHashesOnEveryCPU(t *testing.T) {
 	}
 	plain, fused := cpu{env: []string{"GOAMD64=v1"}}.build(t), filepath.Join(t.TempDir(), "fused.tick")
 	home := &machine{T: t, dir: t.TempDir()}
-	testkit.Equal(t, "exit status", home.start(plain+"/fused", "--listen", "127.0.0.1:0", "--wait", "0", "--ticks", "20", "--record", fused, "host").exit(), 0)
-	testkit.Equal(t, "exit status of the fused game where it was recorded", home.start(plain+"/fused", "replay", fused, "check").exit(), 0)
+	testkit.Equal(t, "exit status", home.start(plain+"/fused", "host", "--listen", "127.0.0.1:0", "--wait", "0", "--ticks", "20", "--record", fused).exit(), 0)
+	testkit.Equal(t, "exit status of the fused game where it was recorded", home.start(plain+"/fused", "check", "replay", fused).exit(), 0)
 
 	for name, other := range map[string]cpu{
 		"amd64 v3": {env: []string{"GOAMD64=v3"}},
@@ -83,7 +83,7 @@ func TestOneLogGivesTheSameHashesOnEveryCPU(t *testing.T) {
 				replay := m.start(dir+"/check", "replay", path)
 				testkit.Equal(t, path, fmt.Sprint(replay.exit(), replay.last["ok"]), "0 true")
 			}
-			caught := m.start(dir+"/fused", "replay", fused, "check")
+			caught := m.start(dir+"/fused", "check", "replay", fused)
 			testkit.Equal(t, "the fused game", fmt.Sprintf("%d %v %v", caught.exit(), caught.last["tick"], caught.last["tables"]), "1 1 [Body]")
 		})
 	}

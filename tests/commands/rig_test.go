@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -118,7 +119,7 @@ func (m *machine) start(program string, args ...string) *process {
 	if !filepath.IsAbs(program) {
 		program = filepath.Join(binDir, program)
 	}
-	line := append(append(append([]string{}, m.wrap...), program, "--json"), args...)
+	line := slices.Concat(m.wrap, []string{program}, args, []string{"--json"})
 	p := &process{t: m.T, cmd: exec.Command(line[0], line[1:]...), events: make(chan object, 1<<16), count: map[any]int{}}
 	p.cmd.Dir, p.cmd.Stderr = m.dir, &p.stderr
 	p.cmd.Env = append(os.Environ(), "HOME="+m.dir, "XDG_CONFIG_HOME="+m.dir, "DISPLAY=", "WAYLAND_DISPLAY=")

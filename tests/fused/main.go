@@ -1,11 +1,8 @@
 // Fused is a game with a planted fault that shows only across CPUs: a product
 // and a sum that some compute in one rounding. "make cross" must catch it.
-// Its last argument is the command to be: host or check.
 package main
 
 import (
-	"os"
-
 	"github.com/tickbase/tickbase/lockstep/cli"
 	"github.com/tickbase/tickbase/world"
 )
@@ -25,10 +22,4 @@ func game() world.Game {
 	}
 }
 
-func main() {
-	app, command := cli.App{Games: []cli.Game{game}}, os.Args[len(os.Args)-1]
-	if os.Args = os.Args[:len(os.Args)-1]; command == "host" {
-		app.Host()
-	}
-	app.Check()
-}
+func main() { cli.App{Games: []cli.Game{game}}.Main() }

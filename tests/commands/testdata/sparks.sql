@@ -4,7 +4,7 @@
 
 -- @setup
 CREATE TABLE Spark(entity_id INTEGER PRIMARY KEY REFERENCES entity(id) ON DELETE CASCADE, x REAL, y REAL, heading REAL, born REAL);
-CREATE VIRTUAL TABLE near USING rtree(id, x0, x1, y0, y1);
+CREATE VIRTUAL TABLE near USING rtree(id, x0, x1, y0, y1, z0, z1);
 CREATE TABLE note(player, action, data);
 CREATE TABLE tally(crowded, charged, clock, roll);
 INSERT INTO tally VALUES (0, 0, '', NULL);
@@ -25,7 +25,7 @@ DELETE FROM entity WHERE id IN (SELECT entity_id FROM Spark JOIN time WHERE upti
 
 -- @system count every 10
 DELETE FROM near WHERE id IN (SELECT id FROM near WHERE id NOT IN (SELECT entity_id FROM Spark) ORDER BY id);
-REPLACE INTO near SELECT entity_id, x - 3, x + 3.1, y - 3, y + 3.1 FROM Spark ORDER BY entity_id;
+REPLACE INTO near SELECT entity_id, x - 3, x + 3.1, y - 3, y + 3.1, heading, heading + born FROM Spark ORDER BY entity_id;
 UPDATE tally SET crowded = crowded + (SELECT count(*) FROM near WHERE x0 < 700 AND x1 > 500), charged = charged + (SELECT count(*) FROM held),
   clock = (SELECT strftime('%M:%f', uptime, 'unixepoch') || printf(' %.3f', pow(uptime, 1.7)) FROM time), roll = randomblob(4);
 
