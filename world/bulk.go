@@ -45,7 +45,7 @@ func (l *loop) scan(image []byte, turn clock.Turn) bool {
 		if comp.root == 0 {
 			return false
 		}
-		cursors[i], width = btree.NewCursor(image, comp.root, comp.stored), width+len(comp.fields)
+		cursors[i], width = btree.NewCursor(image, comp.root, comp.stored, width), width+len(comp.fields)
 	}
 	out := l.scanned.Reset()
 entities:
@@ -59,14 +59,16 @@ entities:
 			}
 		}
 		start := len(out.Cells)
-		out.Cells = slices.Grow(out.Cells, width)[:start+width]
+		if start+width > cap(out.Cells) {
+			out.Cells = slices.Grow(out.Cells, width)
+		}
+		out.Cells = out.Cells[:start+width]
 		row := out.Cells[start:]
-		row[0], row = sqlite.IntCell(id), row[1:]
-		for i, cursor := range cursors {
+		row[0].Bits, row[0].Size, row[0].Kind = uint64(id), 0, sqlite.Integer
+		for _, cursor := range cursors {
 			if !cursor.Read(row, out) {
 				return false
 			}
-			row = row[len(l.components[i].fields):]
 		}
 	}
 	l.grid = grid{out.Cells, width, out.Bytes()}
@@ -89,46 +91,50 @@ func (l *loop) writeBack(comp *component, items span, firstColumn int) error {
 	if err := l.ctx.permits(st); err != nil { // its triggers are the game's
 		return err
 	}
-	return l.ctx.failed(db.RunFed(st, &l.ranges, &l.feed, 1+len(comp.fields)))
+	return l.ctx.failed(db.RunFed(st, &l.ranges, &l.feed, l.grid.width))
 }
 
-// collectChanges puts the changed rows in the feed, and their ids in ranges.
+// collectChanges turns a component's part of the grid into the feed for its
+// UPDATE, in place, and puts the ids of the changed rows in ranges.
 func (l *loop) collectChanges(fields []field, items span, firstColumn int) update {
-	g, u := l.grid, update{all: math.MaxUint64}
-	feed, ranges := l.feed.Reset(), l.ranges.Reset()
-	width, used := 1+len(fields), 0
-	feed.Cells = slices.Grow(feed.Cells, g.len()*width)[:g.len()*width]
+	g, u := l.grid, update{firstColumn: firstColumn, all: math.MaxUint64}
+	l.feed.Reset().Cells = g.cells
+	ranges := l.ranges.Reset()
+	var lastID uint64
 	for row := range g.len() {
-		id, fed := g.cells[row*g.width], feed.Cells[used:used+width]
-		changed := items.changes(row, fields, g.cells[row*g.width+firstColumn:], g.bytes, fed[1:], feed)
-		if changed == 0 {
+		cells := g.cells[row*g.width:]
+		id, changed := &cells[0], items.changes(row, fields, cells[firstColumn:], g.bytes, &l.feed)
+		if id.Kind = sqlite.Keep; changed == 0 {
 			continue
 		}
-		fed[0], used, u.some, u.all = id, used+width, u.some|changed, u.all&changed
-		if last := len(ranges.Cells) - 1; last > 0 && id.Bits-ranges.Cells[last].Bits <= maxGap {
-			u.gaps = u.gaps || id.Bits-ranges.Cells[last].Bits > 1
-			ranges.Cells[last] = id
+		id.Kind = sqlite.Integer
+		if gap := id.Bits - lastID; u.some != 0 && gap <= maxGap {
+			u.gaps = u.gaps || gap > 1
+			ranges.Cells[len(ranges.Cells)-1].Bits = id.Bits
 		} else {
-			ranges.Add(id, id)
+			ranges.Add(*id, *id)
 		}
+		lastID, u.some, u.all = id.Bits, u.some|changed, u.all&changed
 	}
-	feed.Cells = feed.Cells[:used]
 	return u
 }
 
-// changes compares one item with the cells that it was read from, and returns the set of changed fields.
-func (s span) changes(row int, fields []field, old []sqlite.Cell, bytes string, fed []sqlite.Cell, feed *sqlite.Values) (changed uint64) {
-	old, fed = old[:len(fields)], fed[:len(fields)]
+// changes replaces the cells that an item was read from by its new values, or by Keep, and returns the set of changed fields.
+func (s span) changes(row int, fields []field, cells []sqlite.Cell, bytes string, feed *sqlite.Values) (changed uint64) {
+	cells = cells[:len(fields)]
 	for i := range fields {
-		f, cell := &fields[i], &fed[i]
-		if f.kind != reflect.Float64 || old[i].Kind != sqlite.Float {
-			*cell = f.change(s.at(row, f), old[i], bytes, feed)
-		} else if cell.Bits, cell.Kind = *(*uint64)(s.at(row, f)), sqlite.Float; cell.Bits == old[i].Bits { // the common case, without a call
+		f, cell := &fields[i], &cells[i]
+		if f.kind != reflect.Float64 || cell.Kind != sqlite.Float {
+			if *cell = f.change(s.at(row, f), *cell, bytes, feed); cell.Kind == sqlite.Keep {
+				continue
+			}
+		} else if bits := *(*uint64)(s.at(row, f)); bits != cell.Bits { // the common case, without a call
+			cell.Bits = bits
+		} else {
 			cell.Kind = sqlite.Keep
+			continue
 		}
-		if cell.Kind != sqlite.Keep {
-			changed |= 1 << (i & (maxFields - 1))
-		}
+		changed |= 1 << (i & (maxFields - 1))
 	}
 	return changed
 }

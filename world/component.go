@@ -128,30 +128,41 @@ func (c *component) writeSQL() {
 
 // update says what a write-back has to do; what it need not do is left out of its SQL.
 type update struct {
-	some, all uint64 // the fields that changed in some, and in all, of the changed rows
-	gaps      bool   // the ranges of ids hold unchanged rows too
+	firstColumn int    // of the component, in the loop's grid
+	some, all   uint64 // the fields that changed in some, and in all, of the changed rows
+	gaps        bool   // the ranges of ids hold unchanged rows too
 }
 
-// updateSQL writes a range of ids from the shim's feed.
+// updateSQL writes a range of ids from the shim's feed. SQLite works out new
+// values in the table's order of columns, so only the first need find the row.
 func (c *component) updateSQL(u update) string {
-	if c.updates[u] == "" {
-		var sets []string
-		for i, column := range c.columns {
-			if u.all&(1<<i) != 0 {
-				sets = append(sets, fmt.Sprintf("%s = tickbase_cell(entity_id, %d)", column, i+1))
-			} else if u.some&(1<<i) != 0 {
-				sets = append(sets, fmt.Sprintf("%s = tickbase_cell(entity_id, %d, %[1]s)", column, i+1))
-			}
-		}
-		if len(c.updates) >= maxCachedUpdates {
-			clear(c.updates)
-		}
-		c.updates[u] = fmt.Sprintf("UPDATE %s SET %s WHERE entity_id BETWEEN ? AND ?", c.table, strings.Join(sets, ", "))
-		if u.gaps {
-			c.updates[u] += " AND tickbase_fed(entity_id)"
+	if c.updates[u] != "" {
+		return c.updates[u]
+	}
+	var changed []int
+	for i := range c.fields {
+		if u.some&(1<<i) != 0 {
+			changed = append(changed, i)
 		}
 	}
-	return c.updates[u]
+	slices.SortFunc(changed, func(a, b int) int { return c.stored[a] - c.stored[b] })
+	sets, call := make([]string, len(changed)), "tickbase_first(entity_id, "
+	for n, i := range changed {
+		stored := ""
+		if u.all&(1<<i) == 0 {
+			stored = ", " + c.columns[i]
+		}
+		sets[n], call = fmt.Sprintf("%s = %s%d%s)", c.columns[i], call, u.firstColumn+i, stored), "tickbase_next("
+	}
+	sql := fmt.Sprintf("UPDATE %s SET %s WHERE entity_id BETWEEN ? AND ?", c.table, strings.Join(sets, ", "))
+	if u.gaps {
+		sql += " AND tickbase_fed(entity_id)"
+	}
+	if len(c.updates) >= maxCachedUpdates {
+		clear(c.updates)
+	}
+	c.updates[u] = sql
+	return sql
 }
 
 // joinSQL selects the id and all fields of the entities that have every component.

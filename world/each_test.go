@@ -252,3 +252,20 @@ func TestALoopSeesWhatAQuerySees(t *testing.T) {
 		steps(t, w, 1)
 	})
 }
+
+func TestWriteBackCopesWithFieldOrderTriggersAndVanishedRows(t *testing.T) {
+	type Swapped struct{ B, A int }
+	for _, trigger := range []string{"", "CREATE TRIGGER g BEFORE UPDATE ON Swapped WHEN old.a = 4 BEGIN DELETE FROM Swapped WHERE a = 5; END"} {
+		w, err := once(t, "CREATE TABLE Swapped(entity_id INTEGER PRIMARY KEY, a, b); INSERT INTO Swapped SELECT value, value, 0 FROM json_each('[1,2,3,4,5,6,90]');"+trigger,
+			func(c *world.Ctx) error {
+				return world.Each(c, world.All, func(e world.Entity, s *Swapped) {
+					if e.ID != 3 {
+						s.A, s.B = 10*s.A, -s.A
+					}
+					must(t, c.Exec("DELETE FROM Swapped WHERE entity_id = 2"))
+				})
+			})
+		must(t, err)
+		expect(t, w, "SELECT a, b FROM Swapped WHERE entity_id != 5", "10,-1 3,0 40,-4 60,-6 900,-90")
+	}
+}

@@ -23,13 +23,15 @@ type Cursor struct {
 	index, count int
 	bound        int64 // no rowid on the leaf is higher
 	id           int64
-	record       []byte // nil if the row overflows its page
+	start        int // of the row's record on the leaf; a slice would cost a write barrier for each row
+	overflows    bool
 }
 
-// NewCursor reads the given columns of a table, which must all differ.
-func NewCursor(image []byte, root uint32, columns []int) *Cursor {
+// NewCursor reads the given columns of a table, which must all differ, into the cells from firstSlot on.
+func NewCursor(image []byte, root uint32, columns []int, firstSlot int) *Cursor {
 	c := &Cursor{image: image, root: root}
-	for slot, column := range columns {
+	for i, column := range columns {
+		slot := firstSlot + i
 		for len(c.slots) <= column {
 			c.slots = append(c.slots, -1)
 		}
@@ -53,9 +55,7 @@ func (c *Cursor) From(id int64) (int64, bool) {
 			size, head := varint(cell)
 			rowid, more := varint(cell[head:])
 			if rowid >= id {
-				if c.id, c.record = rowid, nil; size <= maxLocalInTable {
-					c.record = cell[head+more:][:size]
-				}
+				c.id, c.start, c.overflows = rowid, len(c.leaf)-len(cell)+head+more, size > maxLocalInTable
 				if rowid == id {
 					c.index++ // nobody asks for an id twice
 				}
@@ -91,10 +91,10 @@ var integerSizes = [...]int{0, 1, 2, 3, 4, 6, 8}
 // Read fills cells, which belong to values, from the current row. It is false
 // for a row that needs SQLite: one that overflows, or that predates an added column.
 func (c *Cursor) Read(cells []sqlite.Cell, values *sqlite.Values) bool {
-	if c.record == nil {
+	if c.overflows {
 		return false
 	}
-	record := c.record
+	record := c.leaf[c.start:]
 	headerSize, head := varint(record)
 	at := int(headerSize)
 	var skipped sqlite.Cell

@@ -106,7 +106,6 @@ i64 sqlite3_value_int64(sqlite3_value *);
 double sqlite3_value_double(sqlite3_value *);
 const void *sqlite3_value_blob(sqlite3_value *);
 int sqlite3_value_bytes(sqlite3_value *);
-void sqlite3_result_null(sqlite3_context *);
 void sqlite3_result_int64(sqlite3_context *, i64);
 void sqlite3_result_double(sqlite3_context *, double);
 void sqlite3_result_text(sqlite3_context *, const char *, int, void (*)(void *));

@@ -50,48 +50,51 @@ int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times
 }
 
 int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count, const tb_cell *rows, i64 row_count, i64 width, const char *bytes) {
-  c->feed = rows, c->feed_bytes = bytes, c->feed_rows = row_count, c->feed_width = width, c->feed_at = 0;
+  c->feed = c->feed_row = rows, c->feed_last = rows + (row_count - 1) * width, c->feed_width = width, c->feed_bytes = bytes;
   int rc = tb_run(c, s, ranges, 2, count, 0, 0, 0);
-  c->feed = 0, c->feed_bytes = 0, c->feed_rows = 0;
+  c->feed = c->feed_row = c->feed_last = 0, c->feed_width = 0, c->feed_bytes = 0;
   return rc;
 }
 
-// fed_row finds a row by id. Ids come in order, except that SQLite starts
-// over when triggers make it take two passes.
-static inline const tb_cell *fed_row(tb_conn *c, sqlite3_value *key) {
-  if (!c->feed_rows) return 0;
-  i64 id = sqlite3_value_int64(key), at = c->feed_at, width = c->feed_width;
-  if ((i64)c->feed[at * width].bits == id) return c->feed + at * width;
-  while (at > 0 && (i64)c->feed[at * width].bits > id) at--;
-  while (at < c->feed_rows - 1 && (i64)c->feed[at * width].bits < id) at++;
-  c->feed_at = at;
-  return (i64)c->feed[at * width].bits == id ? c->feed + at * width : 0;
+// seek_row moves to a row by id, and reports whether it is to be written. Ids
+// come in order, except that SQLite starts over when triggers make it take two passes.
+static int seek_row(tb_conn *c, sqlite3_value *key) {
+  i64 id = sqlite3_value_int64(key);
+  const tb_cell *row = c->feed_row;
+  if (!row) return 0;
+  while ((i64)row->bits < id && row < c->feed_last) row += c->feed_width;
+  while ((i64)row->bits > id && row > c->feed) row -= c->feed_width;
+  c->feed_row = row;
+  return c->feed_found = (i64)row->bits == id && row->kind != TB_KEEP;
 }
 
-// tickbase_fed(id)
-static void fed(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
-  sqlite3_result_int64(ctx, fed_row(sqlite3_user_data(ctx), argv[0]) != 0);
-}
-
-// tickbase_cell(id, index[, stored value])
-static void fed_cell(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
-  tb_conn *c = sqlite3_user_data(ctx);
-  const tb_cell *row = fed_row(c, argv[0]);
-  u64 index = sqlite3_value_int64(argv[1]);
-  tb_cell cell = row && index < (u64)c->feed_width ? row[index] : (tb_cell){.kind = TB_KEEP};
-  switch (cell.kind) {
-    case SQLITE_FLOAT: sqlite3_result_double(ctx, tb_double(cell.bits)); break;
-    case SQLITE_INTEGER: sqlite3_result_int64(ctx, cell.bits); break;
-    case SQLITE_TEXT: sqlite3_result_text(ctx, cell.size ? c->feed_bytes + cell.bits : "", cell.size, SQLITE_TRANSIENT); break;
-    case SQLITE_BLOB: sqlite3_result_blob(ctx, cell.size ? c->feed_bytes + cell.bits : "", cell.size, SQLITE_TRANSIENT); break;
-    case TB_KEEP: if (argc > 2) sqlite3_result_value(ctx, argv[2]); break;
-    default: sqlite3_result_null(ctx);
+static inline void give_cell(sqlite3_context *ctx, tb_conn *c, int argc, sqlite3_value **argv) {
+  u64 index = sqlite3_value_int64(argv[0]);
+  const tb_cell *cell = c->feed_found && index < (u64)c->feed_width ? c->feed_row + index : 0;
+  switch (cell ? cell->kind : TB_KEEP) {
+    case SQLITE_FLOAT: sqlite3_result_double(ctx, tb_double(cell->bits)); break;
+    case SQLITE_INTEGER: sqlite3_result_int64(ctx, cell->bits); break;
+    case SQLITE_TEXT: sqlite3_result_text(ctx, cell->size ? c->feed_bytes + cell->bits : "", cell->size, SQLITE_TRANSIENT); break;
+    case SQLITE_BLOB: sqlite3_result_blob(ctx, cell->size ? c->feed_bytes + cell->bits : "", cell->size, SQLITE_TRANSIENT); break;
+    case TB_KEEP: if (argc > 1) sqlite3_result_value(ctx, argv[1]); break;
   }
 }
 
+static void fed(sqlite3_context *ctx, int argc, sqlite3_value **argv) { sqlite3_result_int64(ctx, seek_row(sqlite3_user_data(ctx), argv[0])); }
+static void next_cell(sqlite3_context *ctx, int argc, sqlite3_value **argv) { give_cell(ctx, sqlite3_user_data(ctx), argc, argv); }
+
+static void first_cell(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
+  tb_conn *c = sqlite3_user_data(ctx);
+  seek_row(c, argv[0]);
+  give_cell(ctx, c, argc - 1, argv + 1);
+}
+
 int tb_add_feed_functions(tb_conn *c) {
-  int flags = SQLITE_UTF8 | SQLITE_DIRECTONLY;
-  int rc = sqlite3_create_function(c->db, "tickbase_fed", 1, flags, c, fed, 0, 0);
-  for (int argc = 2; argc <= 3 && !rc; argc++) rc = sqlite3_create_function(c->db, "tickbase_cell", argc, flags, c, fed_cell, 0, 0);
+  static const struct { const char *name; int argc; sql_function *run; } all[] = {
+      {"tickbase_fed", 1, fed}, {"tickbase_first", 2, first_cell}, {"tickbase_first", 3, first_cell},
+      {"tickbase_next", 1, next_cell}, {"tickbase_next", 2, next_cell}};
+  int rc = SQLITE_OK;
+  for (size_t i = 0; i < sizeof all / sizeof *all && !rc; i++)
+    rc = sqlite3_create_function(c->db, all[i].name, all[i].argc, SQLITE_UTF8 | SQLITE_DIRECTONLY, c, all[i].run, 0, 0);
   return rc;
 }

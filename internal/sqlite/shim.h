@@ -52,9 +52,10 @@ struct tb_conn {
   int trusted, listing, saw_last_rowid;
   tb_buffer accesses;
 
-  const tb_cell *feed;  // rows for a bulk UPDATE, sorted by their first cell
+  const tb_cell *feed, *feed_row, *feed_last;  // rows for a bulk UPDATE, sorted by their first cell
   const char *feed_bytes;
-  i64 feed_rows, feed_width, feed_at;
+  i64 feed_width;
+  int feed_found;
 };
 
 int tb_reserve(tb_buffer *b, i64 size);

@@ -115,8 +115,12 @@ func (s *Stmt) Run(args *Values, out *Rows, maxBytes int64) error {
 }
 
 // RunFed runs an UPDATE once for each pair of cells in ranges. The statement
-// reads rows, which are width cells wide and sorted by their first, through
-// tickbase_fed(id) and tickbase_cell(id, index, stored).
+// reads rows, which are width cells wide and sorted by the id in their first;
+// where that cell is of kind Keep, the row is not to be written.
+//
+//	tickbase_fed(id)                     is this row to be written?
+//	tickbase_first(id, index[, stored])  a cell of that row, or stored for a Keep
+//	tickbase_next(index[, stored])       another cell of the same row
 func (s *Stmt) RunFed(ranges, rows *Values, width int) error {
 	return s.conn.failure(C.tb_run_fed(s.conn.c, s.s, ranges.cellData(), C.i64(len(ranges.Cells)/2),
 		rows.cellData(), C.i64(len(rows.Cells)/width), C.i64(width), rows.byteData()))

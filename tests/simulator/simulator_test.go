@@ -269,3 +269,21 @@ func TestPeersWhoseClocksDriftByOnePercentStayInStep(t *testing.T) {
 		}
 	}
 }
+
+func TestHalfOpenJoinsAreLimitedInNumberAndCrowdNobodyOut(t *testing.T) {
+	s := newSimulation(t, 1, 60)
+	client, stranger := s.launch(0), &node{sim: s, dead: true}
+	var links []*link
+	for range 100 {
+		for range 20 {
+			l := &link{sim: s, weather: &weather{}, owner: s.host, other: &link{owner: stranger}}
+			s.host.handle(func() { s.host.machine.Opened(l, s.now) })
+			links = append(links, l)
+		}
+		s.runFor(10 * time.Millisecond)
+	}
+	open := len(slices.DeleteFunc(links, func(l *link) bool { return l.closed }))
+	if open > 512 || client.machine.Local().State.Tick == 0 {
+		t.Errorf("%d links are open, and the client is at tick %d", open, client.machine.Local().State.Tick)
+	}
+}
