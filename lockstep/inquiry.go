@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/tickbase/tickbase/internal/diff"
 	"github.com/tickbase/tickbase/internal/machine"
 	"github.com/tickbase/tickbase/internal/record"
+	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -23,14 +25,19 @@ type inquiry struct {
 	game   world.Game
 	limits world.Limits
 	dir    string
+	// hosting means that the peer's world is a stranger's.
+	hosting bool
 }
 
 func (q *inquiry) report(dump bool) event.Desync {
 	e := event.Desync{Tick: q.Tick, Name: q.Name, Note: q.Note, Difference: event.Difference{Tables: q.Tables, Diffs: []event.Diff{}}}
-	if q.Host == nil || q.Peer == nil {
+	if len(q.Host) == 0 || len(q.Peer) == 0 {
 		return e
 	}
-	found, err := diff.Snapshots(context.Background(), q.Host, q.Peer, q.limits)
+	found, err := event.Difference{}, errors.New("the peer's schema differs, so only that peer can compare the rows")
+	if !q.hosting || store.SameSchema(q.Host, q.Peer) {
+		found, err = diff.Snapshots(context.Background(), q.Host, q.Peer, q.limits)
+	}
 	if found.Tables != nil {
 		e.Difference = found
 	}

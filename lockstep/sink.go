@@ -13,7 +13,7 @@ type sink struct{ s *Session }
 func (k sink) Emit(e event.Event) { k.s.fresh = append(k.s.fresh, queuedEvent{event: e}) }
 
 func (k sink) Investigate(c machine.Case) {
-	inquiry := &inquiry{c, k.s.machine.Local().World.Game(), k.s.opts.Limits, k.s.opts.DumpDir}
+	inquiry := &inquiry{c, k.s.machine.Local().World.Game(), k.s.opts.Limits, k.s.opts.DumpDir, k.s.sequencer != nil}
 	k.s.fresh = append(k.s.fresh, queuedEvent{inquiry: inquiry})
 }
 

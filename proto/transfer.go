@@ -49,3 +49,7 @@ func DecodeTransfer(data []byte) (*Transfer, error) {
 	t.World = c.Data()
 	return t, c.Err()
 }
+
+// MaxAnswerBytes bounds the world in the [Testimony] that answers this [Evidence].
+// A client whose world is larger sends none.
+func (t *Transfer) MaxAnswerBytes() int { return 2*len(t.World) + 4<<20 }

@@ -10,7 +10,6 @@ import (
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/internal/btree"
 	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
 )
 
 // maxGap is the most ids that a bulk UPDATE walks past rather than seeking anew.
@@ -32,7 +31,7 @@ func (l *loop) read(turn clock.Turn) error {
 	if turn.Groups > 1 {
 		args = []any{turn.Groups, turn.Group}
 	}
-	err := l.ctx.run(db.Cached(joinSQL(l.components, args != nil), store.Parse), args, &l.rows, nil)
+	err := l.ctx.run(db.Cached(joinSQL(l.components, args != nil)), args, &l.rows, nil)
 	if err == nil {
 		l.grid = gridOf(&l.rows)
 	}
@@ -84,7 +83,7 @@ func (l *loop) writeBack(comp *component, items span, firstColumn int) error {
 		return nil
 	}
 	db := l.ctx.w.store
-	st := db.Cached(comp.updateSQL(u), store.Own).Statements[0]
+	st := db.CachedOwn(comp.updateSQL(u)).Statements[0]
 	if err := db.Prepare(st); err != nil {
 		return err
 	}

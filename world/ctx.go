@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
 )
 
 // Ctx is a Go system's hold on the world, valid until the system returns.
@@ -92,7 +91,7 @@ func (c *Ctx) Exec(sql string, args ...any) error {
 	if c.fatal != nil {
 		return c.fatal
 	}
-	return c.run(c.w.store.Cached(sql, store.Parse), args, nil, nil)
+	return c.run(c.w.store.Cached(sql), args, nil, nil)
 }
 
 // Component is a struct, or a pointer to one, that matches a table as the
@@ -159,7 +158,7 @@ func Get[T Component](r Reader, id int64) (value T, found bool, err error) {
 		return value, false, err
 	}
 	rows := &sc.w.rows
-	if err = sc.run(sc.w.store.Cached(comp.get, store.Parse), []any{id}, rows, nil); err != nil || rows.Len() == 0 {
+	if err = sc.run(sc.w.store.Cached(comp.get), []any{id}, rows, nil); err != nil || rows.Len() == 0 {
 		return value, false, err
 	}
 	one := make([]T, 1)

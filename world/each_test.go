@@ -182,12 +182,12 @@ func TestDerivedDataFollowsItsTables(t *testing.T) {
 		}))
 	steps(t, w, 2)
 	must(t, w.Step(background, world.Input{Action: "build", X: 5}))
-	must(t, store.Of(w).Try(func() error { return w.Step(background, world.Input{Action: "build", X: 7}) }))
+	must(t, store.Of(w).Try(false, func() error { return w.Step(background, world.Input{Action: "build", X: 7}) }))
 	steps(t, w, 2)
 	expect(t, w, "SELECT v FROM seen", "0 0 5 5 5")
 	testkit.Equal(t, "builds", builds, 4)
 
-	for sql, want := range map[string]string{"SELECT tick FROM time": "name that table", "SELECT rand()": "more than the tables", "DELETE FROM wall": "only read"} {
+	for sql, want := range map[string]string{"SELECT tick FROM time": "name that table", "SELECT total(v) FROM wall JOIN seen USING (v)": "reading seen", "SELECT rand()": "more than the tables", "DELETE FROM wall": "only read"} {
 		impure := world.Derive(func(r world.Reader) ([]float64, error) { return world.Select[float64](r, sql) }, "wall")
 		errorHas(t, w.View(background, func(v *world.View) error { _, err := impure.Get(v); return err }), want)
 	}

@@ -136,16 +136,21 @@ func (g Game) Identity() string {
 	var lines, order strings.Builder
 	for _, s := range g.Systems {
 		fmt.Fprintf(&order, " %q", s.name)
-		fmt.Fprintf(&lines, "interval of system %q\t%d\nSQL of system %q\t%s\n", s.name, s.every, s.name, digest(s.sql))
+		fmt.Fprintf(&lines, "interval of system %q\t%d\nSQL of system %q\t%s\n", s.name, s.every, s.name, digest(s.sql, true))
 	}
-	return fmt.Sprintf("name\t%s\nversion\t%q\nrate\t%d\nsetup SQL\t%s\norder of systems\t%s\n%s",
-		g.Name, g.Version, g.withDefaults().Hz, digest(g.Setup), strings.TrimSpace(order.String()), &lines)
+	return fmt.Sprintf("name\t%s\nversion\t%q\nrate\t%d\nsharing of pointers\t%v\nsetup SQL\t%s\norder of systems\t%s\n%s",
+		g.Name, g.Version, g.withDefaults().Hz, g.Pointer, digest(g.Setup, false), strings.TrimSpace(order.String()), &lines)
 }
 
-func digest(sql string) string {
+// digest ignores spacing and comments, except in a system's changes to the schema, which is hashed as it is written.
+func digest(sql string, isSystem bool) string {
 	h := xxh3.New()
 	for _, st := range sqltext.Split(sql) {
-		for _, token := range sqltext.Code(st.Text) {
+		code := sqltext.Code(st.Text)
+		if isSystem && (code[0].Is("create") || code[0].Is("alter")) {
+			_, _ = h.WriteString(st.Text)
+		}
+		for _, token := range code {
 			_, _ = h.WriteString(token.Text + "\x00")
 		}
 		_, _ = h.WriteString(";")

@@ -3,13 +3,14 @@ package world_test
 import (
 	"database/sql"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
 )
 
-const guardSetup = "-- @setup\nCREATE TABLE t(v); CREATE VIEW inputs AS SELECT * FROM input;\n"
+const guardSetup = "-- @setup\nCREATE TABLE t(v); CREATE VIEW inputs AS SELECT * FROM input; CREATE VIEW active AS SELECT name FROM player JOIN input USING (id);\n"
 
 func refusedAtLoad(t *testing.T, file string, parts ...string) {
 	t.Helper()
@@ -34,6 +35,8 @@ func TestTheGuardRefusesAtLoad(t *testing.T) {
 			"CREATE TRIGGER g AFTER INSERT ON t BEGIN SELECT date(); END",
 		},
 		"changes()": {
+			`CREATE TRIGGER "" AFTER INSERT ON t BEGIN SELECT total_changes(); END; INSERT INTO t VALUES (1)`,
+			"CREATE TABLE p(id PRIMARY KEY); CREATE TABLE c(p REFERENCES p ON DELETE CASCADE); CREATE TRIGGER g AFTER DELETE ON c BEGIN SELECT total_changes(); END; DROP TABLE p",
 			"SELECT total_changes()", "CREATE TABLE d(v DEFAULT (total_changes()))", "CREATE TABLE d(v CHECK (total_changes()))",
 			"ALTER TABLE t ADD COLUMN c CHECK (total_changes() >= 0)",
 		},
@@ -53,7 +56,8 @@ func TestTheGuardRefusesAtLoad(t *testing.T) {
 			"DROP TABLE entity", "ALTER TABLE entity ADD COLUMN x", "ALTER TABLE player RENAME TO p", "DROP TRIGGER tickbase_time_delete",
 			"DROP INDEX tickbase_entity_parent", "CREATE UNIQUE INDEX i ON player(name)", "CREATE TRIGGER g AFTER UPDATE ON time BEGIN SELECT 1; END",
 		},
-		"page numbers":    {"SELECT rootpage FROM sqlite_schema", "CREATE TABLE d AS SELECT * FROM sqlite_master"},
+		"page numbers": {"SELECT rootpage FROM sqlite_schema", "CREATE TABLE d AS SELECT * FROM sqlite_master",
+			"SELECT 1 FROM (SELECT 3 AS rootpage) JOIN main.sqlite_schema USING (rootpage)"},
 		"cannot cover":    {"CREATE VIRTUAL TABLE d USING fts4(v)"},
 		"the same result": {"SELECT tickbase_fed(1)", "SELECT fts3_tokenizer('simple')"},
 	} {
@@ -78,7 +82,8 @@ func TestTheGuardLooksIntoViewsAndTriggersThatNothingUsesYet(t *testing.T) {
 }
 
 func TestASystemWithAnIntervalCannotReadInputs(t *testing.T) {
-	for _, read := range []string{"SELECT count(*) FROM input", "INSERT INTO t SELECT action FROM inputs"} {
+	for _, read := range []string{"SELECT count(*) FROM input", "INSERT INTO t SELECT action FROM inputs",
+		"SELECT name FROM (SELECT id, name FROM player) NATURAL JOIN input", "SELECT name FROM player JOIN (input) USING (id)", "SELECT * FROM active"} {
 		refusedAtLoad(t, guardSetup+"-- @system s every 2\n"+read, "g.sql:4", "miss most inputs")
 	}
 	w := fromGo(t, "", world.Go("s", func(c *world.Ctx) error { c.Inputs(); return nil }).Every(2))
@@ -96,6 +101,26 @@ func TestNowIsRefusedWhenItArrivesAsData(t *testing.T) {
 	}
 	must(t, w.Step(background, world.Input{Action: "shift", Data: "+1 day"}))
 	expect(t, w, "SELECT * FROM t", "2020-02-01")
+}
+
+func TestDatesAreKeptToWholeMilliseconds(t *testing.T) {
+	w := fromFile(t, guardSetup)
+	expect(t, w, "SELECT strftime('%f', 1700782497.4954844, 'unixepoch'), time('10:00:00.125', '+1.5 hours', 'subsec'), time(2460000.25)", "57.495,11:30:00.125,18:00:00")
+	for _, fine := range []string{"time('10:00:00.0005')", "time('10:00', '+5e-4 seconds')", "time('1700782497.4954844', 'unixepoch')"} {
+		_, err := ask(w, "SELECT "+fine)
+		errorHas(t, err, "three decimals")
+	}
+}
+
+func TestAGameCannotBorrowTickbasesOwnStatements(t *testing.T) {
+	refusedAtLoad(t, guardSetup+`CREATE TRIGGER "" AFTER INSERT ON player BEGIN SELECT total_changes(); END`, "changes()")
+	w := fromGo(t, "", world.Go("s", func(c *world.Ctx) error { return c.Exec("DELETE FROM input") }))
+	errorHas(t, w.Step(background), "fills that table")
+}
+
+func TestDeeplyNestedSQLFailsToLoad(t *testing.T) {
+	_, err := load("-- @setup\nSELECT "+strings.Repeat("date(1,", 20000), world.Limits{})
+	errorHas(t, err, "g.sql:2")
 }
 
 func TestDrawingBotsAndQueriesCannotWrite(t *testing.T) {

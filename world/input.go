@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
 )
 
 // The limits of inputs.
@@ -147,7 +146,7 @@ func (w *World) applyInput(in Input) error {
 		return nil
 	}
 	own := scope{w: w, named: in.param}
-	if err := own.run(w.store.Cached(inputSQL[in.Kind], store.Own), nil, &w.rows, nil); err != nil {
+	if err := own.run(w.store.CachedOwn(inputSQL[in.Kind]), nil, &w.rows, nil); err != nil {
 		return err
 	}
 	if in.Kind == Press && w.rows.Row(0)[0].Int() > MaxHeld {

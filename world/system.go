@@ -31,6 +31,9 @@ func On(action, sql string) System {
 // tick, and a tick that fails may be run again with other inputs.
 func Go(name string, run func(*Ctx) error) System { return System{name: name, every: 1, run: run} }
 
+// Name is the name that the system was given; that of an [On] system is "on ACTION".
+func (s System) Name() string { return s.name }
+
 // Every makes the system run on each nth tick only, with a dt that much longer.
 // Systems of one interval take different ticks. Such a system cannot read inputs.
 func (s System) Every(n int) System {

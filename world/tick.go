@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
 )
 
 // Step runs the next tick with the given inputs, in their order. If it fails,
@@ -39,14 +38,15 @@ func (w *World) runTick(tick int64, inputs []Input) error {
 		return err
 	}
 	if w.hasInputRows {
-		if err := w.store.Exec(w.store.Cached("DELETE FROM input", store.Own), nil); err != nil {
+		w.enterSystem(inputName, tick, 1, nil) // a game's triggers can fire here too, through a foreign key
+		if err := w.store.Exec(w.store.CachedOwn("DELETE FROM input"), nil); err != nil {
 			return err
 		}
 	}
 	var late []Input
 	if len(inputs) > 0 {
 		var err error
-		w.enterSystem("@input", tick, 1, nil) // for triggers on player
+		w.enterSystem(inputName, tick, 1, nil)
 		if late, err = w.applyInputs(inputs); err != nil {
 			return err
 		}

@@ -262,3 +262,24 @@ func TestADamagedSnapshotIsRefusedOrSound(t *testing.T) {
 		t.Fatalf("refused %d; a short one gave %v", refused, err)
 	}
 }
+
+func TestClearingInputsFiresTriggersAlikeOnARestoredWorld(t *testing.T) {
+	w := fromGo(t, `CREATE TABLE t(v, id); CREATE TABLE job(i REFERENCES input(id) ON DELETE CASCADE);
+		CREATE TRIGGER g AFTER DELETE ON job BEGIN INSERT INTO t VALUES (rand(1), last_insert_rowid()); END`,
+		world.SQL("s", "INSERT INTO job SELECT id FROM input"))
+	must(t, w.Step(background, world.Input{Action: "a"}))
+	twin := restored(t, w)
+	steps(t, w, 1)
+	steps(t, twin, 1)
+	expect(t, w, "SELECT count(*) FROM t", "1")
+	testkit.Equal(t, "hash", twin.Hash(), w.Hash())
+}
+
+func TestIdentityTellsApartAllThatWouldHashDifferently(t *testing.T) {
+	identity := func(pointer bool, sql string) string {
+		return world.Game{Name: "g", Pointer: pointer, Systems: []world.System{world.SQL("s", sql)}}.Identity()
+	}
+	testkit.Equal(t, "with other spacing", identity(false, "SELECT  1 -- one\r\n;"), identity(false, "SELECT 1"))
+	testkit.Equal(t, "the same with pointers", identity(true, "") == identity(false, ""), false)
+	testkit.Equal(t, "the same with other schema text", identity(false, "CREATE TABLE t(a, b)") == identity(false, "CREATE TABLE t(a,b)"), false)
+}

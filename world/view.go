@@ -71,7 +71,7 @@ func (v *View) Query(sql string, args ...any) (Rows, error) {
 	if v.fatal != nil {
 		return result, v.fatal
 	}
-	err := v.run(v.w.store.Cached(sql, store.Parse), args, &v.w.rows, func(st *store.Statement) error {
+	err := v.run(v.w.store.Cached(sql), args, &v.w.rows, func(st *store.Statement) error {
 		result = Rows{append([]string(nil), st.Columns...), v.w.rows.Values()}
 		return nil
 	})

@@ -169,6 +169,6 @@ func (w *World) Exec(ctx context.Context, sql string, args ...any) error {
 	return w.store.Transact(ctx, w.limits.Tick(), func() error {
 		w.enter("@exec", w.tick, 1)
 		outside := scope{w: w, mayWriteBuiltIn: true}
-		return outside.run(w.store.Cached(sql, store.Parse), args, nil, nil)
+		return outside.run(w.store.Cached(sql), args, nil, nil)
 	})
 }

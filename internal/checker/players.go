@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tickbase/tickbase/internal/rules"
-	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -27,8 +26,8 @@ type players struct {
 
 func newPlayers(w *world.World, opts Options) *players {
 	p := &players{w: w, count: opts.Players, ticks: opts.Ticks, random: rand.New(rand.NewPCG(opts.Seed, 0)), held: map[[2]int]bool{}}
-	for _, system := range store.Of(w).Systems {
-		action, isOn := strings.CutPrefix(system.Name, "on ")
+	for _, system := range w.Game().Systems {
+		action, isOn := strings.CutPrefix(system.Name(), "on ")
 		if isOn && !slices.ContainsFunc(w.Game().Bindings, func(b world.Binding) bool { return b.Action == action || b.Release == action }) {
 			p.taps = append(p.taps, action)
 		}

@@ -20,7 +20,7 @@ func newAllowance(tick int64, now time.Time) allowance {
 	return allowance{commandBurst, byteBurst, now, tick}
 }
 
-// spend lets a key release run into debt, so that it is never dropped.
+// spend lets a key release or a control run into debt, so that a flood of inputs does not drop it.
 func (a *allowance) spend(c proto.Command, tick int64, now time.Time) bool {
 	seconds := now.Sub(a.at).Seconds()
 	a.commands = min(a.commands+seconds*commandsPerSecond+float64(tick-a.tick)*commandsPerTick, commandBurst)
@@ -29,6 +29,8 @@ func (a *allowance) spend(c proto.Command, tick int64, now time.Time) bool {
 	size, credit := float64(commandBytes(c)), 0.0
 	if isRelease(c) {
 		credit = 1
+	} else if c.Control != proto.NoControl {
+		credit = 1.0 / 64
 	}
 	if a.commands < 1-credit*commandBurst || a.bytes < size-credit*byteBurst {
 		return false

@@ -29,6 +29,8 @@ type dispute struct {
 	worldTick  int64
 	ownTables  store.TableHashes
 	sent, last bool
+	// next is a later desync whose message overtook this one's testimony.
+	next *proto.Desync
 }
 
 func wireTables(tables store.TableHashes) []proto.TableHash {
@@ -87,6 +89,10 @@ func xor(data, with []byte) []byte {
 }
 
 func (s *Sequencer) heardDesync(p *peer, m *proto.Desync, now time.Time) error {
+	if d := p.dispute; d != nil && d.sent {
+		d.next = m
+		return nil
+	}
 	s.closeDispute(p, nil, now)
 	if p.desyncs = recent(p.desyncs, now); m.Tick < 1 || m.Tick > s.State.Tick || len(p.desyncs) > 2*maxDesyncs {
 		return errors.New("a desync that cannot be")
@@ -127,11 +133,15 @@ func (s *Sequencer) sendEvidence(p *peer, now time.Time) {
 
 // ReceiveTransfer implements [Machine].
 func (s *Sequencer) ReceiveTransfer(link Link, t *proto.Transfer, now time.Time) {
-	if p := s.byLink[link]; p != nil && p.dispute != nil && t.Purpose == proto.Testimony && t.Tick == p.dispute.worldTick {
-		last := p.dispute.last
-		if s.closeDispute(p, xor(t.World, p.dispute.Host), now); last {
-			s.drop(p, proto.Desynced, desyncedTooOften, now)
-		}
+	p := s.byLink[link]
+	if p == nil || p.dispute == nil || t.Purpose != proto.Testimony || t.Tick != p.dispute.worldTick {
+		return
+	}
+	d := p.dispute
+	if s.closeDispute(p, xor(t.World, d.Host), now); d.last {
+		s.drop(p, proto.Desynced, desyncedTooOften, now)
+	} else if d.next != nil {
+		s.Receive(link, d.next, true, now)
 	}
 }
 
@@ -152,6 +162,9 @@ var desyncedTooOften = fmt.Sprintf("%d desyncs within %v", maxDesyncs, desyncWin
 
 // desync stops a follower on a tick that failed or gave another hash.
 func (f *Follower) desync(tick int64, failure error, now time.Time) {
+	if f.closeDispute(); f.Done {
+		return
+	}
 	d := newDispute(f.name, tick, failure != nil, now)
 	if failure != nil {
 		d.addNote(failure.Error())
@@ -169,7 +182,10 @@ func (f *Follower) desync(tick int64, failure error, now time.Time) {
 
 func (f *Follower) heardEvidence(t *proto.Transfer, now time.Time) error {
 	d := f.dispute
-	if d == nil || t.Tick != d.worldTick {
+	if d == nil || t.Tick != d.worldTick { // a snapshot has overtaken that desync
+		if len(t.World) > 0 {
+			f.link.Transfer(&proto.Transfer{Purpose: proto.Testimony, Tick: t.Tick})
+		}
 		return nil
 	}
 	d.compare(t.Tables)
@@ -179,7 +195,11 @@ func (f *Follower) heardEvidence(t *proto.Transfer, now time.Time) error {
 		return nil
 	}
 	d.Host = t.World
-	f.link.Transfer(&proto.Transfer{Purpose: proto.Testimony, Tick: t.Tick, World: xor(d.Peer, d.Host)})
+	testimony := &proto.Transfer{Purpose: proto.Testimony, Tick: t.Tick}
+	if len(d.Peer) <= t.MaxAnswerBytes() {
+		testimony.World = xor(d.Peer, d.Host)
+	}
+	f.link.Transfer(testimony)
 	if f.closeDispute(); f.Done || f.inStep || f.State.Tick != t.Tick {
 		return nil
 	}

@@ -83,8 +83,8 @@ const (
 	maxPendingBytes = 16 << 20
 	maxBotPending   = 1024
 	// retryBudget bounds the trial runs of a failed tick; one that breaks a limit counts as runawayCost.
-	retryBudget = 64
-	runawayCost = 22
+	retryBudget = 96
+	runawayCost = 3
 )
 
 // Desyncs.

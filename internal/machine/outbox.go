@@ -49,11 +49,14 @@ func (o *outbox) take(first, last int64) []pending {
 
 // enqueue numbers a command, or rejects it at once.
 func (r *Replica) enqueue(c proto.Command, now time.Time) bool {
-	o := &r.outbox
+	o, room := &r.outbox, 1
+	if isRelease(c) || c.Control != proto.NoControl {
+		room = 2 // a flood must not leave a key down, or the game paused
+	}
 	switch {
 	case r.Player == 0:
 		r.reject("a peer without a seat cannot do that", pending{Command: c})
-	case len(o.pending) >= maxPending || o.bytes+commandBytes(c) > maxPendingBytes:
+	case len(o.pending) >= room*maxPending || o.bytes+commandBytes(c) > room*maxPendingBytes:
 		r.reject("too many inputs are waiting to be applied", pending{Command: c})
 	default:
 		o.last++

@@ -36,12 +36,13 @@ type trial struct {
 	admitted []bool
 	reasons  []string
 	budget   int
+	hurried  bool
 }
 
 // readmit runs a failed tick with as many of its inputs as it can take, and withdraws the rest.
 func (s *Sequencer) readmit(failure error, now time.Time) error {
 	waiting := s.State.Waiting
-	t := trial{s, make([]bool, len(waiting)), make([]string, len(waiting)), retryBudget}
+	t := trial{s, make([]bool, len(waiting)), make([]string, len(waiting)), retryBudget, false}
 	var senders [][]int
 	senderOf := map[int]int{}
 	for place, w := range waiting {
@@ -60,6 +61,7 @@ func (s *Sequencer) readmit(failure error, now time.Time) error {
 	if err := t.try(nil); err != nil {
 		return err
 	}
+	t.hurried = errors.Is(failure, world.ErrLimit)
 	// Every sender gets a try before any gets a second, so a flood of bad inputs costs only its own sender.
 	for _, culprit := range t.sift(senders, failure) {
 		t.sift(slices.Collect(slices.Chunk(culprit.places, 1)), culprit.err)
@@ -81,9 +83,9 @@ func (t *trial) sift(groups [][]int, failure error) (failed []failedGroup) {
 		}
 		return []failedGroup{{groups[0], failure}}
 	}
-	for _, half := range [][][]int{groups[:len(groups)/2], groups[len(groups)/2:]} {
+	for i, half := range [][][]int{groups[:len(groups)/2], groups[len(groups)/2:]} {
 		err := failure
-		if t.budget > 0 {
+		if knownToFail := i == 1 && len(failed) == 0; t.budget > 0 && !knownToFail {
 			err = t.try(slices.Concat(half...))
 		}
 		if err != nil {
@@ -105,7 +107,7 @@ func (t *trial) try(places []int) error {
 			inputs = append(inputs, w)
 		}
 	}
-	err := store.Of(t.s.World).Try(func() error { return t.s.step(inputs) })
+	err := store.Of(t.s.World).Try(t.hurried, func() error { return t.s.step(inputs) })
 	if t.budget--; err == nil {
 		t.admitted = with
 	} else if errors.Is(err, world.ErrLimit) {

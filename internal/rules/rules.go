@@ -85,8 +85,14 @@ func Inputs(inputs []world.Input, waiting []proto.Waiting) []world.Input {
 	return inputs
 }
 
-// Command wraps an input for the host.
+// Command wraps an input for the host, as every peer will decode it.
 func Command(in world.Input) proto.Command {
+	if in.NoX {
+		in.X = 0
+	}
+	if in.NoY {
+		in.Y = 0
+	}
 	return proto.Command{Input: proto.Input{
 		Kind: proto.InputKind(in.Kind), Action: in.Action, X: in.X, Y: in.Y, NoX: in.NoX, NoY: in.NoY, Data: in.Data, Blob: in.Blob,
 	}}

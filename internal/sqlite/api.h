@@ -70,6 +70,7 @@ int sqlite3_db_cacheflush(sqlite3 *);
 int sqlite3_get_autocommit(sqlite3 *);
 void sqlite3_interrupt(sqlite3 *);
 i64 sqlite3_memory_used(void);
+i64 sqlite3_hard_heap_limit64(i64);
 i64 sqlite3_changes64(sqlite3 *);
 i64 sqlite3_last_insert_rowid(sqlite3 *);
 void sqlite3_set_last_insert_rowid(sqlite3 *, i64);

@@ -1,11 +1,42 @@
 // Built-in functions that are safe only with some arguments. Each is replaced
 // by a check, which then runs the original on a plain connection.
+#include <math.h>
 #include <stdio.h>
 #include "shim.h"
 
 enum { MAX_ARGS = 32 };
 // One search cannot be interrupted, and costs up to the product of its lengths.
 static const i64 MAX_SEARCH_WORK = 1ll << 31;
+
+static int has_bytes(sqlite3_value *v) { return sqlite3_value_type(v) == SQLITE_TEXT || sqlite3_value_type(v) == SQLITE_BLOB; }
+
+static int spells(sqlite3_value *v, const char *word) {
+  size_t size = has_bytes(v) ? sqlite3_value_bytes(v) : 0, letters = strlen(word);
+  const char *text = size >= letters ? sqlite3_value_blob(v) : 0;
+  // SQLite reads these arguments up to their first NUL.
+  return text && (size == letters || !text[letters]) && !sqlite3_strnicmp(text, word, letters);
+}
+
+// SQLite rounds a date to milliseconds with arithmetic that arm64 fuses, so CPUs
+// can disagree near half a millisecond. A time that is a float is rounded here first.
+static double whole_milliseconds(double time, sqlite3_value *modifier) {
+  const double last_julian_day = 5373484.5;
+  int unix_time = modifier && (spells(modifier, "unixepoch") || (spells(modifier, "auto") && (time < 0 || time >= last_julian_day)));
+  double per_unit = unix_time ? 1e3 : 864e5;
+  return round(time * per_unit) / per_unit;
+}
+
+// too_fine finds a number in text with more than three decimals, or with an exponent.
+static int too_fine(sqlite3_value *v) {
+  const char *text = has_bytes(v) ? sqlite3_value_blob(v) : 0;
+  for (int i = 0, size = text ? sqlite3_value_bytes(v) : 0, decimals = -1, in_number = 0; i < size; i++) {
+    int digit = text[i] >= '0' && text[i] <= '9';
+    decimals = text[i] == '.' ? 0 : digit && decimals >= 0 ? decimals + 1 : -1;
+    if (decimals > 3 || (in_number && (text[i] | 0x20) == 'e')) return 1;
+    in_number = digit || text[i] == '.';
+  }
+  return 0;
+}
 
 static void run_original(sqlite3_context *ctx, tb_checked *f, int argc, sqlite3_value **argv) {
   tb_conn *c = f->conn;
@@ -24,7 +55,12 @@ static void run_original(sqlite3_context *ctx, tb_checked *f, int argc, sqlite3_
     if (sqlite3_prepare_v2(c->plain, sql, -1, &f->stmt, 0)) { sqlite3_result_error(ctx, sqlite3_errmsg(c->plain), -1); return; }
   }
   int rc = SQLITE_OK;
-  for (int i = 0; i < argc && !rc; i++) rc = sqlite3_bind_value(f->stmt, i + 1, argv[i]);
+  for (int i = 0; i < argc && !rc; i++) {
+    if (i >= f->first_time && i < f->first_time + f->times && sqlite3_value_type(argv[i]) == SQLITE_FLOAT)
+      rc = sqlite3_bind_double(f->stmt, i + 1, whole_milliseconds(sqlite3_value_double(argv[i]), i + 1 < argc ? argv[i + 1] : 0));
+    else
+      rc = sqlite3_bind_value(f->stmt, i + 1, argv[i]);
+  }
   if (!rc && sqlite3_step(f->stmt) == SQLITE_ROW)
     sqlite3_result_value(ctx, sqlite3_column_value(f->stmt, 0));
   else
@@ -32,20 +68,12 @@ static void run_original(sqlite3_context *ctx, tb_checked *f, int argc, sqlite3_
   sqlite3_reset(f->stmt);
 }
 
-static int has_bytes(sqlite3_value *v) { return sqlite3_value_type(v) == SQLITE_TEXT || sqlite3_value_type(v) == SQLITE_BLOB; }
-
-static int spells(sqlite3_value *v, const char *word) {
-  size_t size = has_bytes(v) ? sqlite3_value_bytes(v) : 0, letters = strlen(word);
-  const char *text = size >= letters ? sqlite3_value_blob(v) : 0;
-  // SQLite reads these arguments up to their first NUL.
-  return text && (size == letters || !text[letters]) && !sqlite3_strnicmp(text, word, letters);
-}
-
 static void checked_date(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
   tb_checked *f = sqlite3_user_data(ctx);
   int outside = argc <= f->first_time;
   for (int i = f->first_time; i < argc; i++) {
     sqlite3_value *v = argv[i];
+    if (too_fine(v)) { sqlite3_result_error(ctx, "CPUs may round this date differently: write its numbers with at most three decimals", -1); return; }
     if (i < f->first_time + f->times)
       outside |= spells(v, "now") || spells(v, "subsec") || spells(v, "subsecond");
     else

@@ -14,7 +14,7 @@ static int on_access(void *conn, int action, const char *first, const char *seco
   tb_conn *c = conn;
   if (c->listing) {
     char code = action;
-    const char *texts[] = {first, second, db, within};
+    const char *texts[] = {first, second, db, within && !*within ? "\"\"" : within};  // a trigger's name can be empty
     if (tb_append(&c->accesses, &code, 1)) return SQLITE_DENY;
     for (int i = 0; i < 4; i++) {
       const char *text = texts[i] ? texts[i] : "";

@@ -39,6 +39,10 @@ func Version() string {
 // MemoryUsed is the number of bytes that SQLite holds in the whole process.
 func MemoryUsed() int64 { return int64(C.sqlite3_memory_used()) }
 
+// LimitMemory bounds SQLite's memory in the whole process, so only a main function may call it.
+// It is the one limit that holds within a single row.
+func LimitMemory(bytes int64) { C.sqlite3_hard_heap_limit64(C.i64(bytes)) }
+
 // Conn is a connection to a private database in memory.
 type Conn struct {
 	c *C.tb_conn

@@ -49,7 +49,7 @@ func (sc *schema) judge(st *Statement, accesses []sqlite.Access) (Facts, error) 
 	}
 	facts.alters, facts.Explains = verb == "alter", verb == "explain"
 	facts.DDL = facts.alters || verb == "create" || verb == "drop"
-	for _, a := range accesses {
+	for _, a := range append(accesses, sc.joinedReads(st.Text, accesses)...) {
 		if st.own && a.Within == "" {
 			continue
 		}
@@ -77,8 +77,8 @@ const actionRecursive = 33 // the driver has no name for it
 
 func (sc *schema) judgeAccess(a sqlite.Access, verb string, facts *Facts) error {
 	first, second := sqltext.Fold(a.First), sqltext.Fold(a.Second)
-	// DROP and ALTER hold no query of the game's; what they read and write is SQLite's own upkeep.
-	upkeep := verb == "drop" || verb == "alter"
+	// DROP and ALTER hold no query of the game's: but for the triggers that a DROP fires, all is SQLite's own upkeep.
+	upkeep := verb == "drop" && a.Within == "" || verb == "alter"
 	if a.Database == "temp" && !upkeep {
 		return Refuse("TEMP", noTemp)
 	}

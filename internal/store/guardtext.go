@@ -42,7 +42,12 @@ func wallClock(code []sqltext.Token) string {
 	if !dateFunctions[name] || len(code) < 3 || !code[1].Is("(") {
 		return ""
 	}
-	args, firstTime := arguments(code[1:]), 0
+	const maxTokens = 256 // reading on would make nested calls cost their square
+	args, closed := arguments(code[1:min(len(code), maxTokens)])
+	if !closed {
+		return ""
+	}
+	firstTime := 0
 	if name == "strftime" {
 		firstTime = 1
 	}
@@ -62,8 +67,7 @@ func wallClock(code []sqltext.Token) string {
 }
 
 // arguments splits what stands between the "(" that starts code and its ")".
-func arguments(code []sqltext.Token) [][]sqltext.Token {
-	var args [][]sqltext.Token
+func arguments(code []sqltext.Token) (args [][]sqltext.Token, closed bool) {
 	depth, start := 0, 1
 	for i, token := range code {
 		if depth == 1 && (token.Is(",") || token.Is(")")) && i > start {
@@ -73,11 +77,11 @@ func arguments(code []sqltext.Token) [][]sqltext.Token {
 			depth++
 		} else if token.Is(")") {
 			if depth--; depth == 0 {
-				break
+				return args, true
 			}
 		}
 	}
-	return args
+	return nil, false
 }
 
 // everyFunction lists the functions of a world's connection, allowed or not.

@@ -45,7 +45,7 @@ func (s *Store) Rehash() error {
 func (s *Store) Flush() error {
 	// An R*Tree holds a page open until the next savepoint, and an open page is not flushed.
 	if s.schema.hasVirtual {
-		if err := s.Exec(s.Cached("SAVEPOINT tickbase; RELEASE tickbase", Own), nil); err != nil {
+		if err := s.Exec(s.CachedOwn("SAVEPOINT tickbase; RELEASE tickbase"), nil); err != nil {
 			return err
 		}
 	}

@@ -41,6 +41,7 @@ type schema struct {
 	roots      []uint32
 	sum        uint64
 	hasVirtual bool
+	joiners    []object // the views and triggers that use USING or NATURAL
 }
 
 // loadSchema also drops every prepared statement, so that the guard sees each
@@ -68,6 +69,9 @@ func (s *Store) loadSchema() error {
 		sc.objects = append(sc.objects, o)
 		if o.kind == "table" || o.kind == "view" {
 			sc.byName[sqltext.Fold(o.name)] = o
+		}
+		if o.kind != "table" && joinsByName(o.sql) {
+			sc.joiners = append(sc.joiners, o)
 		}
 		if o.kind == "table" && !o.virtual() {
 			sc.stored, sc.roots = append(sc.stored, o.name), append(sc.roots, o.root)

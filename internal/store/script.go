@@ -56,16 +56,26 @@ func Own(sql string) *Script {
 	return script
 }
 
-// Cached is Parse or Own for SQL that comes again and again.
-func (s *Store) Cached(sql string, parse func(string) *Script) *Script {
-	script := s.scripts[sql]
+type scriptKey struct {
+	sql string
+	own bool
+}
+
+// Cached is Parse for SQL that comes again and again.
+func (s *Store) Cached(sql string) *Script { return s.cached(scriptKey{sql, false}, Parse) }
+
+// CachedOwn is that for Own.
+func (s *Store) CachedOwn(sql string) *Script { return s.cached(scriptKey{sql, true}, Own) }
+
+func (s *Store) cached(key scriptKey, parse func(string) *Script) *Script {
+	script := s.scripts[key]
 	if script == nil {
 		if len(s.scripts) >= maxCachedScripts {
 			s.forgetStatements()
 			clear(s.scripts)
 		}
-		script = parse(sql)
-		s.scripts[sql] = script
+		script = parse(key.sql)
+		s.scripts[key] = script
 	}
 	return script
 }

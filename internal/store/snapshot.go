@@ -51,6 +51,25 @@ func Restore(ctx context.Context, image []byte, maxBytes int64, budget Budget) (
 	return s, err
 }
 
+// SameSchema compares two snapshots' schemas without running any SQL of theirs,
+// as checking a snapshot's rows against its own columns and indexes would.
+func SameSchema(a, b []byte) bool {
+	var sums [2]uint64
+	for i, snapshot := range [][]byte{a, b} {
+		image, _, err := SplitSnapshot(snapshot)
+		if err != nil {
+			return false
+		}
+		s, err := open(image, int64(len(image)), (*Store).loadSchema)
+		if err != nil {
+			return false
+		}
+		sums[i] = s.schema.sum
+		s.Close()
+	}
+	return sums[0] == sums[1]
+}
+
 func (s *Store) verify() (err error) {
 	if err := s.loadSchema(); err != nil {
 		return err

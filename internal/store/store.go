@@ -42,8 +42,11 @@ type Store struct {
 	watchdog watchdog
 	budget   Budget
 	dryRun   bool
+	// usual is what the last successful tick took, and hurried holds the next to little more.
+	usual   Budget
+	hurried bool
 
-	scripts                 map[string]*Script
+	scripts                 map[scriptKey]*Script
 	prepared                map[*Statement]bool
 	begin, commit, rollback *Script
 	scratch                 sqlite.Rows
@@ -81,7 +84,7 @@ func open(image []byte, maxBytes int64, fill func(*Store) error) (*Store, error)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{Conn: conn, maxBytes: maxBytes, scripts: map[string]*Script{}, prepared: map[*Statement]bool{}}
+	s := &Store{Conn: conn, maxBytes: maxBytes, scripts: map[scriptKey]*Script{}, prepared: map[*Statement]bool{}}
 	s.begin, s.commit, s.rollback = Own("BEGIN"), Own("COMMIT"), Own("ROLLBACK")
 	s.watchdog.conn = conn
 	if _, err = s.Trusted(fmt.Sprintf(settings, sqlite.PageSize, max(maxBytes/sqlite.PageSize, 1))); err == nil {
@@ -144,9 +147,15 @@ func (s *Store) Transact(ctx context.Context, budget Budget, work func() error) 
 		err = errors.Join(err, s.Rehash())
 		s.Hashing += time.Since(start)
 	}()
-	if err := s.Bounded(ctx, budget, work); err != nil {
+	if s.hurried {
+		const share, margin = 16, 4
+		budget = Budget{min(budget.Steps, max(budget.Steps/share, margin*s.usual.Steps)), min(budget.Time, max(budget.Time/share, margin*s.usual.Time))}
+	}
+	start, stepsLeft := time.Now(), int64(0)
+	if err := s.Bounded(ctx, budget, func() error { err := work(); stepsLeft = s.Conn.StepsLeft(); return err }); err != nil {
 		return err
 	}
+	s.usual = Budget{budget.Steps - stepsLeft, time.Since(start)}
 	if s.dryRun {
 		if s.Conn.BreaksDeferredKey() {
 			return errors.New("FOREIGN KEY constraint failed")
@@ -163,9 +172,10 @@ func (s *Store) Transact(ctx context.Context, budget Budget, work func() error) 
 var errDryRun = errors.New("dry run")
 
 // Try runs a tick that is rolled back even if it succeeds.
-func (s *Store) Try(tick func() error) error {
-	s.dryRun = true
-	defer func() { s.dryRun = false }()
+// A hurried one gets a fraction of the budget, to find a runaway cheaply.
+func (s *Store) Try(hurried bool, tick func() error) error {
+	s.dryRun, s.hurried = true, hurried
+	defer func() { s.dryRun, s.hurried = false, false }()
 	if err := tick(); !errors.Is(err, errDryRun) {
 		return err
 	}

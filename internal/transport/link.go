@@ -42,8 +42,8 @@ type Link struct {
 
 	datagrams chan []byte
 	transfers chan *proto.Transfer
-	// invited holds a token for each transfer that a host has asked its client for.
-	invited chan struct{}
+	// invited holds the size limit of each transfer that a host has asked its client for.
+	invited chan int64
 	opened  chan struct{}
 	closing chan *proto.Goodbye
 	once    sync.Once
@@ -55,7 +55,7 @@ func newLink(e *Endpoint, conn *quic.Conn, hosting bool) *Link {
 	l := &Link{
 		endpoint: e, conn: conn, hosting: hosting, wake: make(chan struct{}, 1), closing: make(chan *proto.Goodbye, 1),
 		datagrams: make(chan []byte, maxQueuedDatagrams), transfers: make(chan *proto.Transfer, maxQueuedTransfers),
-		invited: make(chan struct{}, maxQueuedTransfers), opened: make(chan struct{}),
+		invited: make(chan int64, maxQueuedTransfers), opened: make(chan struct{}),
 	}
 	l.key, _ = peerKey(conn.ConnectionState().TLS) // the handshake has checked it
 	if l.maxMessageBytes.Store(proto.MaxHostBytes); hosting {
@@ -100,7 +100,7 @@ func (l *Link) SendDatagram(m proto.Message) {
 // Transfer implements [machine.Link].
 func (l *Link) Transfer(t *proto.Transfer) {
 	if t.Purpose == proto.Evidence && len(t.World) > 0 {
-		offer(l.invited, struct{}{})
+		offer(l.invited, int64(t.MaxAnswerBytes()+len(t.Head())))
 	}
 	if !offer(l.transfers, t) {
 		l.abort()

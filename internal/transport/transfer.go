@@ -43,7 +43,7 @@ func (l *Link) readTransfers() {
 			select {
 			case <-ctx.Done():
 				return
-			case <-l.invited:
+			case limit = <-l.invited:
 			}
 		}
 		stream, err := l.conn.AcceptUniStream(ctx)

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/internal/transport"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/world"
@@ -32,8 +34,10 @@ type limitFlags struct {
 	MaxWorldMB  int64         `group:"Limits" name:"max-world-mb" placeholder:"N" help:"Size of the world in MiB (default 256)."`
 }
 
+// limits also bounds SQLite's memory in this process, with room for a few copies of the world.
 func (f limitFlags) limits() (world.Limits, error) {
 	limits := world.Limits{TickSteps: f.MaxSteps, TickTime: f.MaxTickTime, WorldBytes: f.MaxWorldMB << 20}
+	sqlite.LimitMemory(8*store.Limits(limits).Scaled(1).WorldBytes + 1<<30)
 	return limits, cmp.Or(
 		within("--max-steps", &f.MaxSteps, 0, 1e15), within("--max-tick-time", &f.MaxTickTime, 0, 24*time.Hour), within("--max-world-mb", &f.MaxWorldMB, 0, 1<<20))
 }

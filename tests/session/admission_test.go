@@ -16,6 +16,7 @@ import (
 
 	"github.com/quic-go/quic-go"
 
+	"github.com/tickbase/tickbase/internal/pack"
 	"github.com/tickbase/tickbase/internal/sqlite"
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/internal/transport"
@@ -85,7 +86,7 @@ func TestAnotherGameIsRefusedWithTheDifferenceNamed(t *testing.T) {
 		reordered.Systems[3], reordered.Systems[4], versioned.Version = reordered.Systems[4], reordered.Systems[3], "2"
 		for want, game := range map[string]world.Game{
 			`SQL of system "move" differs`: build("rand(id)", "2 * rand(id)"), "setup SQL differs": build("-- @on say", "CREATE INDEX i ON dot(x);\n-- @on say"),
-			"rate is 30 here and 60 there": build("@pointer", "@hz 30"), `interval of system "fragile" is 5 here`: build("every 10", "every 5"),
+			"rate is 30 here and 60 there": build("@pointer", "@pointer\n-- @hz 30"), `interval of system "fragile" is 5 here`: build("every 10", "every 5"),
 			"order of systems": reordered, `version is "2" here`: versioned, "a Go game that this program does not have": {},
 		} {
 			_, err := r.tryJoin(game, r.host.Invite(), nearby, lockstep.Options{})
@@ -217,5 +218,23 @@ func TestAJoinerThatStopsReadingBlocksNobodyAndIsDropped(t *testing.T) {
 		r.agree(ada, bob, cyd)
 		<-stuck.conn.Context().Done()
 		time.Sleep(time.Second)
+	})
+}
+
+func TestAnOversizedAnswerToEvidenceIsRefused(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{})
+		c := r.dial()
+		c.send(c.hello, &proto.Accept{})
+		joined := next[event.Joined](host)
+		time.Sleep(time.Second)
+		c.send(&proto.Desync{Tick: joined.Tick + 1})
+		time.Sleep(200 * time.Millisecond)
+		stream, err := c.conn.OpenUniStream()
+		must(r, err)
+		packed := pack.Pack((&proto.Transfer{Purpose: proto.Testimony, Tick: joined.Tick + 1}).Head(), make([]byte, 8<<20))
+		_, err = stream.Write(append(binary.AppendUvarint(nil, uint64(len(packed))), packed...))
+		must(r, errors.Join(err, stream.Close()))
+		testkit.Has(r, c.goodbye(), "are allowed")
 	})
 }

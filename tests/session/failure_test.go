@@ -79,3 +79,60 @@ func TestABurstIsRelayedAndAFloodIsRefusedToItsSenderAlone(t *testing.T) {
 		testkit.Equal(r, "leaves and bob's rejections", len(all[event.Left](host))+len(all[event.Rejected](bob)), 0)
 	})
 }
+
+func TestARunawayInputCostsOnlyItsSenderInACrowd(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{Paused: true, Limits: world.Limits{TickSteps: 1e6}})
+		peers := r.crowd(20, nearby)
+		for i, p := range peers {
+			if i == 0 || i == 11 {
+				must(r, p.Send(world.Input{Action: "spin"}))
+			}
+			p.say("innocent")
+			time.Sleep(time.Second)
+		}
+		must(r, host.Step(1))
+		next[event.Rejected](peers[0])
+		testkit.Equal(r, "inputs that ran", host.ask("SELECT count(*) FROM said"), "20")
+	})
+}
+
+func TestAFullOutboxStillTakesReleasesAndControls(t *testing.T) {
+	play(t, func(r *rig) {
+		r.start(tally(), lockstep.Options{Paused: true})
+		ada := r.join("ada", nearby)
+		must(r, ada.Send(world.Input{Kind: world.Press, Action: "up"}))
+		for size := world.MaxDataBytes; size > 0; size /= 16 {
+			for range 300 {
+				must(r, ada.Send(world.Input{Action: "fill", Data: strings.Repeat("x", size)}))
+			}
+		}
+		must(r, ada.Send(world.Input{Kind: world.Release, Action: "up"}))
+		must(r, ada.Resume())
+		testkit.Has(r, next[event.Rejected](ada).Message, "waiting to be applied")
+		for !next[event.Applied](ada).Release {
+		}
+		testkit.Equal(r, "held", ada.ask("SELECT count(*) FROM held"), "0")
+	})
+}
+
+func TestAPlayingHostRunsItsOwnInputAsOthersDecodeIt(t *testing.T) {
+	play(t, func(r *rig) {
+		game := tally()
+		game.Systems = append(game.Systems, world.Go("peek", func(c *world.Ctx) (err error) {
+			for _, in := range c.Inputs() {
+				err = c.Exec("UPDATE dot SET n = ?", in.X)
+			}
+			return err
+		}))
+		host, err := lockstep.Host(background, game, lockstep.Options{Conn: r.net.Host()})
+		must(r, err)
+		defer host.Close()
+		r.host = &peer{Session: host, t: r.T}
+		ada := r.join("ada", nearby)
+		must(r, host.Send(world.Input{Action: "x", X: 5, NoX: true}))
+		time.Sleep(time.Second)
+		r.agree(ada)
+		testkit.Equal(r, "desyncs", len(all[event.Desync](ada)), 0)
+	})
+}

@@ -80,9 +80,12 @@ func TestTargetFullRateAt250msAnd20PercentLoss(t *testing.T) {
 		before := ada.Status().Tick
 		click(peers, length)
 		applied := all[event.Applied](ada)
-		first, last := percentile(applied[:len(applied)/4], 50), percentile(applied[len(applied)*3/4:], 50)
 		atLeast(r.T, "ticks a second", float64(ada.Status().Tick-before)/length.Seconds(), 59.5)
-		atMost(r.T, fmt.Sprintf("median delay in the last quarter, after %v in the first", first), last, first+3*tick)
+		// The buffer swings with the losses, so a delay that does not grow is one that stays under its cap.
+		const roundTrip, bufferCap = 250 * time.Millisecond, 150 * time.Millisecond
+		for quarter := range slices.Chunk(applied, len(applied)/4+1) {
+			atMost(r.T, "median delay in a quarter of the time", percentile(quarter, 50), roundTrip+bufferCap+3*tick)
+		}
 		r.Logf("99th percentile of delay: %v", percentile(applied, 99))
 		testkit.Equal(r, "disconnects", len(all[event.Reconnected](ada))+len(all[event.Left](host)), 0)
 	})

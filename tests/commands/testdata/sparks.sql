@@ -27,7 +27,7 @@ DELETE FROM entity WHERE id IN (SELECT entity_id FROM Spark JOIN time WHERE upti
 DELETE FROM near WHERE id IN (SELECT id FROM near WHERE id NOT IN (SELECT entity_id FROM Spark) ORDER BY id);
 REPLACE INTO near SELECT entity_id, x - 3, x + 3.1, y - 3, y + 3.1, heading, heading + born FROM Spark ORDER BY entity_id;
 UPDATE tally SET crowded = crowded + (SELECT count(*) FROM near WHERE x0 < 700 AND x1 > 500), charged = charged + (SELECT count(*) FROM held),
-  clock = (SELECT strftime('%M:%f', uptime, 'unixepoch') || printf(' %.3f', pow(uptime, 1.7)) FROM time), roll = randomblob(4);
+  clock = (SELECT strftime('%M:%f', uptime, 'unixepoch') || unixepoch(1700782497.4954844, 'unixepoch', 'subsec') || printf(' %.3f', pow(uptime, 1.7)) FROM time), roll = randomblob(4);
 
 -- @draw
 SELECT 'circle' AS shape, entity_id AS id, x, y, 3 AS r FROM Spark;
