@@ -9,9 +9,12 @@ const (
 	// The buffer covers all but the worst 1/lateShare of the arrivals within jitterWindow.
 	jitterWindow = 3 * time.Second
 	lateShare    = 32
-	maxSamples   = 256
-	maxBuffer    = 150 * time.Millisecond
-	maxMargin    = 4 * time.Millisecond
+	// One stall says little of the next, so it adds at most stallTicks to what covers all but 1/usualShare.
+	stallTicks = 2
+	usualShare = 8
+	maxSamples = 256
+	maxBuffer  = 150 * time.Millisecond
+	maxMargin  = 4 * time.Millisecond
 )
 
 // playout is a client's own clock. It runs the nth tick since the last control at
@@ -52,7 +55,8 @@ func (p *playout) arrived(now time.Time) {
 	if p.least = min(p.least, transit); p.count%4 == 0 {
 		p.sorted = append(p.sorted[:0], p.transits...)
 		slices.Sort(p.sorted)
-		p.least, p.target = p.sorted[0], p.sorted[len(p.sorted)-1-len(p.sorted)/lateShare]+margin
+		allBut := func(share int) time.Duration { return p.sorted[len(p.sorted)-1-len(p.sorted)/share] }
+		p.least, p.target = p.sorted[0], min(allBut(lateShare), allBut(usualShare)+stallTicks*p.period)+margin
 	}
 	bend := p.period / 20
 	if (p.target - p.offset).Abs() > 2*p.period {

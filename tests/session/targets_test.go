@@ -64,7 +64,7 @@ func TestTargetDelayAt100msAnd5PercentLoss(t *testing.T) {
 	play(t, func(r *rig) {
 		r.start(tally(), lockstep.Options{})
 		peers := r.crowd(1, netsimQuality(100, 5))
-		click(peers, sized(time.Minute, 10*time.Minute))
+		click(peers, sized(3*time.Minute, 10*time.Minute))
 		status := peers[0].Status()
 		atMost(r.T, "99th percentile of delay", percentile(all[event.Applied](peers[0]), 99), 100*time.Millisecond+6*tick)
 		atMost(r.T, "percent of ticks late", 100*float64(status.LateTicks)/float64(status.Tick), 1)
