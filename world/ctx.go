@@ -80,8 +80,13 @@ func (c *Ctx) Turns(n int) Turn {
 	return Turn{group, clock.Seconds(int64(n)*int64(c.every), c.w.game.Hz), err}
 }
 
-// Dt is SQL's turn_dt: the seconds between two turns of an entity. For [All], use [Ctx.Dt].
-func (t Turn) Dt() float64 { return t.dt }
+// Dt is SQL's turn_dt: the seconds between two turns of an entity. It panics for [All], which belongs to no system: use [Ctx.Dt].
+func (t Turn) Dt() float64 {
+	if t == All {
+		panic("world.All has no Dt: use ctx.Dt()")
+	}
+	return t.dt
+}
 
 // Exec runs SQL, which is prepared once and cached by its text. The nth
 // parameter of each statement takes the nth argument: a number, bool, string,

@@ -160,6 +160,7 @@ func TestAStructThatDoesNotMatchItsTableNamesTheField(t *testing.T) {
 		"1 arguments for 2":        func(c *world.Ctx) error { return c.Exec("SELECT ?, ?", 1) },
 		"2 arguments for 1":        func(c *world.Ctx) error { return c.Exec("SELECT ?", 1, 2) },
 		"argument 1 is a struct {": func(c *world.Ctx) error { return c.Exec("SELECT ?", struct{}{}) },
+		"use ctx.Dt()":             func(c *world.Ctx) error { return c.Exec("SELECT ?", world.All.Dt()) },
 		"0 turns":                  func(c *world.Ctx) error { return world.Each(c, c.Turns(0), func(world.Entity, *Missing) {}) },
 	} {
 		_, err := once(t, setup, run)

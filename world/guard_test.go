@@ -155,6 +155,8 @@ func TestTheGuardAllowsOrdinarySQL(t *testing.T) {
 func TestSQLErrorsNameTheirLine(t *testing.T) {
 	for file, want := range map[string]string{
 		"-- @system think\nSELECT 1;\nSELECT v,\n  hunger FROM t":           `g.sql:6: system "think": no such column: hunger`,
+		"-- @system s\nUPDATE t SET v = time.delta":                         "FROM time",
+		"@system s\nSELECT 1":                                               `g.sql:3: @setup: near "@": syntax error; a directive starts with "-- @"`,
 		"-- @system s\nSELEKT 1":                                            `g.sql:4: system "s": near "SELEKT": syntax error`,
 		"-- @system s\nSELECT :x":                                           `g.sql:4: system "s": the parameter :x has no value here`,
 		"-- @draw\nSELECT 1 AS x":                                           "g.sql:4: @draw: the query has no column named shape",

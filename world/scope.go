@@ -134,7 +134,7 @@ func (sc *scope) bind(params []string, args []any) error {
 			cell, ok = sc.named(name, values)
 		}
 		if !ok && name != "" {
-			return fmt.Errorf("the parameter %s has no value here", name)
+			return fmt.Errorf("the parameter %s has no value here; @on has :player, :x, :y and :data, @draw :player, :pointer_x and :pointer_y, and @bot :player and :pending", name)
 		} else if !ok {
 			return fmt.Errorf("%d arguments for %d parameters", len(args), len(params))
 		}

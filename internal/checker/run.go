@@ -47,6 +47,7 @@ func Run(ctx context.Context, newGame func() world.Game, process Process, opts O
 		defer v.close()
 	}
 	store.Of(ref).Workers = 1
+	warnings := slips(ref)
 	for ref.Tick() < opts.Ticks {
 		s, err := d.record(ctx)
 		if err != nil {
@@ -63,7 +64,7 @@ func Run(ctx context.Context, newGame func() world.Game, process Process, opts O
 			return Report{}, err
 		}
 	}
-	return d.success(), nil
+	return d.success(warnings), nil
 }
 
 func (d *determinism) ticked() {
@@ -176,8 +177,8 @@ func (d *determinism) failure(ctx context.Context, v *variant, found *finding) R
 	return r
 }
 
-func (d *determinism) success() Report {
-	r := Report{OK: true, Tick: d.ref.Tick(), Hash: event.Hash(d.ref.Hash())}
+func (d *determinism) success(warnings []string) Report {
+	r := Report{OK: true, Warnings: warnings, Tick: d.ref.Tick(), Hash: event.Hash(d.ref.Hash())}
 	r.Message = d.ref.Game().Name + " is the same in a second run, after restores, on many cores, at other speeds and in fresh processes"
 	for _, system := range d.unordered {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("system %q depends on a row order that its SQL leaves open; peers agree, but a new index or SQLite version may change the game: add ORDER BY", system))

@@ -1,60 +1,15 @@
 package machine
 
 import (
-	"cmp"
 	"crypto/subtle"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/tickbase/tickbase/internal/plain"
 	"github.com/tickbase/tickbase/internal/sqlite"
 	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/proto"
 )
-
-// peer is a client, as the host knows it. It outlives a lost link for a while.
-type peer struct {
-	link     Link
-	openedAt time.Time
-	// serial counts links in the order of their opening.
-	serial   int64
-	hello    *proto.Hello
-	accepted bool // it has the game
-	admitted bool
-
-	key    proto.Key
-	name   string
-	player int // 0 for a spectator
-	run    uint64
-
-	allowance allowance
-	refusing  proto.Refuse // commands refused and not yet logged
-
-	cursor     int64 // the next entry for its stream
-	report     proto.Report
-	heardAt    time.Time
-	progressAt time.Time
-	loss       lossMeter
-
-	// load is the snapshot that it was last sent.
-	load        load
-	catchUps    int
-	steadySince time.Time
-
-	dispute *dispute
-	desyncs []time.Time
-}
-
-type load struct {
-	pending     bool
-	since       time.Time
-	took        time.Duration
-	index, tick int64
-	bytes       int
-}
 
 // Opened implements [Machine].
 func (s *Sequencer) Opened(link Link, now time.Time) {
@@ -66,19 +21,6 @@ func (s *Sequencer) Opened(link Link, now time.Time) {
 	s.links++
 	p := &peer{link: link, openedAt: now, serial: s.links, key: link.Key()}
 	s.halfOpen, s.byLink[link] = append(s.halfOpen, p), p
-}
-
-func (s *Sequencer) abandon(p *peer) {
-	s.unlink(p, nil)
-	s.halfOpen = slices.DeleteFunc(s.halfOpen, func(other *peer) bool { return other == p })
-}
-
-func (s *Sequencer) unlink(p *peer, goodbye *proto.Goodbye) {
-	if p.link != nil {
-		p.link.Close(goodbye)
-		delete(s.byLink, p.link)
-		p.link = nil
-	}
 }
 
 // greet leads a client through hello, offer and acceptance.
@@ -122,43 +64,6 @@ func (s *Sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string
 		return proto.OtherGame, fmt.Sprintf("the host has SQLite version %s and this client %s: build both from the same modules", sqlite.Version(), hello.SQLite)
 	}
 	return 0, ""
-}
-
-// seatOf is the player that a key is, or would become.
-func (s *Sequencer) seatOf(key proto.Key) int {
-	if i := slices.IndexFunc(s.State.Seats, func(seat proto.Seat) bool { return seat.Key == key }); i >= 0 {
-		return i + 1
-	}
-	return len(s.State.Seats) + 1
-}
-
-// noRoom says why a player, or with 0 a spectator, cannot come in.
-func (s *Sequencer) noRoom(player int, now time.Time) string {
-	if player == 0 {
-		spectators := 0
-		for _, p := range s.peers {
-			if p.player == 0 {
-				spectators++
-			}
-		}
-		if spectators >= maxSpectators {
-			return fmt.Sprintf("the session is full: it takes %d spectators", maxSpectators)
-		}
-		return ""
-	}
-	taken := 0
-	for i, seat := range s.State.Seats {
-		if i+1 != player && (seat.Connected || now.Before(s.heldFor[i+1])) {
-			taken++
-		}
-	}
-	if taken >= s.host.MaxPlayers {
-		return fmt.Sprintf("the session is full: its limit of players is %d, but there may be room to spectate", s.host.MaxPlayers)
-	}
-	if player > proto.MaxSeats || len(s.State.Waiting) >= proto.MaxWaiting-2*proto.MaxPeers {
-		return "the session is full: it has seen too many joins"
-	}
-	return ""
 }
 
 // admit lets in a client that has accepted the game, unless it must wait for a snapshot.
@@ -252,32 +157,6 @@ func (s *Sequencer) place(newcomer *peer, now time.Time) *peer {
 	return p
 }
 
-// freeName makes a wished name safe to show and unlike any other.
-func (s *Sequencer) freeName(wish string, p *peer) string {
-	const suffixBytes = 8
-	wish = strings.TrimSpace(plain.Cut(plain.Text(wish), proto.MaxNameBytes-suffixBytes))
-	taken := map[string]bool{s.self.name: p != s.self}
-	for i, seat := range s.State.Seats {
-		if i+1 == p.player {
-			wish = cmp.Or(wish, seat.Name)
-		} else {
-			taken[seat.Name] = true
-		}
-	}
-	for _, other := range s.peers {
-		taken[other.name] = true
-	}
-	if p.player != 0 {
-		wish = cmp.Or(wish, fmt.Sprint("player", p.player))
-	}
-	wish = cmp.Or(wish, "spectator")
-	name := wish
-	for n := 2; taken[name]; n++ {
-		name = fmt.Sprintf("%s-%d", wish, n)
-	}
-	return name
-}
-
 func (s *Sequencer) hasRoomToLoad() bool {
 	loading := 0
 	for _, p := range s.peers {
@@ -294,38 +173,4 @@ func (s *Sequencer) sendSnapshot(p *peer, now time.Time) {
 	p.load = load{pending: true, since: now, index: s.State.Index, tick: s.State.Tick, bytes: len(snapshot)}
 	p.cursor, p.progressAt = s.State.Index, now
 	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, s.State.Tick
-}
-
-// drop ends a peer's part in the session.
-func (s *Sequencer) drop(p *peer, reason proto.Reason, text string, now time.Time) {
-	s.unlink(p, &proto.Goodbye{Reason: reason, Text: text})
-	if !p.admitted {
-		s.abandon(p)
-		return
-	}
-	p.admitted = false
-	s.closeDispute(p, nil, now)
-	s.peers = slices.DeleteFunc(s.peers, func(other *peer) bool { return other == p })
-	s.pace.stale = true
-	if p.player != 0 {
-		s.logRefusals(p, now)
-		s.log(&proto.Leave{Player: p.player, Kicked: reason == proto.Kicked, Reason: text}, now)
-		s.dropWish(p, now)
-	} else if !s.ending() {
-		s.notice("spectator %s left: %s", p.name, text)
-	}
-}
-
-// Kick drops a peer and keeps its key out.
-func (s *Sequencer) Kick(name string, now time.Time) error {
-	i := slices.IndexFunc(s.peers, func(p *peer) bool { return p.name == name })
-	if i < 0 && name == s.self.name {
-		return errors.New("the host cannot kick itself")
-	} else if i < 0 {
-		return fmt.Errorf("nobody here is named %q", name)
-	}
-	p := s.peers[i]
-	s.kicked[p.key] = true
-	s.drop(p, proto.Kicked, "kicked by the host", now)
-	return nil
 }

@@ -2,6 +2,7 @@ package sqltext
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -32,7 +33,7 @@ func Split(sql string) []Statement {
 	finish := func() {
 		if len(code) > 0 {
 			last := code[len(code)-1]
-			statements = append(statements, Statement{sql[code[0].Offset : last.Offset+len(last.Text)], firstLine})
+			statements = append(statements, Statement{trimLines(sql[code[0].Offset : last.Offset+len(last.Text)]), firstLine})
 			code = code[:0]
 		}
 	}
@@ -56,6 +57,25 @@ func Split(sql string) []Statement {
 	}
 	finish()
 	return statements
+}
+
+var lineEndSpace = regexp.MustCompile(`[ \t]+\n`)
+
+// trimLines drops the space at the ends of lines, outside strings. A definition
+// is hashed as it is written, and editors add and remove such space unasked.
+func trimLines(sql string) string {
+	if !strings.Contains(sql, " \n") && !strings.Contains(sql, "\t\n") {
+		return sql
+	}
+	var trimmed strings.Builder
+	done := 0
+	for token := range Tokens(sql) {
+		if token.Kind == String || token.Kind == Name {
+			trimmed.WriteString(lineEndSpace.ReplaceAllString(sql[done:token.Offset], "\n") + token.Text)
+			done = token.Offset + len(token.Text)
+		}
+	}
+	return trimmed.String() + lineEndSpace.ReplaceAllString(sql[done:], "\n")
 }
 
 // inTrigger reports whether code is a CREATE TRIGGER that has not reached its "; END".

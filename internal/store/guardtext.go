@@ -19,7 +19,7 @@ func judgeText(st sqltext.Statement) error {
 		return &LineError{st.Line, Refuse(strings.ToUpper(verb), why)}
 	}
 	if !allowedStatements[verb] {
-		return &LineError{st.Line, fmt.Errorf("near %q: syntax error", code[0].Text)}
+		return &LineError{st.Line, withHint(fmt.Errorf("near %.60q: syntax error", code[0].Text))}
 	}
 	if verb == "create" && len(code) > 1 && (code[1].Is("temp") || code[1].Is("temporary")) {
 		return &LineError{st.Line, Refuse("TEMP", noTemp)}

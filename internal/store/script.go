@@ -3,6 +3,8 @@ package store
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/tickbase/tickbase/internal/sqlite"
 	"github.com/tickbase/tickbase/internal/sqltext"
@@ -102,7 +104,12 @@ func (s *Store) Prepare(st *Statement) error {
 	if refusal != nil {
 		return refusal
 	}
-	return s.locate(st, err)
+	return s.locate(st, withHint(err))
+}
+
+// Prepared lists the statements that are prepared now, by line.
+func (s *Store) Prepared() []*Statement {
+	return slices.SortedFunc(maps.Keys(s.prepared), func(a, b *Statement) int { return a.Line - b.Line })
 }
 
 // Release frees a statement that will not run again soon.

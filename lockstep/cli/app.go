@@ -34,13 +34,28 @@ type App struct {
 	program string
 }
 
+const mainHelp = `Usage: %[1]s [COMMAND] [flags]
+
+Commands:
+  client    Play in a window: join an invite, or host. This is the default.
+  host      Host a session, with no window.
+  check     Check the game or a recording.
+
+Run "%[1]s COMMAND --help" for a command's flags and examples.
+`
+
 // Main is all three commands in one program, whose first argument is host,
 // client or check. With no argument, or flags alone, it is the client.
 func (a App) Main() {
 	commands := map[string]func(App){"host": App.Host, "client": App.Client, "check": App.Check}
-	if len(os.Args) > 1 && commands[os.Args[1]] != nil {
-		a.program = filepath.Base(os.Args[0])
-		commands[os.Args[1]](a)
+	program, first := filepath.Base(os.Args[0]), append(os.Args, "")[1]
+	if commands[first] != nil {
+		a.program = program
+		commands[first](a)
+	}
+	if first == "--help" || first == "-h" || first == "help" {
+		fmt.Printf(mainHelp, program)
+		os.Exit(0)
 	}
 	a.Client()
 }
@@ -77,12 +92,30 @@ func (a App) run(name, help string, flags any, common *commonFlags, work func(*k
 	command, err := parser.Parse(args)
 	out := newPrinter(name, common.JSON)
 	if err != nil {
-		err = fmt.Errorf("%w (see %s --help)", err, name)
+		err = usageError(err, name)
 	} else {
 		err = work(command, out)
 	}
 	out.finish(err)
 	os.Exit(exitStatus(err))
+}
+
+func usageError(err error, command string) error {
+	_, stray, _ := strings.Cut(err.Error(), "unexpected argument ")
+	if file := strings.Split(stray, ",")[0]; isGameFile(file) {
+		return misplacedGame(command, file)
+	}
+	return fmt.Errorf("%w (see %s --help)", err, command)
+}
+
+func isGameFile(arg string) bool { return strings.EqualFold(filepath.Ext(arg), ".sql") }
+
+func misplacedGame(command, file string) error {
+	how := "--game"
+	if strings.HasSuffix(command, "check") {
+		how = "run"
+	}
+	return fmt.Errorf("%s is out of place: write %s %s %[1]s", file, command, how)
 }
 
 func exitStatus(err error) int {

@@ -51,6 +51,9 @@ type clientFlags struct {
 func (a App) Client() {
 	var flags clientFlags
 	a.run("client", clientHelp, &flags, &flags.commonFlags, func(_ *kong.Context, out *printer) error {
+		if isGameFile(flags.Invite) {
+			return misplacedGame(out.program, flags.Invite)
+		}
 		if flags.Replay != "" {
 			return a.replay(flags)
 		}

@@ -70,14 +70,20 @@ func TestOneLogGivesTheSameHashesOnEveryCPU(t *testing.T) {
 			if output, err := exec.Command(vectors[0], vectors[1:]...).CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, output)
 			}
-			host, invite := m.host("--game", "colony", "--bots", "1", "--wait", "2", "--ticks", "900", "--speed", "4")
+			host, invite := m.host("--game", "colony", "--bots", "1", "--wait", "2", "--ticks", "900", "--speed", "4", "--paused")
 
 			m.wrap = other.run
 			client := m.start(dir+"/client", invite, "--headless", "--bot")
+			const stride = 30 // in steps, since an emulated client may be slower than 1x and would be sent snapshots
+			for tick := 0; tick < 900; tick += stride {
+				client.await(fmt.Sprint("event=paused tick=", tick))
+				host.say(fmt.Sprint("step ", stride))
+			}
 			end := client.await("event=ended tick=900")
 			host.await(fmt.Sprint("event=ended tick=900 hash=", end["hash"]))
 			testkit.Equal(t, "exit status", client.exit(), 0)
-			testkit.Equal(t, "desyncs", client.count["desync"]+client.count["resynced"], 0)
+			testkit.Equal(t, "desyncs", client.count["desync"], 0)
+			testkit.Equal(t, "snapshots after the first", client.count["resynced"], 0)
 
 			for _, path := range committedRecordings(t) {
 				replay := m.start(dir+"/check", "replay", path)

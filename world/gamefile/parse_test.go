@@ -63,6 +63,7 @@ func TestFilesAsPeopleSaveThemGiveTheSameGame(t *testing.T) {
 		"UTF-16 without a mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"case":                  strings.NewReplacer("@system", "@SYSTEM", "every", "Every", "@hz", "@Hz").Replace(sample),
 		"spacing":               strings.NewReplacer("-- @hz ", "\t--@hz\t ", "-- @draw", "  ---\u00a0 @draw  ", "every 2", " every  2 -- slowly").Replace(sample),
+		"space at line ends":    strings.NewReplacer("(\n", "( \t\n", "home\n", "home  \n").Replace(sample),
 		"title":                 "-- My game, by me@example.org\n/* v2\n-- @hz 1 */\n\n" + sample,
 		"no last semicolon":     strings.NewReplacer("action;\n", "action", "rand());", "rand())").Replace(sample),
 	} {

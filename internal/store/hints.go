@@ -1,0 +1,25 @@
+package store
+
+import (
+	"fmt"
+	"strings"
+)
+
+// hints say what to do about the messages that newcomers meet most.
+var hints = []struct{ message, hint string }{
+	{"no such column: time.", "join the table, as in UPDATE … FROM time"},
+	{"no such function: ", "beyond SQLite's core there are sqrt, sin, cos, atan2, hypot, exp, ln, pow, floor, ceil, pi, rand, turn and turn_dt"},
+	{"incomplete input", "look for a missing \")\", or a trigger without its \"; END\""},
+	{"\u00a0", "that is a no-break space: type a plain one"},
+	{`\u00a0`, "that is a no-break space: type a plain one"},
+	{`near "@`, "a directive starts with \"-- @\""},
+}
+
+func withHint(err error) error {
+	for _, h := range hints {
+		if strings.Contains(err.Error(), h.message) {
+			return fmt.Errorf("%w; %s", err, h.hint)
+		}
+	}
+	return err
+}
