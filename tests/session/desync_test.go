@@ -42,7 +42,7 @@ func TestADesyncAt64xOver200msNamesItsCellAndMendsItself(t *testing.T) {
 		}
 		next[event.Applied](ada)
 		r.agree(ada, bob)
-		for _, e := range bob.events {
+		for _, e := range all[event.Event](bob) {
 			testkit.Has(r, "ready joined paused", e.Kind())
 		}
 		must(r, ada.Close())

@@ -196,6 +196,7 @@ func (p *peer) until(what string, holds func(event.Status) bool) time.Duration {
 			p.t.Fatalf("never %s: %+v", what, p.Status())
 		}
 	}
+	synctest.Wait() // events follow the status
 	return time.Since(start)
 }
 
