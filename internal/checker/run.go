@@ -115,7 +115,16 @@ func (d *determinism) compare(ctx context.Context, s *stretch) (*variant, *findi
 		if v.late {
 			time.Sleep(time.Until(laterAt))
 		}
-		if found, err := v.run(ctx, s, d.newGame, d.ticked); found != nil || err != nil {
+		found, err := v.run(ctx, s, d.newGame, d.ticked)
+		if found != nil && s.First == 0 && v.before != nil && !v.late {
+			// The wall clock may just have moved on. If so, a plain run differs now too.
+			control := variants(d.newGame, s.Seed)[0]
+			again, _ := control.run(ctx, s, d.newGame, func() {})
+			if control.close(); again != nil {
+				return control, again, nil
+			}
+		}
+		if found != nil || err != nil {
 			return v, found, err
 		}
 	}

@@ -62,9 +62,13 @@ func (s *Sequencer) readmit(failure error, now time.Time) error {
 		return err
 	}
 	t.hurried = errors.Is(failure, world.ErrLimit)
-	// Every sender gets a try before any gets a second, so a flood of bad inputs costs only its own sender.
-	for _, culprit := range t.sift(senders, failure) {
+	// Every sender gets a try, and then those at fault get equal shares of the rest, so a flood of bad inputs costs only its own sender.
+	culprits := t.sift(senders, failure)
+	for i, culprit := range culprits {
+		reserved := t.budget - t.budget/(len(culprits)-i) // the later ones' share
+		t.budget -= reserved
 		t.sift(slices.Collect(slices.Chunk(culprit.places, 1)), culprit.err)
+		t.budget += reserved
 	}
 	t.withdraw(now)
 	return s.step(s.State.Waiting)

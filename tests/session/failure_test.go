@@ -19,6 +19,7 @@ func TestAnInputThatFailsItsTickIsRejectedAndTheGameGoesOn(t *testing.T) {
 		for range 300 {
 			eve.say("bad")
 		}
+		time.Sleep(time.Second) // so that the flood is looked into first
 		ada.say("one")
 		ada.say("bad")
 		ada.say("two")
