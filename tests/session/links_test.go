@@ -137,6 +137,7 @@ func TestA20MBWorldJoinsOverASlowLinkAt64x(t *testing.T) {
 		big := parse(tallySource + "-- @setup\nCREATE TABLE big AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 200) SELECT randomblob(100000) FROM n")
 		r.start(big, lockstep.Options{Speed: 64})
 		ada := r.joinWith(world.Game{}, netsim.Quality{RoundTrip: 50 * time.Millisecond, BytesPerSecond: 1e6}, lockstep.Options{})
+		next[event.Ready](ada)
 		progress := all[event.Loading](ada)
 		atLeast(r.T, "reports of progress", len(progress), 40)
 		atLeast(r.T, "bytes", progress[len(progress)-1].Bytes, 20e6)
