@@ -33,7 +33,9 @@ lint: compiler $(LINT) ## Check formatting, go vet and golangci-lint
 	$(LINT) run
 
 bench: compiler ## Measure speed against baselines, and the network targets in virtual time
-	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./tests/session ./tests/simulator
+	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./tests/simulator
+	$(GO) test -run '^$$' -bench '64x|Join|Million' ./tests/session
+	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./tests/session
 	$(GO) test -count 1 -v -run Target ./tests/session -full | grep -v '^=== '
 
 fuzz: compiler ## Fuzz the parsers, each for FUZZTIME

@@ -68,7 +68,8 @@ func BenchmarkJoinSnapshotAgainstOneTick(b *testing.B) {
 	testkit.Compare(b, 1, "join", testkit.Timed(func() { w.Snapshot() }), testkit.Timed(func() { must(b, w.Step(background)) }))
 }
 
-const recordedTicks = 2500
+// Many short turns cancel out a shared machine's changes of speed. Each holds a whole snapshot, which overstates the cost.
+const recordedTicks = 700
 
 func recorded(b *testing.B) (string, time.Duration) {
 	path := filepath.Join(b.TempDir(), "bench.tick")
