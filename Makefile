@@ -24,8 +24,9 @@ run: build ## Play against two bots; ARGS adds flags, as in ARGS='--game sumo'
 build: compiler ## Build bin/host, bin/client and bin/check
 	$(GO) build -o bin/ ./cmd/...
 
+# No result is cached, since Go cannot see that some tests build the commands.
 test: compiler ## Run the tests, with the race detector
-	$(GO) test -race ./...
+	$(GO) test -race -count 1 ./...
 
 lint: compiler $(LINT) ## Check formatting, go vet and golangci-lint
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt -w on:"; echo "$$unformatted"; exit 1; }

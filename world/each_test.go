@@ -270,3 +270,35 @@ func TestWriteBackCopesWithFieldOrderTriggersAndVanishedRows(t *testing.T) {
 		expect(t, w, "SELECT a, b FROM Swapped WHERE entity_id != 5", "10,-1 3,0 40,-4 60,-6 900,-90")
 	}
 }
+
+func TestALoopOverThreeComponentsWritesEachBack(t *testing.T) {
+	set := func(_ world.Entity, pet *Pet, p *Position, v *Velocity) { pet.LegCount, p.X, v.Z = 4, 1, 2 }
+	for _, each := range []func(*world.Ctx, world.Turn, func(world.Entity, *Pet, *Position, *Velocity)) error{
+		world.Each3[Pet, Position, Velocity], world.ParEach3[Pet, Position, Velocity],
+	} {
+		w, err := once(t, movers(5)+pets+"INSERT INTO pet(entity_id) VALUES (2), (3); DELETE FROM Velocity WHERE entity_id = 3",
+			func(c *world.Ctx) error { return each(c, world.All, set) })
+		must(t, err)
+		expect(t, w, "SELECT entity_id FROM pet WHERE leg_count = 4 UNION ALL SELECT entity_id FROM Position WHERE x = 1 UNION ALL SELECT entity_id FROM Velocity WHERE z = 2", "2 2 2")
+	}
+}
+
+func TestAGoBotActsOnItsTicksForItsPlayer(t *testing.T) {
+	bot := world.BotGo(func(v *world.View) ([]world.Input, error) {
+		return []world.Input{{Action: "go", X: float64(v.Tick)}}, nil
+	})
+	w, err := world.New(background, world.Game{Name: "g", Bots: []world.Bot{bot.Every(3)}}, world.Options{})
+	must(t, err)
+	defer w.Close()
+	var sent []world.Input
+	for range 5 {
+		steps(t, w, 1)
+		must(t, w.View(background, func(v *world.View) error {
+			v.Player = 2
+			inputs, err := v.BotInputs()
+			sent = append(sent, inputs...)
+			return err
+		}))
+	}
+	testkit.Equal(t, "inputs", fmt.Sprint(sent), fmt.Sprint([]world.Input{{Player: 2, Action: "go", X: 3}}))
+}
