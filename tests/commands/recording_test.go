@@ -75,6 +75,14 @@ func TestAChangedRecordingGetsAClearError(t *testing.T) {
 	original, err := os.ReadFile("testdata/recordings/sparks.tick")
 	must(t, err)
 	path := filepath.Join(m.dir, "changed.tick")
+	rewrite := func(change string) {
+		must(t, os.WriteFile(path, original, 0o600))
+		db, err := sql.Open("sqlite3", path)
+		must(t, err)
+		_, err = db.Exec(change)
+		must(t, err)
+		must(t, db.Close())
+	}
 	for change, want := range map[string]string{
 		"PRAGMA user_version = 2":   "format version 2",
 		"PRAGMA application_id = 1": "not a Tickbase recording",
@@ -86,14 +94,10 @@ func TestAChangedRecordingGetsAClearError(t *testing.T) {
 		"UPDATE game SET source = replace(source, '90', '91')":  "other rules",
 		"UPDATE game SET source = '', name = 'someone else''s'": "does not have",
 	} {
-		must(t, os.WriteFile(path, original, 0o600))
-		db, err := sql.Open("sqlite3", path)
-		must(t, err)
-		_, err = db.Exec(change)
-		must(t, err)
-		must(t, db.Close())
+		rewrite(change)
 		testkit.Has(t, m.check(2, "replay", path)["message"].(string), want)
 	}
+	rewrite("UPDATE game SET source = ''")
 	m.check(0, "sql", path, "SELECT 1") // its last tick needs no game
 	must(t, os.WriteFile(path, original[:len(original)/2], 0o600))
 	testkit.Has(t, m.check(2, "replay", path)["message"].(string), "damaged")
