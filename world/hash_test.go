@@ -82,7 +82,7 @@ func TestTheIncrementalHashEqualsOneFromScratch(t *testing.T) {
 			testkit.Equal(t, "hash from scratch", hashOf(w.Snapshot()), w.Hash())
 		}
 		past := rapid.Int64Range(0, w.Tick()).Draw(t, "past")
-		testkit.Equal(t, "hash from history", hashOf(db.SnapshotAt(past, 0)), hashes[past])
+		testkit.Equal(t, "hash from history", hashOf(db.SnapshotAt(past)), hashes[past])
 	})
 }
 
@@ -154,7 +154,7 @@ func TestHistoryKeepsToItsCapAndThenStillNamesTables(t *testing.T) {
 	steps(t, w, 1)
 	first := db.Tables()
 	steps(t, w, 50)
-	if db.HistoryBytes() > limit || db.SnapshotAt(1, 0) != nil || db.SnapshotAt(48, 0) == nil {
+	if db.HistoryBytes() > limit || db.SnapshotAt(1) != nil || db.SnapshotAt(48) == nil {
 		t.Fatalf("history of %d bytes", db.HistoryBytes())
 	}
 	testkit.Equal(t, "tables that differ from tick 1's own", len(db.TablesAt(1).Differing(first)), 0)

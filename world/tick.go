@@ -128,7 +128,7 @@ func (w *World) enterSystem(name string, tick int64, every int, inputs []Input) 
 }
 
 func (w *World) enter(name string, tick int64, every int) sqlite.Stream {
-	stream := sqlite.NewStream(w.seed, tick, name)
+	stream := sqlite.NewStream(w.store.Seed, tick, name)
 	w.store.Conn.Enter(sqlite.Scope{Stream: stream, Tick: tick, Every: every, Hz: w.game.Hz})
 	return stream
 }

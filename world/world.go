@@ -34,7 +34,6 @@ type Options struct {
 // World is one running copy of a game. It is not safe for concurrent use.
 type World struct {
 	game   Game
-	seed   uint64
 	limits store.Limits
 	store  *store.Store
 	tick   int64
@@ -110,11 +109,12 @@ func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*Wo
 
 func assemble(game Game, opts Options, db *store.Store) *World {
 	w := &World{
-		game: game.withDefaults(), seed: opts.Seed, limits: store.Limits(opts.Limits).Scaled(1), store: db,
+		game: game.withDefaults(), limits: store.Limits(opts.Limits).Scaled(1), store: db,
 		systems: make([]system, len(game.Systems)), onAction: map[string]*system{},
 		setTime: store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"), hasInputRows: true,
 		components: map[reflect.Type]*component{}, derived: map[*derivation]derivedValue{},
 	}
+	db.Seed = opts.Seed
 	intervals := make([]int, len(game.Systems))
 	for i, s := range game.Systems {
 		intervals[i] = s.every
@@ -160,7 +160,7 @@ func (w *World) Tick() int64 { return w.tick }
 func (w *World) Hash() uint64 { return w.store.Hash() }
 
 // Snapshot copies the world for [Restore].
-func (w *World) Snapshot() []byte { return w.store.Snapshot(w.seed) }
+func (w *World) Snapshot() []byte { return w.store.Snapshot() }
 
 // Exec changes the world between ticks, built-in tables included: to set a scene
 // in a test, or to plant a desync. Parameters are as for [Ctx.Exec].

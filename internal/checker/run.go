@@ -104,7 +104,7 @@ func (d *determinism) from(s *stretch, start, end int) *stretch {
 	part := *s
 	if part.Steps = s.Steps[start:end]; start > 0 {
 		part.First, part.Hash = s.First+int64(start), s.Steps[start-1].Hash
-		part.Start = store.Of(d.ref).SnapshotAt(part.First, s.Seed)
+		part.Start = store.Of(d.ref).SnapshotAt(part.First)
 	}
 	return &part
 }
@@ -177,7 +177,7 @@ func (d *determinism) failure(ctx context.Context, v *variant, found *finding) R
 		r.Message += ": " + found.Failure
 		return r
 	}
-	if want := store.Of(d.ref).SnapshotAt(found.Tick, d.opts.Seed); want != nil {
+	if want := store.Of(d.ref).SnapshotAt(found.Tick); want != nil {
 		var err error
 		if r.Difference, err = diff.Snapshots(ctx, want, found.Snapshot, d.opts.Limits, found.Tables...); err != nil {
 			r.Warnings = append(r.Warnings, "the worlds could not be compared: "+err.Error())

@@ -98,7 +98,7 @@ func (s *Sequencer) heardDesync(p *peer, m *proto.Desync, now time.Time) error {
 		return errors.New("a desync that cannot be")
 	}
 	d, db := newDispute(p.name, m.Tick, m.Failed, now), store.Of(s.World)
-	d.ownTables, d.Host = db.TablesAt(d.worldTick), db.SnapshotAt(d.worldTick, s.seed)
+	d.ownTables, d.Host = db.TablesAt(d.worldTick), db.SnapshotAt(d.worldTick)
 	d.compare(m.Tables)
 	hash, _ := s.journal.hashAt(d.worldTick)
 	d.noteState(s.State.Seats, hash)

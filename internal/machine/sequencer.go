@@ -45,7 +45,6 @@ type Sequencer struct {
 	host   HostConfig
 	offer  *proto.Offer
 	digest uint64
-	seed   uint64
 
 	clock    *clock.Clock
 	polledAt time.Time
@@ -86,9 +85,6 @@ func NewSequencer(cfg HostConfig, w *world.World, state proto.State, now time.Ti
 		waitingOf: map[int]int{}, desyncsAt: map[int64]int{},
 	}
 	s.digest = xxh3.HashString(s.offer.Identity)
-	if _, s.seed, err = store.SplitSnapshot(w.Snapshot()); err != nil {
-		return nil, err
-	}
 	if pacer.PauseAt(w.Tick()); !cfg.Paused {
 		pacer.Resume()
 	}

@@ -125,14 +125,14 @@ func (s *Store) TablesAt(tick int64) TableHashes {
 }
 
 // SnapshotAt is the snapshot of the end of a tick; nil if that is forgotten.
-func (s *Store) SnapshotAt(tick int64, seed uint64) []byte {
+func (s *Store) SnapshotAt(tick int64) []byte {
 	h := &s.history
 	i, found := h.find(tick)
 	if !found || i < h.firstFull {
 		return nil
 	}
 	size := h.moments[i].size
-	snapshot := withSeed(s.Conn.Image()[:size], seed)
+	snapshot := withSeed(s.Conn.Image()[:size], s.Seed)
 	put := func(number uint32, bytes []byte) {
 		if at := int(number-1) * sqlite.PageSize; at < size {
 			copy(snapshot[at:at+sqlite.PageSize], bytes)

@@ -18,7 +18,7 @@ const seedBytes = 8
 var ErrDamaged = errors.New("damaged snapshot")
 
 // Snapshot copies the database.
-func (s *Store) Snapshot(seed uint64) []byte { return withSeed(s.Conn.Image(), seed) }
+func (s *Store) Snapshot() []byte { return withSeed(s.Conn.Image(), s.Seed) }
 
 func withSeed(image []byte, seed uint64) []byte {
 	return bytes.Join([][]byte{image, binary.LittleEndian.AppendUint64(nil, seed)}, nil)

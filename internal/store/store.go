@@ -30,6 +30,8 @@ type Cost struct {
 // Store is one world's database.
 type Store struct {
 	Conn *sqlite.Conn
+	// Seed is the world's, and goes into every snapshot.
+	Seed uint64
 	// BeforeSystem and AfterSystem, if set, are called within a tick.
 	BeforeSystem, AfterSystem func(name string) error
 	// Systems and Hashing add up where the time went.
