@@ -100,7 +100,7 @@ func (s *Session) hostConfig(game world.Game, id transport.Identity) (machine.Ho
 	o := s.opts
 	cfg := machine.HostConfig{
 		Config: s.config(), Key: id.Key(), Secret: id.Secret(), Epoch: rand.Uint64() | 1, Open: o.Open,
-		MaxPlayers: min(cmp.Or(o.MaxPlayers, game.MaxPlayers, defaultMaxPlayers), maxPlayers),
+		MaxPlayers: min(cmp.Or(o.MaxPlayers, game.MaxPlayers, defaultMaxPlayers), machine.MaxPlayers),
 		Wait:       max(o.Wait, 0), Paused: o.Paused || o.Resume != "", Speed: cmp.Or(o.Speed, 1), LastTick: o.Ticks, Policy: machine.Policy(o.Control),
 	}
 	if o.Conn != nil {

@@ -53,7 +53,6 @@ const (
 
 const (
 	defaultMaxPlayers   = 256
-	maxPlayers          = 768 // with spectators, what a roster holds
 	defaultHistoryBytes = 256 << 20
 	defaultHostTimeout  = time.Minute
 	reachWithin         = 10 * time.Second
@@ -116,8 +115,8 @@ func (o Options) check() error {
 	switch {
 	case len(o.Name) > proto.MaxNameBytes:
 		return fmt.Errorf("a name of %d bytes is too long: the limit is %d", len(o.Name), proto.MaxNameBytes)
-	case o.MaxPlayers < 0 || o.MaxPlayers > maxPlayers:
-		return fmt.Errorf("a limit of %d players is out of range: use 1 to %d", o.MaxPlayers, maxPlayers)
+	case o.MaxPlayers < 0 || o.MaxPlayers > machine.MaxPlayers:
+		return fmt.Errorf("a limit of %d players is out of range: use 1 to %d", o.MaxPlayers, machine.MaxPlayers)
 	case o.Ticks < 0:
 		return fmt.Errorf("%d ticks is out of range: use 1 or more", o.Ticks)
 	case o.Control > Slowest:

@@ -1,6 +1,10 @@
 package machine
 
-import "time"
+import (
+	"time"
+
+	"github.com/tickbase/tickbase/proto"
+)
 
 // Sending. Datagrams are congestion controlled, so repeating all that is
 // unconfirmed would choke a bad link: each thing goes in a few datagrams only,
@@ -45,6 +49,8 @@ const (
 	maxHalfOpen     = 512
 	handshakeWithin = 15 * time.Second
 	maxSpectators   = 256
+	// MaxPlayers is what a roster holds besides the spectators.
+	MaxPlayers = proto.MaxPeers - maxSpectators
 	// maxLoadingBytes bounds the snapshots on their way at once; further joiners wait.
 	maxLoadingBytes = 1 << 30
 	// joinHold is how long a joining player may hold a fast session at 1x.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/machine"
 	"github.com/tickbase/tickbase/internal/sqlite"
 	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/internal/transport"
@@ -80,11 +81,10 @@ type hostFlags struct {
 var policies = map[string]lockstep.Control{"anyone": lockstep.Anyone, "host": lockstep.HostOnly, "slowest": lockstep.Slowest}
 
 func (f hostFlags) check() error {
-	const maxPlayers = 768
 	if f.Resume != "" && f.Seed != nil {
 		return errors.New("--resume takes the seed from its file: leave out --seed")
 	}
-	return cmp.Or(within("--wait", f.Wait, 0, maxPlayers), within("--max-players", f.MaxPlayers, 1, maxPlayers), within("--ticks", f.Ticks, 1, 1e18),
+	return cmp.Or(within("--wait", f.Wait, 0, machine.MaxPlayers), within("--max-players", f.MaxPlayers, 1, machine.MaxPlayers), within("--ticks", f.Ticks, 1, 1e18),
 		within("--speed", f.Speed, clock.MinSpeed, clock.MaxSpeed), within("--bots", &f.Bots, 0, maxBots))
 }
 
