@@ -1,5 +1,8 @@
 # "make help" lists the targets.
 GO ?= go
+# The last release. "make api" holds the code to it.
+RELEASED := df0da23
+BASE ?= $(RELEASED)
 LINT_VERSION := v2.15.0
 APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 LINT := .tools/lint-$(LINT_VERSION)/golangci-lint
@@ -53,8 +56,7 @@ cross: compiler ## Check that amd64, amd64 v3 and arm64 give the same hashes
 dist: compiler ## Build release archives in dist/, and run the Linux ones
 	sh scripts/dist.sh
 
-api: compiler $(APIDIFF) ## Compare the exported API with a commit: make api BASE=COMMIT
-	@test -n "$(BASE)" || { echo "Name a commit, as in: make api BASE=main"; exit 1; }
+api: compiler $(APIDIFF) ## Fail if the exported API would break a program written against the last release
 	@sh scripts/api.sh $(abspath $(APIDIFF)) '$(BASE)'
 
 $(LINT):

@@ -7,9 +7,10 @@ import (
 )
 
 // Version is the version of the messages. Peers of different versions refuse each other.
+// A later release may raise it, which is no break of the API.
 const Version = 1
 
-// The limits of what can be encoded.
+// The limits of what can be encoded. A later release may raise any of them, which is no break of the API.
 const (
 	MaxNameBytes   = 128
 	MaxActionBytes = 128
