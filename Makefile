@@ -37,10 +37,10 @@ lint: compiler $(LINT) ## Check formatting, go vet and golangci-lint
 	$(LINT) run
 
 bench: compiler ## Measure speed against baselines, and the network targets in virtual time
-	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./tests/simulator
-	$(GO) test -run '^$$' -bench '64x|Join|Million' ./tests/session
-	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./tests/session
-	$(GO) test -count 1 -v -run Target ./tests/session -full | grep -v '^=== '
+	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./lockstep/internal/simulator
+	$(GO) test -run '^$$' -bench '64x|Join|Million' ./lockstep
+	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./lockstep
+	$(GO) test -count 1 -v -run Target ./lockstep -full | grep -v '^=== '
 
 fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzMessage -fuzztime $(FUZZTIME) ./proto
@@ -48,7 +48,7 @@ fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./world/gamefile
 
 soak: compiler ## Run the network simulator on SEEDS seeds
-	$(GO) test -count 1 -timeout 0 -run Trouble ./tests/simulator -seeds $(SEEDS)
+	$(GO) test -count 1 -timeout 0 -run Trouble ./lockstep/internal/simulator -seeds $(SEEDS)
 
 cross: compiler ## Check that amd64, amd64 v3 and arm64 give the same hashes
 	$(GO) test -count 1 -timeout 30m -v -run EveryCPU ./tests/commands -cross

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/tickbase/tickbase/internal/frames"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -39,7 +39,7 @@ func (s *Session) Frame(f *Frame) {
 
 // painter copies out the game's drawing between ticks.
 type painter struct {
-	exchange frames.Exchange
+	exchange present.Exchange
 	shown    scene
 	restTill time.Time
 	shapes   int
@@ -66,7 +66,7 @@ func (s *Session) paint(now time.Time) {
 	if current.pointer != nil {
 		local.Point(current.pointer[0], current.pointer[1])
 	}
-	start, picture := time.Now(), &frames.Picture{Paused: current.paused, Speed: current.speed}
+	start, picture := time.Now(), &present.Picture{Paused: current.paused, Speed: current.speed}
 	picture.RanAt, picture.Period = local.Beat()
 	picture.Err = local.View(context.Background(), now, func(v *world.View) (err error) {
 		picture.Tick, picture.Time = v.Tick, v.Time

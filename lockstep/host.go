@@ -9,10 +9,10 @@ import (
 	"net"
 	"time"
 
-	"github.com/tickbase/tickbase/internal/machine"
-	"github.com/tickbase/tickbase/internal/record"
-	"github.com/tickbase/tickbase/internal/transport"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -45,7 +45,7 @@ func (s *Session) host(ctx context.Context, game world.Game, id transport.Identi
 	}
 	cfg, err := s.hostConfig(w.Game(), id)
 	if err == nil {
-		s.sequencer, err = machine.NewSequencer(cfg, w, state, time.Now())
+		s.sequencer, err = replication.NewSequencer(cfg, w, state, time.Now())
 	}
 	if err != nil {
 		w.Close()
@@ -96,12 +96,12 @@ func firstWorld(ctx context.Context, game world.Game, opts Options) (*world.Worl
 	return w, end.State, err
 }
 
-func (s *Session) hostConfig(game world.Game, id transport.Identity) (machine.HostConfig, error) {
+func (s *Session) hostConfig(game world.Game, id transport.Identity) (replication.HostConfig, error) {
 	o := s.opts
-	cfg := machine.HostConfig{
+	cfg := replication.HostConfig{
 		Config: s.config(), Key: id.Key(), Secret: id.Secret(), Epoch: rand.Uint64() | 1, Open: o.Open,
-		MaxPlayers: min(cmp.Or(o.MaxPlayers, game.MaxPlayers, defaultMaxPlayers), machine.MaxPlayers),
-		Wait:       max(o.Wait, 0), Paused: o.Paused || o.Resume != "", Speed: cmp.Or(o.Speed, 1), LastTick: o.Ticks, Policy: machine.Policy(o.Control),
+		MaxPlayers: min(cmp.Or(o.MaxPlayers, game.MaxPlayers, defaultMaxPlayers), replication.MaxPlayers),
+		Wait:       max(o.Wait, 0), Paused: o.Paused || o.Resume != "", Speed: cmp.Or(o.Speed, 1), LastTick: o.Ticks, Policy: replication.Policy(o.Control),
 	}
 	if o.Conn != nil {
 		cfg.HistoryBytes = cmp.Or(o.HistoryBytes, defaultHistoryBytes)

@@ -10,18 +10,17 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tickbase/tickbase/internal/diff"
-	"github.com/tickbase/tickbase/internal/machine"
-	"github.com/tickbase/tickbase/internal/record"
-	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
 // inquiry turns the two worlds of a desync into its report, away from the tick.
 type inquiry struct {
-	machine.Case
+	replication.Case
 	game   world.Game
 	limits world.Limits
 	dir    string
@@ -35,7 +34,7 @@ func (q *inquiry) report(dump bool) event.Desync {
 		return e
 	}
 	found, err := event.Difference{}, errors.New("the peer's schema differs, so only that peer can compare the rows")
-	if !q.hosting || store.SameSchema(q.Host, q.Peer) {
+	if !q.hosting || world.SameSchema(q.Host, q.Peer) {
 		found, err = diff.Snapshots(context.Background(), q.Host, q.Peer, q.limits)
 	}
 	if found.Tables != nil {

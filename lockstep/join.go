@@ -8,8 +8,8 @@ import (
 	"net"
 	"time"
 
-	"github.com/tickbase/tickbase/internal/machine"
-	"github.com/tickbase/tickbase/internal/transport"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -60,10 +60,10 @@ func (s *Session) join(ctx context.Context, game world.Game, text string, id tra
 			return err
 		}
 	}
-	cfg := machine.ClientConfig{Config: s.config(), Secret: invite.Secret, Addr: invite.Addr, GiveUpAfter: cmp.Or(s.opts.HostTimeout, defaultHostTimeout)}
+	cfg := replication.ClientConfig{Config: s.config(), Secret: invite.Secret, Addr: invite.Addr, GiveUpAfter: cmp.Or(s.opts.HostTimeout, defaultHostTimeout)}
 	cfg.Games, cfg.Strict = s.opts.games(game)
 	cfg.ReachWithin = min(reachWithin, cfg.GiveUpAfter)
-	s.follower = machine.NewFollower(cfg, time.Now())
+	s.follower = replication.NewFollower(cfg, time.Now())
 	s.machine = s.follower
 	s.connect(id)
 	s.dial = func() error { return s.endpoint.Dial(s.running, addr, invite) }

@@ -7,11 +7,10 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/tickbase/tickbase/internal/machine"
-	"github.com/tickbase/tickbase/internal/record"
-	"github.com/tickbase/tickbase/internal/store"
-	"github.com/tickbase/tickbase/internal/transport"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -44,12 +43,12 @@ func newSession(opts Options) (*Session, transport.Identity, error) {
 	return s, id, nil
 }
 
-func (s *Session) config() machine.Config {
-	return machine.Config{Sink: sink{s}, Name: s.opts.Name, Spectate: s.opts.Spectate, Bot: s.opts.Bot, Run: rand.Uint64() | 1, Limits: s.opts.Limits}
+func (s *Session) config() replication.Config {
+	return replication.Config{Sink: sink{s}, Name: s.opts.Name, Spectate: s.opts.Spectate, Bot: s.opts.Bot, Run: rand.Uint64() | 1, Limits: s.opts.Limits}
 }
 
 func (s *Session) connect(id transport.Identity) {
-	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, store.Limits(s.opts.Limits).Scaled(1).WorldBytes, handler{s})
+	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, s.opts.Limits.WithDefaults().WorldBytes, handler{s})
 }
 
 func (s *Session) run() {

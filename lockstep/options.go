@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/machine"
-	"github.com/tickbase/tickbase/internal/record"
-	"github.com/tickbase/tickbase/internal/rules"
-	"github.com/tickbase/tickbase/internal/transport"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -22,15 +22,15 @@ var (
 	// ErrBadInvite is text that is no invite.
 	ErrBadInvite = transport.ErrBadInvite
 	// ErrUnreachable is a host that never answered.
-	ErrUnreachable = machine.ErrUnreachable
+	ErrUnreachable = replication.ErrUnreachable
 	// ErrRefused is a host that would not let this peer in, or put it out. The text says why.
-	ErrRefused = machine.ErrRefused
+	ErrRefused = replication.ErrRefused
 	// ErrHostLost is a host that fell silent for good.
-	ErrHostLost = machine.ErrHostLost
+	ErrHostLost = replication.ErrHostLost
 	// ErrOtherRules is a host or a recording with another game, or another version of it.
-	ErrOtherRules = rules.ErrOtherGame
+	ErrOtherRules = replica.ErrOtherGame
 	// ErrDesync is a peer that went out of step too often, or a recording that does not reproduce.
-	ErrDesync = machine.ErrDesync
+	ErrDesync = replication.ErrDesync
 	// ErrBadRecording is a file that is foreign, damaged or too new.
 	ErrBadRecording = record.ErrUnreadable
 	// ErrEnded is a call on a session that is over.
@@ -43,12 +43,12 @@ type Control uint8
 // The policies.
 const (
 	// Anyone lets every player and the host set the clock.
-	Anyone = Control(machine.Anyone)
+	Anyone = Control(replication.Anyone)
 	// HostOnly lets nobody else.
-	HostOnly = Control(machine.HostOnly)
+	HostOnly = Control(replication.HostOnly)
 	// Slowest runs at the lowest speed that anyone present has asked for, and
 	// stays paused until all who paused have resumed.
-	Slowest = Control(machine.Slowest)
+	Slowest = Control(replication.Slowest)
 )
 
 const (
@@ -115,8 +115,8 @@ func (o Options) check() error {
 	switch {
 	case len(o.Name) > proto.MaxNameBytes:
 		return fmt.Errorf("a name of %d bytes is too long: the limit is %d", len(o.Name), proto.MaxNameBytes)
-	case o.MaxPlayers < 0 || o.MaxPlayers > machine.MaxPlayers:
-		return fmt.Errorf("a limit of %d players is out of range: use 1 to %d", o.MaxPlayers, machine.MaxPlayers)
+	case o.MaxPlayers < 0 || o.MaxPlayers > replication.MaxPlayers:
+		return fmt.Errorf("a limit of %d players is out of range: use 1 to %d", o.MaxPlayers, replication.MaxPlayers)
 	case o.Ticks < 0:
 		return fmt.Errorf("%d ticks is out of range: use 1 or more", o.Ticks)
 	case o.Control > Slowest:

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/machine"
-	"github.com/tickbase/tickbase/internal/record"
-	"github.com/tickbase/tickbase/internal/rules"
-	"github.com/tickbase/tickbase/internal/transport"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -29,9 +29,9 @@ type Session struct {
 	invite string
 
 	// The loop's goroutine owns these. One of sequencer and follower is the machine.
-	machine   machine.Machine
-	sequencer *machine.Sequencer
-	follower  *machine.Follower
+	machine   replication.Machine
+	sequencer *replication.Sequencer
+	follower  *replication.Follower
 	recorder  *record.Recorder
 	fresh     []queuedEvent
 	statusAt  time.Time
@@ -76,13 +76,13 @@ func (s *Session) Status() event.Status {
 // Send gives an input to the next tick that the host runs, exactly once.
 // An [event.Applied] or an [event.Rejected] follows.
 func (s *Session) Send(in world.Input) error {
-	if err := rules.CheckInput(in); err != nil {
+	if err := replica.CheckInput(in); err != nil {
 		return err
 	}
 	if s.opts.Spectate {
 		return errors.New("a peer without a seat cannot send inputs")
 	}
-	return s.submit(rules.Command(in))
+	return s.submit(replica.Command(in))
 }
 
 // Point says where this peer's pointer is in the world. Drawing sees it at once;

@@ -1,9 +1,9 @@
 package lockstep
 
 import (
-	"github.com/tickbase/tickbase/internal/machine"
-	"github.com/tickbase/tickbase/internal/record"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -12,7 +12,7 @@ type sink struct{ s *Session }
 
 func (k sink) Emit(e event.Event) { k.s.fresh = append(k.s.fresh, queuedEvent{event: e}) }
 
-func (k sink) Investigate(c machine.Case) {
+func (k sink) Investigate(c replication.Case) {
 	inquiry := &inquiry{c, k.s.machine.Local().World.Game(), k.s.opts.Limits, k.s.opts.DumpDir, k.s.sequencer != nil}
 	k.s.fresh = append(k.s.fresh, queuedEvent{inquiry: inquiry})
 }

@@ -2,7 +2,7 @@ package proto
 
 import (
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/wire"
+	"github.com/tickbase/tickbase/proto/internal/wire"
 )
 
 // Entry is one item of the log. Its index, a tick's number and a command's

@@ -3,7 +3,7 @@ package proto
 import (
 	"math"
 
-	"github.com/tickbase/tickbase/internal/wire"
+	"github.com/tickbase/tickbase/proto/internal/wire"
 )
 
 // InputKind has the values of world.InputKind.

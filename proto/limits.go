@@ -3,7 +3,7 @@ package proto
 import (
 	"math"
 
-	"github.com/tickbase/tickbase/internal/wire"
+	"github.com/tickbase/tickbase/proto/internal/wire"
 )
 
 // Version is the version of the messages. Peers of different versions refuse each other.

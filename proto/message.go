@@ -3,7 +3,7 @@ package proto
 import (
 	"time"
 
-	"github.com/tickbase/tickbase/internal/wire"
+	"github.com/tickbase/tickbase/proto/internal/wire"
 )
 
 // Message is something that one peer tells another.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tickbase/tickbase/internal/wire"
+	"github.com/tickbase/tickbase/proto/internal/wire"
 )
 
 // State is all that the log has built besides the world.

@@ -1,6 +1,6 @@
 package proto
 
-import "github.com/tickbase/tickbase/internal/wire"
+import "github.com/tickbase/tickbase/proto/internal/wire"
 
 // Purpose is what a transfer is for.
 type Purpose uint8

@@ -11,11 +11,11 @@ import (
 	"github.com/mattn/go-sqlite3"
 	"github.com/zeebo/xxh3"
 
-	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/dmath"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 const entities = 10_000
@@ -39,17 +39,19 @@ func ticking(b *testing.B, w *world.World) func() time.Duration {
 	return testkit.Timed(func() { steps(b, w, 1) })
 }
 
-// partOfTick runs a tick and returns what it added to one of the store's totals.
-func partOfTick(b *testing.B, w *world.World, total *time.Duration) func() time.Duration {
+// partOfTick runs a tick and returns what it added to one of the world's costs.
+func partOfTick(b *testing.B, w *world.World, total func(world.Costs) time.Duration) func() time.Duration {
 	return func() time.Duration {
-		before := *total
+		before := total(w.Costs())
 		steps(b, w, 1)
-		return *total - before
+		return total(w.Costs()) - before
 	}
 }
 
+func hashing(c world.Costs) time.Duration { return c.Hashing }
+
 func systemTime(b *testing.B, w *world.World) func() time.Duration {
-	return partOfTick(b, w, &store.Of(w).Systems[0].Total)
+	return partOfTick(b, w, func(c world.Costs) time.Duration { return c.Systems[0] })
 }
 
 func scanning(b *testing.B, db *sql.DB) func() time.Duration {
@@ -97,12 +99,12 @@ func BenchmarkTickWithHashAgainstTheBareStatement(b *testing.B) {
 
 func BenchmarkHashAfterMovementAgainstAScan(b *testing.B) {
 	w := fromGo(b, movers(entities), world.SQL("move", moveSQL))
-	testkit.Compare(b, entities, "entity", partOfTick(b, w, &store.Of(w).Hashing), scanning(b, plainCopy(b, w)))
+	testkit.Compare(b, entities, "entity", partOfTick(b, w, hashing), scanning(b, plainCopy(b, w)))
 }
 
 func BenchmarkHashOfRestingEntitiesAgainstAScan(b *testing.B) {
 	w := fromGo(b, movers(10*entities))
-	testkit.Compare(b, 10*entities, "entity", partOfTick(b, w, &store.Of(w).Hashing), scanning(b, plainCopy(b, w)))
+	testkit.Compare(b, 10*entities, "entity", partOfTick(b, w, hashing), scanning(b, plainCopy(b, w)))
 }
 
 func goMovement(b *testing.B) func() time.Duration {
@@ -183,7 +185,7 @@ func BenchmarkHeavyParallelLoopOnTwoCoresAgainstOne(b *testing.B) {
 				}
 			})
 		}))
-		store.Of(w).Workers = workers
+		w.Probe.Workers = workers
 		return systemTime(b, w)
 	}
 	testkit.Compare(b, entities, "entity", on(2), on(1))

@@ -3,8 +3,8 @@ package world
 import (
 	"fmt"
 
-	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 // maxBotInputs bounds what one query of a bot sends after one tick.

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/btree"
-	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/btree"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 // maxGap is the most ids that a bulk UPDATE walks past rather than seeking anew.

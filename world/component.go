@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickbase/tickbase/internal/btree"
-	"github.com/tickbase/tickbase/internal/sqltext"
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/world/internal/btree"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 // Ctx is a Go system's hold on the world, valid until the system returns.

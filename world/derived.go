@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tickbase/tickbase/internal/sqltext"
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 // Derived is data computed from some tables, such as a navigation grid. Each

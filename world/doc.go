@@ -15,6 +15,15 @@
 // Package lockstep runs a game between peers. To run one by hand, as in a unit
 // test, use [New] and [World.Step].
 //
+// # For sessions and checks
+//
+// A game needs none of these.
+//
+//   - [World.Try] runs a tick and takes it back.
+//   - [World.History] keeps past ticks.
+//   - [World.TableHashes] and [World.Compare] find where two worlds differ.
+//   - [Probe], [World.Costs] and [World.Lint] examine a game.
+//
 // # Components
 //
 // A component is a struct named as its table, which has the column

@@ -10,7 +10,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
 )
@@ -64,7 +63,7 @@ func TestAParallelLoopGivesOneResultOnAnyNumberOfCores(t *testing.T) {
 	hashes := map[uint64]bool{}
 	for _, workers := range []int{1, 2, 7} {
 		w := fromGo(t, movers(300), breed)
-		store.Of(w).Workers = workers
+		w.Probe.Workers = workers
 		steps(t, w, 4)
 		expect(t, w, "SELECT max(id) > 350, count(*) < 350 FROM entity", "1,1")
 		hashes[w.Hash()] = true
@@ -183,7 +182,7 @@ func TestDerivedDataFollowsItsTables(t *testing.T) {
 		}))
 	steps(t, w, 2)
 	must(t, w.Step(background, world.Input{Action: "build", X: 5}))
-	must(t, store.Of(w).Try(false, func() error { return w.Step(background, world.Input{Action: "build", X: 7}) }))
+	must(t, w.Try(background, world.Input{Action: "build", X: 7}))
 	steps(t, w, 2)
 	expect(t, w, "SELECT v FROM seen", "0 0 5 5 5")
 	testkit.Equal(t, "builds", builds, 4)

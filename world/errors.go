@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 // The kinds of failure that errors.Is tells apart.

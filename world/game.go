@@ -10,8 +10,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/keys"
-	"github.com/tickbase/tickbase/internal/sqltext"
+	"github.com/tickbase/tickbase/world/internal/keys"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
 // DefaultHz is the rate of a game that names none.

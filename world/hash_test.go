@@ -8,10 +8,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 var tableKinds = []string{
@@ -48,8 +47,7 @@ func TestTheIncrementalHashEqualsOneFromScratch(t *testing.T) {
 		w, err := world.New(background, game, world.Options{})
 		must(t, err)
 		defer w.Close()
-		db := store.Of(w)
-		db.KeepHistory(0, 1<<30)
+		w.History().Keep(1 << 30)
 		hashOf := func(snapshot []byte) uint64 {
 			twin, err := world.Restore(background, game, snapshot, world.Options{})
 			must(t, err)
@@ -64,8 +62,8 @@ func TestTheIncrementalHashEqualsOneFromScratch(t *testing.T) {
 			edit = func(c *world.Ctx) error {
 				for _, sql := range edits {
 					if _ = c.Exec(sql); hashMidway {
-						must(t, db.Rehash())
-						midway = db.Hash()
+						must(t, w.Rehash())
+						midway = w.Hash()
 					}
 				}
 				if rollBack {
@@ -82,7 +80,7 @@ func TestTheIncrementalHashEqualsOneFromScratch(t *testing.T) {
 			testkit.Equal(t, "hash from scratch", hashOf(w.Snapshot()), w.Hash())
 		}
 		past := rapid.Int64Range(0, w.Tick()).Draw(t, "past")
-		testkit.Equal(t, "hash from history", hashOf(db.SnapshotAt(past)), hashes[past])
+		testkit.Equal(t, "hash from history", hashOf(w.History().Snapshot(past)), hashes[past])
 	})
 }
 
@@ -111,7 +109,7 @@ func TestLayoutDoesNotMatterAndAnyChangedCellShows(t *testing.T) {
 		blob := make([]byte, sizes[k])
 		blob[rapid.IntRange(0, len(blob)-1).Draw(t, "byte")] = 1
 		must(t, shuffled.Exec(background, "UPDATE t SET v = ? WHERE k = ?", blob, k))
-		testkit.Equal(t, "tables that differ", fmt.Sprint(store.Of(plain).Tables().Differing(store.Of(shuffled).Tables())), "[t]")
+		testkit.Equal(t, "tables that differ", fmt.Sprint(plain.TableHashes().Differing(shuffled.TableHashes())), "[t]")
 	})
 }
 
@@ -148,16 +146,16 @@ func TestAnRTreeSurvivesARestoreExactly(t *testing.T) {
 
 func TestHistoryKeepsToItsCapAndThenStillNamesTables(t *testing.T) {
 	w := fromGo(t, movers(1000), world.SQL("move", moveSQL))
-	db := store.Of(w)
+	history := w.History()
 	const limit = 100 * sqlite.PageSize
-	db.KeepHistory(0, limit)
+	history.Keep(limit)
 	steps(t, w, 1)
-	first := db.Tables()
+	first := w.TableHashes()
 	steps(t, w, 50)
-	if db.HistoryBytes() > limit || db.SnapshotAt(1) != nil || db.SnapshotAt(48) == nil {
-		t.Fatalf("history of %d bytes", db.HistoryBytes())
+	if history.Bytes() > limit || history.Snapshot(1) != nil || history.Snapshot(48) == nil {
+		t.Fatalf("history of %d bytes", history.Bytes())
 	}
-	testkit.Equal(t, "tables that differ from tick 1's own", len(db.TablesAt(1).Differing(first)), 0)
-	db.ForgetBefore(51)
-	testkit.Equal(t, "bytes after forgetting", db.HistoryBytes(), 0)
+	testkit.Equal(t, "tables that differ from tick 1's own", len(history.TableHashes(1).Differing(first)), 0)
+	history.ForgetBefore(51)
+	testkit.Equal(t, "bytes after forgetting", history.Bytes(), 0)
 }

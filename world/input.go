@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 // The limits of inputs.

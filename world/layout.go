@@ -13,7 +13,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 // field is where one column lives in a Go value.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 // The names under which code that is no system is blamed and draws its randomness.
@@ -17,7 +17,7 @@ const (
 )
 
 func (w *World) setUp(ctx context.Context) error {
-	err := w.store.Transact(ctx, w.limits.Tick(), func() error {
+	err := w.store.Transact(ctx, w.limits.tick(), func() error {
 		if err := w.writeTime(0, 1); err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func (w *World) setUp(ctx context.Context) error {
 // made and rolled back, since later statements may rest on them.
 func (w *World) checkSQL(ctx context.Context) error {
 	return w.store.Try(false, func() error {
-		return w.store.Transact(ctx, w.limits.Tick(), func() error {
+		return w.store.Transact(ctx, w.limits.tick(), func() error {
 			for _, s := range w.systems {
 				sc := scope{w: w, every: s.every}
 				if s.action != "" {

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 const chunksPerWorker = 8
@@ -101,7 +101,7 @@ func (l *loop) visit(ch *chunk, from, to int, visit func(Entity, int)) {
 }
 
 func (l *loop) visitInParallel(visit func(Entity, int)) []chunk {
-	count, workers := l.grid.len(), cmp.Or(l.ctx.w.store.Workers, runtime.GOMAXPROCS(0))
+	count, workers := l.grid.len(), cmp.Or(l.ctx.w.Probe.Workers, runtime.GOMAXPROCS(0))
 	chunks := make([]chunk, min(count, workers*chunksPerWorker))
 	l.ctx.parallel = new(sync.Mutex)
 	defer func() { l.ctx.parallel = nil }()

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 // Reader is something to read a world through: a [*Ctx], a [*View], or what

@@ -10,8 +10,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 // MaxShapes is the most shapes in one picture.

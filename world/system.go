@@ -34,6 +34,9 @@ func Go(name string, run func(*Ctx) error) System { return System{name: name, ev
 // Name is the name that the system was given; that of an [On] system is "on ACTION".
 func (s System) Name() string { return s.name }
 
+// Action is the action of an [On] system, and empty for any other.
+func (s System) Action() string { return s.action }
+
 // Every makes the system run on each nth tick only, with a dt that much longer.
 // Systems of one interval take different ticks. Such a system cannot read inputs.
 func (s System) Every(n int) System {

@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 // Step runs the next tick with the given inputs, in their order. If it fails,
 // with an [*Error], the world is exactly as it was.
 func (w *World) Step(ctx context.Context, inputs ...Input) error {
 	tick := w.tick + 1
-	err := w.store.Transact(ctx, w.limits.Tick(), func() error { return w.runTick(tick, inputs) })
+	err := w.store.Transact(ctx, w.limits.tick(), func() error { return w.runTick(tick, inputs) })
 	if err != nil {
 		placed := w.placed(err, "")
 		placed.Tick = tick
@@ -22,6 +22,17 @@ func (w *World) Step(ctx context.Context, inputs ...Input) error {
 	w.tick, w.hasInputRows = tick, len(inputs) > 0
 	w.store.Remember(tick)
 	return nil
+}
+
+// Try reports whether [World.Step] would fail, and leaves the world as it was.
+func (w *World) Try(ctx context.Context, inputs ...Input) error {
+	return w.store.Try(false, func() error { return w.Step(ctx, inputs...) })
+}
+
+// TryBriefly is [World.Try] within a fraction of the limits, though never less than
+// a few times what the last tick took. It finds an input that runs away without waiting for it.
+func (w *World) TryBriefly(ctx context.Context, inputs ...Input) error {
+	return w.store.Try(true, func() error { return w.Step(ctx, inputs...) })
 }
 
 // placed makes an Error of a failure that no system took the blame for.
@@ -94,10 +105,8 @@ func (w *World) runSystems(tick int64, inputs []Input) error {
 
 // runSystem runs a system; an On system for the input at the given index.
 func (w *World) runSystem(s *system, tick int64, inputs []Input, index int) error {
-	if hook := w.store.BeforeSystem; hook != nil {
-		if err := hook(s.name); err != nil {
-			return err
-		}
+	if err := w.probeBefore(s.name); err != nil {
+		return err
 	}
 	start := time.Now()
 	c := w.enterSystem(s.name, tick, s.every, inputs)
@@ -112,11 +121,11 @@ func (w *World) runSystem(s *system, tick int64, inputs []Input, index int) erro
 		}
 		err = w.blame(s.name, c.run(s.script, nil, nil, nil))
 	}
-	s.cost.Total += time.Since(start)
-	if hook := w.store.AfterSystem; hook != nil && err == nil {
-		return hook(s.name)
+	*s.cost += time.Since(start)
+	if err != nil {
+		return err
 	}
-	return err
+	return w.probeAfter(s.name)
 }
 
 // enterSystem wipes what the connection remembers of earlier statements, which a restored peer would lack.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 // View is a read-only look at a world between two ticks, for drawing, bots and
@@ -37,7 +37,7 @@ func (w *World) View(ctx context.Context, read func(*View) error) error {
 	v.scope = scope{w: w, readOnly: true, named: v.param}
 	defer func() { v.fatal = errExpired }()
 	v.stream = w.enter("@query", w.tick, 1)
-	return w.store.Bounded(ctx, w.limits.Query(), func() error { return read(v) })
+	return w.store.Bounded(ctx, w.limits.query(), func() error { return read(v) })
 }
 
 func (v *View) param(name string, _ *sqlite.Values) (sqlite.Cell, bool) {

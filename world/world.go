@@ -3,26 +3,14 @@ package world
 import (
 	"cmp"
 	"context"
+	"io"
 	"reflect"
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
-
-// Limits bound what a game's SQL may cost. A zero field means its default.
-type Limits struct {
-	// TickSteps and TickTime bound one tick, and the setup. Steps are those of
-	// SQLite's machine; moving one entity takes about 30. The defaults are 300 million and 5 s.
-	TickSteps int64
-	TickTime  time.Duration
-	// QuerySteps and QueryTime bound one call of [World.View]. The defaults are 100 million and 2 s.
-	QuerySteps int64
-	QueryTime  time.Duration
-	// WorldBytes bounds the database. The default is 256 MiB.
-	WorldBytes int64
-}
 
 // Options configure a world.
 type Options struct {
@@ -33,8 +21,11 @@ type Options struct {
 
 // World is one running copy of a game. It is not safe for concurrent use.
 type World struct {
+	// Probe is for determinism checks.
+	Probe Probe
+
 	game   Game
-	limits store.Limits
+	limits Limits
 	store  *store.Store
 	tick   int64
 
@@ -44,6 +35,8 @@ type World struct {
 	setTime    *store.Script
 	// hasInputRows is false only when the input table is known to be empty.
 	hasInputRows bool
+	rowsReversed bool
+	systemCosts  []time.Duration
 
 	components map[reflect.Type]*component
 	derived    map[*derivation]derivedValue
@@ -57,10 +50,8 @@ type system struct {
 	System
 	schedule clock.Schedule
 	script   *store.Script
-	cost     *store.Cost
+	cost     *time.Duration
 }
-
-func init() { store.Of = func(w store.Owner) *store.Store { return w.(*World).store } }
 
 // New checks a game, runs its setup and returns the world at tick 0.
 // A fault in the game is an [*Error]. Close the world when done.
@@ -68,7 +59,7 @@ func New(ctx context.Context, game Game, opts Options) (*World, error) {
 	if err := game.Validate(); err != nil {
 		return nil, err
 	}
-	db, err := store.New(store.Limits(opts.Limits).Scaled(1).WorldBytes)
+	db, err := store.New(opts.Limits.WithDefaults().WorldBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -92,8 +83,8 @@ func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*Wo
 	if err != nil {
 		return nil, err
 	}
-	const checkFactor = 10 // checking every row and index costs more than a tick
-	db, err := store.Restore(ctx, image, store.Limits(opts.Limits).Scaled(1).WorldBytes, store.Limits(opts.Limits).Scaled(checkFactor).Tick())
+	limits := opts.Limits.WithDefaults()
+	db, err := store.Restore(ctx, image, limits.WorldBytes, limits.restore())
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +100,7 @@ func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*Wo
 
 func assemble(game Game, opts Options, db *store.Store) *World {
 	w := &World{
-		game: game.withDefaults(), limits: store.Limits(opts.Limits).Scaled(1), store: db,
+		game: game.withDefaults(), limits: opts.Limits.WithDefaults(), store: db,
 		systems: make([]system, len(game.Systems)), onAction: map[string]*system{},
 		setTime: store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"), hasInputRows: true,
 		components: map[reflect.Type]*component{}, derived: map[*derivation]derivedValue{},
@@ -120,10 +111,9 @@ func assemble(game Game, opts Options, db *store.Store) *World {
 		intervals[i] = s.every
 	}
 	schedules, _ := clock.Spread(intervals...) // Validate has checked them
-	db.Systems = make([]store.Cost, len(game.Systems))
+	w.systemCosts = make([]time.Duration, len(game.Systems))
 	for i, s := range game.Systems {
-		db.Systems[i].Name = s.name
-		w.systems[i] = system{s, schedules[i], store.Parse(s.sql), &db.Systems[i]}
+		w.systems[i] = system{s, schedules[i], store.Parse(s.sql), &w.systemCosts[i]}
 		if s.action != "" {
 			w.onAction[s.action] = &w.systems[i]
 		}
@@ -162,11 +152,23 @@ func (w *World) Hash() uint64 { return w.store.Hash() }
 // Snapshot copies the world for [Restore].
 func (w *World) Snapshot() []byte { return w.store.Snapshot() }
 
+// Size is the number of bytes that the world's data takes, and so about those of a snapshot.
+func (w *World) Size() int { return len(w.store.Conn.Image()) }
+
+// Export writes the world as a plain SQLite file.
+func (w *World) Export(to io.Writer) error {
+	_, err := to.Write(w.store.Conn.Image())
+	return err
+}
+
+// SQLiteVersion is the version of the SQLite that runs every world of this program.
+func SQLiteVersion() string { return sqlite.Version() }
+
 // Exec changes the world between ticks, built-in tables included: to set a scene
 // in a test, or to plant a desync. Parameters are as for [Ctx.Exec].
 func (w *World) Exec(ctx context.Context, sql string, args ...any) error {
 	w.hasInputRows = true
-	return w.store.Transact(ctx, w.limits.Tick(), func() error {
+	return w.store.Transact(ctx, w.limits.tick(), func() error {
 		w.enter("@exec", w.tick, 1)
 		outside := scope{w: w, mayWriteBuiltIn: true}
 		return outside.run(w.store.Cached(sql), args, nil, nil)

@@ -1,6 +1,6 @@
 // Check tests Tickbase games and recordings for determinism.
 package main
 
-import "github.com/tickbase/tickbase/internal/stock"
+import "github.com/tickbase/tickbase/cmd/internal/builtin"
 
-func main() { stock.App.Check() }
+func main() { builtin.App.Check() }

@@ -1,6 +1,6 @@
 // Client joins a Tickbase session, hosts one in a window, or shows a recording.
 package main
 
-import "github.com/tickbase/tickbase/internal/stock"
+import "github.com/tickbase/tickbase/cmd/internal/builtin"
 
-func main() { stock.App.Client() }
+func main() { builtin.App.Client() }

@@ -1,6 +1,6 @@
 // Host runs a Tickbase session for others to join.
 package main
 
-import "github.com/tickbase/tickbase/internal/stock"
+import "github.com/tickbase/tickbase/cmd/internal/builtin"
 
-func main() { stock.App.Host() }
+func main() { builtin.App.Host() }

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tickbase/tickbase/internal/checker"
-	"github.com/tickbase/tickbase/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
 )
 

@@ -10,9 +10,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/tickbase/tickbase/internal/record"
-	"github.com/tickbase/tickbase/internal/sqlite"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/window"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -139,7 +138,7 @@ func version() string {
 			}
 		}
 	}
-	return fmt.Sprintf("tickbase %s (protocol %d, recording format %d, SQLite %s)", release, proto.Version, record.FormatVersion, sqlite.Version())
+	return fmt.Sprintf("tickbase %s (protocol %d, recording format %d, SQLite %s)", release, proto.Version, record.FormatVersion, world.SQLiteVersion())
 }
 
 func (a App) games() []world.Game {

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/checker"
-	"github.com/tickbase/tickbase/internal/netsim"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/netsim"
 	"github.com/tickbase/tickbase/world"
 )
 

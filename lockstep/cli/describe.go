@@ -6,9 +6,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/tickbase/tickbase/internal/checker"
-	"github.com/tickbase/tickbase/internal/diff"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/diff"
 )
 
 // describe words an event for people.

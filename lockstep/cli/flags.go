@@ -8,11 +8,9 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/machine"
-	"github.com/tickbase/tickbase/internal/sqlite"
-	"github.com/tickbase/tickbase/internal/store"
-	"github.com/tickbase/tickbase/internal/transport"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -38,7 +36,7 @@ type limitFlags struct {
 // limits also bounds SQLite's memory in this process, with room for a few copies of the world.
 func (f limitFlags) limits() (world.Limits, error) {
 	limits := world.Limits{TickSteps: f.MaxSteps, TickTime: f.MaxTickTime, WorldBytes: f.MaxWorldMB << 20}
-	sqlite.LimitMemory(8*store.Limits(limits).Scaled(1).WorldBytes + 1<<30)
+	world.LimitMemory(8*limits.WithDefaults().WorldBytes + 1<<30)
 	return limits, cmp.Or(
 		within("--max-steps", &f.MaxSteps, 0, 1e15), within("--max-tick-time", &f.MaxTickTime, 0, 24*time.Hour), within("--max-world-mb", &f.MaxWorldMB, 0, 1<<20))
 }
@@ -84,7 +82,7 @@ func (f hostFlags) check() error {
 	if f.Resume != "" && f.Seed != nil {
 		return errors.New("--resume takes the seed from its file: leave out --seed")
 	}
-	return cmp.Or(within("--wait", f.Wait, 0, machine.MaxPlayers), within("--max-players", f.MaxPlayers, 1, machine.MaxPlayers), within("--ticks", f.Ticks, 1, 1e18),
+	return cmp.Or(within("--wait", f.Wait, 0, replication.MaxPlayers), within("--max-players", f.MaxPlayers, 1, replication.MaxPlayers), within("--ticks", f.Ticks, 1, 1e18),
 		within("--speed", f.Speed, clock.MinSpeed, clock.MaxSpeed), within("--bots", &f.Bots, 0, maxBots))
 }
 

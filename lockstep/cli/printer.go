@@ -14,10 +14,10 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/tickbase/tickbase/internal/checker"
-	"github.com/tickbase/tickbase/internal/diff"
-	"github.com/tickbase/tickbase/internal/plain"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/safetext"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -116,7 +116,7 @@ func (p *printer) finish(err error) {
 func writeLines(to io.Writer, lines ...string) {
 	var text strings.Builder
 	for _, line := range lines {
-		text.WriteString(plain.Text(line) + "\n")
+		text.WriteString(safetext.Text(line) + "\n")
 	}
 	_, _ = io.WriteString(to, text.String())
 }

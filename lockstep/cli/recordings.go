@@ -7,10 +7,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/tickbase/tickbase/internal/checker"
-	"github.com/tickbase/tickbase/internal/diff"
-	"github.com/tickbase/tickbase/internal/record"
-	"github.com/tickbase/tickbase/internal/store"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -124,7 +123,7 @@ func (f *exportCommand) run(c *checking) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(store.Of(w).Conn.Image())
+	err = w.Export(file)
 	if err = errors.Join(err, file.Close()); err != nil {
 		_ = os.Remove(f.Out)
 	}

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickbase/tickbase/internal/plain"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/safetext"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -109,16 +109,16 @@ func (a *app) report(err error) {
 func (a *app) title() string {
 	switch {
 	case a.reel != nil:
-		return plain.Text(filepath.Base(a.reel.file.Path)) + " - Tickbase"
+		return safetext.Text(filepath.Base(a.reel.file.Path)) + " - Tickbase"
 	case a.source == nil:
 		return "Tickbase"
 	}
 	for _, peer := range a.status.Peers {
 		if peer.Player > 0 && peer.Player == a.status.Player {
-			return plain.Text(a.game.Name+" - "+peer.Name) + " - Tickbase"
+			return safetext.Text(a.game.Name+" - "+peer.Name) + " - Tickbase"
 		}
 	}
-	return plain.Text(a.game.Name) + " - Tickbase"
+	return safetext.Text(a.game.Name) + " - Tickbase"
 }
 
 // regions are the parts of the window, none of which overlap.

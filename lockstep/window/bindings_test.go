@@ -8,21 +8,9 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/tickbase/tickbase/internal/keys"
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
 )
-
-func TestGamesMayBindExactlyEbitenginesKeys(t *testing.T) {
-	for _, name := range keys.Keyboard {
-		testkit.Must(t, new(ebiten.Key).UnmarshalText([]byte(name)))
-	}
-	for key := range ebiten.KeyMax + 1 {
-		if name := key.String(); name != "" && !keys.Known(name) {
-			t.Errorf("package keys lacks %s", name)
-		}
-	}
-}
 
 func TestKeysBecomeInputs(t *testing.T) {
 	list := []world.Binding{

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tickbase/tickbase/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 )
 
 const (

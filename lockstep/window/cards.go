@@ -6,9 +6,9 @@ import (
 	"image/color"
 	"strings"
 
-	"github.com/tickbase/tickbase/internal/diff"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/diff"
 )
 
 const maxCardDiffs = 4

@@ -6,8 +6,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
-
-	"github.com/tickbase/tickbase/internal/keys"
 )
 
 // The mouse's buttons count as keys, below the keyboard's.
@@ -35,9 +33,9 @@ func isMouse(key ebiten.Key) bool { return key < 0 }
 // keysNamed returns the keys that a binding's name stands for.
 func keysNamed(name string) []ebiten.Key {
 	switch strings.ToLower(name) {
-	case keys.MouseLeft:
+	case "mouseleft":
 		return []ebiten.Key{mouseLeft}
-	case keys.MouseRight:
+	case "mouseright":
 		return []ebiten.Key{mouseRight}
 	}
 	var key ebiten.Key

@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tickbase/tickbase/internal/diff"
-	"github.com/tickbase/tickbase/internal/plain"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/safetext"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -145,7 +145,7 @@ func valueText(value any) string {
 	case []byte:
 		return "blob of " + counted(int64(len(value)), "byte")
 	case string:
-		return diff.Literal(plain.Cut(value, maxValueBytes))
+		return diff.Literal(safetext.Cut(value, maxValueBytes))
 	}
 	return diff.Literal(value)
 }

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/frames"
-	"github.com/tickbase/tickbase/internal/record"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -148,7 +148,7 @@ func (r *reel) paint(ctx context.Context, o orders) time.Duration {
 		return r.restTill.Sub(now)
 	}
 	period := time.Duration(float64(time.Second) / (float64(r.game.Hz) * o.speed))
-	picture := &frames.Picture{Paused: o.paused, Speed: o.speed, RanAt: r.ranAt, Period: period}
+	picture := &present.Picture{Paused: o.paused, Speed: o.speed, RanAt: r.ranAt, Period: period}
 	picture.Err = r.player.World.View(ctx, func(v *world.View) (err error) {
 		v.Paused, v.Speed = o.paused, o.speed
 		picture.Tick, picture.Time = v.Tick, v.Time

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/internal/frames"
-	"github.com/tickbase/tickbase/internal/record"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -21,7 +21,7 @@ type reel struct {
 	game        world.Game
 	first, last int64
 
-	exchange frames.Exchange
+	exchange present.Exchange
 	views    chan func()
 	wake     chan struct{}
 

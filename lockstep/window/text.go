@@ -13,7 +13,7 @@ import (
 	"golang.org/x/image/font/gofont/gomono"
 	"golang.org/x/image/font/gofont/goregular"
 
-	"github.com/tickbase/tickbase/internal/plain"
+	"github.com/tickbase/tickbase/lockstep/internal/safetext"
 )
 
 const (
@@ -75,7 +75,7 @@ func (c *canvas) glyphs(f font) (made font, stretch float64) {
 }
 
 // showable is the one way in which text gets measured or drawn, whoever wrote it.
-func showable(s string) string { return plain.Text(plain.Cut(s, maxLabelBytes)) }
+func showable(s string) string { return safetext.Text(safetext.Cut(s, maxLabelBytes)) }
 
 func (c *canvas) measure(s string, f font) float64 {
 	made, stretch := c.glyphs(f)
@@ -118,11 +118,11 @@ func (c *canvas) writeCentred(row box, s string, f font, paint color.NRGBA) {
 
 // fitting is the longest start of a text that is no wider than width.
 func (c *canvas) fitting(s string, f font, width float64) string {
-	s = plain.Cut(s, maxLabelBytes)
+	s = safetext.Cut(s, maxLabelBytes)
 	if c.measure(s, f) <= width {
 		return s
 	}
-	return plain.Cut(s, sort.Search(len(s), func(n int) bool { return c.measure(plain.Cut(s, n+1), f) > width }))
+	return safetext.Cut(s, sort.Search(len(s), func(n int) bool { return c.measure(safetext.Cut(s, n+1), f) > width }))
 }
 
 func (c *canvas) shorten(s string, f font, width float64) string {
@@ -139,7 +139,7 @@ func (c *canvas) shorten(s string, f font, width float64) string {
 // wrap breaks a text into at most maxLines, at spaces where it can.
 func (c *canvas) wrap(s string, f font, width float64, maxLines int) []string {
 	var lines []string
-	for s = plain.Text(plain.Cut(s, maxLines*maxLabelBytes)); s != ""; {
+	for s = safetext.Text(safetext.Cut(s, maxLines*maxLabelBytes)); s != ""; {
 		line := c.fitting(s, f, width)
 		if line == s || line == "" || len(lines) == maxLines-1 {
 			return append(lines, c.shorten(s, f, width))

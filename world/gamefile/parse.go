@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tickbase/tickbase/internal/sqltext"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
 type parser struct {

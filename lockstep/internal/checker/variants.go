@@ -1,0 +1,108 @@
+package checker
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/world"
+)
+
+const (
+	restoresPerStretch = 40
+	manyWorkers        = 7
+	// wallClockGap makes even time.Now().Unix() differ between two runs.
+	wallClockGap = 1010 * time.Millisecond
+)
+
+// variant is another way to run the same ticks.
+type variant struct {
+	name, cause string
+	// before is called before each tick, and may replace the world.
+	before func(ctx context.Context, v *variant, s *stretch) error
+	// late holds the variant back until the wall clock has moved on.
+	late bool
+	w    *world.World
+}
+
+// variants are in the order that best tells causes apart: each differs from the second run in one way.
+func variants(newGame func() world.Game, seed uint64) []*variant {
+	return []*variant{
+		{name: "a second run", cause: "the system ranges over a Go map, or uses time.Now, math/rand or a package variable; sort the keys, use ctx.Uptime and ctx.Rand, and keep state in a table"},
+		{name: "a run restored from snapshots", before: restoring(newGame),
+			cause: "the system keeps a counter or a cache outside the world, or changes derived data; keep state in a table and caches in world.Derive"},
+		{name: "a run on many cores", before: func(_ context.Context, v *variant, _ *stretch) error { v.w.Probe.Workers = manyWorkers; return nil },
+			cause: "a parallel loop writes to something that its workers share; write only to the loop's arguments, or use Entity.Later"},
+		{name: "a run at other speeds, with drawing", before: pacing(seed), late: true,
+			cause: "the system reads the wall clock, or something that drawing changes; use ctx.Uptime or ctx.Tick"},
+	}
+}
+
+func restoring(newGame func() world.Game) func(context.Context, *variant, *stretch) error {
+	return func(ctx context.Context, v *variant, s *stretch) error {
+		every := int64(len(s.Steps)/restoresPerStretch) | 1 // odd, to meet systems in every phase
+		if tick := v.w.Tick(); tick%every != 0 && tick != 1 {
+			return nil
+		}
+		w, err := world.Restore(ctx, newGame(), v.w.Snapshot(), world.Options{Limits: s.Limits})
+		if err == nil {
+			v.w.Close()
+			v.w, w.Probe.Workers = w, 1
+		}
+		return err
+	}
+}
+
+// pacing takes ticks from a clock with random speeds, pauses, steps and slices of time, and draws frames between them.
+func pacing(seed uint64) func(context.Context, *variant, *stretch) error {
+	random := rand.New(rand.NewPCG(seed, 1))
+	var pace *clock.Clock
+	return func(ctx context.Context, v *variant, _ *stretch) (err error) {
+		if pace == nil {
+			pace, err = clock.New(v.w.Game().Hz)
+		}
+		for err == nil && !pace.Next() {
+			switch random.IntN(6) {
+			case 0:
+				err = pace.SetSpeed([]float64{1, 4, clock.MaxSpeed}[random.IntN(3)])
+			case 1:
+				err = pace.Step(1 + random.Int64N(3))
+			default:
+				pace.Resume()
+			}
+			pace.Advance(time.Duration(random.Int64N(int64(2*time.Second))) / time.Duration(v.w.Game().Hz))
+			if err == nil {
+				err = v.w.View(ctx, func(view *world.View) error {
+					view.Alpha, view.Paused, view.Speed, view.Player = pace.Alpha(), pace.Paused(), pace.Speed(), random.IntN(2)
+					_, err := view.Shapes(nil)
+					return err
+				})
+			}
+		}
+		return err
+	}
+}
+
+// run takes the variant through a stretch, up to the first difference.
+func (v *variant) run(ctx context.Context, s *stretch, newGame func() world.Game, ticked func()) (found *finding, err error) {
+	if v.w == nil {
+		v.w, found, err = s.open(ctx, newGame)
+	}
+	for i := 0; i < len(s.Steps) && found == nil && err == nil; i++ {
+		if v.before != nil {
+			err = v.before(ctx, v, s)
+		}
+		if err == nil {
+			found, err = follow(ctx, v.w, s.Steps[i]), ctx.Err()
+		}
+		ticked()
+	}
+	return found, err
+}
+
+func (v *variant) close() {
+	if v.w != nil {
+		v.w.Close()
+	}
+}

@@ -1,0 +1,43 @@
+package compress_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"runtime"
+	"testing"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/internal/compress"
+	"github.com/tickbase/tickbase/world"
+)
+
+func TestADamagedOrOversizedSnapshotIsRefusedBeforeItCostsMuchMemory(t *testing.T) {
+	const size = 64 << 20
+	original := make([]byte, size)
+	sound := compress.Pack(original[:5], original[5:])
+	data, err := compress.Unpack(sound, size)
+	testkit.Must(t, err)
+	testkit.Equal(t, "unpacks to what was packed", bytes.Equal(data, original), true)
+
+	_, used := binary.Uvarint(sound)
+	claiming := func(claim uint64) []byte { return append(binary.AppendUvarint(nil, claim), sound[used:]...) }
+	flipped := bytes.Clone(sound)
+	flipped[len(flipped)-1] ^= 1
+	for name, c := range map[string]struct {
+		packed []byte
+		want   error
+	}{
+		"over the limit": {claiming(1 << 40), world.ErrLimit}, "more than it states": {claiming(100), world.ErrDamaged},
+		"less than it states": {claiming(2 * size), world.ErrDamaged}, "cut short": {sound[:len(sound)/2], world.ErrDamaged},
+		"a wrong checksum": {flipped, world.ErrDamaged}, "empty": {nil, world.ErrDamaged},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := compress.Unpack(c.packed, 4*size)
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, c.want) || used > size/8 {
+			t.Errorf("%s: %v, after allocating %d bytes", name, err, used)
+		}
+	}
+}

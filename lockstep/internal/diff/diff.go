@@ -1,0 +1,128 @@
+// Package diff reports, as events and as text, the cells in which two worlds differ.
+package diff
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/world"
+)
+
+// maxDiffs bounds the list; the rest are counted.
+const maxDiffs = 50
+
+// Open restores a snapshot for reading alone, which needs none of its game.
+func Open(ctx context.Context, snapshot []byte, limits world.Limits) (*world.World, error) {
+	return world.Restore(ctx, world.Game{Name: "snapshot"}, snapshot, world.Options{Limits: limits})
+}
+
+// Snapshots is [Worlds] for two snapshots.
+func Snapshots(ctx context.Context, host, peer []byte, limits world.Limits, first ...string) (event.Difference, error) {
+	hostWorld, err := Open(ctx, host, limits)
+	if err != nil {
+		return event.Difference{}, err
+	}
+	defer hostWorld.Close()
+	peerWorld, err := Open(ctx, peer, limits)
+	if err != nil {
+		return event.Difference{}, err
+	}
+	defer peerWorld.Close()
+	return Worlds(ctx, hostWorld, peerWorld, first...)
+}
+
+// Worlds compares the tables whose hashes differ, starting with those named first.
+// After an error the result still names the tables.
+func Worlds(ctx context.Context, host, peer *world.World, first ...string) (event.Difference, error) {
+	found := event.Difference{Tables: host.TableHashes().Differing(peer.TableHashes()), Diffs: []event.Diff{}}
+	slices.SortStableFunc(found.Tables, func(a, b string) int { return rank(first, a) - rank(first, b) })
+	for _, table := range found.Tables {
+		err := host.Compare(ctx, peer, table, func(d world.Difference) {
+			if len(found.Diffs) == maxDiffs {
+				found.More++
+			} else {
+				found.Diffs = append(found.Diffs, asEvent(table, d))
+			}
+		})
+		if err != nil {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+func rank(first []string, name string) int {
+	if slices.Contains(first, name) {
+		return 0
+	}
+	return 1
+}
+
+func asEvent(table string, d world.Difference) event.Diff {
+	e := event.Diff{Table: table, RowID: d.RowID, Key: literals(d.Key), Column: d.Column}
+	switch {
+	case d.Theirs == nil:
+		e.Change, e.Host = event.Missing, literals(d.Ours)
+	case d.Ours == nil:
+		e.Change, e.Peer = event.Extra, literals(d.Theirs)
+	default:
+		e.Change, e.Host, e.Peer = event.Changed, d.Ours[0], d.Theirs[0]
+	}
+	return e
+}
+
+func literals(values []any) string {
+	parts := make([]string, len(values))
+	for i, value := range values {
+		parts[i] = Literal(value)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Literal writes a value as SQL would, so that 1, 1.0 and '1' look different.
+func Literal(value any) string {
+	switch v := value.(type) {
+	case nil:
+		return "NULL"
+	case string:
+		return "'" + strings.ReplaceAll(v, "'", "''") + "'"
+	case []byte:
+		return fmt.Sprintf("x'%x'", v)
+	case float64:
+		if math.IsInf(v, 0) {
+			return strings.Replace(fmt.Sprint(math.Copysign(9, v)), "9", "9e999", 1)
+		}
+		format := byte('g')
+		if size := math.Abs(v); size >= 1e-5 && size < 1e15 {
+			format = 'f'
+		}
+		text := strconv.FormatFloat(v, format, -1, 64)
+		if !strings.ContainsAny(text, ".e") {
+			text += ".0"
+		}
+		return text
+	}
+	return fmt.Sprint(value)
+}
+
+// Describe words one difference, calling the two sides by the given names.
+func Describe(d event.Diff, host, peer string) string {
+	const maxValue = 120
+	row := fmt.Sprintf("%s row %d", d.Table, d.RowID)
+	if d.Key != "" {
+		row = fmt.Sprintf("%s row (%.*s)", d.Table, maxValue, d.Key)
+	}
+	switch d.Change {
+	case event.Missing:
+		return fmt.Sprintf("%s: only %s has it: (%.*s)", row, host, maxValue, d.Host)
+	case event.Extra:
+		return fmt.Sprintf("%s: only %s has it: (%.*s)", row, peer, maxValue, d.Peer)
+	}
+	has := func(side string, value any) string { return fmt.Sprintf("%s has %.*s", side, maxValue, Literal(value)) }
+	return fmt.Sprintf("%s, column %s: %s, %s", row, d.Column, has(host, d.Host), has(peer, d.Peer))
+}

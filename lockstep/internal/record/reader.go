@@ -1,0 +1,252 @@
+package record
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	driver "github.com/mattn/go-sqlite3"
+
+	"github.com/tickbase/tickbase/lockstep/internal/compress"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// File is a recording, as far as it was written when it was opened.
+type File struct {
+	Path   string
+	Offer  proto.Offer
+	Hz     int
+	SQLite string
+
+	db       *sql.DB
+	limits   world.Limits
+	segments []segment
+}
+
+// segment is a snapshot with the log that follows it.
+type segment struct {
+	id, first, last int64
+	continues       bool
+	lastPiece       int64
+}
+
+// Open reads a recording's outline. Close it when done.
+func Open(path string, limits world.Limits) (*File, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, fmt.Errorf("%w %s: %w", ErrUnreadable, path, errors.Unwrap(err))
+	} else if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%w %s: it is not a file", ErrUnreadable, path)
+	}
+	// Not read-only, because a killed writer's journal has to be rolled back.
+	db, err := connect(path, "_query_only=on")
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Path: path, db: db, limits: replica.Loose(limits)}
+	if err = f.checkFormat(); err == nil {
+		err = f.readOutline()
+	}
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// Close closes the file.
+func (f *File) Close() { _ = f.db.Close() }
+
+func (f *File) unreadable(why string) error {
+	return fmt.Errorf("%w %s: %s", ErrUnreadable, f.Path, why)
+}
+
+func (f *File) damaged(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return f.unreadable(fmt.Sprintf("it is damaged (%v)", cause))
+}
+
+func (f *File) checkFormat() error {
+	var application, version int64
+	err := f.db.QueryRow("PRAGMA application_id").Scan(&application)
+	if failure, ok := errors.AsType[driver.Error](err); ok && failure.Code == driver.ErrNotADB || err == nil && application != applicationID {
+		return f.unreadable("it is not a Tickbase recording")
+	}
+	if err = errors.Join(err, f.db.QueryRow("PRAGMA user_version").Scan(&version)); err != nil {
+		return f.damaged(errors.New("its header is wrong, or it is cut short"))
+	}
+	if version > FormatVersion {
+		return f.unreadable(fmt.Sprintf("it has format version %d, newer than this program's %d: update Tickbase", version, FormatVersion))
+	}
+	for _, definition := range schema {
+		if err := f.db.QueryRow("SELECT 1 FROM sqlite_schema WHERE sql = ?", definition).Scan(new(int)); err != nil {
+			return f.damaged(errors.New("a table is missing or changed"))
+		}
+	}
+	return nil
+}
+
+func (f *File) readOutline() error {
+	o := &f.Offer
+	if err := f.db.QueryRow("SELECT * FROM game").Scan(&o.Name, &f.Hz, &o.Identity, &o.File, &o.Source, &f.SQLite); err != nil {
+		return f.damaged(err)
+	}
+	rows, err := f.db.Query(`
+		SELECT s.id, s.tick, coalesce(l.last_tick, s.tick), s.continues, coalesce(l.id, 0) FROM snapshot s
+		LEFT JOIN log l ON l.id = (SELECT max(id) FROM log WHERE snapshot_id = s.id) ORDER BY s.id`)
+	if err != nil {
+		return f.damaged(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var s segment
+		if err := rows.Scan(&s.id, &s.first, &s.last, &s.continues, &s.lastPiece); err != nil {
+			return f.damaged(err)
+		}
+		f.segments = append(f.segments, s)
+	}
+	if rows.Err() == nil && len(f.segments) == 0 {
+		return f.damaged(errors.New("it has no snapshot"))
+	}
+	return f.damaged(rows.Err())
+}
+
+// First is the tick at which the recording starts.
+func (f *File) First() int64 { return f.segments[0].first }
+
+// Last is the tick at which it ends.
+func (f *File) Last() int64 { return f.segments[len(f.segments)-1].last }
+
+// Game finds the recording's game, as [replica.Find] does.
+func (f *File) Game(known []world.Game, strict bool) (world.Game, error) {
+	game, err := replica.Find(&f.Offer, known, strict)
+	if err != nil {
+		return game, fmt.Errorf("%s was recorded under %w", f.Path, err)
+	}
+	return game, nil
+}
+
+// segmentOf finds the latest segment that has a tick. A peer that skipped ahead left a gap.
+func (f *File) segmentOf(tick int64) (int, error) {
+	for i, s := range slices.Backward(f.segments) {
+		if s.first <= tick && tick <= s.last {
+			return i, nil
+		}
+	}
+	return 0, fmt.Errorf("%s has no tick %d: it goes from tick %d to tick %d", f.Path, tick, f.First(), f.Last())
+}
+
+// Nearest is the first recorded tick at or after the given one, or else the last.
+func (f *File) Nearest(tick int64) int64 {
+	for _, s := range f.segments {
+		if tick <= s.last {
+			return max(tick, s.first)
+		}
+	}
+	return f.Last()
+}
+
+// HasSnapshot reports whether a tick can be had without running the game.
+func (f *File) HasSnapshot(tick int64) bool {
+	i, err := f.segmentOf(tick)
+	return err == nil && f.segments[i].first == tick
+}
+
+func (f *File) blob(query string, maxBytes int64, args ...any) ([]byte, error) {
+	var packed []byte
+	if err := f.db.QueryRow(query, args...).Scan(&packed); err != nil {
+		return nil, err
+	}
+	return compress.Unpack(packed, maxBytes)
+}
+
+func (f *File) state(s segment) (proto.State, error) {
+	data, err := f.blob("SELECT state FROM snapshot WHERE id = ?", proto.MaxStateBytes, s.id)
+	if err != nil {
+		return proto.State{}, f.damaged(err)
+	}
+	state, err := proto.DecodeState(data)
+	if err == nil && state.Tick != s.first {
+		err = errors.New("a snapshot is not of the tick that it states")
+	}
+	return state, f.damaged(err)
+}
+
+func (f *File) snapshot(s segment) ([]byte, error) {
+	data, err := f.blob("SELECT world FROM snapshot WHERE id = ?", f.limits.WorldBytes, s.id)
+	return data, f.damaged(err)
+}
+
+// Desync returns the second world of a dump, or nil for any other recording.
+func (f *File) Desync() (*Desync, error) {
+	var d Desync
+	err := f.db.QueryRow("SELECT tick, peer, note FROM desync").Scan(&d.Tick, &d.Peer, &d.Note)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	}
+	if err == nil {
+		d.World, err = f.blob("SELECT world FROM desync", f.limits.WorldBytes)
+	}
+	return &d, f.damaged(err)
+}
+
+var errLogMissing = errors.New("a part of the log is missing")
+
+// logReader reads one segment's entries. It holds no lock between pieces, so a live writer is not held up.
+type logReader struct {
+	file    *File
+	segment segment
+	// index is that of the next entry.
+	index, piece int64
+	rest         []byte
+}
+
+// next returns nil at the segment's end.
+func (r *logReader) next() (proto.Entry, error) {
+	for len(r.rest) == 0 {
+		if r.piece >= r.segment.lastPiece {
+			return nil, nil
+		}
+		var first, sum int64
+		err := r.file.db.QueryRow("SELECT id, first_entry, checksum, entries FROM log WHERE snapshot_id = ? AND id > ? ORDER BY id LIMIT 1", r.segment.id, r.piece).Scan(&r.piece, &first, &sum, &r.rest)
+		if err == nil && sum != checksum(r.rest) {
+			err = errors.New("a part of the log fails its checksum")
+		} else if err == nil && first != r.index {
+			err = errLogMissing
+		}
+		if err != nil {
+			return nil, r.file.damaged(err)
+		}
+	}
+	entry, rest, err := proto.ReadEntry(r.rest)
+	r.index, r.rest = r.index+1, rest
+	return entry, r.file.damaged(err)
+}
+
+// Hashes reads the hash of every recorded tick, without running the game.
+func (f *File) Hashes() (map[int64]uint64, error) {
+	hashes := map[int64]uint64{}
+	for _, s := range f.segments {
+		state, err := f.state(s)
+		if err != nil {
+			return nil, err
+		}
+		tick, log := state.Tick, logReader{file: f, segment: s, index: state.Index}
+		hashes[tick] = state.Hash
+		for entry, err := log.next(); entry != nil || err != nil; entry, err = log.next() {
+			if err != nil {
+				return nil, err
+			}
+			if ran, ok := entry.(*proto.Tick); ok {
+				tick++
+				hashes[tick] = ran.Hash
+			}
+		}
+	}
+	return hashes, nil
+}

@@ -1,0 +1,110 @@
+// Package replica joins a game to its log: it finds the game that a host or a
+// recording names, and turns logged inputs into a world's.
+package replica
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/gamefile"
+)
+
+// ErrOtherGame means that this program lacks the rules of a session or a recording.
+var ErrOtherGame = errors.New("other rules")
+
+// Describe says which game this is. The source goes along only if it is the whole game.
+func Describe(game world.Game) *proto.Offer {
+	offer := &proto.Offer{Name: game.Name, Identity: game.Identity()}
+	parsed, err := gamefile.Parse(game.File, []byte(game.Source))
+	if err == nil && game.Init == nil && parsed.Identity() == offer.Identity {
+		offer.File, offer.Source = filepath.Base(game.File), game.Source
+	}
+	return offer
+}
+
+// Find returns the game that an offer describes: one of those known or, unless
+// strict, the offer's own source.
+func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, error) {
+	err := fmt.Errorf("%w: it is %q, a Go game that this program does not have", ErrOtherGame, offer.Name)
+	for _, game := range known {
+		if game.Identity() == offer.Identity {
+			return game, nil
+		}
+		if strict || game.Name == offer.Name {
+			err = fmt.Errorf("%w: %s", ErrOtherGame, Difference(game.Identity(), offer.Identity))
+		}
+	}
+	if strict || offer.Source == "" {
+		return world.Game{}, err
+	}
+	game, err := gamefile.Parse(offer.File, []byte(offer.Source))
+	if err == nil && game.Identity() != offer.Identity {
+		err = fmt.Errorf("%w: %s", ErrOtherGame, Difference(game.Identity(), offer.Identity))
+	}
+	return game, err
+}
+
+// Difference names the first rule in which two identities differ.
+func Difference(ours, theirs string) string {
+	theirLines := strings.Split(theirs, "\n")
+	for i, line := range strings.Split(ours, "\n") {
+		if i >= len(theirLines) || line == theirLines[i] {
+			continue
+		}
+		what, here, _ := strings.Cut(line, "\t")
+		_, there, _ := strings.Cut(theirLines[i], "\t")
+		if strings.HasPrefix(here, "#") {
+			return fmt.Sprintf("the game's %s differs", what)
+		}
+		return fmt.Sprintf("the game's %s is %.300s here and %.300s there", what, here, there)
+	}
+	return "the games differ"
+}
+
+// Loose returns the limits for running what a host has already run. Only the
+// host judges a tick, since steps and pages differ on a restored world.
+func Loose(limits world.Limits) world.Limits {
+	const leeway = 4
+	limits = limits.WithDefaults()
+	limits.TickSteps *= leeway
+	limits.TickTime *= leeway
+	limits.WorldBytes *= leeway
+	return limits
+}
+
+// Inputs appends the inputs of the next tick.
+func Inputs(inputs []world.Input, waiting []proto.Waiting) []world.Input {
+	for _, w := range waiting {
+		in := w.Input
+		inputs = append(inputs, world.Input{
+			Kind: world.InputKind(in.Kind), Player: w.Player, Action: in.Action,
+			X: in.X, Y: in.Y, NoX: in.NoX, NoY: in.NoY, Data: in.Data, Blob: in.Blob,
+		})
+	}
+	return inputs
+}
+
+// Command wraps an input for the host, as every peer will decode it.
+func Command(in world.Input) proto.Command {
+	if in.NoX {
+		in.X = 0
+	}
+	if in.NoY {
+		in.Y = 0
+	}
+	return proto.Command{Input: proto.Input{
+		Kind: proto.InputKind(in.Kind), Action: in.Action, X: in.X, Y: in.Y, NoX: in.NoX, NoY: in.NoY, Data: in.Data, Blob: in.Blob,
+	}}
+}
+
+// CheckInput says why a player cannot send an input.
+func CheckInput(in world.Input) error {
+	if in.Kind > world.Point {
+		return errors.New("only a session makes joins and leaves")
+	}
+	return in.Validate()
+}

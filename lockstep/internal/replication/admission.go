@@ -1,0 +1,175 @@
+package replication
+
+import (
+	"crypto/subtle"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// Opened implements [Machine].
+func (s *Sequencer) Opened(link Link, now time.Time) {
+	if len(s.halfOpen) >= maxHalfOpen {
+		// Evicting a stranger first means that those without an invite cannot crowd out those with one.
+		i := slices.IndexFunc(s.halfOpen, func(p *peer) bool { return p.hello == nil })
+		s.abandon(s.halfOpen[max(i, 0)])
+	}
+	s.links++
+	p := &peer{link: link, openedAt: now, serial: s.links, key: link.Key()}
+	s.halfOpen, s.byLink[link] = append(s.halfOpen, p), p
+}
+
+// greet leads a client through hello, offer and acceptance.
+func (s *Sequencer) greet(p *peer, message proto.Message, now time.Time) error {
+	hello, isHello := message.(*proto.Hello)
+	_, isAccept := message.(*proto.Accept)
+	switch {
+	case isHello && p.hello == nil:
+		if reason, text := s.vet(p.key, hello); text != "" {
+			s.drop(p, reason, text, now)
+			return nil
+		}
+		if p.hello, p.accepted = hello, hello.Game == s.digest; !p.accepted {
+			p.link.Send(s.offer)
+		}
+	case isAccept && p.hello != nil:
+		p.accepted = true
+	default:
+		return fmt.Errorf("a %T before joining", message)
+	}
+	s.admit(p, now)
+	return nil
+}
+
+func (s *Sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string) {
+	seat := s.State.Seat(s.seatOf(key))
+	switch {
+	case hello.Version != proto.Version:
+		return proto.OtherVersion, fmt.Sprintf("the host speaks protocol version %d and this client version %d: update the older one", proto.Version, hello.Version)
+	case !s.host.Open && hello.Secret == proto.Secret{}:
+		return proto.NoInvite, "this session needs an invite: ask the host for its tickbase:// link"
+	case !s.host.Open && subtle.ConstantTimeCompare(hello.Secret[:], s.host.Secret[:]) != 1:
+		return proto.WrongInvite, "the invite is wrong: copy it again, whole"
+	case s.kicked[key] || seat != nil && seat.Kicked:
+		return proto.Kicked, "kicked by the host"
+	case seat != nil && !hello.Spectate && hello.Epoch == s.State.Epoch && hello.Run != seat.Run:
+		return proto.Replaced, tookOver // its sequence numbers are forgotten, so its inputs could run twice
+	case key == s.self.key:
+		return proto.Replaced, "this is the host's own key: use another name or key file"
+	case hello.SQLite != world.SQLiteVersion():
+		return proto.OtherGame, fmt.Sprintf("the host has SQLite version %s and this client %s: build both from the same modules", world.SQLiteVersion(), hello.SQLite)
+	}
+	return 0, ""
+}
+
+// admit lets in a client that has accepted the game, unless it must wait for a snapshot.
+func (s *Sequencer) admit(newcomer *peer, now time.Time) {
+	hello := newcomer.hello
+	if !newcomer.accepted {
+		return
+	}
+	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.journal.first && hello.Index <= s.journal.end()
+	if !hello.Spectate {
+		newcomer.player = s.seatOf(newcomer.key)
+	}
+	if reason, text := s.vet(newcomer.key, hello); text != "" { // it may have been kicked since its hello
+		s.drop(newcomer, reason, text, now)
+		return
+	}
+	if old := s.holder(newcomer); old != nil && old.serial > newcomer.serial {
+		s.abandon(newcomer) // a hello that was long on its way must not displace a newer connection
+		return
+	}
+	if text := s.noRoom(newcomer.player, now); text != "" {
+		s.drop(newcomer, proto.Full, text, now)
+		return
+	}
+	if s.ending() && !resumes {
+		s.drop(newcomer, proto.Over, "the session has ended", now)
+		return
+	}
+	if !resumes && !s.hasRoomToLoad() {
+		return
+	}
+	p := s.place(newcomer, now)
+	welcome := &proto.Welcome{Epoch: s.State.Epoch, Player: p.player, Name: p.name}
+	seat := s.State.Seat(p.player)
+	if seat != nil && seat.Run == p.run {
+		welcome.Mark = seat.Mark
+	}
+	p.link.Admit()
+	p.link.Send(welcome)
+	if p.cursor = hello.Index; !resumes {
+		s.sendSnapshot(p, now)
+	}
+	p.report.Received, p.report.Loaded = p.cursor, 0
+	if p.player != 0 && (seat == nil || !seat.Connected || seat.Run != p.run) {
+		s.log(&proto.Join{Player: p.player, Name: p.name, Key: p.key, Run: p.run}, now)
+		delete(s.heldFor, p.player)
+	}
+	s.stream(p)
+	s.rounds.rosterAt = earliest(s.rounds.rosterAt, now.Add(rosterEvery))
+	p.link.Send(&proto.Roster{Peers: s.roster(now)})
+}
+
+const tookOver = "another client with the same key took over"
+
+// holder is the peer that a newcomer would replace. A key may both play and spectate.
+func (s *Sequencer) holder(newcomer *peer) *peer {
+	for _, p := range s.peers {
+		if p.key == newcomer.key && p.player == newcomer.player {
+			return p
+		}
+	}
+	return nil
+}
+
+// place makes a newcomer the one peer of its key. A client that only lost its link goes on as it was.
+func (s *Sequencer) place(newcomer *peer, now time.Time) *peer {
+	link, hello := newcomer.link, newcomer.hello
+	s.halfOpen = slices.DeleteFunc(s.halfOpen, func(other *peer) bool { return other == newcomer })
+	p := newcomer
+	if old := s.holder(newcomer); old != nil {
+		s.logRefusals(old, now)
+		s.closeDispute(old, nil, now)
+		if old.run == hello.Run {
+			s.unlink(old, nil)
+			p = old
+		} else {
+			s.unlink(old, &proto.Goodbye{Reason: proto.Replaced, Text: tookOver})
+			p.allowance = old.allowance
+		}
+		s.peers = slices.DeleteFunc(s.peers, func(other *peer) bool { return other == old })
+	} else {
+		p.allowance = newAllowance(s.State.Tick, now)
+	}
+	if p == newcomer {
+		p.run, p.name = hello.Run, s.freeName(hello.Name, p)
+		p.report = proto.Report{Applied: hello.Index, Tick: s.State.Tick}
+	}
+	p.serial = newcomer.serial
+	p.link, p.admitted, p.heardAt, p.progressAt, p.loss = link, true, now, now, lossMeter{}
+	s.peers, s.byLink[link] = append(s.peers, p), p
+	return p
+}
+
+func (s *Sequencer) hasRoomToLoad() bool {
+	loading := 0
+	for _, p := range s.peers {
+		if p.load.pending {
+			loading += p.load.bytes
+		}
+	}
+	return loading == 0 || loading+s.World.Size() <= maxLoadingBytes
+}
+
+func (s *Sequencer) sendSnapshot(p *peer, now time.Time) {
+	state, snapshot := s.Checkpoint()
+	p.link.Transfer(&proto.Transfer{Purpose: proto.Snapshot, State: state, World: snapshot})
+	p.load = load{pending: true, since: now, index: s.State.Index, tick: s.State.Tick, bytes: len(snapshot)}
+	p.cursor, p.progressAt = s.State.Index, now
+	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, s.State.Tick
+}

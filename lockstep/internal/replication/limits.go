@@ -1,0 +1,104 @@
+package replication
+
+import (
+	"time"
+
+	"github.com/tickbase/tickbase/proto"
+)
+
+// Sending. Datagrams are congestion controlled, so repeating all that is
+// unconfirmed would choke a bad link: each thing goes in a few datagrams only,
+// and a stream, flushed less often, guarantees it.
+const (
+	datagramRounds = 3
+	// minRound spaces datagrams, and repeatAfter is when one is repeated if nothing follows it.
+	minRound    = 4 * time.Millisecond
+	repeatAfter = 20 * time.Millisecond
+	streamEvery = 100 * time.Millisecond
+	// Above 1x, ticks go in batches, on the stream alone.
+	batchEvery      = 16 * time.Millisecond
+	fastReportEvery = 25 * time.Millisecond
+	reportEvery     = 100 * time.Millisecond
+	pulseEvery      = 200 * time.Millisecond
+	// The roster grows with the peers, so it is sent less often the more there are.
+	rosterEvery        = 500 * time.Millisecond
+	rosterEveryPerPeer = 20 * time.Millisecond
+	// maxInFlightBytes bounds the log that is sent to one peer and not yet confirmed.
+	maxInFlightBytes = 2 << 20
+	maxMessageBytes  = 256 << 10
+)
+
+// Liveness, judged by what a peer's simulation says: QUIC alone keeps a hung peer looking alive.
+const (
+	watchEvery  = 50 * time.Millisecond
+	silentAfter = 700 * time.Millisecond
+	relinkAfter = 5 * time.Second
+	dropAfter   = 10 * time.Second
+	stuckAfter  = 20 * time.Second
+	// seatHeld is how long a lost player still counts toward a full session.
+	seatHeld = time.Minute
+	// A host that ends waits for silent peers this long, and for all at most endWithin.
+	endSilence = 3 * time.Second
+	endWithin  = 15 * time.Second
+	// ownStall is a gap between polls for which others are not blamed.
+	ownStall = time.Second
+)
+
+// Joining.
+const (
+	maxHalfOpen     = 512
+	handshakeWithin = 15 * time.Second
+	maxSpectators   = 256
+	// MaxPlayers is what a roster holds besides the spectators.
+	MaxPlayers = proto.MaxPeers - maxSpectators
+	// maxLoadingBytes bounds the snapshots on their way at once; further joiners wait.
+	maxLoadingBytes = 1 << 30
+	// joinHold is how long a joining player may hold a fast session at 1x.
+	joinHold = time.Minute
+)
+
+// Keeping up.
+const (
+	// slack is the work that a player may have queued above 1x, beyond the round trip.
+	slack = 150 * time.Millisecond
+	// A peer that would replay for longer than farBehind gets a snapshot, if that is quicker.
+	farBehind   = 3 * time.Second
+	maxCatchUps = 3
+	// A peer that keeps up for steadyFor starts its count of catch-ups anew.
+	steadyFor = 10 * time.Second
+	// A host keeps keptEntries of its log for peers that return, and more for one that is still behind.
+	keptEntries     = 1 << 14
+	maxKeptEntries  = 1 << 19
+	maxKeptLogBytes = 64 << 20
+	// maxEarlyChunks bounds the datagrams held while an earlier one is missing.
+	maxEarlyChunks = 128
+)
+
+// One player's commands. Each tick adds commandsPerTick, so that bots can play at 64x.
+const (
+	commandBurst      = 4096
+	commandsPerSecond = 1000
+	commandsPerTick   = 4
+	byteBurst         = 8 << 20
+	bytesPerSecond    = 1 << 20
+	// These bound the inputs that wait for one tick, as while paused.
+	maxWaitingEach  = 8192
+	maxWaitingBytes = 32 << 20
+	// maxPending bounds a peer's own commands that are not yet applied.
+	maxPending      = 16384
+	maxPendingBytes = 16 << 20
+	maxBotPending   = 1024
+	// retryBudget bounds the trial runs of a failed tick; one that breaks a limit counts as runawayCost.
+	retryBudget = 96
+	runawayCost = 3
+)
+
+// Desyncs.
+const (
+	maxDesyncs   = 3
+	desyncWindow = time.Minute
+	// verdictWithin is how long the host waits to hear whether others differ on the same tick.
+	verdictWithin = 300 * time.Millisecond
+	// repairGrace keeps a desynced player from slowing a fast session.
+	repairGrace = 2 * time.Second
+)

@@ -1,0 +1,77 @@
+package replication
+
+import (
+	"time"
+
+	"github.com/tickbase/tickbase/proto"
+)
+
+// sender times the sending of a follower's commands, as rounds does the host's log.
+type sender struct {
+	rounds
+	// The host has the commands up to confirmed, and the stream those up to streamed.
+	confirmed, streamed int64
+}
+
+// unconfirmed shows the commands after a sequence number that the host may lack.
+// Only commands that the log holds are ever settled, so these have no gaps.
+func (f *Follower) unconfirmed(after int64) []pending {
+	if seat := f.ownSeat(); seat != nil && f.State.Epoch == f.epoch {
+		after = max(after, seat.Mark)
+	}
+	return f.outbox.after(max(after, f.sender.confirmed))
+}
+
+// Submit implements [Machine].
+func (f *Follower) Submit(c proto.Command, now time.Time) {
+	if f.enqueue(c, now) {
+		f.sender.fresh = true
+	}
+}
+
+// batch takes commands from the start of a list, as many as fit but at least one.
+func batch(commands []pending, maxBytes int) (m *proto.Commands, bytes int) {
+	m = &proto.Commands{First: commands[0].sequence}
+	for _, p := range commands[:min(len(commands), proto.MaxCommands)] {
+		if len(m.List) > 0 && bytes+commandBytes(p.Command) > maxBytes {
+			break
+		}
+		m.List, bytes = append(m.List, p.Command), bytes+commandBytes(p.Command)
+	}
+	return m, bytes
+}
+
+func (f *Follower) sendCommands(now time.Time) time.Time {
+	s := &f.sender
+	unconfirmed := f.unconfirmed(0)
+	if !f.welcomed || len(unconfirmed) == 0 {
+		s.fresh, s.repeats, s.streamAt = false, 0, now.Add(streamEvery)
+		return s.streamAt
+	}
+	if at, wanted := s.nextAt(minRound); wanted && !now.Before(at) {
+		const room = proto.MaxDatagramBytes - 16
+		if m, bytes := batch(unconfirmed, room); bytes <= room && len(m.List) == len(unconfirmed) {
+			f.link.SendDatagram(m)
+		} else {
+			s.streamAt = now
+		}
+		s.sent(0, now)
+	}
+	if due(&s.streamAt, streamEvery, now) {
+		f.streamCommands()
+	}
+	if at, wanted := s.nextAt(minRound); wanted {
+		return earliest(at, s.streamAt)
+	}
+	return s.streamAt
+}
+
+// streamCommands guarantees what the datagrams may have lost.
+func (f *Follower) streamCommands() {
+	s := &f.sender
+	for unsent := f.unconfirmed(s.streamed); len(unsent) > 0; unsent = f.unconfirmed(s.streamed) {
+		m, _ := batch(unsent, maxMessageBytes)
+		f.link.Send(m)
+		s.streamed = m.First + int64(len(m.List)) - 1
+	}
+}

@@ -1,0 +1,132 @@
+package replication
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tickbase/tickbase/proto"
+)
+
+// lossMeter follows a link's round trip and its recent loss.
+type lossMeter struct {
+	roundTrip  time.Duration
+	share      float64
+	sent, lost uint64
+}
+
+func (m *lossMeter) update(stats LinkStats) {
+	const packetsPerSample = 200
+	m.roundTrip = stats.RoundTrip
+	sent, lost := float64(stats.PacketsSent-m.sent), max(float64(stats.PacketsLost)-float64(m.lost), 0)
+	if sent >= packetsPerSample {
+		m.share, m.sent, m.lost = (m.share+min(lost/sent, 1))/2, stats.PacketsSent, stats.PacketsLost
+	} else if m.sent == 0 && sent > 0 {
+		m.share = min(lost/sent, 1)
+	}
+}
+
+func (p *peer) silent(now time.Time) bool { return p.link == nil || now.Sub(p.heardAt) > silentAfter }
+
+// heardReport takes only what is news, since datagrams come in any order.
+func (s *Sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
+	if m.Received > s.journal.end() || m.Applied > s.journal.end() || m.Tick > s.State.Tick {
+		return errors.New("a report of the future")
+	}
+	known := &p.report
+	if m.Loaded > known.Loaded || m.Applied > known.Applied {
+		p.progressAt = now
+	}
+	known.Loaded, known.Received = max(known.Loaded, m.Loaded), max(known.Received, m.Received)
+	if m.Applied < known.Applied || !m.InStep {
+		return nil
+	}
+	if hash, known := s.journal.hashAt(m.Tick); known && m.Tick > p.load.tick && hash != m.Hash {
+		return fmt.Errorf("it passed tick %d with another hash", m.Tick)
+	}
+	known.Applied, known.Tick, known.TickCost = m.Applied, m.Tick, m.TickCost
+	s.pace.stale = true
+	if p.load.pending {
+		p.load.pending, p.load.took, p.steadySince = false, now.Sub(p.load.since), now
+		s.checkLobby(now)
+	}
+	return nil
+}
+
+// excuse keeps the host's own stall from counting as everyone else's silence.
+func (s *Sequencer) excuse(stall time.Duration) {
+	for _, p := range slices.Concat(s.peers, s.halfOpen) {
+		for _, t := range []*time.Time{&p.heardAt, &p.progressAt, &p.openedAt} {
+			*t = earliest(t.Add(stall), s.polledAt)
+		}
+	}
+}
+
+// watch does what needs no more than a look every so often.
+func (s *Sequencer) watch(now time.Time) {
+	for _, p := range slices.Clone(s.halfOpen) {
+		if now.Sub(p.openedAt) > handshakeWithin {
+			s.abandon(p)
+		} else {
+			s.admit(p, now)
+		}
+	}
+	s.logRefusals(s.self, now)
+	oldestTick, oldestEntry := s.State.Tick, s.State.Index
+	for _, p := range slices.Clone(s.peers) {
+		s.logRefusals(p, now)
+		s.watchPeer(p, now)
+		oldestTick, oldestEntry = min(oldestTick, p.report.Tick), min(oldestEntry, p.report.Applied)
+	}
+	s.World.History().ForgetBefore(oldestTick)
+	s.journal.trim(oldestEntry)
+	s.pace.stale = true
+	if !s.State.Paused() && now.Sub(s.ranAt) < ownStall+tickPeriod(s.World.Game().Hz, s.clock.Speed()) {
+		s.pace.meter.note(s.State.Tick, s.ranAt)
+	}
+}
+
+func (s *Sequencer) watchPeer(p *peer, now time.Time) {
+	if p.link != nil {
+		p.loss.update(p.link.Stats())
+	}
+	if p.report.Applied == s.journal.end() && !p.load.pending && p.dispute == nil {
+		p.progressAt = now
+	}
+	switch silence := now.Sub(p.heardAt); {
+	case s.ending() && (silence > endSilence || now.After(s.endingBy)):
+		s.drop(p, proto.Over, "the session ended before this peer could follow it", now)
+	case silence > dropAfter:
+		if p.player != 0 {
+			s.heldFor[p.player] = now.Add(seatHeld)
+		}
+		s.unlink(p, nil) // with no goodbye, so that it comes back if it can
+		s.drop(p, proto.Quit, fmt.Sprintf("silent for %v", dropAfter), now)
+	case p.silent(now):
+	case now.Sub(p.progressAt) > stuckAfter:
+		s.drop(p, proto.TooSlow, fmt.Sprintf("it took in nothing for %v", stuckAfter), now)
+	case p.dispute != nil:
+		s.sendEvidence(p, now)
+	case !p.load.pending && !s.ending():
+		s.watchLag(p, now)
+	}
+}
+
+// watchLag sends a snapshot to a peer for which that beats replaying.
+func (s *Sequencer) watchLag(p *peer, now time.Time) {
+	replay := time.Duration(min(s.State.Tick-p.report.Tick, 2*maxKeptEntries)) * p.report.TickCost
+	if replay > farBehind/3 {
+		p.steadySince = now
+	} else if now.Sub(p.steadySince) > steadyFor {
+		p.catchUps = 0
+	}
+	if replay <= max(farBehind, 2*p.load.took) && p.report.Applied >= s.journal.first || !s.hasRoomToLoad() {
+		return
+	}
+	if p.catchUps++; p.catchUps > maxCatchUps {
+		s.drop(p, proto.TooSlow, fmt.Sprintf("too slow: it fell behind again after %d catch-ups", maxCatchUps), now)
+		return
+	}
+	s.sendSnapshot(p, now)
+}

@@ -1,0 +1,158 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/quic-go/quic-go"
+
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/proto"
+)
+
+const (
+	// maxConnections counts those still in their handshake too.
+	maxConnections = 4096
+	// Beyond provenAbove connections, a new one must first prove its address.
+	provenAbove   = 1024
+	handshakeIdle = 4 * time.Second
+	// idleTimeout is only a backstop: the machines judge liveness sooner.
+	idleTimeout = 30 * time.Second
+	// firstPacketBytes fits common VPNs, which quic-go's default does not.
+	firstPacketBytes = 1200
+)
+
+// Handler takes what arrives. Many goroutines call it; it may block to slow a sender.
+type Handler interface {
+	Opened(*Link)
+	Receive(link *Link, m proto.Message, reliable bool)
+	ReceiveTransfer(*Link, *proto.Transfer)
+	// Loading tells the progress of a transfer from the host.
+	Loading(bytes, total int64)
+	Lost(*Link, error)
+}
+
+// Endpoint is one UDP socket with its links.
+type Endpoint struct {
+	id            Identity
+	handler       Handler
+	maxWorldBytes int64
+	quic          *quic.Transport
+	listener      *quic.Listener
+	connections   atomic.Int32
+
+	mu      sync.Mutex
+	links   map[*Link]bool // nil once closed
+	workers sync.WaitGroup
+}
+
+// NewEndpoint takes over a socket.
+func NewEndpoint(conn net.PacketConn, id Identity, maxWorldBytes int64, handler Handler) *Endpoint {
+	e := &Endpoint{id: id, handler: handler, maxWorldBytes: maxWorldBytes, links: map[*Link]bool{}}
+	// With a reset key that outlives a restart, clients learn at once that their connection is gone.
+	resetKey := quic.StatelessResetKey(id.derive("stateless reset"))
+	e.quic = &quic.Transport{
+		Conn: conn, StatelessResetKey: &resetKey,
+		VerifySourceAddress: func(net.Addr) bool { return e.connections.Load() > provenAbove },
+		ConnContext: func(ctx context.Context, _ *quic.ClientInfo) (context.Context, error) {
+			if e.connections.Load() >= maxConnections {
+				return nil, errors.New("too many connections")
+			}
+			e.connections.Add(1)
+			context.AfterFunc(ctx, func() { e.connections.Add(-1) })
+			return ctx, nil
+		},
+	}
+	return e
+}
+
+func quicConfig(streams int64) *quic.Config {
+	return &quic.Config{
+		HandshakeIdleTimeout: handshakeIdle, MaxIdleTimeout: idleTimeout, InitialPacketSize: firstPacketBytes,
+		EnableDatagrams: true, MaxIncomingStreams: streams, MaxIncomingUniStreams: 2,
+	}
+}
+
+// Listen takes clients until Close.
+func (e *Endpoint) Listen() error {
+	config, err := e.id.tlsConfig(func(proto.Key) error { return nil })
+	if err != nil {
+		return err
+	}
+	if e.listener, err = e.quic.Listen(config, quicConfig(1)); err != nil {
+		return err
+	}
+	e.workers.Go(func() {
+		for {
+			conn, err := e.listener.Accept(context.Background())
+			if err != nil {
+				return
+			}
+			e.adopt(conn, true)
+		}
+	})
+	return nil
+}
+
+// Dial tries once to reach a host, and hands the link to the handler.
+// An error that wraps replication.ErrRefused is final.
+func (e *Endpoint) Dial(ctx context.Context, addr net.Addr, invite Invite) error {
+	var impostor atomic.Bool
+	config, err := e.id.tlsConfig(func(key proto.Key) error {
+		if invite.host != (fingerprint{}) && invite.host != fingerprintOf(key) {
+			impostor.Store(true)
+			return replication.ErrRefused
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	conn, err := e.quic.Dial(ctx, addr, config, quicConfig(-1))
+	if impostor.Load() {
+		return fmt.Errorf("%w: the host at %s is not the one that made this invite: ask for a new invite", replication.ErrRefused, invite.Addr)
+	}
+	if err == nil {
+		e.adopt(conn, false)
+	}
+	return err
+}
+
+func (e *Endpoint) adopt(conn *quic.Conn, hosting bool) {
+	link := newLink(e, conn, hosting)
+	e.mu.Lock()
+	if e.links == nil {
+		link.abort()
+	} else {
+		e.links[link] = true
+	}
+	e.mu.Unlock()
+	e.workers.Go(func() {
+		link.run()
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		delete(e.links, link)
+	})
+	<-link.opened // so that whoever dialled hears of the link before Dial returns
+}
+
+// Close lets goodbyes arrive, for a short while, and then closes the socket. No Dial may be running.
+func (e *Endpoint) Close() {
+	e.mu.Lock()
+	for link := range e.links {
+		link.Close(nil)
+	}
+	e.links = nil
+	e.mu.Unlock()
+	if e.listener != nil {
+		_ = e.listener.Close()
+	}
+	e.workers.Wait()
+	_ = e.quic.Close()
+	_ = e.quic.Conn.Close()
+}

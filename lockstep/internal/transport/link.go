@@ -1,0 +1,254 @@
+package transport
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/quic-go/quic-go"
+
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/proto"
+)
+
+const (
+	// maxQueuedBytes is a backstop: the machines stop sending long before it.
+	maxQueuedBytes     = 32 << 20
+	maxQueuedDatagrams = 8
+	maxQueuedTransfers = 4
+	// lingerFor is how long a goodbye gets to arrive. Closing a connection discards unread data.
+	lingerFor = 2 * time.Second
+)
+
+// Link is a QUIC connection as a [replication.Link]. No method of it blocks.
+type Link struct {
+	endpoint *Endpoint
+	conn     *quic.Conn
+	key      proto.Key
+	hosting  bool
+
+	maxMessageBytes atomic.Int64
+	loaded          atomic.Int64
+
+	mu     sync.Mutex
+	queued []byte
+	wake   chan struct{}
+
+	datagrams chan []byte
+	transfers chan *proto.Transfer
+	// invited holds the size limit of each transfer that a host has asked its client for.
+	invited chan int64
+	opened  chan struct{}
+	closing chan *proto.Goodbye
+	once    sync.Once
+}
+
+var _ replication.Link = (*Link)(nil)
+
+func newLink(e *Endpoint, conn *quic.Conn, hosting bool) *Link {
+	l := &Link{
+		endpoint: e, conn: conn, hosting: hosting, wake: make(chan struct{}, 1), closing: make(chan *proto.Goodbye, 1),
+		datagrams: make(chan []byte, maxQueuedDatagrams), transfers: make(chan *proto.Transfer, maxQueuedTransfers),
+		invited: make(chan int64, maxQueuedTransfers), opened: make(chan struct{}),
+	}
+	l.key, _ = peerKey(conn.ConnectionState().TLS) // the handshake has checked it
+	if l.maxMessageBytes.Store(proto.MaxHostBytes); hosting {
+		l.maxMessageBytes.Store(proto.MaxHelloBytes)
+	}
+	return l
+}
+
+func offer[T any](queue chan<- T, item T) bool {
+	select {
+	case queue <- item:
+		return true
+	default:
+		return false
+	}
+}
+
+// Send implements [replication.Link].
+func (l *Link) Send(m proto.Message) {
+	data := proto.Encode(m)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.queued) > maxQueuedBytes {
+		l.abort()
+		return
+	}
+	l.queued = append(binary.AppendUvarint(l.queued, uint64(len(data))), data...)
+	offer(l.wake, struct{}{})
+}
+
+// SendDatagram implements [replication.Link]. On a choked link the oldest gives way.
+func (l *Link) SendDatagram(m proto.Message) {
+	if data := proto.Encode(m); !offer(l.datagrams, data) {
+		select {
+		case <-l.datagrams:
+		default:
+		}
+		offer(l.datagrams, data)
+	}
+}
+
+// Transfer implements [replication.Link].
+func (l *Link) Transfer(t *proto.Transfer) {
+	if t.Purpose == proto.Evidence && len(t.World) > 0 {
+		offer(l.invited, int64(t.MaxAnswerBytes()+len(t.Head())))
+	}
+	if !offer(l.transfers, t) {
+		l.abort()
+	}
+}
+
+// Close implements [replication.Link].
+func (l *Link) Close(goodbye *proto.Goodbye) {
+	if goodbye != nil {
+		l.Send(goodbye)
+	}
+	l.once.Do(func() { l.closing <- goodbye })
+}
+
+func (l *Link) abort() { l.once.Do(func() { l.closing <- nil }) }
+
+// Admit implements [replication.Link].
+func (l *Link) Admit() { l.maxMessageBytes.Store(proto.MaxClientBytes) }
+
+// Key implements [replication.Link].
+func (l *Link) Key() proto.Key { return l.key }
+
+// Stats implements [replication.Link].
+func (l *Link) Stats() replication.LinkStats {
+	s := l.conn.ConnectionStats()
+	return replication.LinkStats{RoundTrip: s.SmoothedRTT, PacketsSent: s.PacketsSent, PacketsLost: s.PacketsLost, Loaded: l.loaded.Load()}
+}
+
+// run serves the link until its connection has ended.
+func (l *Link) run() {
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	handler := l.endpoint.handler
+	workers.Go(l.awaitClose)
+	handler.Opened(l)
+	close(l.opened)
+	open := l.conn.OpenStreamSync
+	if l.hosting {
+		open = l.conn.AcceptStream
+	}
+	stream, err := open(l.conn.Context())
+	if err == nil {
+		for _, work := range []func(){func() { l.writeStream(stream) }, l.writeDatagrams, l.readDatagrams, l.writeTransfers, l.readTransfers} {
+			workers.Go(work)
+		}
+		err = l.readStream(bufio.NewReader(stream))
+	}
+	// The close repeats the goodbye, in case it overtook it.
+	if closed, ok := errors.AsType[*quic.ApplicationError](err); ok && closed.Remote && closed.ErrorCode > 0 {
+		handler.Receive(l, &proto.Goodbye{Reason: proto.Reason(closed.ErrorCode - 1), Text: closed.ErrorMessage}, true)
+	}
+	handler.Lost(l, err) // which closes it, perhaps with a goodbye
+}
+
+func (l *Link) awaitClose() {
+	ended := l.conn.Context().Done()
+	select {
+	case <-ended:
+	case goodbye := <-l.closing:
+		if goodbye == nil {
+			_ = l.conn.CloseWithError(0, "")
+			return
+		}
+		select {
+		case <-ended:
+		case <-time.After(lingerFor):
+			_ = l.conn.CloseWithError(quic.ApplicationErrorCode(goodbye.Reason)+1, goodbye.Text)
+		}
+	}
+}
+
+func (l *Link) writeStream(stream io.Writer) {
+	for {
+		select {
+		case <-l.conn.Context().Done():
+			return
+		case <-l.wake:
+		}
+		l.mu.Lock()
+		data := l.queued
+		l.queued = nil
+		l.mu.Unlock()
+		if _, err := stream.Write(data); err != nil {
+			return
+		}
+	}
+}
+
+func (l *Link) readStream(stream *bufio.Reader) error {
+	for {
+		data, err := readSized(stream, l.maxMessageBytes.Load, nil)
+		if err != nil {
+			return err
+		}
+		m, err := proto.Decode(data)
+		if err != nil {
+			return err
+		}
+		l.endpoint.handler.Receive(l, m, true)
+	}
+}
+
+// readSized reads a varint and that many bytes, using memory only as they arrive.
+func readSized(r *bufio.Reader, limit func() int64, progress func(more, done, total int64)) ([]byte, error) {
+	size, err := binary.ReadUvarint(r)
+	if err != nil {
+		return nil, err
+	}
+	if size > uint64(limit()) {
+		return nil, fmt.Errorf("%w: %d bytes at once, where %d are allowed", proto.ErrMalformed, size, limit())
+	}
+	const pieceBytes = 4 << 10
+	data := bytes.NewBuffer(make([]byte, 0, min(size, pieceBytes)))
+	for left := int(size); left > 0; left = int(size) - data.Len() {
+		piece, err := r.Peek(min(left, pieceBytes))
+		if err != nil {
+			return nil, err
+		}
+		data.Write(piece)
+		if _, _ = r.Discard(len(piece)); progress != nil {
+			progress(int64(len(piece)), int64(data.Len()), int64(size))
+		}
+	}
+	return data.Bytes(), nil
+}
+
+func (l *Link) writeDatagrams() {
+	for {
+		select {
+		case <-l.conn.Context().Done():
+			return
+		case data := <-l.datagrams:
+			_ = l.conn.SendDatagram(data) // the stream makes up for any that fail
+		}
+	}
+}
+
+func (l *Link) readDatagrams() {
+	for {
+		data, err := l.conn.ReceiveDatagram(l.conn.Context())
+		if err != nil {
+			return
+		}
+		m, err := proto.Decode(data)
+		if err != nil {
+			l.endpoint.handler.Lost(l, err)
+			return
+		}
+		l.endpoint.handler.Receive(l, m, false)
+	}
+}

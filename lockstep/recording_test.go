@@ -1,0 +1,80 @@
+package lockstep_test
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/check"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/world"
+)
+
+func TestFrequentSavesChangeNoHashAndEachRecordingVerifiesAlone(t *testing.T) {
+	play(t, func(r *rig) {
+		file := func(name string) string { return filepath.Join(r.dir, name) }
+		host := r.start(tally(), lockstep.Options{Record: file("host"), Speed: 16})
+		time.Sleep(time.Second)
+		late := r.joinWith(world.Game{}, nearby, lockstep.Options{Record: file("late")})
+		for i := range 20 {
+			late.say("x")
+			_, err := []*peer{host, late}[i%2].Save(background, file(fmt.Sprint(i)))
+			must(r, err)
+			time.Sleep(100 * time.Millisecond)
+		}
+		_, err := host.Save(background, file("0"))
+		testkit.Equal(r, "an existing file is kept", errors.Is(err, fs.ErrExist), true)
+		check.Replay(r.T, tally(), file("host")) // while it is being written
+		r.agree(late)
+		testkit.Equal(r, "desyncs", len(all[event.Desync](late)), 0)
+		must(r, errors.Join(host.Close(), late.Wait(background)))
+		for _, name := range []string{"host", "host", "late", "19"} {
+			check.Replay(r.T, tally(), file(name))
+		}
+	})
+}
+
+func TestPlayersReturnByThemselvesToAResumedSession(t *testing.T) {
+	play(t, func(r *rig) {
+		file := func(name string) string { return filepath.Join(r.dir, name) }
+		first := r.start(tally(), lockstep.Options{KeyFile: file("key"), Seed: 9})
+		ada := r.join("ada", nearby)
+		bob := r.joinWith(world.Game{}, nearby, lockstep.Options{Record: file("bob")})
+		ada.say("before")
+		next[event.Applied](ada)
+		saved := r.agree(ada, bob)
+		ada.say("waiting")
+		time.Sleep(time.Second)
+		_, err := bob.Save(background, file("save"))
+		must(r, errors.Join(err, first.Resume()))
+		ada.say("lost")
+		time.Sleep(time.Second)
+
+		for _, p := range []*peer{ada, bob} { // the host dies without a word
+			p.link.Set(cut)
+		}
+		must(r, first.Close())
+		ada.say("unsent")
+		host := r.start(world.Game{}, lockstep.Options{KeyFile: file("key"), Resume: file("save"), Record: file("resumed")})
+		testkit.Equal(r, "invite", host.Invite(), first.Invite())
+		for _, p := range []*peer{ada, bob} {
+			p.link.Set(nearby)
+			testkit.Equal(r, "resynced", next[event.Resynced](p), event.Resynced{Tick: saved.Tick, Hash: saved.Hash})
+		}
+		testkit.Has(r, fmt.Sprint(all[event.Notice](ada)), "with 2 of your inputs")
+		testkit.Has(r, next[event.Rejected](ada).Message, "resumed")
+		ada.say("after")
+		must(r, ada.Step(5))
+		host.until("stepped", func(s event.Status) bool { return s.Tick == saved.Tick+5 })
+		r.agree(ada, bob)
+		testkit.Equal(r, "said", bob.ask("SELECT group_concat(player || data), (SELECT sum(connected) FROM player) FROM said"), "1before,1waiting,1after 2")
+		must(r, errors.Join(host.Close(), bob.Wait(background)))
+		check.Replay(r.T, tally(), file("resumed"))
+		check.Replay(r.T, tally(), file("bob"))
+	})
+}

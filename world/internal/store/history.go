@@ -1,0 +1,151 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+)
+
+const (
+	// maxHistoryTicks bounds how far back table hashes reach once pages no longer do.
+	maxHistoryTicks = 1 << 16
+	// maxSparePages bounds the freed pages kept for reuse.
+	maxSparePages = 4096
+)
+
+type oldPage struct {
+	number uint32
+	bytes  *[sqlite.PageSize]byte
+}
+
+// moment is the world at the end of one tick.
+type moment struct {
+	tick   int64
+	schema *schema
+	sums   []uint64
+	size   int
+	// pages turn the next tick's image into this one.
+	pages []oldPage
+}
+
+// history holds the exact world of recent ticks. A desync report needs that:
+// running a nondeterministic tick again would not bring it back.
+type history struct {
+	maxPages  int
+	moments   []moment
+	firstFull int // moments before this one have lost their pages
+	pages     int
+	spare     []*[sqlite.PageSize]byte
+}
+
+// KeepHistory starts to remember ticks from this one on, in at most maxBytes.
+func (s *Store) KeepHistory(tick, maxBytes int64) {
+	s.history = history{maxPages: int(max(maxBytes/sqlite.PageSize, 1))}
+	s.Conn.Checkpoint(false)
+	s.Remember(tick)
+}
+
+// Remember notes that a tick has ended.
+func (s *Store) Remember(tick int64) {
+	h := &s.history
+	if h.maxPages == 0 {
+		return
+	}
+	if numbers, old := s.Conn.Undo(); len(h.moments) > 0 {
+		for h.pages+len(numbers) > h.maxPages && h.firstFull < len(h.moments) {
+			h.dropPages()
+		}
+		if h.firstFull < len(h.moments) {
+			h.moments[len(h.moments)-1].pages = h.copyPages(numbers, old)
+		}
+	}
+	h.moments = append(h.moments, moment{tick: tick, schema: s.schema, sums: slices.Clone(s.tracker.Sums()), size: len(s.Conn.Image())})
+	s.Conn.Checkpoint(true)
+	s.ForgetBefore(tick - maxHistoryTicks)
+}
+
+func (h *history) copyPages(numbers []uint32, old []byte) []oldPage {
+	pages := make([]oldPage, len(numbers))
+	for i, number := range numbers {
+		var bytes *[sqlite.PageSize]byte
+		if n := len(h.spare); n > 0 {
+			bytes, h.spare = h.spare[n-1], h.spare[:n-1]
+		} else {
+			bytes = new([sqlite.PageSize]byte)
+		}
+		copy(bytes[:], old[i*sqlite.PageSize:])
+		pages[i] = oldPage{number, bytes}
+	}
+	h.pages += len(pages)
+	return pages
+}
+
+func (h *history) dropPages() {
+	m := &h.moments[h.firstFull]
+	for _, page := range m.pages {
+		if len(h.spare) < maxSparePages {
+			h.spare = append(h.spare, page.bytes)
+		}
+	}
+	h.pages -= len(m.pages)
+	m.pages = nil
+	h.firstFull++
+}
+
+// ForgetBefore lets go of the ticks that nobody can ask for any more.
+func (s *Store) ForgetBefore(tick int64) {
+	for h := &s.history; len(h.moments) > 1 && h.moments[0].tick < tick; {
+		if h.firstFull == 0 {
+			h.dropPages()
+		}
+		h.moments[0] = moment{}
+		h.moments, h.firstFull = h.moments[1:], h.firstFull-1
+	}
+}
+
+// HistoryBytes is the memory that old pages take.
+func (s *Store) HistoryBytes() int64 { return int64(s.history.pages) * sqlite.PageSize }
+
+func (h *history) find(tick int64) (int, bool) {
+	if len(h.moments) == 0 {
+		return 0, false
+	}
+	i := tick - h.moments[0].tick
+	return int(i), i >= 0 && i < int64(len(h.moments))
+}
+
+// TablesAt is the hash of each table at the end of a tick; nil if that is forgotten.
+func (s *Store) TablesAt(tick int64) map[string]uint64 {
+	i, found := s.history.find(tick)
+	if !found {
+		return nil
+	}
+	m := s.history.moments[i]
+	return m.schema.tableHashes(m.sums)
+}
+
+// SnapshotAt is the snapshot of the end of a tick; nil if that is forgotten.
+func (s *Store) SnapshotAt(tick int64) []byte {
+	h := &s.history
+	i, found := h.find(tick)
+	if !found || i < h.firstFull {
+		return nil
+	}
+	size := h.moments[i].size
+	snapshot := withSeed(s.Conn.Image()[:size], s.Seed)
+	put := func(number uint32, bytes []byte) {
+		if at := int(number-1) * sqlite.PageSize; at < size {
+			copy(snapshot[at:at+sqlite.PageSize], bytes)
+		}
+	}
+	numbers, old := s.Conn.Undo()
+	for n, number := range numbers {
+		put(number, old[n*sqlite.PageSize:])
+	}
+	for _, m := range slices.Backward(h.moments[i:]) {
+		for _, page := range m.pages {
+			put(page.number, page.bytes[:])
+		}
+	}
+	return snapshot
+}

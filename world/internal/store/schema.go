@@ -1,0 +1,186 @@
+package store
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tickbase/tickbase/world/internal/sqltext"
+)
+
+// This text is hashed with the schema, so recordings depend on every byte of it.
+const builtInSchema = `
+CREATE TABLE time(tick INTEGER NOT NULL, delta REAL NOT NULL, uptime REAL NOT NULL);
+INSERT INTO time VALUES (0, 0, 0);
+CREATE TRIGGER tickbase_time_insert BEFORE INSERT ON time BEGIN SELECT RAISE(ABORT, 'time has exactly one row'); END;
+CREATE TRIGGER tickbase_time_delete BEFORE DELETE ON time BEGIN SELECT RAISE(ABORT, 'time has exactly one row'); END;
+CREATE TABLE entity(id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, parent_id INTEGER REFERENCES entity(id) ON DELETE CASCADE);
+CREATE INDEX tickbase_entity_parent ON entity(parent_id) WHERE parent_id IS NOT NULL;
+CREATE TABLE player(id INTEGER PRIMARY KEY, name TEXT NOT NULL, connected INTEGER NOT NULL);
+CREATE TABLE input(id INTEGER PRIMARY KEY, player_id INTEGER NOT NULL, action TEXT NOT NULL, x REAL, y REAL, data);
+CREATE TABLE held(player_id INTEGER NOT NULL, action TEXT NOT NULL, PRIMARY KEY (player_id, action)) WITHOUT ROWID;
+CREATE TABLE pointer(player_id INTEGER PRIMARY KEY, x REAL, y REAL)`
+
+// SchemaTable is the name under which the schema's own hash is listed.
+const SchemaTable = "sqlite_schema"
+
+// object is a row of sqlite_schema.
+type object struct {
+	kind, name, table, sql string
+	root                   uint32
+}
+
+func (o object) virtual() bool { return o.kind == "table" && o.root == 0 }
+
+type schema struct {
+	objects    []object
+	byName     map[string]object // tables and views, by folded name
+	stored     []string          // tables that have pages, in order of name
+	roots      []uint32
+	sum        uint64
+	hasVirtual bool
+	joiners    []object // the views and triggers that use USING or NATURAL
+}
+
+// loadSchema also drops every prepared statement, so that the guard sees each
+// again together with the triggers and views that it now involves.
+func (s *Store) loadSchema() error {
+	s.forgetStatements()
+	s.tracker = nil
+	s.schemaLoads++
+	rows, err := s.Trusted("SELECT type, name, tbl_name, sql, rootpage FROM sqlite_schema ORDER BY name, type")
+	if err != nil {
+		return err
+	}
+	sc, bytes := &schema{byName: map[string]object{}}, rows.Bytes()
+	var hashed []byte
+	for i := range rows.Len() {
+		var o object
+		row := rows.Row(i)
+		for column, field := range []*string{&o.kind, &o.name, &o.table, &o.sql} {
+			if row[column].Size > 0 {
+				*field = row[column].In(bytes)
+			}
+			hashed = append(binary.AppendUvarint(hashed, uint64(len(*field))), *field...)
+		}
+		o.root = uint32(row[4].Int())
+		sc.objects = append(sc.objects, o)
+		if o.kind == "table" || o.kind == "view" {
+			sc.byName[sqltext.Fold(o.name)] = o
+		}
+		if o.kind != "table" && joinsByName(o.sql) {
+			sc.joiners = append(sc.joiners, o)
+		}
+		if o.kind == "table" && !o.virtual() {
+			sc.stored, sc.roots = append(sc.stored, o.name), append(sc.roots, o.root)
+		}
+	}
+	sc.sum = xxh3.Hash(hashed)
+	s.schema = sc
+	return s.connectVirtualTables()
+}
+
+// connectVirtualTables lets each R*Tree prepare its inner statements now, so
+// that the guard does not take them for a game's.
+func (s *Store) connectVirtualTables() error {
+	for _, o := range s.schema.objects {
+		if o.virtual() {
+			s.schema.hasVirtual = true
+			if _, err := s.Trusted("SELECT * FROM " + sqltext.Quote(o.name) + " LIMIT 0"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Column describes a column of a table or view.
+type Column struct {
+	Name      string
+	Type      string
+	KeyPart   int // its place in the primary key, from 1
+	Generated bool
+}
+
+// Columns lists the columns of a table or view; none if there is no such thing.
+func (s *Store) Columns(table string) ([]Column, error) {
+	rows, err := s.Trusted("PRAGMA table_xinfo(" + sqltext.Quote(table) + ")")
+	if err != nil {
+		return nil, err
+	}
+	columns, bytes := make([]Column, rows.Len()), rows.Bytes()
+	for i := range columns {
+		row := rows.Row(i)
+		columns[i] = Column{row[1].In(bytes), strings.ToUpper(row[2].In(bytes)), int(row[5].Int()), row[6].Int() != 0}
+	}
+	return columns, nil
+}
+
+// SchemaSerial changes when the schema, or a table's place in the file, may have.
+func (s *Store) SchemaSerial() uint64 { return s.schemaLoads }
+
+// RowidRoot is the root page of a table that is keyed by rowid, else 0.
+func (s *Store) RowidRoot(table string) (uint32, error) {
+	rows, err := s.Trusted("PRAGMA index_list(" + sqltext.Quote(table) + ")")
+	if err != nil {
+		return 0, err
+	}
+	for i, bytes := 0, rows.Bytes(); i < rows.Len(); i++ {
+		if origin := rows.Row(i)[3].In(bytes); origin == "pk" {
+			return 0, nil
+		}
+	}
+	return s.schema.byName[sqltext.Fold(table)].root, nil
+}
+
+// Audit judges every view and trigger by preparing statements that would use
+// it. It returns the name of the first at fault.
+func (s *Store) Audit() (string, error) {
+	for _, o := range s.schema.objects {
+		probe, err := s.probe(o)
+		if probe != "" {
+			st := Own(probe).Statements[0]
+			err = s.Prepare(st)
+			s.Release(st)
+		}
+		if err != nil {
+			return sqltext.Fold(o.name), fmt.Errorf("%s %s: %w", o.kind, o.name, err)
+		}
+	}
+	return "", nil
+}
+
+func (s *Store) probe(o object) (string, error) {
+	table := sqltext.Quote(o.table)
+	if o.kind == "view" {
+		return "SELECT * FROM " + table, nil
+	}
+	if o.kind != "trigger" {
+		return "", nil
+	}
+	code := sqltext.Code(o.sql)
+	for i, token := range code {
+		switch {
+		case token.Is("delete"):
+			return "DELETE FROM " + table, nil
+		case token.Is("insert"):
+			return "INSERT INTO " + table + " DEFAULT VALUES", nil
+		case token.Is("update") && code[i+1].Is("of"):
+			return "UPDATE " + table + " SET " + code[i+2].Text + " = NULL", nil
+		case token.Is("update"):
+			columns, err := s.Columns(o.table)
+			for _, column := range columns {
+				if !column.Generated {
+					return "UPDATE " + table + " SET " + sqltext.Quote(column.Name) + " = NULL", nil
+				}
+			}
+			return "", err
+		}
+	}
+	return "", nil
+}
+
+// TableNames shows the stored tables, in order.
+func (s *Store) TableNames() []string { return s.schema.stored }

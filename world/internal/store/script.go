@@ -1,0 +1,219 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
+)
+
+const (
+	// MaxResultBytes bounds the rows of one query, at 16 bytes a cell plus text.
+	MaxResultBytes = 512 << 20
+	// maxCachedScripts bounds the SQL texts kept prepared. Only code that
+	// formats values into its SQL reaches it.
+	maxCachedScripts = 2048
+)
+
+// LineError is a failure at a line of SQL.
+type LineError struct {
+	Line int
+	Err  error
+}
+
+func (e *LineError) Error() string { return e.Err.Error() }
+func (e *LineError) Unwrap() error { return e.Err }
+
+// Script is SQL of any number of statements, for one store.
+type Script struct {
+	Statements []*Statement
+}
+
+// Statement is prepared and judged on first use, and again after the schema changes.
+type Statement struct {
+	sqltext.Statement
+	*sqlite.Stmt // nil until prepared
+	Facts
+	own bool
+}
+
+// Parse splits a game's SQL.
+func Parse(sql string) *Script {
+	script := &Script{}
+	for _, text := range sqltext.Split(sql) {
+		script.Statements = append(script.Statements, &Statement{Statement: text})
+	}
+	return script
+}
+
+// Own splits Tickbase's own SQL, of which the guard judges only the triggers that it fires.
+func Own(sql string) *Script {
+	script := Parse(sql)
+	for _, st := range script.Statements {
+		st.own, st.Line = true, 0
+	}
+	return script
+}
+
+type scriptKey struct {
+	sql string
+	own bool
+}
+
+// Cached is Parse for SQL that comes again and again.
+func (s *Store) Cached(sql string) *Script { return s.cached(scriptKey{sql, false}, Parse) }
+
+// CachedOwn is that for Own.
+func (s *Store) CachedOwn(sql string) *Script { return s.cached(scriptKey{sql, true}, Own) }
+
+func (s *Store) cached(key scriptKey, parse func(string) *Script) *Script {
+	script := s.scripts[key]
+	if script == nil {
+		if len(s.scripts) >= maxCachedScripts {
+			s.forgetStatements()
+			clear(s.scripts)
+		}
+		script = parse(key.sql)
+		s.scripts[key] = script
+	}
+	return script
+}
+
+// Prepare readies a statement, or says why the guard refuses it.
+func (s *Store) Prepare(st *Statement) error {
+	if st.Stmt != nil {
+		return nil
+	}
+	if !st.own {
+		if err := judgeText(st.Statement); err != nil {
+			return err
+		}
+	}
+	stmt, accesses, err := s.Conn.Prepare(st.Text)
+	facts, refusal := s.schema.judge(st, accesses)
+	if err == nil && refusal == nil {
+		st.Stmt, st.Facts, s.prepared[st] = stmt, facts, true
+		return nil
+	}
+	if stmt != nil {
+		stmt.Close()
+	}
+	if refusal != nil {
+		return refusal
+	}
+	return s.locate(st, withHint(err))
+}
+
+// Prepared lists the statements that are prepared now, by line.
+func (s *Store) Prepared() []*Statement {
+	return slices.SortedFunc(maps.Keys(s.prepared), func(a, b *Statement) int { return a.Line - b.Line })
+}
+
+// Release frees a statement that will not run again soon.
+func (s *Store) Release(st *Statement) {
+	if st.Stmt != nil {
+		st.Close()
+		st.Stmt = nil
+		delete(s.prepared, st)
+	}
+}
+
+func (s *Store) forgetStatements() {
+	for st := range s.prepared {
+		s.Release(st)
+	}
+}
+
+var noArgs sqlite.Values
+
+// Run runs a prepared statement. Its rows replace those of out, which may be nil.
+func (s *Store) Run(st *Statement, args *sqlite.Values, out *sqlite.Rows) error {
+	if err := s.Stopped(); err != nil {
+		return &LineError{st.Line, err}
+	}
+	if args == nil {
+		args = &noArgs
+	}
+	if !st.DDL {
+		return s.locate(st, st.Run(args, out, MaxResultBytes))
+	}
+	s.ranDDL = true
+	s.Conn.Trust(st.alters) // ALTER TABLE checks its own work with a pragma
+	err := s.locate(st, st.Run(args, out, MaxResultBytes))
+	s.Conn.Trust(false)
+	if err == nil {
+		err = s.locate(st, s.loadSchema())
+	}
+	if err == nil {
+		err = s.locate(st, s.schema.judgeTables())
+	}
+	return err
+}
+
+// RunFed is Run for a bulk UPDATE.
+func (s *Store) RunFed(st *Statement, ranges, rows *sqlite.Values, width int) error {
+	return s.locate(st, st.RunFed(ranges, rows, width))
+}
+
+// Exec prepares and runs every statement of a script with the same arguments.
+func (s *Store) Exec(script *Script, args *sqlite.Values) error {
+	for _, st := range script.Statements {
+		if err := s.Prepare(st); err != nil {
+			return err
+		}
+		if err := s.Run(st, args, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Trusted runs Tickbase's own SQL once, unjudged. It returns the rows of the
+// last statement, which are valid until it is next called.
+func (s *Store) Trusted(sql string) (*sqlite.Rows, error) {
+	s.Conn.Trust(true)
+	defer s.Conn.Trust(false)
+	for _, text := range sqltext.Split(sql) {
+		stmt, _, err := s.Conn.Prepare(text.Text)
+		if err == nil {
+			err = stmt.Run(&noArgs, &s.scratch, MaxResultBytes)
+			stmt.Close()
+		}
+		if err != nil {
+			return nil, s.locate(&Statement{}, err)
+		}
+	}
+	return &s.scratch, nil
+}
+
+// locate gives an error its line, and a broken limit its name.
+func (s *Store) locate(st *Statement, err error) error {
+	if err == nil {
+		return nil
+	}
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return &LineError{st.Line, err}
+	}
+	if failure.Message == sqlite.WallClock {
+		err = Refuse("this date", sqlite.WallClock)
+	}
+	switch failure.Code {
+	case sqlite.CodeInterrupt:
+		if reason := s.Stopped(); reason != nil {
+			err = reason
+		}
+	case sqlite.CodeFull:
+		err = fmt.Errorf("%w: the world would grow past %d bytes, or a table has run out of ids", ErrLimit, s.maxBytes)
+	case sqlite.CodeTooManyRows:
+		err = fmt.Errorf("%w: a result of more than %d MiB; add a LIMIT", ErrLimit, MaxResultBytes>>20)
+	case sqlite.CodeLastRowID:
+		err = Refuse("rowid 9223372036854775807", "SQLite would pick later rowids at random; use a smaller id")
+	case sqlite.CodeNoMemory:
+		err = fmt.Errorf("%w: out of memory", ErrLimit)
+	}
+	return &LineError{st.LineAt(failure.Offset), err}
+}

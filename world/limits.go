@@ -1,0 +1,49 @@
+package world
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/store"
+)
+
+// Limits bound what a game's SQL may cost. A zero field means its default.
+type Limits struct {
+	// TickSteps and TickTime bound one tick, and the setup. Steps are those of
+	// SQLite's machine; moving one entity takes about 30. The defaults are 300 million and 5 s.
+	TickSteps int64
+	TickTime  time.Duration
+	// QuerySteps and QueryTime bound one call of [World.View]. The defaults are 100 million and 2 s.
+	QuerySteps int64
+	QueryTime  time.Duration
+	// WorldBytes bounds the database. The default is 256 MiB.
+	WorldBytes int64
+}
+
+// WithDefaults returns the limits that a world would use.
+func (l Limits) WithDefaults() Limits {
+	return Limits{
+		TickSteps:  cmp.Or(l.TickSteps, 300e6),
+		TickTime:   cmp.Or(l.TickTime, 5*time.Second),
+		QuerySteps: cmp.Or(l.QuerySteps, 100e6),
+		QueryTime:  cmp.Or(l.QueryTime, 2*time.Second),
+		WorldBytes: cmp.Or(l.WorldBytes, 256<<20),
+	}
+}
+
+func (l Limits) tick() store.Budget  { return store.Budget{Steps: l.TickSteps, Time: l.TickTime} }
+func (l Limits) query() store.Budget { return store.Budget{Steps: l.QuerySteps, Time: l.QueryTime} }
+
+// restore is the budget for checking a snapshot, which reads every row and index.
+func (l Limits) restore() store.Budget {
+	const ticks = 10
+	return store.Budget{Steps: ticks * l.TickSteps, Time: ticks * l.TickTime}
+}
+
+// LimitMemory bounds SQLite's memory in the whole process, so only a main function should call it.
+// It is the one limit that holds within a single row.
+func LimitMemory(bytes int64) { sqlite.LimitMemory(bytes) }
+
+// MemoryUsed is the number of bytes that SQLite holds in the whole process. Go's own statistics leave them out.
+func MemoryUsed() int64 { return sqlite.MemoryUsed() }

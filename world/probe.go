@@ -1,0 +1,52 @@
+package world
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Probe lets a determinism check watch a world's ticks and vary how they run.
+// The zero Probe does neither.
+type Probe struct {
+	// Workers, if not 0, replaces the number of cores in parallel loops.
+	Workers int
+	// Reversed picks the systems whose queries give their rows last to first, where no ORDER BY says otherwise.
+	Reversed func(system string) bool
+	// AfterSystem is called in mid-tick. It may use only [World.Hash] and
+	// [World.TableHashes], which show what that system has left.
+	AfterSystem func(system string)
+}
+
+func (w *World) probeBefore(system string) error {
+	reversed := w.Probe.Reversed != nil && w.Probe.Reversed(system)
+	if reversed == w.rowsReversed {
+		return nil
+	}
+	w.rowsReversed = reversed
+	_, err := w.store.Trusted(fmt.Sprint("PRAGMA reverse_unordered_selects = ", reversed))
+	return err
+}
+
+func (w *World) probeAfter(system string) error {
+	if w.Probe.AfterSystem == nil {
+		return nil
+	}
+	if err := w.store.Rehash(); err != nil {
+		return err
+	}
+	w.Probe.AfterSystem(system)
+	return nil
+}
+
+// Costs are running totals of where a world's time has gone.
+type Costs struct {
+	// Systems is in the order of the game's systems.
+	Systems []time.Duration
+	Hashing time.Duration
+}
+
+// Costs returns the totals so far.
+func (w *World) Costs() Costs {
+	return Costs{Systems: slices.Clone(w.systemCosts), Hashing: w.store.Hashing}
+}
