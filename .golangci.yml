@@ -5,12 +5,15 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
     - unconvert
     - wastedassign
   settings:
+    lll:
+      line-length: 140
     revive:
       rules:
         - name: exported

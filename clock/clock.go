@@ -67,6 +67,11 @@ func CheckStep(ticks int64) error {
 // Seconds is the simulated time that ticks take at hz.
 func Seconds(ticks int64, hz int) float64 { return float64(ticks) / float64(hz) }
 
+// Period is the real time between two ticks, at hz and a speed.
+func Period(hz int, speed float64) time.Duration {
+	return time.Duration(float64(time.Second) / (float64(hz) * speed))
+}
+
 // Advance lets real time pass and returns how many ticks are now owed.
 // Take them with [Clock.Next]. Time that runs backward counts as none.
 func (c *Clock) Advance(elapsed time.Duration) int {
