@@ -1,5 +1,6 @@
-// Package proto is what peers say to each other and what recordings hold: log
-// entries, the state that they build, messages, and their encoding. It does no I/O.
+// Package proto is what peers say to each other: log entries, the state that
+// they build, messages, and their encoding on the wire. It does no I/O.
+// Package stored encodes entries and state for recordings.
 //
 // A game has no need of it; it is for tools that read recordings or speak to a host.
 //

@@ -139,7 +139,8 @@ func (*Refuse) entryKind() uint8   { return 5 }
 func (*Withdraw) entryKind() uint8 { return 6 }
 func (*End) entryKind() uint8      { return 7 }
 
-func fresh[T any, P interface {
+// empty makes a value for the decoder to fill.
+func empty[T any, P interface {
 	*T
 	code(*wire.Coder)
 }]() coded {
@@ -149,7 +150,7 @@ func fresh[T any, P interface {
 type coded interface{ code(*wire.Coder) }
 
 var entryKinds = []func() coded{
-	fresh[Tick], fresh[Act], fresh[Join], fresh[Leave], fresh[SetClock], fresh[Refuse], fresh[Withdraw], fresh[End],
+	empty[Tick], empty[Act], empty[Join], empty[Leave], empty[SetClock], empty[Refuse], empty[Withdraw], empty[End],
 }
 
 func appendKind(buffer []byte, kind uint8, value coded) []byte {

@@ -1,8 +1,6 @@
 package proto
 
 import (
-	"math"
-
 	"github.com/tickbase/tickbase/proto/internal/wire"
 )
 
@@ -30,8 +28,8 @@ type Input struct {
 }
 
 func (in *Input) code(c *wire.Coder, highest InputKind) {
-	fitsShort := func(x float64) bool { return math.Abs(x) <= math.MaxFloat32 && float64(float32(x)) == x }
-	short, hasData := fitsShort(in.X) && fitsShort(in.Y), in.Data != ""
+	short := wire.FitsShort(in.X) && wire.FitsShort(in.Y)
+	hasData := in.Data != ""
 	wire.Number(c, &in.Kind, highest)
 	c.Flags(&in.NoX, &in.NoY, &short, &hasData, &in.Blob)
 	wire.Bytes(c, &in.Action, MaxActionBytes)
@@ -71,7 +69,8 @@ type Command struct {
 }
 
 func (m *Command) code(c *wire.Coder) {
-	switch wire.Number(c, &m.Control, Speed); m.Control {
+	wire.Number(c, &m.Control, Speed)
+	switch m.Control {
 	case NoControl:
 		m.Input.code(c, InputPoint)
 	case Step:

@@ -19,6 +19,8 @@ const (
 	// MaxSeats bounds the players that a session has ever had, and MaxPeers those connected at once.
 	MaxSeats = 16384
 	MaxPeers = 1024
+	// MaxPlayers bounds the peers that have a seat. The rest of MaxPeers is for spectators.
+	MaxPlayers = 768
 	// MaxWaiting bounds the inputs of one tick.
 	MaxWaiting = 1 << 18
 	// MaxCommands bounds the commands of one message.

@@ -26,7 +26,7 @@ type Hello struct {
 	SQLite   string
 	// Game is the digest of the identity that the client has already accepted, or 0.
 	Game uint64
-	// Epoch is the last in which this run was admitted, or 0.
+	// Epoch is that of the last Welcome since this client started, or 0.
 	Epoch uint64
 	// InStep means that it needs no snapshot, only the log from Index on.
 	InStep bool
@@ -46,7 +46,7 @@ type Welcome struct {
 	Epoch  uint64
 	Player int
 	Name   string
-	// Mark is the last command of the client's run that the log holds.
+	// Mark is the sequence number of the last command that the log holds from this start of the client.
 	Mark int64
 }
 
@@ -140,7 +140,8 @@ type Desync struct {
 }
 
 func (m *Hello) code(c *wire.Coder) {
-	if wire.Number(c, &m.Version, maxCount); m.Version != Version {
+	wire.Number(c, &m.Version, maxCount)
+	if m.Version != Version {
 		if c.Reading() {
 			c.Fixed(make([]byte, len(c.Data())))
 		}
@@ -241,8 +242,8 @@ func (*Roster) messageKind() uint8   { return 9 }
 func (*Desync) messageKind() uint8   { return 10 }
 
 var messageKinds = []func() coded{
-	fresh[Hello], fresh[Goodbye], fresh[Offer], fresh[Accept], fresh[Welcome], fresh[Log],
-	fresh[Commands], fresh[Report], fresh[Pulse], fresh[Roster], fresh[Desync],
+	empty[Hello], empty[Goodbye], empty[Offer], empty[Accept], empty[Welcome], empty[Log],
+	empty[Commands], empty[Report], empty[Pulse], empty[Roster], empty[Desync],
 }
 
 // Encode returns a message's bytes. On a stream, their number goes first, as a varint.

@@ -28,7 +28,7 @@ type Seat struct {
 	Key               Key
 	Run               uint64
 	Connected, Kicked bool
-	// Mark is the sequence number of the run's last command in the log.
+	// Mark is the sequence number of the player's last command in the log. A new Run counts from 0 again.
 	Mark int64
 	// Refusals are the latest commands that had no effect, for a client that skipped that part of the log.
 	Refusals []Span
@@ -60,25 +60,35 @@ func (s *State) Seat(player int) *Seat {
 
 // Apply follows one entry. After an error the state is unchanged.
 func (s *State) Apply(entry Entry) error {
-	ok := true
+	if !s.change(entry) {
+		return fmt.Errorf("%w: entry %d, a %T, does not fit the session", ErrMalformed, s.Index, entry)
+	}
+	s.Index++
+	return nil
+}
+
+// change reports whether the entry fits.
+func (s *State) change(entry Entry) bool {
 	switch e := entry.(type) {
 	case *Tick:
 		clear(s.Waiting)
 		s.Tick, s.Hash, s.Waiting = s.Tick+1, e.Hash, s.Waiting[:0]
 	case *Act:
 		seat := s.Seat(e.Player)
-		if ok = seat != nil && len(s.Waiting) < MaxWaiting; ok {
-			seat.Mark++
-			s.Waiting = append(s.Waiting, Waiting{e.Player, seat.Run, seat.Mark, e.Input})
+		if seat == nil || len(s.Waiting) >= MaxWaiting {
+			return false
 		}
+		seat.Mark++
+		s.Waiting = append(s.Waiting, Waiting{Player: e.Player, Run: seat.Run, Sequence: seat.Mark, Input: e.Input})
 	case *Join:
-		ok = s.join(e)
+		return s.join(e)
 	case *Leave:
 		seat := s.Seat(e.Player)
-		if ok = seat != nil && len(s.Waiting) < MaxWaiting; ok {
-			seat.Connected, seat.Kicked = false, e.Kicked
-			s.Waiting = append(s.Waiting, Waiting{Player: e.Player, Input: Input{Kind: InputLeave}})
+		if seat == nil || len(s.Waiting) >= MaxWaiting {
+			return false
 		}
+		seat.Connected, seat.Kicked = false, e.Kicked
+		s.Waiting = append(s.Waiting, Waiting{Player: e.Player, Input: Input{Kind: InputLeave}})
 	case *SetClock:
 		if seat := s.Seat(e.Player); seat != nil {
 			seat.Mark++
@@ -86,18 +96,15 @@ func (s *State) Apply(entry Entry) error {
 		s.Clock = e.Clock
 	case *Refuse:
 		seat := s.Seat(e.Player)
-		if ok = seat != nil && e.Count <= maxCount-seat.Mark; ok {
-			seat.refuse(Span{seat.Mark + 1, seat.Mark + e.Count})
-			seat.Mark += e.Count
+		if seat == nil || e.Count > maxCount-seat.Mark {
+			return false
 		}
+		seat.refuse(Span{First: seat.Mark + 1, Last: seat.Mark + e.Count})
+		seat.Mark += e.Count
 	case *Withdraw:
-		ok = s.withdraw(e.Places)
+		return s.withdraw(e.Places)
 	}
-	if !ok {
-		return fmt.Errorf("%w: entry %d, a %T, does not fit the session", ErrMalformed, s.Index, entry)
-	}
-	s.Index++
-	return nil
+	return true
 }
 
 func (s *State) join(e *Join) bool {
@@ -128,8 +135,9 @@ func (s *State) withdraw(places []int) bool {
 			kept = append(kept, w)
 			continue
 		}
-		if places = places[1:]; s.Seat(w.Player).Run == w.Run {
-			s.Seat(w.Player).refuse(Span{w.Sequence, w.Sequence})
+		places = places[1:]
+		if seat := s.Seat(w.Player); seat.Run == w.Run {
+			seat.refuse(Span{First: w.Sequence, Last: w.Sequence})
 		}
 	}
 	s.Waiting = kept
@@ -172,7 +180,7 @@ func (s *Seat) code(c *wire.Coder) {
 	})
 }
 
-// Encode returns the state's bytes.
+// Encode returns the state's bytes, as they go to a joiner.
 func (s *State) Encode() []byte {
 	c := wire.Writer(nil)
 	s.code(c)

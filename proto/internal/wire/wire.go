@@ -1,5 +1,6 @@
 // Package wire encodes and decodes with one description of each type, so that
 // the two directions cannot disagree. Every length that it reads has a bound.
+// Stored formats are built on it too, so the bytes of each function are fixed for good.
 package wire
 
 import (
@@ -60,7 +61,8 @@ func Number[T integer](c *Coder, n *T, limit T) {
 	value, size := binary.Uvarint(c.data)
 	c.Require(size > 0, "a number is cut short")
 	c.Require(value <= uint64(limit), "a number is over its limit")
-	if *n = 0; c.err == nil {
+	*n = 0
+	if c.err == nil {
 		*n, c.data = T(value), c.data[size:]
 	}
 }
@@ -79,10 +81,14 @@ func (c *Coder) Fixed(b []byte) {
 func (c *Coder) Word(n *uint64) {
 	var b [8]byte
 	binary.LittleEndian.PutUint64(b[:], *n)
-	if c.Fixed(b[:]); c.reading {
+	c.Fixed(b[:])
+	if c.reading {
 		*n = binary.LittleEndian.Uint64(b[:])
 	}
 }
+
+// FitsShort reports whether four bytes hold a float exactly.
+func FitsShort(x float64) bool { return math.Abs(x) <= math.MaxFloat32 && float64(float32(x)) == x }
 
 // Float codes a finite float in eight bytes, or in four if short.
 func (c *Coder) Float(x *float64, short bool) {
@@ -97,7 +103,8 @@ func (c *Coder) Float(x *float64, short bool) {
 		c.Word(&bits)
 		value = math.Float64frombits(bits)
 	}
-	if c.Require(!math.IsNaN(value-value), "a number is not finite"); c.reading {
+	c.Require(!math.IsNaN(value-value), "a number is not finite")
+	if c.reading {
 		*x = value
 	}
 }
@@ -110,7 +117,8 @@ func (c *Coder) Flags(flags ...*bool) {
 			bits |= 1 << i
 		}
 	}
-	if Number(c, &bits, 1<<len(flags)-1); c.reading {
+	Number(c, &bits, 1<<len(flags)-1)
+	if c.reading {
 		for i, flag := range flags {
 			*flag = bits&(1<<i) != 0
 		}
@@ -121,11 +129,13 @@ func (c *Coder) Flags(flags ...*bool) {
 // Content over the limit is written cut short, so that the reader accepts it.
 func Bytes[T ~string | ~[]byte](c *Coder, content *T, limit int) {
 	size := min(len(*content), limit)
-	if Number(c, &size, limit); !c.reading {
+	Number(c, &size, limit)
+	if !c.reading {
 		c.data = append(c.data, (*content)[:size]...)
 		return
 	}
-	if c.Require(size <= len(c.data), "a text is cut short"); c.err == nil && size > 0 {
+	c.Require(size <= len(c.data), "a text is cut short")
+	if c.err == nil && size > 0 {
 		*content, c.data = T(c.data[:size:size]), c.data[size:]
 	}
 }
