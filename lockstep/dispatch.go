@@ -58,8 +58,9 @@ func (d *dispatcher) push(events ...queuedEvent) {
 			d.queue, d.dropped = append(d.queue, queuedEvent{event: lost}), 0
 		}
 		if q.inquiry != nil {
-			if d.inquiries++; d.inquiries > maxOpenInquiries {
-				q.inquiry.Host, q.inquiry.Peer = nil, nil
+			d.inquiries++
+			if d.inquiries > maxOpenInquiries {
+				q.inquiry.Host.Snapshot, q.inquiry.Peer = nil, nil
 			}
 		}
 		d.queue = append(d.queue, q)
@@ -77,7 +78,8 @@ func (d *dispatcher) next() (q queuedEvent, ok bool) {
 		d.more.Wait()
 	}
 	q, d.queue[0] = d.queue[0], queuedEvent{}
-	if d.queue = d.queue[1:]; q.inquiry != nil {
+	d.queue = d.queue[1:]
+	if q.inquiry != nil {
 		d.inquiries--
 	}
 	return q, true

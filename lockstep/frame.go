@@ -25,63 +25,29 @@ type Frame struct {
 // Frame fills f, reusing its memory, and never waits for a tick. Call it once
 // for each refresh: a game is drawn only while someone asks, so the first call has no shapes.
 func (s *Session) Frame(f *Frame) {
-	picture, asked := s.painter.exchange.Take()
-	if asked {
+	if asked := s.painter.Frame((*present.Frame)(f)); asked {
 		s.wake()
 	}
-	if picture == nil {
-		*f = Frame{Shapes: f.Shapes[:0]}
-		return
-	}
-	*f = Frame{Tick: picture.Tick, Time: picture.Time, Paused: picture.Paused, Speed: picture.Speed, Shapes: f.Shapes[:0], Err: picture.Err}
-	f.Shapes, f.Alpha = picture.Blend(f.Shapes, time.Now())
 }
 
-// painter copies out the game's drawing between ticks.
-type painter struct {
-	exchange present.Exchange
-	shown    scene
-	restTill time.Time
-	shapes   int
-	failed   bool
-}
-
-// scene is all that a picture depends on.
-type scene struct {
-	hash    uint64
-	pointer *[2]float64
-	paused  bool
-	speed   float64
-}
-
+// paint reports only the first failure of a drawing, since it would come with every frame.
 func (s *Session) paint(now time.Time) {
-	p, local := &s.painter, s.machine.Local()
-	if !p.exchange.Wanted() || local.World == nil || now.Before(p.restTill) {
+	r := s.node.Replica()
+	if r == nil {
 		return
 	}
-	current := scene{local.World.Hash(), s.pointer.Load(), local.State.Paused(), local.State.Clock.Speed}
-	if current == p.shown {
-		return
+	_, err := s.painter.Paint(context.Background(), r.World, s.viewer(), now)
+	if err != nil && !s.drawingFailed {
+		s.drawingFailed = true
+		s.emit(event.Error{Message: err.Error()})
 	}
-	if current.pointer != nil {
-		local.Point(current.pointer[0], current.pointer[1])
+}
+
+// viewer is what drawing, bots and queries know of this peer. The node must have its replica.
+func (s *Session) viewer() present.Viewer {
+	state := &s.node.Replica().State
+	return present.Viewer{
+		Paused: state.Paused(), Speed: state.Clock.Speed, RanAt: s.ranAt,
+		Player: s.node.Player(), Pending: s.node.Pending(), Pointer: s.pointer.at(),
 	}
-	start, picture := time.Now(), &present.Picture{Paused: current.paused, Speed: current.speed}
-	picture.RanAt, picture.Period = local.Beat()
-	picture.Err = local.View(context.Background(), now, func(v *world.View) (err error) {
-		picture.Tick, picture.Time = v.Tick, v.Time
-		picture.Shapes, err = v.Shapes(make([]world.Shape, 0, p.shapes+p.shapes/8))
-		return err
-	})
-	if picture.Err != nil && !p.failed {
-		p.failed = true
-		sink{s}.Emit(event.Error{Message: picture.Err.Error()})
-	}
-	// Drawing gets at most half of this goroutine's time, and a fifth in fast-forward.
-	rest := time.Since(start)
-	if current.speed > 1 && !current.paused {
-		rest *= 4
-	}
-	p.shown, p.shapes, p.restTill = current, len(picture.Shapes), time.Now().Add(rest)
-	p.exchange.Publish(picture)
 }

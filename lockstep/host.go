@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
@@ -35,32 +35,33 @@ func Host(ctx context.Context, game world.Game, opts Options) (*Session, error) 
 
 func (s *Session) host(ctx context.Context, game world.Game, id transport.Identity) (err error) {
 	if s.opts.Conn == nil && s.opts.Listen != "" {
-		if s.opts.Conn, err = listen(s.opts.Listen); err != nil {
+		s.opts.Conn, err = listen(s.opts.Listen)
+		if err != nil {
 			return err
 		}
 	}
-	w, state, err := firstWorld(ctx, game, s.opts)
+	r, err := firstReplica(ctx, game, s.opts)
 	if err != nil {
 		return err
 	}
-	cfg, err := s.hostConfig(w.Game(), id)
+	cfg, err := s.opts.hostConfig(r.World.Game(), id)
 	if err == nil {
-		s.sequencer, err = replication.NewSequencer(cfg, w, state, time.Now())
+		err = s.node.Host(cfg, r, time.Now())
 	}
 	if err != nil {
-		w.Close()
+		r.Close()
 		return err
 	}
-	s.machine = s.sequencer
+	s.hosting = true
 	if conn := s.opts.Conn; conn != nil {
-		s.connect(id)
+		s.openEndpoint(id)
 		if err := s.endpoint.Listen(); err != nil {
 			return err
 		}
 		s.invite = transport.NewInvite(id, conn.LocalAddr()).String()
-		s.fresh = append(s.fresh, queuedEvent{event: event.Listening{Addr: conn.LocalAddr().String(), Invite: s.invite}})
+		s.emit(event.Listening{Addr: conn.LocalAddr().String(), Invite: s.invite})
 	}
-	s.sequencer.Start(time.Now())
+	s.collect(time.Now())
 	s.publish(time.Now())
 	return nil
 }
@@ -73,35 +74,44 @@ func listen(addr string) (net.PacketConn, error) {
 	return conn, err
 }
 
-func firstWorld(ctx context.Context, game world.Game, opts Options) (*world.World, proto.State, error) {
+// firstReplica is a new game, or the end of the recording to resume.
+func firstReplica(ctx context.Context, game world.Game, opts Options) (*replica.Replica, error) {
 	if opts.Resume == "" {
 		w, err := world.New(ctx, game, world.Options{Seed: opts.Seed, Limits: opts.Limits})
-		return w, proto.State{}, err
+		if err != nil {
+			return nil, err
+		}
+		return replica.New(w), nil
 	}
 	file, err := record.Open(opts.Resume, opts.Limits)
 	if err != nil {
-		return nil, proto.State{}, err
+		return nil, err
 	}
 	defer file.Close()
-	if game, err = file.Game(opts.games(game)); err != nil {
-		return nil, proto.State{}, err
+	game, err = file.Game(opts.games(game))
+	if err != nil {
+		return nil, err
 	}
 	end, err := file.End(ctx, game)
 	if err != nil {
-		return nil, proto.State{}, fmt.Errorf("cannot resume: %w", err)
+		return nil, fmt.Errorf("cannot resume: %w", err)
 	}
 	defer end.Close()
-	// A replay's limits are looser than a host's.
-	w, err := world.Restore(ctx, game, end.World.Snapshot(), world.Options{Limits: opts.Limits})
-	return w, end.State, err
+	return end.Checkpoint().Restore(ctx, opts.Limits) // a replay's limits are looser than a host's
 }
 
-func (s *Session) hostConfig(game world.Game, id transport.Identity) (replication.HostConfig, error) {
-	o := s.opts
+func (o Options) hostConfig(game world.Game, id transport.Identity) (replication.HostConfig, error) {
 	cfg := replication.HostConfig{
-		Config: s.config(), Key: id.Key(), Secret: id.Secret(), Epoch: rand.Uint64() | 1, Open: o.Open,
-		MaxPlayers: min(cmp.Or(o.MaxPlayers, game.MaxPlayers, defaultMaxPlayers), replication.MaxPlayers),
-		Wait:       max(o.Wait, 0), Paused: o.Paused || o.Resume != "", Speed: cmp.Or(o.Speed, 1), LastTick: o.Ticks, Policy: replication.Policy(o.Control),
+		Key:        id.Key(),
+		Secret:     id.Secret(),
+		Epoch:      randomID(),
+		Open:       o.Open,
+		MaxPlayers: min(cmp.Or(o.MaxPlayers, game.MaxPlayers, defaultMaxPlayers), proto.MaxPlayers),
+		Wait:       max(o.Wait, 0),
+		Paused:     o.Paused || o.Resume != "",
+		Speed:      cmp.Or(o.Speed, 1),
+		LastTick:   o.Ticks,
+		Policy:     replication.Policy(o.Control),
 	}
 	if o.Conn != nil {
 		cfg.HistoryBytes = cmp.Or(o.HistoryBytes, defaultHistoryBytes)
@@ -121,8 +131,5 @@ func (s *Session) Invite() string { return s.invite }
 
 // Kick drops a player or spectator and keeps its key out. Only a host can.
 func (s *Session) Kick(ctx context.Context, name string) error {
-	if s.sequencer == nil {
-		return errors.New("only the host can kick")
-	}
-	return s.call(ctx, func(now time.Time) error { return s.sequencer.Kick(name, now) })
+	return s.call(ctx, func(now time.Time) error { return s.node.Kick(name, now) })
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// redialAfter spaces the tries to reach a host.
-const redialAfter = 250 * time.Millisecond
-
 // Join enters the session of an invite, and returns once it has the world.
 // The host must run the given game; the zero Game takes the host's, if that is
 // a .sql game or one of Options.Games. The context bounds only the joining:
@@ -56,17 +53,17 @@ func (s *Session) join(ctx context.Context, game world.Game, text string, id tra
 		return fmt.Errorf("%w at %s: %w", ErrUnreachable, invite.Addr, err)
 	}
 	if s.opts.Conn == nil {
-		if s.opts.Conn, err = listen(localAddrFor(addr)); err != nil {
+		s.opts.Conn, err = listen(localAddrFor(addr))
+		if err != nil {
 			return err
 		}
 	}
-	cfg := replication.ClientConfig{Config: s.config(), Secret: invite.Secret, Addr: invite.Addr, GiveUpAfter: cmp.Or(s.opts.HostTimeout, defaultHostTimeout)}
+	cfg := replication.ClientConfig{Secret: invite.Secret, Addr: invite.Addr, GiveUpAfter: cmp.Or(s.opts.HostTimeout, defaultHostTimeout)}
 	cfg.Games, cfg.Strict = s.opts.games(game)
 	cfg.ReachWithin = min(reachWithin, cfg.GiveUpAfter)
-	s.follower = replication.NewFollower(cfg, time.Now())
-	s.machine = s.follower
-	s.connect(id)
-	s.dial = func() error { return s.endpoint.Dial(s.running, addr, invite) }
+	s.node.Follow(cfg, time.Now())
+	s.openEndpoint(id)
+	s.dialer.dial = func() error { return s.endpoint.Dial(s.running, addr, invite) }
 	return nil
 }
 
@@ -95,21 +92,4 @@ func localAddrFor(host *net.UDPAddr) string {
 		return "127.0.0.1:0"
 	}
 	return "[::1]:0"
-}
-
-// keepLinked starts a dial whenever the follower has no link.
-func (s *Session) keepLinked(now time.Time) {
-	if s.follower == nil || s.dialling || !s.follower.WantsLink() || now.Before(s.dialAt) {
-		return
-	}
-	s.dialling = true
-	s.workers.Go(func() {
-		err := s.dial()
-		s.fromNetwork(func(now time.Time) {
-			s.dialling, s.dialAt = false, now.Add(redialAfter)
-			if errors.Is(err, ErrRefused) {
-				s.follower.DialFailed(err)
-			}
-		})
-	})
 }

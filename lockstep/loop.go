@@ -1,17 +1,15 @@
 package lockstep
 
-// The driver: one goroutine feeds the machine with calls, messages and time.
+// The driver: one goroutine feeds the node with calls, messages and time.
 
 import (
 	"context"
-	"math/rand/v2"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
-	"github.com/tickbase/tickbase/proto"
 )
 
 const (
@@ -24,8 +22,14 @@ const (
 
 func newSession(opts Options) (*Session, transport.Identity, error) {
 	s := &Session{
-		opts: opts, calls: make(chan func(time.Time), maxQueuedCalls), network: make(chan func(time.Time), maxQueuedMessages),
-		nudge: make(chan struct{}, 1), ready: make(chan struct{}), done: make(chan struct{}), events: newDispatcher(opts.OnEvent),
+		opts:    opts,
+		node:    replication.NewNode(opts.nodeConfig()),
+		calls:   make(chan func(time.Time), maxQueuedCalls),
+		network: make(chan func(time.Time), maxQueuedMessages),
+		nudge:   make(chan struct{}, 1),
+		events:  newDispatcher(opts.OnEvent),
+		ready:   make(chan struct{}),
+		done:    make(chan struct{}),
 	}
 	s.running, s.stopRunning = context.WithCancel(context.Background())
 	var id transport.Identity
@@ -34,7 +38,9 @@ func newSession(opts Options) (*Session, transport.Identity, error) {
 		id, err = transport.LoadIdentity(opts.KeyFile)
 	}
 	if err == nil && opts.Record != "" {
-		s.recorder, err = record.NewRecorder(opts.Record, func(err error) { s.events.push(queuedEvent{event: event.Error{Message: err.Error()}}) })
+		s.recorder, err = record.NewRecorder(opts.Record, func(err error) {
+			s.events.push(queuedEvent{event: event.Error{Message: err.Error()}})
+		})
 	}
 	if err != nil {
 		s.release()
@@ -43,67 +49,75 @@ func newSession(opts Options) (*Session, transport.Identity, error) {
 	return s, id, nil
 }
 
-func (s *Session) config() replication.Config {
-	return replication.Config{Sink: sink{s}, Name: s.opts.Name, Spectate: s.opts.Spectate, Bot: s.opts.Bot, Run: rand.Uint64() | 1, Limits: s.opts.Limits}
-}
-
-func (s *Session) connect(id transport.Identity) {
-	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, s.opts.Limits.WithDefaults().WorldBytes, handler{s})
-}
-
 func (s *Session) run() {
-	local := s.machine.Local()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for !local.Done {
-		if at := s.pointer.Load(); at != nil {
-			local.Point(at[0], at[1])
-		}
+	for !s.node.Done() {
 		now := time.Now()
-		wake := s.machine.Poll(now)
-		s.keepLinked(now)
-		s.paint(now)
-		s.publish(now)
-		if wake.After(now) && !local.Done {
+		wake := s.poll(now)
+		if wake.After(now) && !s.node.Done() {
 			timer.Reset(time.Until(wake))
-			select {
-			case work := <-s.calls:
-				work(time.Now())
-			case work := <-s.network:
-				work(time.Now())
-			case <-s.nudge:
-			case <-timer.C:
-			}
+			s.await(timer)
 		}
-		for taken := 0; taken < maxBetweenPolls && !local.Done && s.takeOne(); taken++ {
-		}
+		s.takeQueued()
 	}
 	s.finish()
 }
 
-func (s *Session) takeOne() bool {
-	if len(s.calls) == 0 && len(s.network) == 0 { // far cheaper than a select, on every tick
-		return false
+// poll does all that is due, and says when more will be.
+func (s *Session) poll(now time.Time) (wake time.Time) {
+	s.pointer.share(s.node, now)
+	wake = s.node.Poll(now)
+	ticked := s.collect(now)
+	if ticked && s.opts.Bot {
+		s.playBot(now)
 	}
+	s.keepLinked(now)
+	s.paint(now)
+	s.publish(now)
+	return wake
+}
+
+func (s *Session) await(timer *time.Timer) {
 	select {
 	case work := <-s.calls:
-		work(time.Now())
+		s.do(work)
 	case work := <-s.network:
-		work(time.Now())
+		s.do(work)
+	case <-s.nudge:
+	case <-timer.C:
 	}
-	return true
+}
+
+// takeQueued does the work that is waiting, and waits for none.
+func (s *Session) takeQueued() {
+	for range maxBetweenPolls {
+		if s.node.Done() || len(s.calls) == 0 && len(s.network) == 0 { // far cheaper than a select, on every tick
+			return
+		}
+		select {
+		case work := <-s.calls:
+			s.do(work)
+		case work := <-s.network:
+			s.do(work)
+		}
+	}
+}
+
+func (s *Session) do(work func(now time.Time)) {
+	now := time.Now()
+	work(now)
+	s.collect(now)
 }
 
 func (s *Session) finish() {
-	local := s.machine.Local()
-	s.err, s.statusAt = local.Err, time.Time{}
-	if local.World != nil {
-		s.recordSnapshot() // so that the last tick can be read without the game
-	}
+	s.err = s.node.Err()
+	s.recordSnapshot() // so that the last tick can be read without the game
+	s.statusAt = time.Time{}
 	s.publish(time.Now())
 	s.stopRecording()
-	if local.World != nil {
-		s.events.push(queuedEvent{event: event.Ended{Tick: local.State.Tick, Hash: event.Hash(local.World.Hash())}})
+	if r := s.node.Replica(); r != nil {
+		s.events.push(queuedEvent{event: event.Ended{Tick: r.State.Tick, Hash: event.Hash(r.World.Hash())}})
 	}
 	s.release()
 	close(s.done)
@@ -126,120 +140,6 @@ func (s *Session) release() {
 		_ = s.opts.Conn.Close()
 	}
 	s.stopRecording()
-	if s.machine != nil && s.machine.Local().World != nil {
-		s.machine.Local().World.Close()
-	}
+	s.node.Close()
 	s.events.close()
-}
-
-// publish updates the status before it lets events out, so that nobody sees an event and then an older status.
-func (s *Session) publish(now time.Time) {
-	local := s.machine.Local()
-	newsworthy := false
-	for _, q := range s.fresh {
-		_, routine := q.event.(event.Applied)
-		newsworthy = newsworthy || !routine
-	}
-	s.mu.Lock()
-	if newsworthy || !now.Before(s.statusAt) {
-		s.status, s.statusAt = s.machine.Status(now), now.Add(statusEvery)
-	} else if local.World != nil {
-		local.Progress(&s.status)
-	}
-	first := s.game.Name == "" && local.World != nil
-	if first {
-		s.game = local.World.Game()
-	}
-	s.mu.Unlock()
-	if first {
-		close(s.ready)
-	}
-	if len(s.fresh) > 0 {
-		s.events.push(s.fresh...)
-		clear(s.fresh)
-		s.fresh = s.fresh[:0]
-	}
-}
-
-func (s *Session) wake() {
-	select {
-	case s.nudge <- struct{}{}:
-	default:
-	}
-}
-
-// post queues work for the loop.
-func (s *Session) post(ctx context.Context, work func(now time.Time)) error {
-	if s.running.Err() != nil {
-		return ErrEnded
-	}
-	select {
-	case s.calls <- work:
-		return nil
-	case <-s.running.Done():
-		return ErrEnded
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// call waits for the work too. It never returns while the work runs, since that may be using the caller's variables.
-func (s *Session) call(ctx context.Context, work func(now time.Time) error) error {
-	claim, result := make(chan struct{}, 1), make(chan error, 1)
-	claim <- struct{}{}
-	err := s.post(ctx, func(now time.Time) {
-		select {
-		case <-claim:
-			s.statusAt = time.Time{}
-			result <- work(now)
-		default:
-		}
-	})
-	if err != nil {
-		return err
-	}
-	select {
-	case err := <-result:
-		return err
-	case <-s.running.Done():
-		err = ErrEnded
-	case <-ctx.Done():
-		err = ctx.Err()
-	}
-	select {
-	case <-claim:
-		return err
-	default:
-		return <-result
-	}
-}
-
-func (s *Session) fromNetwork(work func(now time.Time)) {
-	select {
-	case s.network <- work:
-	case <-s.running.Done():
-	}
-}
-
-// handler passes what the transport hears to the loop.
-type handler struct{ s *Session }
-
-func (h handler) Opened(link *transport.Link) {
-	h.s.fromNetwork(func(now time.Time) { h.s.machine.Opened(link, now) })
-}
-
-func (h handler) Receive(link *transport.Link, m proto.Message, reliable bool) {
-	h.s.fromNetwork(func(now time.Time) { h.s.machine.Receive(link, m, reliable, now) })
-}
-
-func (h handler) ReceiveTransfer(link *transport.Link, t *proto.Transfer) {
-	h.s.fromNetwork(func(now time.Time) { h.s.machine.ReceiveTransfer(link, t, now) })
-}
-
-func (h handler) Loading(bytes, total int64) {
-	h.s.fromNetwork(func(time.Time) { sink(h).Emit(event.Loading{Bytes: bytes, Total: total}) })
-}
-
-func (h handler) Lost(link *transport.Link, err error) {
-	h.s.fromNetwork(func(now time.Time) { h.s.machine.Lost(link, err, now) })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"time"
 
@@ -30,7 +31,7 @@ var (
 	// ErrOtherRules is a host or a recording with another game, or another version of it.
 	ErrOtherRules = replica.ErrOtherGame
 	// ErrDesync is a peer that went out of step too often, or a recording that does not reproduce.
-	ErrDesync = replication.ErrDesync
+	ErrDesync = replica.ErrDesync
 	// ErrBadRecording is a file that is foreign, damaged or too new.
 	ErrBadRecording = record.ErrUnreadable
 	// ErrEnded is a call on a session that is over.
@@ -115,8 +116,8 @@ func (o Options) check() error {
 	switch {
 	case len(o.Name) > proto.MaxNameBytes:
 		return fmt.Errorf("a name of %d bytes is too long: the limit is %d", len(o.Name), proto.MaxNameBytes)
-	case o.MaxPlayers < 0 || o.MaxPlayers > replication.MaxPlayers:
-		return fmt.Errorf("a limit of %d players is out of range: use 1 to %d", o.MaxPlayers, replication.MaxPlayers)
+	case o.MaxPlayers < 0 || o.MaxPlayers > proto.MaxPlayers:
+		return fmt.Errorf("a limit of %d players is out of range: use 1 to %d", o.MaxPlayers, proto.MaxPlayers)
 	case o.Ticks < 0:
 		return fmt.Errorf("%d ticks is out of range: use 1 or more", o.Ticks)
 	case o.Control > Slowest:
@@ -126,6 +127,13 @@ func (o Options) check() error {
 	}
 	return clock.CheckSpeed(cmp.Or(o.Speed, 1))
 }
+
+func (o Options) nodeConfig() replication.Config {
+	return replication.Config{Name: o.Name, Spectate: o.Spectate, Run: randomID(), Limits: o.Limits, Checkpoints: o.Record != ""}
+}
+
+// randomID is never 0, which stands for none.
+func randomID() uint64 { return rand.Uint64() | 1 }
 
 // games lists what a peer may play, and whether it may play nothing else.
 func (o Options) games(game world.Game) (known []world.Game, strict bool) {

@@ -1,43 +1,75 @@
 package lockstep
 
 import (
+	"time"
+
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 )
 
-// sink takes what the machine has to tell, on the loop's goroutine.
-type sink struct{ s *Session }
-
-func (k sink) Emit(e event.Event) { k.s.fresh = append(k.s.fresh, queuedEvent{event: e}) }
-
-func (k sink) Investigate(c replication.Case) {
-	inquiry := &inquiry{c, k.s.machine.Local().World.Game(), k.s.opts.Limits, k.s.opts.DumpDir, k.s.sequencer != nil}
-	k.s.fresh = append(k.s.fresh, queuedEvent{inquiry: inquiry})
-}
-
-func (k sink) Applied(entry proto.Entry) {
-	if r := k.s.recorder; r != nil && r.Entry(entry, &k.s.machine.Local().State) {
-		k.s.recordSnapshot()
+// collect passes the node's output on, to the user and the recorder. It reports whether a tick has run.
+func (s *Session) collect(now time.Time) (ticked bool) {
+	snapshotDue := false
+	for _, output := range s.node.Drain() {
+		switch o := output.(type) {
+		case replication.Told:
+			s.emit(o.Event)
+		case replication.Desync:
+			s.unpublished = append(s.unpublished, queuedEvent{inquiry: &inquiry{Desync: o, limits: s.opts.Limits, dir: s.opts.DumpDir}})
+		case replication.Applied:
+			if _, isTick := o.Entry.(*proto.Tick); isTick {
+				ticked, s.ranAt = true, now
+			}
+			snapshotDue = s.recorder != nil && s.recorder.Entry(o.Entry, o.Index, o.Tick)
+		case replication.Loaded:
+			s.ranAt = now
+			s.pointer.worldReplaced()
+			if s.recorder != nil {
+				s.recorder.Snapshot(*o.Checkpoint, false)
+				snapshotDue = false
+			}
+		}
 	}
+	if snapshotDue {
+		s.recordSnapshot()
+	}
+	return ticked
 }
 
-func (k sink) Loaded() {
-	if r := k.s.recorder; r != nil {
-		r.Snapshot(k.s.checkpoint(), false)
-	}
-}
+func (s *Session) emit(e event.Event) { s.unpublished = append(s.unpublished, queuedEvent{event: e}) }
 
 // recordSnapshot skips a world that is not the one that the log leads to.
 func (s *Session) recordSnapshot() {
-	if local := s.machine.Local(); s.recorder != nil && local.World.Hash() == local.State.Hash {
-		s.recorder.Snapshot(s.checkpoint(), true)
+	if r := s.node.Replica(); s.recorder != nil && r != nil && r.InStep() {
+		s.recorder.Snapshot(r.Checkpoint(), true)
 	}
 }
 
-func (s *Session) checkpoint() record.Checkpoint {
-	local := s.machine.Local()
-	state, snapshot := local.Checkpoint()
-	return record.Checkpoint{Game: local.World.Game(), Tick: local.State.Tick, State: state, World: snapshot}
+// publish updates the status before it lets events out, so that nobody sees an event and then an older status.
+func (s *Session) publish(now time.Time) {
+	newsworthy := false
+	for _, q := range s.unpublished {
+		_, routine := q.event.(event.Applied)
+		newsworthy = newsworthy || !routine
+	}
+	s.mu.Lock()
+	if newsworthy || !now.Before(s.statusAt) {
+		s.status, s.statusAt = s.node.Status(now), now.Add(statusEvery)
+	} else {
+		s.node.Progress(&s.status)
+	}
+	first := s.game.Name == "" && s.node.Replica() != nil
+	if first {
+		s.game = s.node.Replica().World.Game()
+	}
+	s.mu.Unlock()
+	if first {
+		close(s.ready)
+	}
+	if len(s.unpublished) > 0 {
+		s.events.push(s.unpublished...)
+		clear(s.unpublished)
+		s.unpublished = s.unpublished[:0]
+	}
 }

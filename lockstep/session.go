@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
@@ -25,26 +25,27 @@ import (
 // are. They take effect in the order of the calls, on the same tick on every
 // peer. If the host turns one down, that is an event.
 type Session struct {
-	opts   Options
-	invite string
+	opts    Options
+	hosting bool
+	invite  string
 
-	// The loop's goroutine owns these. One of sequencer and follower is the machine.
-	machine   replication.Machine
-	sequencer *replication.Sequencer
-	follower  *replication.Follower
-	recorder  *record.Recorder
-	fresh     []queuedEvent
-	statusAt  time.Time
-	dial      func() error
-	dialling  bool
-	dialAt    time.Time
+	// The loop's goroutine owns these.
+	node          *replication.Node
+	recorder      *record.Recorder
+	dialer        dialer
+	unpublished   []queuedEvent
+	statusAt      time.Time // when the whole status is next worked out
+	ranAt         time.Time // when the last tick ran
+	botQuietUntil int64
+	drawingFailed bool
 
+	// Other goroutines reach the loop, and hear from it, through these.
 	endpoint       *transport.Endpoint
 	calls, network chan func(now time.Time)
 	nudge          chan struct{}
 	events         *dispatcher
-	painter        painter
-	pointer        atomic.Pointer[[2]float64]
+	painter        present.Painter
+	pointer        pointer
 
 	running     context.Context // ends when the loop does
 	stopRunning context.CancelFunc
@@ -85,16 +86,6 @@ func (s *Session) Send(in world.Input) error {
 	return s.submit(replica.Command(in))
 }
 
-// Point says where this peer's pointer is in the world. Drawing sees it at once;
-// a game with Pointer gets it at most once a tick. Call it as often as you like.
-func (s *Session) Point(x, y float64) {
-	at := [2]float64{x, y}
-	if old := s.pointer.Load(); (old == nil || *old != at) && (world.Input{Kind: world.Point, X: x, Y: y}).Validate() == nil {
-		s.pointer.Store(&at)
-		s.wake()
-	}
-}
-
 // Pause stops every peer on the same tick.
 func (s *Session) Pause() error { return s.control(proto.Command{Control: proto.Pause}, nil) }
 
@@ -115,34 +106,38 @@ func (s *Session) control(c proto.Command, invalid error) error {
 	if invalid != nil {
 		return invalid
 	}
-	if s.opts.Spectate && s.sequencer == nil {
+	if s.opts.Spectate && !s.hosting {
 		return errors.New("a spectator cannot set the clock")
 	}
 	return s.submit(c)
 }
 
 func (s *Session) submit(c proto.Command) error {
-	return s.post(context.Background(), func(now time.Time) { s.machine.Submit(c, now) })
+	return s.post(context.Background(), func(now time.Time) { s.node.Submit(c, now) })
 }
 
 // View waits for a moment between two ticks and lets a function read the world.
 // No tick runs meanwhile, so keep it short, and do not use the session within it.
 func (s *Session) View(ctx context.Context, read func(*world.View) error) error {
-	return s.call(ctx, func(now time.Time) error { return s.machine.Local().View(ctx, now, read) })
+	return s.call(ctx, func(now time.Time) error { return s.viewer().View(ctx, s.node.Replica().World, now, read) })
 }
 
 // Save writes the session as it is to a new file, for Options.Resume, and returns its tick.
 func (s *Session) Save(ctx context.Context, path string) (tick int64, err error) {
-	var saved record.Checkpoint
-	if err := s.call(ctx, func(time.Time) error { saved = s.checkpoint(); return nil }); err != nil {
+	var saved replica.Checkpoint
+	err = s.call(ctx, func(time.Time) error {
+		saved = s.node.Replica().Checkpoint()
+		return nil
+	})
+	if err != nil {
 		return 0, err
 	}
-	return saved.Tick, record.Save(path, saved, nil)
+	return saved.State.Tick, record.Save(path, saved, nil)
 }
 
 // Corrupt changes this peer's world alone, to see a desync caught on the next tick.
 func (s *Session) Corrupt(ctx context.Context, sql string) error {
-	return s.call(ctx, func(time.Time) error { return s.machine.Local().World.Exec(ctx, sql) })
+	return s.call(ctx, func(time.Time) error { return s.node.Replica().World.Exec(ctx, sql) })
 }
 
 // Done is closed when the session is over and its last event has been delivered.
@@ -161,6 +156,6 @@ func (s *Session) Wait(ctx context.Context) error {
 // Close leaves the session or, on the host, ends it for everyone. It gives the
 // others a moment to hear of it, and then returns what [Session.Wait] does.
 func (s *Session) Close() error {
-	_ = s.post(context.Background(), s.machine.Quit) // fails only if it has ended already
+	_ = s.post(context.Background(), s.node.Quit) // fails only if it has ended already
 	return s.Wait(context.Background())
 }

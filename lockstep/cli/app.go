@@ -11,9 +11,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tickbase/tickbase/lockstep"
-	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/window"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
@@ -138,7 +138,7 @@ func version() string {
 			}
 		}
 	}
-	return fmt.Sprintf("tickbase %s (protocol %d, recording format %d, SQLite %s)", release, proto.Version, record.FormatVersion, world.SQLiteVersion())
+	return fmt.Sprintf("tickbase %s (protocol %d, recording format %d, SQLite %s)", release, proto.Version, stored.Version, world.SQLiteVersion())
 }
 
 func (a App) games() []world.Game {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep"
-	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -82,7 +82,7 @@ func (f hostFlags) check() error {
 	if f.Resume != "" && f.Seed != nil {
 		return errors.New("--resume takes the seed from its file: leave out --seed")
 	}
-	return cmp.Or(within("--wait", f.Wait, 0, replication.MaxPlayers), within("--max-players", f.MaxPlayers, 1, replication.MaxPlayers), within("--ticks", f.Ticks, 1, 1e18),
+	return cmp.Or(within("--wait", f.Wait, 0, proto.MaxPlayers), within("--max-players", f.MaxPlayers, 1, proto.MaxPlayers), within("--ticks", f.Ticks, 1, 1e18),
 		within("--speed", f.Speed, clock.MinSpeed, clock.MaxSpeed), within("--bots", &f.Bots, 0, maxBots))
 }
 

@@ -86,6 +86,8 @@ type Applied struct {
 type Rejected struct {
 	Action  string `json:"action"`
 	Message string `json:"message"`
+	// Reason is Message as a player needs it: without the file, system and tick of a fault.
+	Reason string `json:"-"`
 }
 
 // Resynced says that this peer has loaded the host's world anew: after a desync,

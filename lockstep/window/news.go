@@ -2,7 +2,6 @@ package window
 
 import (
 	"image/color"
-	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -17,9 +16,6 @@ const (
 	toastFade      = 300 * time.Millisecond
 	desyncLifetime = 20 * time.Second
 )
-
-// faultPlace matches the file, system and tick that start a fault's text. A player needs only the reason.
-var faultPlace = regexp.MustCompile(`^.*?tick \d+: `)
 
 // news keeps what a session's events have said. It is safe for concurrent use.
 type news struct {
@@ -49,7 +45,7 @@ func (n *news) hear(e event.Event) {
 	case event.Left:
 		n.post(e.Name+" left", playerColor(e.Player))
 	case event.Rejected:
-		n.post(e.Action+" was rejected: "+faultPlace.ReplaceAllString(e.Message, ""), danger)
+		n.post(e.Action+" was rejected: "+e.Reason, danger)
 	case event.Error:
 		n.post(e.Message, danger)
 	case event.Notice:

@@ -13,7 +13,7 @@ func TestARepeatedRejectionShowsItsReasonOnce(t *testing.T) {
 	var n news
 	for tick := range int64(3) {
 		fault := world.Error{File: "g.sql", Line: 17, System: "on fire", Tick: tick + 1, Err: errors.New("no ammo")}
-		n.hear(event.Rejected{Action: "fire", Message: fault.Error()})
+		n.hear(event.Rejected{Action: "fire", Message: fault.Error(), Reason: "no ammo"})
 	}
 	testkit.Equal(t, "toasts", len(n.read().toasts), 1)
 	testkit.Equal(t, "text", n.read().toasts[0].text, "fire was rejected: no ammo")

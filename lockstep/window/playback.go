@@ -9,7 +9,6 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
-	"github.com/tickbase/tickbase/world"
 )
 
 const (
@@ -35,18 +34,9 @@ type playback struct {
 	// fault is why the player can go no further. firstFault outlives a seek.
 	fault, firstFault error
 
-	shown    shownScene
-	restTill time.Time
-
 	meterAt     time.Time
 	meterTick   int64
 	actualSpeed float64
-}
-
-type shownScene struct {
-	tick   int64
-	paused bool
-	speed  float64
 }
 
 func (r *reel) run(ctx context.Context) {
@@ -140,25 +130,13 @@ func (r *reel) fail(ctx context.Context, err error) {
 
 // paint makes a picture if one is wanted, and returns how soon it may have one to make.
 func (r *reel) paint(ctx context.Context, o orders) time.Duration {
-	now, scene := time.Now(), shownScene{r.player.State.Tick, o.paused, o.speed}
-	if !r.exchange.Wanted() || scene == r.shown || !r.seekingAt.IsZero() && now.Sub(r.seekingAt) < quietSeek {
+	now := time.Now()
+	if !r.seekingAt.IsZero() && now.Sub(r.seekingAt) < quietSeek {
 		return time.Hour
 	}
-	if now.Before(r.restTill) {
-		return r.restTill.Sub(now)
-	}
-	period := time.Duration(float64(time.Second) / (float64(r.game.Hz) * o.speed))
-	picture := &present.Picture{Paused: o.paused, Speed: o.speed, RanAt: r.ranAt, Period: period}
-	picture.Err = r.player.World.View(ctx, func(v *world.View) (err error) {
-		v.Paused, v.Speed = o.paused, o.speed
-		picture.Tick, picture.Time = v.Tick, v.Time
-		picture.Shapes, err = v.Shapes(nil)
-		return err
-	})
-	// Drawing gets at most half of this goroutine's time.
-	r.shown, r.restTill = scene, time.Now().Add(time.Since(now))
-	r.exchange.Publish(picture)
-	return time.Hour
+	viewer := present.Viewer{Paused: o.paused, Speed: o.speed, RanAt: r.ranAt}
+	rest, _ := r.painter.Paint(ctx, r.player.World, viewer, now) // the frame carries the error
+	return cmp.Or(rest, time.Hour)
 }
 
 func (r *reel) publish(now time.Time) {

@@ -21,9 +21,9 @@ type reel struct {
 	game        world.Game
 	first, last int64
 
-	exchange present.Exchange
-	views    chan func()
-	wake     chan struct{}
+	painter present.Painter
+	views   chan func()
+	wake    chan struct{}
 
 	mu     sync.Mutex
 	orders orders
@@ -73,13 +73,8 @@ func (r *reel) close() {
 func (r *reel) Game() world.Game { return r.game }
 
 func (r *reel) Frame(f *lockstep.Frame) {
-	picture, asked := r.exchange.Take()
-	if asked {
+	if asked := r.painter.Frame((*present.Frame)(f)); asked {
 		nudge(r.wake)
-	}
-	if picture != nil {
-		*f = lockstep.Frame{Tick: picture.Tick, Time: picture.Time, Paused: picture.Paused, Speed: picture.Speed, Shapes: f.Shapes[:0], Err: picture.Err}
-		f.Shapes, f.Alpha = picture.Blend(f.Shapes, time.Now())
 	}
 }
 

@@ -93,7 +93,10 @@ func TestAStepBackStartsFromABookmark(t *testing.T) {
 	for _, c := range []struct{ target, ticksRun int64 }{{520, 20}, {519, 19}, {500, 0}, {499, 499}, {510, 10}, {610, 10}} {
 		ran.Store(0)
 		testkit.Must(t, marks.jumpToward(t.Context(), file, player, c.target, false))
-		testkit.Must(t, player.Seek(t.Context(), c.target))
+		for player.State.Tick < c.target {
+			_, err := player.Next(t.Context())
+			testkit.Must(t, err)
+		}
 		testkit.Equal(t, "ticks run to reach "+grouped(c.target), ran.Load(), c.ticksRun)
 	}
 }

@@ -37,7 +37,7 @@ func Bench(ctx context.Context, game world.Game, opts Options) (Timings, error) 
 		inputs, err := players.next(ctx)
 		start := time.Now()
 		if err == nil {
-			_, err = players.step(inputs, func(inputs []world.Input) error { return w.Step(ctx, inputs...) })
+			_, err = players.step(ctx, inputs, func(inputs []world.Input) error { return w.Step(ctx, inputs...) })
 		}
 		if total += time.Since(start); err != nil {
 			return Timings{}, err

@@ -1,12 +1,14 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/triage"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -94,18 +96,19 @@ func (p *players) play(ctx context.Context, inputs []world.Input, player int) ([
 	return inputs, nil
 }
 
-// step runs a tick and returns the inputs that it took: as a host would, it drops those that fail it.
-func (p *players) step(inputs []world.Input, run func([]world.Input) error) ([]world.Input, error) {
+// step runs a tick and returns the inputs that it took: it rejects those that a host would.
+func (p *players) step(ctx context.Context, inputs []world.Input, run func([]world.Input) error) ([]world.Input, error) {
 	failure := run(inputs)
 	if failure == nil {
 		return inputs, nil
 	}
-	kept := slices.DeleteFunc(slices.Clone(inputs), func(in world.Input) bool { return in.Kind <= world.Press || in.Kind == world.Point })
-	if len(kept) == len(inputs) {
-		return nil, failure
+	rejections, err := triage.Sort(ctx, p.w, inputs, failure)
+	if err != nil {
+		return nil, err
 	}
-	if p.rejection == nil {
-		p.rejection = failure
+	p.rejection = cmp.Or(p.rejection, failure)
+	for _, r := range slices.Backward(rejections) {
+		inputs = slices.Delete(inputs, r.Place, r.Place+1)
 	}
-	return kept, run(kept)
+	return inputs, run(inputs)
 }

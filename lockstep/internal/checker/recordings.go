@@ -34,7 +34,7 @@ func Replay(ctx context.Context, file *record.File, game world.Game, opts Option
 	if dump, _ := file.Desync(); dump != nil {
 		r.Warnings = append(r.Warnings, "it is a desync dump: \"check diff\" compares its two worlds")
 	}
-	mismatch, differs := errors.AsType[*record.Mismatch](err)
+	mismatch, differs := errors.AsType[*replica.Mismatch](err)
 	if !differs {
 		return r, err
 	}

@@ -83,7 +83,7 @@ func (d *determinism) record(ctx context.Context) (*stretch, error) {
 		var next step
 		inputs, err := d.players.next(ctx)
 		if err == nil {
-			next.Inputs, err = d.players.step(inputs, func(inputs []world.Input) error {
+			next.Inputs, err = d.players.step(ctx, inputs, func(inputs []world.Input) error {
 				next.Marks = nil
 				return traced(ctx, ref, inputs, func(string) { next.Marks = append(next.Marks, ref.Hash()) })
 			})

@@ -1,15 +1,20 @@
-// Package compress compresses snapshots, and unpacks a stranger's with care.
+// Package compress packs snapshots, and unpacks a stranger's with care.
 package compress
 
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/klauspost/compress/zstd"
+)
 
-	"github.com/tickbase/tickbase/world"
+// Every error of [Unpack] wraps one of these.
+var (
+	ErrDamaged  = errors.New("damaged snapshot")
+	ErrTooLarge = errors.New("limit exceeded")
 )
 
 const (
@@ -39,10 +44,10 @@ func Pack(parts ...[]byte) []byte {
 func Unpack(packed []byte, maxBytes int64) ([]byte, error) {
 	size, used := binary.Uvarint(packed)
 	if used <= 0 {
-		return nil, fmt.Errorf("%w: it is cut short", world.ErrDamaged)
+		return nil, fmt.Errorf("%w: it is cut short", ErrDamaged)
 	}
 	if size > uint64(maxBytes) {
-		return nil, fmt.Errorf("%w: a snapshot of %d bytes, where %d are allowed", world.ErrLimit, size, maxBytes)
+		return nil, fmt.Errorf("%w: a snapshot of %d bytes, where %d are allowed", ErrTooLarge, size, maxBytes)
 	}
 	if size > unprovenBytes {
 		if err := expand(io.Discard, packed[used:], int64(size)); err != nil {
@@ -62,10 +67,10 @@ func expand(to io.Writer, frame []byte, size int64) error {
 	defer r.Close()
 	n, err := io.Copy(to, io.LimitReader(r, size+1))
 	if err != nil {
-		return fmt.Errorf("%w: %w", world.ErrDamaged, err)
+		return fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
 	if n != size {
-		return fmt.Errorf("%w: it is not of the size that it states", world.ErrDamaged)
+		return fmt.Errorf("%w: it is not of the size that it states", ErrDamaged)
 	}
 	return nil
 }

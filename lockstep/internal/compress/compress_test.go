@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
-	"github.com/tickbase/tickbase/world"
 )
 
 func TestADamagedOrOversizedSnapshotIsRefusedBeforeItCostsMuchMemory(t *testing.T) {
@@ -28,9 +27,12 @@ func TestADamagedOrOversizedSnapshotIsRefusedBeforeItCostsMuchMemory(t *testing.
 		packed []byte
 		want   error
 	}{
-		"over the limit": {claiming(1 << 40), world.ErrLimit}, "more than it states": {claiming(100), world.ErrDamaged},
-		"less than it states": {claiming(2 * size), world.ErrDamaged}, "cut short": {sound[:len(sound)/2], world.ErrDamaged},
-		"a wrong checksum": {flipped, world.ErrDamaged}, "empty": {nil, world.ErrDamaged},
+		"over the limit":      {claiming(1 << 40), compress.ErrTooLarge},
+		"more than it states": {claiming(100), compress.ErrDamaged},
+		"less than it states": {claiming(2 * size), compress.ErrDamaged},
+		"cut short":           {sound[:len(sound)/2], compress.ErrDamaged},
+		"a wrong checksum":    {flipped, compress.ErrDamaged},
+		"empty":               {nil, compress.ErrDamaged},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

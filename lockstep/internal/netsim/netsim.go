@@ -100,7 +100,8 @@ func (c clientSide) AddNode(_ net.Addr, receiver simnet.PacketReceiver) { c.clie
 func (c clientSide) SendPacket(p simnet.Packet) error {
 	c.n.mu.Lock()
 	defer c.n.mu.Unlock()
-	if p.From = address(c.port); c.n.host != nil {
+	p.From = address(c.port)
+	if c.n.host != nil {
 		c.up.send(p, c.quality, c.n.host)
 	}
 	return nil
@@ -163,9 +164,11 @@ func (n *Network) newPipe(id int) *pipe {
 func (p *pipe) send(packet simnet.Packet, q Quality, to simnet.PacketReceiver) {
 	p.bytes += int64(len(packet.Data))
 	leaves := time.Now()
-	if backlog := time.Until(p.busyTill); p.random.Float64() < q.Loss || backlog > maxQueueing {
+	backlog := time.Until(p.busyTill)
+	if p.random.Float64() < q.Loss || backlog > maxQueueing {
 		return
-	} else if q.BytesPerSecond > 0 {
+	}
+	if q.BytesPerSecond > 0 {
 		leaves = leaves.Add(max(backlog, 0) + time.Duration(len(packet.Data))*time.Second/time.Duration(q.BytesPerSecond))
 		p.busyTill = leaves
 	}

@@ -1,106 +1,111 @@
-// Package present hands pictures from the simulation to whoever draws them.
-// Neither side ever waits for the other's work.
 package present
 
 import (
+	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/world"
 )
 
 // maxBlendTicks is the widest gap between two pictures that still looks like motion.
 const maxBlendTicks = 2
 
-// Picture is a copy of what one tick looks like. It does not change once published.
-type Picture struct {
-	Tick   int64
-	Time   float64
-	Paused bool
-	Speed  float64
-	// RanAt is when the tick ran, and Period the time until the next.
-	RanAt  time.Time
-	Period time.Duration
-	Shapes []world.Shape
-	Err    error
+// picture is a copy of what one tick looks like. It does not change once published.
+type picture struct {
+	tick   int64
+	time   float64
+	paused bool
+	speed  float64
+	beat   beat
+	shapes []world.Shape
+	err    error
 
+	// before holds the shapes that these move from.
 	before  []world.Shape
 	pairing sync.Once
 	// was holds, for each shape, its place in before, or -1.
 	was []int32
 }
 
-// Exchange holds the latest picture. It is safe for concurrent use.
-type Exchange struct {
-	latest atomic.Pointer[Picture]
-	wanted atomic.Bool
-}
-
-// Wanted reports whether the latest picture has been asked for, so that another is worth making.
-func (x *Exchange) Wanted() bool { return x.wanted.Load() }
-
-// Publish replaces the picture. One goroutine at a time may call it.
-func (x *Exchange) Publish(p *Picture) {
-	if last := x.latest.Load(); last != nil && p.Tick == last.Tick {
-		p.before = last.before
-	} else if last != nil && p.Tick > last.Tick && p.Tick-last.Tick <= maxBlendTicks {
-		p.before = last.Shapes
+// draw runs the game's drawing. The last picture is nil at first.
+func draw(ctx context.Context, w *world.World, viewer Viewer, last *picture, now time.Time) *picture {
+	p := &picture{paused: viewer.Paused, speed: viewer.Speed, beat: viewer.beat(w)}
+	if last != nil {
+		p.shapes = make([]world.Shape, 0, len(last.shapes)+len(last.shapes)/8)
 	}
-	x.wanted.Store(false)
-	x.latest.Store(p)
+	p.err = viewer.View(ctx, w, now, func(v *world.View) (err error) {
+		p.tick, p.time = v.Tick, v.Time
+		p.shapes, err = v.Shapes(p.shapes)
+		return err
+	})
+	switch {
+	case last == nil:
+	case p.tick == last.tick:
+		p.before = last.before
+	case p.tick > last.tick && p.tick-last.tick <= maxBlendTicks:
+		p.before = last.shapes
+	}
+	return p
 }
 
-// Take returns the latest picture, which is nil before the first, and whether this call is what asks for the next.
-func (x *Exchange) Take() (p *Picture, asked bool) { return x.latest.Load(), !x.wanted.Swap(true) }
-
-// Blend appends the shapes as they are at a time: on their way from the picture before to this one.
-func (p *Picture) Blend(shapes []world.Shape, now time.Time) (blended []world.Shape, alpha float64) {
-	alpha = replication.Alpha(p.RanAt, p.Period, now)
-	start := len(shapes)
-	if shapes = append(shapes, p.Shapes...); now.Sub(p.RanAt) >= p.Period {
-		return shapes, alpha
+// fill shows the shapes as they are at a time: on their way from the picture before to this one.
+func (p *picture) fill(f *Frame, now time.Time) {
+	f.Tick, f.Time, f.Alpha = p.tick, p.time, p.beat.alpha(now)
+	f.Paused, f.Speed, f.Err = p.paused, p.speed, p.err
+	f.Shapes = append(f.Shapes[:0], p.shapes...)
+	if p.beat.over(now) {
+		return
 	}
 	p.pairing.Do(p.pair)
-	mix := func(from, to float64) float64 { return from + (to-from)*alpha }
+	mix := func(from, to float64) float64 { return from + (to-from)*f.Alpha }
 	for i, was := range p.was {
 		if was >= 0 {
-			s, old := &shapes[start+i], &p.before[was]
-			s.X, s.Y, s.W, s.H, s.R = mix(old.X, s.X), mix(old.Y, s.Y), mix(old.W, s.W), mix(old.H, s.H), mix(old.R, s.R)
+			s, old := &f.Shapes[i], &p.before[was]
+			s.X, s.Y = mix(old.X, s.X), mix(old.Y, s.Y)
+			s.W, s.H, s.R = mix(old.W, s.W), mix(old.H, s.H), mix(old.R, s.R)
 		}
 	}
-	return shapes, alpha
 }
 
-func (p *Picture) pair() {
-	type key struct {
-		id    int64
-		layer int
-		kind  world.ShapeKind
-	}
-	keyOf := func(s *world.Shape) key { return key{s.ID, s.Layer, s.Kind} }
-	var places map[key]int // made only if the order has changed
-	p.was = make([]int32, len(p.Shapes))
-	next := 0
-	for i := range p.Shapes {
-		s, found := &p.Shapes[i], true
-		if p.was[i] = -1; s.ID == 0 {
-			next++
+// shapeKey is what stays the same as a shape moves.
+type shapeKey struct {
+	id    int64
+	layer int
+	kind  world.ShapeKind
+}
+
+func keyOf(s *world.Shape) shapeKey { return shapeKey{id: s.ID, layer: s.Layer, kind: s.Kind} }
+
+// pair finds each shape in the picture before. It first looks where an unchanged order would put it.
+func (p *picture) pair() {
+	var places map[shapeKey]int // made only if the order has changed
+	p.was = make([]int32, len(p.shapes))
+	expected := 0
+	for i := range p.shapes {
+		s := &p.shapes[i]
+		p.was[i] = -1
+		if s.ID == 0 {
+			expected++
 			continue
 		}
-		at := next
+		at, found := expected, true
 		if at >= len(p.before) || keyOf(&p.before[at]) != keyOf(s) {
 			if places == nil {
-				places = make(map[key]int, len(p.before))
-				for j := len(p.before) - 1; j >= 0; j-- {
-					places[keyOf(&p.before[j])] = j
-				}
+				places = firstPlaces(p.before)
 			}
 			at, found = places[keyOf(s)]
 		}
 		if found {
-			p.was[i], next = int32(at), at+1
+			p.was[i], expected = int32(at), at+1
 		}
 	}
+}
+
+func firstPlaces(shapes []world.Shape) map[shapeKey]int {
+	places := make(map[shapeKey]int, len(shapes))
+	for i := len(shapes) - 1; i >= 0; i-- {
+		places[keyOf(&shapes[i])] = i
+	}
+	return places
 }

@@ -3,33 +3,31 @@ package record
 import (
 	"context"
 
-	"github.com/tickbase/tickbase/proto"
-	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 )
 
 // Bookmark is a copy of a player at one tick, in memory.
 type Bookmark struct {
 	Tick int64
 
-	// place is the player without its world and state: where it is in the log.
-	place        Player
-	state, world []byte
+	checkpoint replica.Checkpoint
+	log        logReader
 }
 
 // Bookmark copies the player.
 func (p *Player) Bookmark() Bookmark {
-	place := Player{file: p.file, game: p.game, segment: p.segment, log: p.log}
-	return Bookmark{p.State.Tick, place, p.State.Encode(), p.World.Snapshot()}
+	return Bookmark{Tick: p.State.Tick, checkpoint: p.Checkpoint(), log: p.log}
 }
 
 // Bytes is about the memory that the bookmark takes.
-func (m *Bookmark) Bytes() int { return len(m.state) + len(m.world) }
+func (m *Bookmark) Bytes() int { return len(m.checkpoint.Snapshot) }
 
 // Open returns a player at the bookmark.
-func (m *Bookmark) Open(ctx context.Context) (_ *Player, err error) {
-	p := m.place
-	if p.State, err = proto.DecodeState(m.state); err == nil {
-		p.World, err = world.Restore(ctx, p.game, m.world, world.Options{Limits: p.file.limits})
+func (m *Bookmark) Open(ctx context.Context) (*Player, error) {
+	file := m.log.file
+	r, err := m.checkpoint.Restore(ctx, file.limits)
+	if err != nil {
+		return nil, err
 	}
-	return &p, err
+	return &Player{Replica: r, file: file, game: m.checkpoint.Game, log: m.log}, nil
 }

@@ -14,17 +14,16 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-const (
-	applicationID = 0x5469636b // "Tick"
-	// FormatVersion is the file's user_version.
-	FormatVersion = 1
-)
+const applicationID = 0x5469636b // "Tick"
 
 // A reader accepts these definitions and no others, since a stranger's could be views that never end.
 var schema = []string{
-	"CREATE TABLE game(name TEXT NOT NULL, hz INTEGER NOT NULL, identity TEXT NOT NULL, file TEXT NOT NULL, source TEXT NOT NULL, sqlite TEXT NOT NULL)",
-	"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, state BLOB NOT NULL, world BLOB NOT NULL)",
-	"CREATE TABLE log(id INTEGER PRIMARY KEY, snapshot_id INTEGER NOT NULL, first_entry INTEGER NOT NULL, last_tick INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL)",
+	"CREATE TABLE game(name TEXT NOT NULL, hz INTEGER NOT NULL, identity TEXT NOT NULL, " +
+		"file TEXT NOT NULL, source TEXT NOT NULL, sqlite TEXT NOT NULL)",
+	"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, " +
+		"state BLOB NOT NULL, world BLOB NOT NULL)",
+	"CREATE TABLE log(id INTEGER PRIMARY KEY, snapshot_id INTEGER NOT NULL, first_entry INTEGER NOT NULL, " +
+		"last_tick INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL)",
 	"CREATE INDEX log_by_snapshot ON log(snapshot_id)",
 	"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, world BLOB NOT NULL)",
 }
@@ -40,7 +39,11 @@ func connect(path, options string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "mode=rw&_busy_timeout=10000&" + options}
+	uri := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
+		RawQuery: "mode=rw&_busy_timeout=10000&" + options,
+	}
 	db, err := sql.Open("sqlite3", uri.String())
 	if err == nil {
 		db.SetMaxOpenConns(1)

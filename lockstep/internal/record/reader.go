@@ -12,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -23,6 +24,7 @@ type File struct {
 	SQLite string
 
 	db       *sql.DB
+	format   stored.Format
 	limits   world.Limits
 	segments []segment
 }
@@ -30,8 +32,9 @@ type File struct {
 // segment is a snapshot with the log that follows it.
 type segment struct {
 	id, first, last int64
-	continues       bool
-	lastPiece       int64
+	// continues is set if the log before it leads to its snapshot.
+	continues bool
+	lastPiece int64
 }
 
 // Open reads a recording's outline. Close it when done.
@@ -47,7 +50,8 @@ func Open(path string, limits world.Limits) (*File, error) {
 		return nil, err
 	}
 	f := &File{Path: path, db: db, limits: replica.Loose(limits)}
-	if err = f.checkFormat(); err == nil {
+	err = f.checkFormat()
+	if err == nil {
 		err = f.readOutline()
 	}
 	if err != nil {
@@ -71,18 +75,23 @@ func (f *File) damaged(cause error) error {
 	return f.unreadable(fmt.Sprintf("it is damaged (%v)", cause))
 }
 
+// checkFormat also picks the codec of the file's version.
 func (f *File) checkFormat() error {
-	var application, version int64
+	var application, version int
 	err := f.db.QueryRow("PRAGMA application_id").Scan(&application)
-	if failure, ok := errors.AsType[driver.Error](err); ok && failure.Code == driver.ErrNotADB || err == nil && application != applicationID {
+	failure, _ := errors.AsType[driver.Error](err)
+	if failure.Code == driver.ErrNotADB || err == nil && application != applicationID {
 		return f.unreadable("it is not a Tickbase recording")
 	}
-	if err = errors.Join(err, f.db.QueryRow("PRAGMA user_version").Scan(&version)); err != nil {
+	err = errors.Join(err, f.db.QueryRow("PRAGMA user_version").Scan(&version))
+	if err == nil && version > stored.Version {
+		return f.unreadable(fmt.Sprintf("it has format version %d, newer than this program's %d: update Tickbase", version, stored.Version))
+	}
+	format, known := stored.FormatOf(version)
+	if err != nil || !known {
 		return f.damaged(errors.New("its header is wrong, or it is cut short"))
 	}
-	if version > FormatVersion {
-		return f.unreadable(fmt.Sprintf("it has format version %d, newer than this program's %d: update Tickbase", version, FormatVersion))
-	}
+	f.format = format
 	for _, definition := range schema {
 		if err := f.db.QueryRow("SELECT 1 FROM sqlite_schema WHERE sql = ?", definition).Scan(new(int)); err != nil {
 			return f.damaged(errors.New("a table is missing or changed"))
@@ -166,11 +175,11 @@ func (f *File) blob(query string, maxBytes int64, args ...any) ([]byte, error) {
 }
 
 func (f *File) state(s segment) (proto.State, error) {
-	data, err := f.blob("SELECT state FROM snapshot WHERE id = ?", proto.MaxStateBytes, s.id)
+	data, err := f.blob("SELECT state FROM snapshot WHERE id = ?", f.format.MaxStateBytes(), s.id)
 	if err != nil {
 		return proto.State{}, f.damaged(err)
 	}
-	state, err := proto.DecodeState(data)
+	state, err := f.format.DecodeState(data)
 	if err == nil && state.Tick != s.first {
 		err = errors.New("a snapshot is not of the tick that it states")
 	}
@@ -193,60 +202,4 @@ func (f *File) Desync() (*Desync, error) {
 		d.World, err = f.blob("SELECT world FROM desync", f.limits.WorldBytes)
 	}
 	return &d, f.damaged(err)
-}
-
-var errLogMissing = errors.New("a part of the log is missing")
-
-// logReader reads one segment's entries. It holds no lock between pieces, so a live writer is not held up.
-type logReader struct {
-	file    *File
-	segment segment
-	// index is that of the next entry.
-	index, piece int64
-	rest         []byte
-}
-
-// next returns nil at the segment's end.
-func (r *logReader) next() (proto.Entry, error) {
-	for len(r.rest) == 0 {
-		if r.piece >= r.segment.lastPiece {
-			return nil, nil
-		}
-		var first, sum int64
-		err := r.file.db.QueryRow("SELECT id, first_entry, checksum, entries FROM log WHERE snapshot_id = ? AND id > ? ORDER BY id LIMIT 1", r.segment.id, r.piece).Scan(&r.piece, &first, &sum, &r.rest)
-		if err == nil && sum != checksum(r.rest) {
-			err = errors.New("a part of the log fails its checksum")
-		} else if err == nil && first != r.index {
-			err = errLogMissing
-		}
-		if err != nil {
-			return nil, r.file.damaged(err)
-		}
-	}
-	entry, rest, err := proto.ReadEntry(r.rest)
-	r.index, r.rest = r.index+1, rest
-	return entry, r.file.damaged(err)
-}
-
-// Hashes reads the hash of every recorded tick, without running the game.
-func (f *File) Hashes() (map[int64]uint64, error) {
-	hashes := map[int64]uint64{}
-	for _, s := range f.segments {
-		state, err := f.state(s)
-		if err != nil {
-			return nil, err
-		}
-		tick, log := state.Tick, logReader{file: f, segment: s, index: state.Index}
-		hashes[tick] = state.Hash
-		for entry, err := log.next(); entry != nil || err != nil; entry, err = log.next() {
-			if err != nil {
-				return nil, err
-			}
-			if ran, ok := entry.(*proto.Tick); ok {
-				tick++
-				hashes[tick] = ran.Hash
-			}
-		}
-	}
-	return hashes, nil
 }

@@ -7,7 +7,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/proto/stored"
 )
 
 const (
@@ -26,6 +28,7 @@ const (
 // Recorder records a session. Its methods only queue: another goroutine writes.
 type Recorder struct {
 	file   *writer
+	format stored.Format
 	onFail func(error)
 	stop   chan struct{}
 	done   chan struct{}
@@ -45,37 +48,46 @@ func NewRecorder(path string, onFail func(error)) (*Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{file: file, onFail: onFail, stop: make(chan struct{}), done: make(chan struct{}), spacing: minSnapshotTicks}
+	r := &Recorder{
+		file: file, format: stored.Latest(), onFail: onFail, spacing: minSnapshotTicks,
+		stop: make(chan struct{}), done: make(chan struct{}),
+	}
 	go r.run()
 	return r, nil
 }
 
 // Snapshot adds a checkpoint. It continues if the entries before it lead to it.
-func (r *Recorder) Snapshot(c Checkpoint, continues bool) {
+func (r *Recorder) Snapshot(c replica.Checkpoint, continues bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.err == nil {
-		r.queue, r.snapshotTick = append(r.queue, piece{snapshot: &c, continues: continues}), c.Tick
-		r.account(len(c.World))
+		r.queue = append(r.queue, piece{snapshot: &c, continues: continues})
+		r.snapshotTick = c.State.Tick
+		r.account(len(c.Snapshot))
 	}
 }
 
-// Entry adds an entry, which led to the given state. It reports whether a snapshot is due.
-func (r *Recorder) Entry(entry proto.Entry, state *proto.State) (snapshotDue bool) {
+// Entry adds the entry of an index. Tick is the last that has run once it is applied.
+// It reports whether a snapshot is due.
+func (r *Recorder) Entry(entry proto.Entry, index, tick int64) (snapshotDue bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.err != nil {
 		return false
 	}
 	if n := len(r.queue); n == 0 || r.queue[n-1].snapshot != nil || len(r.queue[n-1].entries) > maxPieceBytes {
-		r.queue = append(r.queue, piece{firstEntry: state.Index - 1})
+		r.queue = append(r.queue, piece{firstEntry: index})
 	}
-	r.account(r.queue[len(r.queue)-1].add(entry, state.Tick))
-	return state.Tick-r.snapshotTick >= r.spacing
+	last := &r.queue[len(r.queue)-1]
+	before := len(last.entries)
+	last.entries, last.lastTick = r.format.AppendEntry(last.entries, entry), tick
+	r.account(len(last.entries) - before)
+	return tick-r.snapshotTick >= r.spacing
 }
 
 func (r *Recorder) account(bytes int) {
-	if r.queuedBytes += bytes; r.queuedBytes > maxQueuedBytes {
+	r.queuedBytes += bytes
+	if r.queuedBytes > maxQueuedBytes {
 		r.err = fmt.Errorf("cannot write %s: the disk does not keep up", r.file.path)
 	}
 }
@@ -116,7 +128,8 @@ func (r *Recorder) flush() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.spacing = min(max(int64(r.file.packedBytes/snapshotBytesPerTick), minSnapshotTicks), maxSnapshotTicks)
-	if r.err = cmp.Or(r.err, err); r.err != nil {
+	r.err = cmp.Or(r.err, err)
+	if r.err != nil {
 		r.queue = nil
 	}
 	return r.err

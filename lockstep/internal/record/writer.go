@@ -10,17 +10,9 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
-	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
 )
-
-// Checkpoint is a session at one point of its log.
-type Checkpoint struct {
-	Game  world.Game
-	Tick  int64
-	State []byte
-	World []byte
-}
 
 // Desync is the other half of a dump: the peer's world, where the checkpoint has the host's.
 type Desync struct {
@@ -66,7 +58,8 @@ func (w *writer) commit(write func(*sql.Tx) error) error {
 	before := w.snapshotID
 	tx, err := w.db.Begin()
 	if err == nil {
-		if err = write(tx); err == nil {
+		err = write(tx)
+		if err == nil {
 			err = tx.Commit()
 		} else {
 			_ = tx.Rollback()
@@ -79,17 +72,28 @@ func (w *writer) commit(write func(*sql.Tx) error) error {
 	return nil
 }
 
-func (w *writer) addSnapshot(tx *sql.Tx, c *Checkpoint, continues bool) error {
+func (w *writer) addSnapshot(tx *sql.Tx, c *replica.Checkpoint, continues bool) error {
 	if w.snapshotID == 0 {
-		start := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s;", applicationID, FormatVersion, strings.Join(schema, ";"))
-		offer := replica.Describe(c.Game)
-		if _, err := tx.Exec(start+"INSERT INTO game VALUES (?, ?, ?, ?, ?, ?)", offer.Name, c.Game.Hz, offer.Identity, offer.File, offer.Source, world.SQLiteVersion()); err != nil {
+		if err := begin(tx, c.Game); err != nil {
 			return err
 		}
 	}
-	packed := compress.Pack(c.World)
-	w.snapshotID, w.packedBytes = w.snapshotID+1, len(packed)
-	_, err := tx.Exec("INSERT INTO snapshot VALUES (?, ?, ?, ?, ?)", w.snapshotID, c.Tick, continues, compress.Pack(c.State), packed)
+	state, snapshot := compress.Pack(stored.Latest().EncodeState(&c.State)), compress.Pack(c.Snapshot)
+	w.snapshotID++
+	w.packedBytes = len(snapshot)
+	_, err := tx.Exec("INSERT INTO snapshot VALUES (?, ?, ?, ?, ?)", w.snapshotID, c.State.Tick, continues, state, snapshot)
+	return err
+}
+
+// begin makes an empty database a recording of a game.
+func begin(tx *sql.Tx, game world.Game) error {
+	header := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, stored.Version)
+	if _, err := tx.Exec(header + strings.Join(schema, ";")); err != nil {
+		return err
+	}
+	offer := replica.Describe(game)
+	_, err := tx.Exec("INSERT INTO game VALUES (?, ?, ?, ?, ?, ?)",
+		offer.Name, game.Hz, offer.Identity, offer.File, offer.Source, world.SQLiteVersion())
 	return err
 }
 
@@ -103,7 +107,7 @@ func (w *writer) close() error {
 }
 
 // Save writes a recording of one moment to a new file. With a desync, it is a dump.
-func Save(path string, c Checkpoint, desync *Desync) error {
+func Save(path string, c replica.Checkpoint, desync *Desync) error {
 	w, err := create(path)
 	if err != nil {
 		return err
@@ -120,7 +124,7 @@ func Save(path string, c Checkpoint, desync *Desync) error {
 
 // piece is a snapshot, or else a run of entries.
 type piece struct {
-	snapshot             *Checkpoint
+	snapshot             *replica.Checkpoint
 	continues            bool
 	entries              []byte
 	firstEntry, lastTick int64
@@ -130,12 +134,7 @@ func (w *writer) addPiece(tx *sql.Tx, p piece) error {
 	if p.snapshot != nil {
 		return w.addSnapshot(tx, p.snapshot, p.continues)
 	}
-	_, err := tx.Exec("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)", w.snapshotID, p.firstEntry, p.lastTick, checksum(p.entries), p.entries)
+	_, err := tx.Exec("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)",
+		w.snapshotID, p.firstEntry, p.lastTick, checksum(p.entries), p.entries)
 	return err
-}
-
-func (p *piece) add(entry proto.Entry, tick int64) int {
-	before := len(p.entries)
-	p.entries, p.lastTick = proto.AppendEntry(p.entries, entry), tick
-	return len(p.entries) - before
 }

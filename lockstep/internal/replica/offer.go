@@ -1,5 +1,3 @@
-// Package replica joins a game to its log: it finds the game that a host or a
-// recording names, and turns logged inputs into a world's.
 package replica
 
 import (
@@ -49,6 +47,7 @@ func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, erro
 }
 
 // Difference names the first rule in which two identities differ.
+// An identity has a line for each rule: its name, a tab, and its value or a "#" and its digest.
 func Difference(ours, theirs string) string {
 	theirLines := strings.Split(theirs, "\n")
 	for i, line := range strings.Split(ours, "\n") {
@@ -63,48 +62,4 @@ func Difference(ours, theirs string) string {
 		return fmt.Sprintf("the game's %s is %.300s here and %.300s there", what, here, there)
 	}
 	return "the games differ"
-}
-
-// Loose returns the limits for running what a host has already run. Only the
-// host judges a tick, since steps and pages differ on a restored world.
-func Loose(limits world.Limits) world.Limits {
-	const leeway = 4
-	limits = limits.WithDefaults()
-	limits.TickSteps *= leeway
-	limits.TickTime *= leeway
-	limits.WorldBytes *= leeway
-	return limits
-}
-
-// Inputs appends the inputs of the next tick.
-func Inputs(inputs []world.Input, waiting []proto.Waiting) []world.Input {
-	for _, w := range waiting {
-		in := w.Input
-		inputs = append(inputs, world.Input{
-			Kind: world.InputKind(in.Kind), Player: w.Player, Action: in.Action,
-			X: in.X, Y: in.Y, NoX: in.NoX, NoY: in.NoY, Data: in.Data, Blob: in.Blob,
-		})
-	}
-	return inputs
-}
-
-// Command wraps an input for the host, as every peer will decode it.
-func Command(in world.Input) proto.Command {
-	if in.NoX {
-		in.X = 0
-	}
-	if in.NoY {
-		in.Y = 0
-	}
-	return proto.Command{Input: proto.Input{
-		Kind: proto.InputKind(in.Kind), Action: in.Action, X: in.X, Y: in.Y, NoX: in.NoX, NoY: in.NoY, Data: in.Data, Blob: in.Blob,
-	}}
-}
-
-// CheckInput says why a player cannot send an input.
-func CheckInput(in world.Input) error {
-	if in.Kind > world.Point {
-		return errors.New("only a session makes joins and leaves")
-	}
-	return in.Validate()
 }

@@ -10,8 +10,7 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// Opened implements [Machine].
-func (s *Sequencer) Opened(link Link, now time.Time) {
+func (s *sequencer) opened(link Link, now time.Time) {
 	if len(s.halfOpen) >= maxHalfOpen {
 		// Evicting a stranger first means that those without an invite cannot crowd out those with one.
 		i := slices.IndexFunc(s.halfOpen, func(p *peer) bool { return p.hello == nil })
@@ -19,11 +18,12 @@ func (s *Sequencer) Opened(link Link, now time.Time) {
 	}
 	s.links++
 	p := &peer{link: link, openedAt: now, serial: s.links, key: link.Key()}
-	s.halfOpen, s.byLink[link] = append(s.halfOpen, p), p
+	s.halfOpen = append(s.halfOpen, p)
+	s.byLink[link] = p
 }
 
 // greet leads a client through hello, offer and acceptance.
-func (s *Sequencer) greet(p *peer, message proto.Message, now time.Time) error {
+func (s *sequencer) greet(p *peer, message proto.Message, now time.Time) error {
 	hello, isHello := message.(*proto.Hello)
 	_, isAccept := message.(*proto.Accept)
 	switch {
@@ -32,7 +32,8 @@ func (s *Sequencer) greet(p *peer, message proto.Message, now time.Time) error {
 			s.drop(p, reason, text, now)
 			return nil
 		}
-		if p.hello, p.accepted = hello, hello.Game == s.digest; !p.accepted {
+		p.hello, p.accepted = hello, hello.Game == s.digest
+		if !p.accepted {
 			p.link.Send(s.offer)
 		}
 	case isAccept && p.hello != nil:
@@ -44,11 +45,13 @@ func (s *Sequencer) greet(p *peer, message proto.Message, now time.Time) error {
 	return nil
 }
 
-func (s *Sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string) {
-	seat := s.State.Seat(s.seatOf(key))
+// vet says why a client cannot come in, or gives no text.
+func (s *sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string) {
+	seat := s.State.Seat(seatOf(&s.State, key))
 	switch {
 	case hello.Version != proto.Version:
-		return proto.OtherVersion, fmt.Sprintf("the host speaks protocol version %d and this client version %d: update the older one", proto.Version, hello.Version)
+		const text = "the host speaks protocol version %d and this client version %d: update the older one"
+		return proto.OtherVersion, fmt.Sprintf(text, proto.Version, hello.Version)
 	case !s.host.Open && hello.Secret == proto.Secret{}:
 		return proto.NoInvite, "this session needs an invite: ask the host for its tickbase:// link"
 	case !s.host.Open && subtle.ConstantTimeCompare(hello.Secret[:], s.host.Secret[:]) != 1:
@@ -60,20 +63,22 @@ func (s *Sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string
 	case key == s.self.key:
 		return proto.Replaced, "this is the host's own key: use another name or key file"
 	case hello.SQLite != world.SQLiteVersion():
-		return proto.OtherGame, fmt.Sprintf("the host has SQLite version %s and this client %s: build both from the same modules", world.SQLiteVersion(), hello.SQLite)
+		const text = "the host has SQLite version %s and this client %s: build both from the same modules"
+		return proto.OtherGame, fmt.Sprintf(text, world.SQLiteVersion(), hello.SQLite)
 	}
 	return 0, ""
 }
 
 // admit lets in a client that has accepted the game, unless it must wait for a snapshot.
-func (s *Sequencer) admit(newcomer *peer, now time.Time) {
+func (s *sequencer) admit(newcomer *peer, now time.Time) {
 	hello := newcomer.hello
 	if !newcomer.accepted {
 		return
 	}
+	// A client that is in step, and whose part of the log is still kept, needs no snapshot.
 	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.journal.first && hello.Index <= s.journal.end()
 	if !hello.Spectate {
-		newcomer.player = s.seatOf(newcomer.key)
+		newcomer.player = seatOf(&s.State, newcomer.key)
 	}
 	if reason, text := s.vet(newcomer.key, hello); text != "" { // it may have been kicked since its hello
 		s.drop(newcomer, reason, text, now)
@@ -94,7 +99,11 @@ func (s *Sequencer) admit(newcomer *peer, now time.Time) {
 	if !resumes && !s.hasRoomToLoad() {
 		return
 	}
-	p := s.place(newcomer, now)
+	s.welcome(s.place(newcomer, now), hello, resumes, now)
+}
+
+// welcome gives a peer what it needs to follow, and logs its join unless its seat never noticed that it was away.
+func (s *sequencer) welcome(p *peer, hello *proto.Hello, resumes bool, now time.Time) {
 	welcome := &proto.Welcome{Epoch: s.State.Epoch, Player: p.player, Name: p.name}
 	seat := s.State.Seat(p.player)
 	if seat != nil && seat.Run == p.run {
@@ -102,7 +111,8 @@ func (s *Sequencer) admit(newcomer *peer, now time.Time) {
 	}
 	p.link.Admit()
 	p.link.Send(welcome)
-	if p.cursor = hello.Index; !resumes {
+	p.cursor = hello.Index
+	if !resumes {
 		s.sendSnapshot(p, now)
 	}
 	p.report.Received, p.report.Loaded = p.cursor, 0
@@ -118,7 +128,7 @@ func (s *Sequencer) admit(newcomer *peer, now time.Time) {
 const tookOver = "another client with the same key took over"
 
 // holder is the peer that a newcomer would replace. A key may both play and spectate.
-func (s *Sequencer) holder(newcomer *peer) *peer {
+func (s *sequencer) holder(newcomer *peer) *peer {
 	for _, p := range s.peers {
 		if p.key == newcomer.key && p.player == newcomer.player {
 			return p
@@ -128,7 +138,7 @@ func (s *Sequencer) holder(newcomer *peer) *peer {
 }
 
 // place makes a newcomer the one peer of its key. A client that only lost its link goes on as it was.
-func (s *Sequencer) place(newcomer *peer, now time.Time) *peer {
+func (s *sequencer) place(newcomer *peer, now time.Time) *peer {
 	link, hello := newcomer.link, newcomer.hello
 	s.halfOpen = slices.DeleteFunc(s.halfOpen, func(other *peer) bool { return other == newcomer })
 	p := newcomer
@@ -151,12 +161,15 @@ func (s *Sequencer) place(newcomer *peer, now time.Time) *peer {
 		p.report = proto.Report{Applied: hello.Index, Tick: s.State.Tick}
 	}
 	p.serial = newcomer.serial
-	p.link, p.admitted, p.heardAt, p.progressAt, p.loss = link, true, now, now, lossMeter{}
-	s.peers, s.byLink[link] = append(s.peers, p), p
+	p.link, p.loss = link, lossMeter{}
+	p.heardAt, p.progressAt = now, now
+	p.admitted = true
+	s.peers = append(s.peers, p)
+	s.byLink[link] = p
 	return p
 }
 
-func (s *Sequencer) hasRoomToLoad() bool {
+func (s *sequencer) hasRoomToLoad() bool {
 	loading := 0
 	for _, p := range s.peers {
 		if p.load.pending {
@@ -166,10 +179,10 @@ func (s *Sequencer) hasRoomToLoad() bool {
 	return loading == 0 || loading+s.World.Size() <= maxLoadingBytes
 }
 
-func (s *Sequencer) sendSnapshot(p *peer, now time.Time) {
-	state, snapshot := s.Checkpoint()
-	p.link.Transfer(&proto.Transfer{Purpose: proto.Snapshot, State: state, World: snapshot})
-	p.load = load{pending: true, since: now, index: s.State.Index, tick: s.State.Tick, bytes: len(snapshot)}
+func (s *sequencer) sendSnapshot(p *peer, now time.Time) {
+	checkpoint := s.Checkpoint()
+	p.link.Transfer(&proto.Transfer{Purpose: proto.Snapshot, State: checkpoint.State.Encode(), World: checkpoint.Snapshot})
+	p.load = load{pending: true, since: now, tick: s.State.Tick, bytes: len(checkpoint.Snapshot)}
 	p.cursor, p.progressAt = s.State.Index, now
 	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, s.State.Tick
 }

@@ -6,12 +6,13 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// rounds times the sending of the log.
+// rounds times the sending of the log. A round is one datagram, which repeats the rounds just before it.
 type rounds struct {
 	// fresh is set when there is something that peers should have at once.
 	fresh bool
 	// starts holds where the log ended after each of the last rounds, oldest first.
-	starts  [datagramRounds]int64
+	starts [datagramRounds]int64
+	// repeats counts the rounds still to send if nothing new comes.
 	repeats int
 	sentAt  time.Time
 
@@ -35,7 +36,8 @@ func (r *rounds) nextAt(spacing time.Duration) (time.Time, bool) {
 
 // sent notes a round that reached up to end.
 func (r *rounds) sent(end int64, now time.Time) {
-	if r.repeats--; r.fresh {
+	r.repeats--
+	if r.fresh {
 		r.repeats = datagramRounds - 1
 	}
 	r.fresh, r.sentAt = false, now
@@ -44,19 +46,19 @@ func (r *rounds) sent(end int64, now time.Time) {
 }
 
 // broadcast sends what is due and says when more will be.
-func (s *Sequencer) broadcast(now time.Time) time.Time {
+func (s *sequencer) broadcast(now time.Time) time.Time {
 	r := &s.rounds
 	if len(s.peers) == 0 {
 		r.fresh = false
 		r.restart(s.journal.end())
 		return s.watchAt
 	}
-	spacing, batching := minRound, s.clock.Speed() > 1 && !s.State.Paused()
+	spacing, batching := minRound, s.fastForward()
 	if batching {
 		spacing = batchEvery
 	}
 	if at, wanted := r.nextAt(spacing); wanted && !now.Before(at) {
-		if !s.sendDatagrams(batching) {
+		if batching || !s.sendDatagrams() {
 			r.streamAt = now
 		}
 		r.sent(s.journal.end(), now)
@@ -76,24 +78,25 @@ func (s *Sequencer) broadcast(now time.Time) time.Time {
 }
 
 // sendDatagrams sends as many of the last rounds as fit. It is false if not even the newest did.
-func (s *Sequencer) sendDatagrams(batching bool) bool {
-	const header = 16
+func (s *sequencer) sendDatagrams() bool {
 	for _, start := range s.rounds.starts {
-		if size := s.journal.bytesFrom(start); !batching && size > 0 && size <= proto.MaxDatagramBytes-header && start >= s.journal.first {
-			log, _ := s.journal.read(start, size)
-			for _, p := range s.peers {
-				if p.link != nil {
-					p.link.SendDatagram(log)
-				}
-			}
-			return true
+		size := s.journal.bytesFrom(start)
+		if size == 0 || size > datagramRoom || start < s.journal.first {
+			continue
 		}
+		log, _ := s.journal.read(start, size)
+		for _, p := range s.peers {
+			if p.link != nil {
+				p.link.SendDatagram(log)
+			}
+		}
+		return true
 	}
 	return false
 }
 
 // stream sends a peer the log that it lacks, as far as it has room.
-func (s *Sequencer) stream(p *peer) {
+func (s *sequencer) stream(p *peer) {
 	j := &s.journal
 	if p.link == nil || p.report.Applied < j.first || p.cursor < j.first {
 		return // it needs a snapshot
@@ -105,7 +108,7 @@ func (s *Sequencer) stream(p *peer) {
 	}
 }
 
-func (s *Sequencer) sendPulses(now time.Time) {
+func (s *sequencer) sendPulses(now time.Time) {
 	var roster *proto.Roster
 	if due(&s.rounds.rosterAt, max(rosterEvery, time.Duration(len(s.peers))*rosterEveryPerPeer), now) {
 		roster = &proto.Roster{Peers: s.roster(now)}
@@ -123,7 +126,7 @@ func (s *Sequencer) sendPulses(now time.Time) {
 	}
 }
 
-func (s *Sequencer) roster(now time.Time) []proto.Peer {
+func (s *sequencer) roster(now time.Time) []proto.Peer {
 	peers := make([]proto.Peer, 0, len(s.peers)+1)
 	if s.self.player != 0 {
 		peers = append(peers, proto.Peer{Name: s.self.name, Player: s.self.player, Verified: s.State.Tick})

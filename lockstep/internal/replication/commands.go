@@ -17,7 +17,7 @@ type allowance struct {
 }
 
 func newAllowance(tick int64, now time.Time) allowance {
-	return allowance{commandBurst, byteBurst, now, tick}
+	return allowance{commands: commandBurst, bytes: byteBurst, at: now, tick: tick}
 }
 
 // spend lets a key release or a control run into debt, so that a flood of inputs does not drop it.
@@ -44,7 +44,7 @@ func isRelease(c proto.Command) bool {
 }
 
 // mark is the sequence number of the last command taken from a player.
-func (s *Sequencer) mark(p *peer) int64 {
+func (s *sequencer) mark(p *peer) int64 {
 	if p.player == 0 || s.State.Seat(p.player) == nil {
 		return 0
 	}
@@ -52,13 +52,14 @@ func (s *Sequencer) mark(p *peer) int64 {
 }
 
 // commands takes those that are next in order. The link decides whose they are.
-func (s *Sequencer) commands(p *peer, m *proto.Commands, reliable bool, now time.Time) error {
+func (s *sequencer) commands(p *peer, m *proto.Commands, reliable bool, now time.Time) error {
 	if s.ending() {
 		return nil
 	}
 	if p.player == 0 {
 		return errors.New("commands from a spectator")
 	}
+	// seen counts those at the start of the list that were taken before. Below 0, an earlier one is missing.
 	seen := s.mark(p) + 1 - m.First
 	if seen < 0 && reliable {
 		return errors.New("commands out of order")
@@ -72,7 +73,7 @@ func (s *Sequencer) commands(p *peer, m *proto.Commands, reliable bool, now time
 var errTooFast = fmt.Errorf("too many inputs: a player may send %d or %d MiB at once, and then %d or %d MiB a second",
 	commandBurst, byteBurst>>20, commandsPerSecond, bytesPerSecond>>20)
 
-func (s *Sequencer) command(p *peer, c proto.Command, now time.Time) {
+func (s *sequencer) command(p *peer, c proto.Command, now time.Time) {
 	err := errTooFast
 	if p.allowance.spend(c, s.State.Tick, now) {
 		s.logRefusals(p, now)
@@ -89,22 +90,22 @@ func (s *Sequencer) command(p *peer, c proto.Command, now time.Time) {
 		s.drop(p, proto.TooSlow, "it flooded the session", now) // leaving lets go of its keys
 		return
 	}
-	// Refusals are logged in runs, or a flood would be relayed to everyone.
+	// Refusals are logged in batches, or a flood would be relayed to everyone.
 	if p.refusing.Reason != err.Error() {
 		s.logRefusals(p, now)
 	}
 	p.refusing = proto.Refuse{Player: p.player, Count: p.refusing.Count + 1, Reason: err.Error()}
 }
 
-func (s *Sequencer) logRefusals(p *peer, now time.Time) {
-	if run := p.refusing; run.Count > 0 {
+func (s *sequencer) logRefusals(p *peer, now time.Time) {
+	if batch := p.refusing; batch.Count > 0 {
 		p.refusing = proto.Refuse{}
-		s.log(&run, now)
+		s.log(&batch, now)
 	}
 }
 
-func (s *Sequencer) act(p *peer, c proto.Command, now time.Time) error {
-	if err := replica.Inputs(s.inputs[:0], []proto.Waiting{{Input: c.Input}})[0].Validate(); err != nil {
+func (s *sequencer) act(p *peer, c proto.Command, now time.Time) error {
+	if err := replica.Input(p.player, c.Input).Validate(); err != nil {
 		return err
 	}
 	room := 1

@@ -2,24 +2,13 @@ package replication
 
 import (
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/proto"
 )
 
-// wish is what one player wants of the clock, under the Slowest policy.
-// A player who has said nothing holds nobody back.
-type wish struct {
-	name   string
-	speed  float64 // 0 for none
-	paused bool
-}
-
-func (s *Sequencer) control(p *peer, c proto.Command, now time.Time) error {
+func (s *sequencer) control(p *peer, c proto.Command, now time.Time) error {
 	if s.host.Policy == HostOnly && p != s.self {
 		return errors.New("only the host sets the clock in this session")
 	}
@@ -31,7 +20,7 @@ func (s *Sequencer) control(p *peer, c proto.Command, now time.Time) error {
 			return err
 		}
 		own.speed = c.Speed
-		slowest := s.slowestWish(own)
+		slowest := s.wishes.slowest(own)
 		entry.By = slowest.name
 		_ = s.clock.SetSpeed(slowest.speed) // checked when it was wished
 	case proto.Pause:
@@ -39,13 +28,13 @@ func (s *Sequencer) control(p *peer, c proto.Command, now time.Time) error {
 		s.clock.Pause()
 	case proto.Resume:
 		own.paused = false
-		if err := s.othersPause(own); err != nil {
+		if err := s.wishes.vetoOfRunning(own); err != nil {
 			return err
 		}
 		entry.Clock.Failure = ""
 		s.clock.Resume()
 	case proto.Step:
-		if err := s.othersPause(own); err != nil {
+		if err := s.wishes.vetoOfRunning(own); err != nil {
 			return err
 		}
 		if err := s.clock.Step(c.Ticks); err != nil {
@@ -58,20 +47,21 @@ func (s *Sequencer) control(p *peer, c proto.Command, now time.Time) error {
 }
 
 // logClock completes an entry from the clock as it now is.
-func (s *Sequencer) logClock(entry *proto.SetClock, now time.Time) {
+func (s *sequencer) logClock(entry *proto.SetClock, now time.Time) {
 	entry.Clock.Speed = s.clock.Speed()
-	if entry.Clock.Until, entry.Clock.Stops = s.clock.Until(); !entry.Clock.Stops {
+	entry.Clock.Until, entry.Clock.Stops = s.clock.Until()
+	if !entry.Clock.Stops {
 		entry.Clock.Until = 0
 	}
 	if s.State.Paused() {
 		s.polledAt = now // the pause is not time that the clock owes
 	}
 	s.log(entry, now)
-	s.pace.stale, s.pace.meter, s.pace.limitedAt = true, speedMeter{}, time.Time{}
+	s.pace.restart()
 }
 
 // wishOf is remembered only under the Slowest policy, so under the others nobody else's counts.
-func (s *Sequencer) wishOf(p *peer) *wish {
+func (s *sequencer) wishOf(p *peer) *wish {
 	own := s.wishes[p.player]
 	if own == nil {
 		own = &wish{name: p.name}
@@ -82,43 +72,17 @@ func (s *Sequencer) wishOf(p *peer) *wish {
 	return own
 }
 
-func (s *Sequencer) sortedWishes() []*wish {
-	var wishes []*wish
-	for _, player := range slices.Sorted(maps.Keys(s.wishes)) {
-		wishes = append(wishes, s.wishes[player])
-	}
-	return wishes
-}
-
-func (s *Sequencer) slowestWish(slowest *wish) *wish {
-	for _, w := range s.sortedWishes() {
-		if w.speed > 0 && (slowest == nil || w.speed < slowest.speed) {
-			slowest = w
-		}
-	}
-	return slowest
-}
-
-func (s *Sequencer) othersPause(own *wish) error {
-	for _, w := range s.sortedWishes() {
-		if w.paused && w != own {
-			return fmt.Errorf("%s still wants a pause, and the slowest wish wins", w.name)
-		}
-	}
-	return nil
-}
-
 // dropWish forgets a leaver's wishes. Its pause stays, but anyone can then lift it.
-func (s *Sequencer) dropWish(p *peer, now time.Time) {
+func (s *sequencer) dropWish(p *peer, now time.Time) {
 	delete(s.wishes, p.player)
-	if slowest := s.slowestWish(nil); slowest != nil && slowest.speed != s.clock.Speed() {
+	if slowest := s.wishes.slowest(nil); slowest != nil && slowest.speed != s.clock.Speed() {
 		_ = s.clock.SetSpeed(slowest.speed)
 		s.logClock(&proto.SetClock{Cause: proto.Speed, By: slowest.name, Clock: s.State.Clock}, now)
 	}
 }
 
 // checkLobby starts the game once enough players have the world.
-func (s *Sequencer) checkLobby(now time.Time) {
+func (s *sequencer) checkLobby(now time.Time) {
 	if s.State.Clock.Awaited == 0 {
 		return
 	}
@@ -130,7 +94,8 @@ func (s *Sequencer) checkLobby(now time.Time) {
 	}
 	if present >= s.State.Clock.Awaited {
 		entry := &proto.SetClock{Cause: proto.Lobby, Clock: s.State.Clock}
-		entry.Clock.Awaited, s.polledAt = 0, now
+		entry.Clock.Awaited = 0
+		s.polledAt = now // the wait is not time that the clock owes
 		s.logClock(entry, now)
 	}
 }

@@ -12,9 +12,8 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// ClientConfig is what a follower needs.
+// ClientConfig is what a node needs to follow a host.
 type ClientConfig struct {
-	Config
 	// Addr is the host's, for messages.
 	Addr   string
 	Secret proto.Secret
@@ -27,33 +26,52 @@ type ClientConfig struct {
 	ReachWithin time.Duration
 }
 
-// Follower is a client: it applies the host's log, and checks every hash.
-type Follower struct {
-	Replica
+// A follower has two states, which change apart: a link can be lost while
+// buffered ticks still run, and a world can diverge on a good link.
+
+// linkState is how far a follower has got with the host.
+type linkState uint8
+
+const (
+	reaching  linkState = iota // no link yet; to greeting
+	greeting                   // the hello is sent; to welcomed or relinking
+	welcomed                   // the host has let it in; to relinking
+	relinking                  // the link was lost; to greeting
+)
+
+// syncState is how a follower's replica stands to the log.
+type syncState uint8
+
+const (
+	needsSnapshot syncState = iota // it has no replica, or one that the log in the inbox does not continue; to inStep
+	inStep                         // it can go on from the log alone; to needsSnapshot or diverged
+	diverged                       // a tick failed or gave another hash; to inStep, by the host's world
+)
+
+// follower is the client's role: it applies the host's log, and checks every hash.
+type follower struct {
+	*local
 	client ClientConfig
+	// game is the one that it has accepted, and digest that game's; 0 before.
 	game   world.Game
 	digest uint64
-	name   string
+	// name is the one that the host gave it.
+	name string
 
-	link     Link
-	welcomed bool
-	// reached is set by the first connection, and epoch by the first welcome.
-	reached  bool
-	epoch    uint64
-	heardAt  time.Time
-	linkedAt time.Time
-	polledAt time.Time
+	linkState linkState
+	link      Link // nil while reaching or relinking
+	heardAt   time.Time
+	linkedAt  time.Time
 	// early is a transfer that overtook the welcome.
 	early *proto.Transfer
 
-	inbox   inbox
-	playout playout
-	work    workMeter
-	ticking bool
-	// inStep is set while the world is the one that the log has built.
-	inStep       bool
-	verifiedTick int64
-	verifiedHash uint64
+	syncState syncState
+	inbox     inbox
+	playout   playout
+	work      workMeter
+	polledAt  time.Time
+	// ticked is set if the last poll ran a tick, whose cost the next one measures.
+	ticked bool
 
 	sender   sender
 	reportAt time.Time
@@ -64,26 +82,17 @@ type Follower struct {
 	desyncs []time.Time
 }
 
-// NewFollower returns a client that waits for its first link.
-func NewFollower(cfg ClientConfig, now time.Time) *Follower {
-	f := &Follower{client: cfg, heardAt: now, polledAt: now}
-	f.Replica = Replica{cfg: cfg.Config, submit: f.Submit}
+func newFollower(l *local, cfg ClientConfig, now time.Time) *follower {
+	f := &follower{local: l, client: cfg, heardAt: now, polledAt: now}
+	if l.Replica != nil {
+		f.game = l.World.Game()
+		f.digest = digestOf(f.game.Identity())
+	}
 	return f
 }
 
-// WantsLink reports whether the driver should be dialling.
-func (f *Follower) WantsLink() bool { return f.link == nil && !f.Done }
-
-func (f *Follower) worldOptions() world.Options {
-	return world.Options{Limits: replica.Loose(f.cfg.Limits)}
-}
-
-// whole reports whether the follower can go on from the log alone.
-func (f *Follower) whole() bool { return f.inStep && f.State.Index == f.inbox.first }
-
-// Receive implements [Machine].
-func (f *Follower) Receive(link Link, message proto.Message, reliable bool, now time.Time) {
-	if link != f.link || !reliable && !f.welcomed {
+func (f *follower) receive(link Link, message proto.Message, reliable bool, now time.Time) {
+	if link != f.link || !reliable && f.linkState != welcomed {
 		return
 	}
 	f.heardAt = now
@@ -94,9 +103,10 @@ func (f *Follower) Receive(link Link, message proto.Message, reliable bool, now 
 	case *proto.Welcome:
 		err = f.heardWelcome(m, now)
 	case *proto.Goodbye:
-		f.heardGoodbye(m)
+		f.finish(nil, (*Dismissal)(m))
 	case *proto.Log:
 		err = f.inbox.add(m, reliable, func(entry proto.Entry) { f.arrived(entry, now) })
+		f.noticeGap()
 	case *proto.Pulse:
 		f.pulse = *m
 		f.sender.confirmed = max(f.sender.confirmed, m.Mark)
@@ -108,8 +118,8 @@ func (f *Follower) Receive(link Link, message proto.Message, reliable bool, now 
 	f.failOn(err)
 }
 
-func (f *Follower) arrived(entry proto.Entry, now time.Time) {
-	if f.World == nil {
+func (f *follower) arrived(entry proto.Entry, now time.Time) {
+	if f.Replica == nil {
 		return
 	}
 	switch e := entry.(type) {
@@ -120,11 +130,17 @@ func (f *Follower) arrived(entry proto.Entry, now time.Time) {
 	}
 }
 
-// ReceiveTransfer implements [Machine].
-func (f *Follower) ReceiveTransfer(link Link, t *proto.Transfer, now time.Time) {
+// noticeGap stops at a part of the log that the host has skipped, since a snapshot comes in its place.
+func (f *follower) noticeGap() {
+	if f.syncState == inStep && f.inbox.first != f.State.Index {
+		f.syncState = needsSnapshot
+	}
+}
+
+func (f *follower) receiveTransfer(link Link, t *proto.Transfer, now time.Time) {
 	switch {
 	case link != f.link:
-	case !f.welcomed:
+	case f.linkState != welcomed:
 		f.early = t
 	case t.Purpose == proto.Evidence:
 		f.failOn(f.heardEvidence(t, now))
@@ -133,66 +149,43 @@ func (f *Follower) ReceiveTransfer(link Link, t *proto.Transfer, now time.Time) 
 	}
 }
 
-func (f *Follower) heardSnapshot(t *proto.Transfer, now time.Time) error {
+func (f *follower) heardSnapshot(t *proto.Transfer, now time.Time) error {
 	state, err := proto.DecodeState(t.State)
-	if err != nil || state.Index < f.inbox.first || f.whole() && state.Index == f.State.Index {
-		f.reportAt = now
-		return err // the log has already got past it
-	}
-	w, err := world.Restore(context.Background(), f.game, t.World, f.worldOptions())
 	if err != nil {
 		return err
 	}
-	f.adopt(w, state, now)
-	return nil
+	if state.Index < f.inbox.first || f.syncState == inStep && state.Index == f.State.Index {
+		f.reportAt = now // the log has already got this far, which the host should hear
+		return nil
+	}
+	return f.adopt(state, t.World, now)
 }
 
 // adopt goes on from a world that the host sent.
-func (f *Follower) adopt(w *world.World, state proto.State, now time.Time) {
-	if w.Tick() != state.Tick || w.Hash() != state.Hash {
-		w.Close()
-		f.failOn(fmt.Errorf("%w: it does not have the hash that the host gave", world.ErrDamaged))
-		return
+func (f *follower) adopt(state proto.State, snapshot []byte, now time.Time) error {
+	checkpoint := replica.Checkpoint{Game: f.game, State: state, Snapshot: snapshot}
+	r, err := checkpoint.Restore(context.Background(), replica.Loose(f.cfg.Limits))
+	if errors.Is(err, replica.ErrOtherWorld) {
+		return fmt.Errorf("%w: it does not have the hash that the host gave", world.ErrDamaged)
+	} else if err != nil {
+		return err
 	}
-	first := f.World == nil
-	if !first {
-		f.World.Close()
-	}
-	f.World, f.State, f.inStep, f.ranAt, f.reportAt, f.pointerFrom = w, state, true, now, now, 0
-	f.verifiedTick, f.verifiedHash = state.Tick, state.Hash
+	f.load(r, now)
 	f.inbox.skipTo(state.Index)
-	speed := state.Clock.Speed
-	for _, q := range f.inbox.entries {
-		if e, ok := q.Entry.(*proto.SetClock); ok {
-			speed = e.Clock.Speed
-		}
-	}
-	f.playout.restart(w.Game().Hz, speed)
-	f.cfg.Sink.Loaded()
-	f.settleSkipped(now)
-	if first {
-		f.announceReady()
-	} else {
-		f.announceResync()
-	}
+	f.syncState = inStep
+	f.noticeGap()
+	f.playout.restart(r.World.Game().Hz, f.inbox.latestSpeed(state.Clock.Speed))
+	f.reportAt = now
+	return nil
 }
 
-// Poll implements [Machine].
-func (f *Follower) Poll(now time.Time) time.Time {
-	elapsed := now.Sub(f.polledAt)
-	if f.polledAt = now; f.ticking {
-		f.work.add(elapsed)
-		f.ticking = false
-	}
-	if elapsed > ownStall {
-		f.heardAt, f.linkedAt = earliest(f.heardAt.Add(elapsed), now), earliest(f.linkedAt.Add(elapsed), now)
-	}
+func (f *follower) poll(now time.Time) time.Time {
+	f.notePoll(now)
 	f.watchHost(now)
-	f.sharePointer(now)
 	wake := earliest(now.Add(watchEvery), f.sendCommands(now), f.sendReport(now))
-	for !f.Done && f.whole() && len(f.inbox.entries) > 0 {
+	for !f.done && f.syncState == inStep && len(f.inbox.entries) > 0 {
 		entry := f.inbox.entries[0].Entry
-		if tick, ok := entry.(*proto.Tick); ok {
+		if tick, isTick := entry.(*proto.Tick); isTick {
 			if at := f.playout.dueAt(f.inbox.ticks); at.After(now) {
 				return earliest(wake, at)
 			}
@@ -200,7 +193,7 @@ func (f *Follower) Poll(now time.Time) time.Time {
 			return now
 		}
 		f.inbox.pop()
-		f.failOn(f.apply(entry, now))
+		f.failOn(f.apply(entry, replica.Verify, now))
 		if _, ended := entry.(*proto.End); ended {
 			f.finish(&proto.Goodbye{}, nil)
 		}
@@ -208,62 +201,77 @@ func (f *Follower) Poll(now time.Time) time.Time {
 	return wake
 }
 
-func (f *Follower) runTick(tick *proto.Tick, now time.Time) {
-	f.ticking = true
-	if err := f.step(f.State.Waiting); errors.Is(err, world.ErrLimit) {
-		f.finish(&proto.Goodbye{}, fmt.Errorf("this peer cannot run what the host ran: %w", err))
-		return
-	} else if err != nil {
-		f.desync(f.State.Tick+1, err, now)
-		return
+// notePoll measures the last tick, and keeps this peer's own stall from counting as the host's silence.
+func (f *follower) notePoll(now time.Time) {
+	elapsed := now.Sub(f.polledAt)
+	f.polledAt = now
+	if f.ticked {
+		f.work.add(elapsed)
+		f.ticked = false
 	}
-	f.inbox.pop()
-	f.inStep = f.World.Hash() == tick.Hash
-	f.failOn(f.apply(tick, now))
-	if !f.inStep {
-		f.desync(f.State.Tick, nil, now)
-		return
+	if elapsed > ownStall {
+		f.heardAt = earliest(f.heardAt.Add(elapsed), now)
+		f.linkedAt = earliest(f.linkedAt.Add(elapsed), now)
 	}
-	f.verifiedTick, f.verifiedHash = f.State.Tick, tick.Hash
-	f.playBot(now)
 }
 
-func (f *Follower) sendReport(now time.Time) time.Time {
+func (f *follower) runTick(tick *proto.Tick, now time.Time) {
+	f.ticked = true
+	err := f.apply(tick, replica.Verify, now)
+	mismatch, differs := errors.AsType[*replica.Mismatch](err)
+	if err != nil && !differs {
+		f.finish(&proto.Goodbye{}, fmt.Errorf("this peer cannot run what the host ran: %w", err))
+		return
+	}
+	f.inbox.skipTo(f.State.Index) // a tick that failed stays, to run again on the host's world
+	if differs {
+		f.diverge(mismatch, now)
+	}
+}
+
+func (f *follower) sendReport(now time.Time) time.Time {
 	every := reportEvery
-	if f.State.Clock.Speed > 1 && !f.State.Paused() {
+	if f.fastForward() {
 		every = fastReportEvery
 	}
-	if due(&f.reportAt, every, now) && f.welcomed {
+	if due(&f.reportAt, every, now) && f.linkState == welcomed {
 		report := &proto.Report{Received: f.inbox.end(), Loaded: f.link.Stats().Loaded}
-		if f.whole() {
-			report.Applied, report.Tick, report.Hash = f.State.Index, f.verifiedTick, f.verifiedHash
-			report.TickCost, report.InStep = f.work.mean(), true
+		if f.syncState == inStep {
+			report.InStep = true
+			report.Applied, report.Tick, report.Hash = f.State.Index, f.State.Tick, f.State.Hash
+			report.TickCost = f.work.mean()
 		}
 		f.link.SendDatagram(report)
 	}
 	return f.reportAt
 }
 
-// Status implements [Machine].
-func (f *Follower) Status(now time.Time) event.Status {
-	status := f.status(now, f.pulse, f.roster)
-	status.HostSilent, status.Buffered, status.LateTicks = now.Sub(f.heardAt) > silentAfter, f.inbox.ticks, f.playout.late
-	if f.link != nil {
-		status.RoundTrip = f.link.Stats().RoundTrip
-	}
+func (f *follower) status(now time.Time) event.Status {
+	status := f.describe(f.pulse, f.roster, now)
+	status.Phase = f.phase()
+	status.Buffered, status.LateTicks = f.inbox.ticks, f.playout.late
+	status.HostSilent = now.Sub(f.heardAt) > silentAfter
 	if status.HostSilent {
 		status.ActualSpeed = 0
 	}
-	switch {
-	case f.Done:
-	case !f.welcomed && f.World == nil:
-		status.Phase = event.Connecting
-	case !f.welcomed:
-		status.Phase = event.Reconnecting
-	case f.dispute != nil:
-		status.Phase = event.Repairing
-	case !f.whole():
-		status.Phase = event.Syncing
+	if f.link != nil {
+		status.RoundTrip = f.link.Stats().RoundTrip
 	}
 	return status
+}
+
+func (f *follower) phase() event.Phase {
+	switch {
+	case f.done:
+		return event.Over
+	case f.linkState != welcomed && f.Replica == nil:
+		return event.Connecting
+	case f.linkState != welcomed:
+		return event.Reconnecting
+	case f.dispute != nil:
+		return event.Repairing
+	case f.syncState != inStep:
+		return event.Syncing
+	}
+	return event.Playing
 }

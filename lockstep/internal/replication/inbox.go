@@ -33,7 +33,17 @@ func (in *inbox) pop() {
 	in.first, in.entries = in.first+1, in.entries[1:]
 }
 
-// skipTo drops what a snapshot has replaced.
+// latestSpeed is the speed once all that has arrived is applied.
+func (in *inbox) latestSpeed(current float64) float64 {
+	for _, q := range slices.Backward(in.entries) {
+		if e, ok := q.Entry.(*proto.SetClock); ok {
+			return e.Clock.Speed
+		}
+	}
+	return current
+}
+
+// skipTo drops the entries before an index.
 func (in *inbox) skipTo(index int64) {
 	for in.first < index && len(in.entries) > 0 {
 		in.pop()
@@ -71,7 +81,9 @@ func (in *inbox) decode(log *proto.Log, arrived func(proto.Entry)) error {
 			return err
 		}
 		if index == in.end() {
-			in.entries, in.bytes = append(in.entries, queued{entry, len(data) - len(rest)}), in.bytes+len(data)-len(rest)
+			size := len(data) - len(rest)
+			in.entries = append(in.entries, queued{Entry: entry, bytes: size})
+			in.bytes += size
 			if _, isTick := entry.(*proto.Tick); isTick {
 				in.ticks++
 			}

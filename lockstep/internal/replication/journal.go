@@ -9,10 +9,11 @@ import (
 
 // journal is the recent log, encoded once for all peers.
 type journal struct {
-	first  int64
+	first  int64 // the index of the oldest entry
 	starts []int // where each entry starts in bytes
 	bytes  []byte
 
+	// hashes holds the hash of each tick from firstTick on.
 	firstTick int64
 	hashes    []uint64
 }
@@ -35,12 +36,15 @@ func (j *journal) trim(neededFrom int64) {
 		return
 	}
 	cut := j.offset(j.first + int64(count))
-	j.first, j.starts, j.bytes = j.first+int64(count), slices.Delete(j.starts, 0, count), slices.Delete(j.bytes, 0, cut)
+	j.first += int64(count)
+	j.starts = slices.Delete(j.starts, 0, count)
+	j.bytes = slices.Delete(j.bytes, 0, cut)
 	for i := range j.starts {
 		j.starts[i] -= cut
 	}
 	old := max(len(j.hashes)-len(j.starts)-1, 0)
-	j.firstTick, j.hashes = j.firstTick+int64(old), slices.Delete(j.hashes, 0, old)
+	j.firstTick += int64(old)
+	j.hashes = slices.Delete(j.hashes, 0, old)
 }
 
 func (j *journal) offset(index int64) int {

@@ -11,6 +11,8 @@ import (
 // and a stream, flushed less often, guarantees it.
 const (
 	datagramRounds = 3
+	// datagramRoom leaves space for a message's own header.
+	datagramRoom = proto.MaxDatagramBytes - 16
 	// minRound spaces datagrams, and repeatAfter is when one is repeated if nothing follows it.
 	minRound    = 4 * time.Millisecond
 	repeatAfter = 20 * time.Millisecond
@@ -48,9 +50,7 @@ const (
 const (
 	maxHalfOpen     = 512
 	handshakeWithin = 15 * time.Second
-	maxSpectators   = 256
-	// MaxPlayers is what a roster holds besides the spectators.
-	MaxPlayers = proto.MaxPeers - maxSpectators
+	maxSpectators   = proto.MaxPeers - proto.MaxPlayers
 	// maxLoadingBytes bounds the snapshots on their way at once; further joiners wait.
 	maxLoadingBytes = 1 << 30
 	// joinHold is how long a joining player may hold a fast session at 1x.
@@ -87,10 +87,6 @@ const (
 	// maxPending bounds a peer's own commands that are not yet applied.
 	maxPending      = 16384
 	maxPendingBytes = 16 << 20
-	maxBotPending   = 1024
-	// retryBudget bounds the trial runs of a failed tick; one that breaks a limit counts as runawayCost.
-	retryBudget = 96
-	runawayCost = 3
 )
 
 // Desyncs.

@@ -7,47 +7,46 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
-// Opened implements [Machine].
-func (f *Follower) Opened(link Link, now time.Time) {
-	if !f.WantsLink() {
+func (f *follower) wantsLink() bool { return f.link == nil && !f.done }
+
+func (f *follower) opened(link Link, now time.Time) {
+	if !f.wantsLink() {
 		link.Close(nil)
 		return
 	}
-	f.link, f.linkedAt, f.reached = link, now, true
-	hello := &proto.Hello{
-		Version: proto.Version, Secret: f.client.Secret, Name: f.cfg.Name, Run: f.cfg.Run,
-		Spectate: f.cfg.Spectate, SQLite: world.SQLiteVersion(), Game: f.digest, Epoch: f.epoch, InStep: f.whole(), Index: f.inbox.end(),
-	}
-	link.Send(hello)
+	f.linkState, f.link, f.linkedAt = greeting, link, now
+	link.Send(&proto.Hello{
+		Version: proto.Version, SQLite: world.SQLiteVersion(), Secret: f.client.Secret,
+		Name: f.cfg.Name, Run: f.cfg.Run, Spectate: f.cfg.Spectate,
+		Game: f.digest, Epoch: f.epoch, InStep: f.syncState == inStep, Index: f.inbox.end(),
+	})
 }
 
-func (f *Follower) heardOffer(offer *proto.Offer) {
+func (f *follower) heardOffer(offer *proto.Offer) {
 	game, err := replica.Find(offer, f.client.Games, f.client.Strict)
-	if err == nil && f.World != nil {
+	if err == nil && f.Replica != nil {
 		err = fmt.Errorf("%w: the host now runs another game, %q", replica.ErrOtherGame, offer.Name)
 	}
 	if err != nil {
 		f.finish(&proto.Goodbye{Reason: proto.OtherGame, Text: err.Error()}, fmt.Errorf("%w: the host plays by %w", ErrRefused, err))
 		return
 	}
-	f.game, f.digest = game, xxh3.HashString(offer.Identity)
+	f.game, f.digest = game, digestOf(offer.Identity)
 	f.link.Send(&proto.Accept{})
 }
 
-func (f *Follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
-	if f.welcomed || f.digest == 0 {
+func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
+	if f.linkState != greeting || f.digest == 0 {
 		return errors.New("a welcome out of place")
 	}
-	if f.World != nil {
-		f.cfg.Sink.Emit(event.Reconnected{Tick: f.State.Tick})
+	if f.Replica != nil {
+		f.emit(event.Reconnected{Tick: f.State.Tick})
 	}
 	if f.epoch != 0 && welcome.Epoch != f.epoch {
 		f.enterEpoch(welcome)
@@ -55,35 +54,25 @@ func (f *Follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 	if welcome.Mark > f.outbox.last {
 		return errors.New("the host has commands that this client never sent")
 	}
-	f.welcomed, f.epoch, f.Player, f.name, f.reportAt = true, welcome.Epoch, welcome.Player, welcome.Name, now
+	f.linkState, f.reportAt = welcomed, now
+	f.epoch, f.player, f.name = welcome.Epoch, welcome.Player, welcome.Name
 	f.sender = sender{confirmed: welcome.Mark, streamed: welcome.Mark}
 	if early := f.early; early != nil {
 		f.early = nil
-		f.ReceiveTransfer(f.link, early, now)
+		f.receiveTransfer(f.link, early, now)
 	}
 	return nil
 }
 
 // enterEpoch forgets a log that a resumed host no longer has, and tells what went with it.
-func (f *Follower) enterEpoch(welcome *proto.Welcome) {
-	o := &f.outbox
-	lost := max(o.last-welcome.Mark, 0)
-	f.reject("it was lost when the host resumed the session", o.take(welcome.Mark+1, max(o.last, welcome.Mark))...)
+func (f *follower) enterEpoch(welcome *proto.Welcome) {
+	lost := max(f.outbox.last-welcome.Mark, 0)
+	f.reject("it was lost when the host resumed the session", f.outbox.rewind(welcome.Mark)...)
 	f.notice("the host resumed the session from a recording: play after that is lost, with %d of your inputs and controls", lost)
-	o.last = welcome.Mark
-	f.inbox, f.inStep, f.roster = inbox{}, false, nil
+	f.syncState, f.inbox, f.roster = needsSnapshot, inbox{}, nil
 }
 
-func (f *Follower) heardGoodbye(goodbye *proto.Goodbye) {
-	kind := ErrRefused
-	if goodbye.Reason == proto.Desynced {
-		kind = ErrDesync
-	}
-	f.finish(nil, fmt.Errorf("%w: %s", kind, goodbye.Text))
-}
-
-// Lost implements [Machine].
-func (f *Follower) Lost(link Link, err error, _ time.Time) {
+func (f *follower) lost(link Link, err error, _ time.Time) {
 	if link != f.link {
 		return
 	}
@@ -94,54 +83,59 @@ func (f *Follower) Lost(link Link, err error, _ time.Time) {
 	f.relink()
 }
 
-// DialFailed takes an error that another try would not mend.
-func (f *Follower) DialFailed(err error) { f.finish(nil, err) }
-
-func (f *Follower) relink() {
-	if f.welcomed && f.World != nil {
+func (f *follower) relink() {
+	if f.linkState == welcomed && f.Replica != nil {
 		f.notice("lost the connection to the host; trying again for up to %v", f.client.GiveUpAfter)
 	}
 	f.unlink(nil)
 	f.closeDispute()
 }
 
-func (f *Follower) unlink(goodbye *proto.Goodbye) {
+func (f *follower) unlink(goodbye *proto.Goodbye) {
 	if f.link != nil {
 		f.link.Close(goodbye)
+		f.linkState, f.link, f.early = relinking, nil, nil
 	}
-	f.link, f.welcomed, f.early = nil, false, nil
 }
 
-func (f *Follower) watchHost(now time.Time) {
-	switch silence := now.Sub(f.heardAt); {
-	case f.Done:
-	case !f.reached && silence > f.client.ReachWithin:
-		f.finish(nil, fmt.Errorf("%w at %s: no answer within %v; check the address, and that its UDP port is open", ErrUnreachable, f.client.Addr, f.client.ReachWithin))
+func (f *follower) resign(time.Time) {
+	f.unlink(nil)
+	f.closeDispute()
+}
+
+func (f *follower) watchHost(now time.Time) {
+	silence := now.Sub(f.heardAt)
+	silenceOnLink := min(silence, now.Sub(f.linkedAt))
+	switch {
+	case f.done:
+	case f.linkState == reaching && silence > f.client.ReachWithin:
+		const text = "%w at %s: no answer within %v; check the address, and that its UDP port is open"
+		f.finish(nil, fmt.Errorf(text, ErrUnreachable, f.client.Addr, f.client.ReachWithin))
 	case silence > f.client.GiveUpAfter:
 		f.finish(nil, fmt.Errorf("%w: nothing heard for %v", ErrHostLost, f.client.GiveUpAfter))
-	case f.link != nil && f.welcomed && min(silence, now.Sub(f.linkedAt)) > relinkAfter,
-		f.link != nil && !f.welcomed && min(silence, now.Sub(f.linkedAt)) > handshakeWithin:
+	case f.linkState == welcomed && silenceOnLink > relinkAfter,
+		f.linkState == greeting && silenceOnLink > handshakeWithin:
 		f.relink() // a new connection is quicker than waiting out QUIC's back-off
 	}
 }
 
-func (f *Follower) failOn(err error) {
+func (f *follower) failOn(err error) {
 	if err != nil {
 		f.finish(&proto.Goodbye{Reason: proto.Malformed}, fmt.Errorf("%w: it sent something unusable: %w", ErrHostLost, err))
 	}
 }
 
-// Quit implements [Machine]. What was submitted before still reaches the host.
-func (f *Follower) Quit(time.Time) {
-	if f.welcomed {
+// quit lets what was submitted before still reach the host.
+func (f *follower) quit(time.Time) {
+	if f.linkState == welcomed {
 		f.streamCommands()
 	}
 	f.finish(&proto.Goodbye{}, nil)
 }
 
-func (f *Follower) finish(goodbye *proto.Goodbye, err error) {
-	if !f.Done {
-		f.Done, f.Err = true, err
+func (f *follower) finish(goodbye *proto.Goodbye, err error) {
+	if !f.done {
+		f.done, f.err = true, err
 		f.unlink(goodbye)
 		f.closeDispute()
 	}

@@ -8,158 +8,107 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
-	"github.com/tickbase/tickbase/world"
 )
 
-// Replica is what every peer has: the world, the state of the log, and its own commands.
-type Replica struct {
-	// World is nil until a client has its first snapshot.
-	World  *world.World
-	State  proto.State
-	Player int
-	// Done is set when the session is over for this peer; Err then says why, if it went wrong.
-	Done bool
-	Err  error
-
+// local is the part of a node that outlives a role: the replica, the peer's own
+// commands, and what it has to tell. A role borrows it.
+type local struct {
+	// Replica is nil until a client has its first snapshot.
+	*replica.Replica
 	cfg    Config
-	submit func(proto.Command, time.Time)
+	player int
+	// epoch is the one in which the outbox is numbered; 0 before the first.
+	epoch  uint64
 	outbox outbox
-	inputs []world.Input
-	// ranAt is when the last tick ran.
-	ranAt time.Time
-	costs costMeter
+	costs  costMeter
 
-	pointerX, pointerY float64
-	pointerMoved       bool
-	pointerFrom        int64 // the first tick after which the pointer may be sent again
-	botQuietUntil      int64
+	output, drained []Output
+	done            bool
+	err             error
 }
 
-// Local returns the replica itself.
-func (r *Replica) Local() *Replica { return r }
+// load goes on from another replica.
+func (l *local) load(r *replica.Replica, now time.Time) {
+	first := l.Replica == nil
+	if !first {
+		l.Close()
+	}
+	l.Replica = r
+	var loaded Loaded
+	if l.cfg.Checkpoints {
+		loaded.Checkpoint = new(r.Checkpoint())
+	}
+	l.output = append(l.output, loaded)
+	l.settleSkipped(now)
 
-// step runs the next tick of the world, and of the world alone.
-func (r *Replica) step(waiting []proto.Waiting) error {
-	r.inputs = replica.Inputs(r.inputs[:0], waiting)
-	return r.World.Step(context.Background(), r.inputs...)
+	state := &r.State
+	if first {
+		l.emit(event.Ready{Tick: state.Tick, Hash: event.Hash(state.Hash), Player: l.player})
+	} else {
+		l.emit(event.Resynced{Tick: state.Tick, Hash: event.Hash(state.Hash)})
+	}
+	if first && state.Clock.Failure != "" {
+		l.emit(event.Error{Message: state.Clock.Failure})
+	}
+	l.announcePause()
 }
 
-// apply follows an entry, whose tick, if it is one, the world has already run.
-func (r *Replica) apply(entry proto.Entry, now time.Time) error {
-	r.settle(entry, now)
-	if err := r.State.Apply(entry); err != nil {
+// apply has the replica follow an entry, and tells what came of it. The error is [replica.Replica.Apply]'s.
+func (l *local) apply(entry proto.Entry, authority replica.Authority, now time.Time) error {
+	l.settleBefore(entry)
+	index := l.State.Index
+	err := l.Apply(context.Background(), entry, authority)
+	if l.State.Index == index {
 		return err
 	}
-	r.cfg.Sink.Applied(entry)
-	emit, s := r.cfg.Sink.Emit, &r.State
+	l.output = append(l.output, Applied{Entry: entry, Index: index, Tick: l.State.Tick})
+	if _, isTick := entry.(*proto.Tick); isTick {
+		l.settleTick(now)
+	}
+	l.announce(entry)
+	return err
+}
+
+// announce tells of an entry that has just been applied.
+func (l *local) announce(entry proto.Entry) {
+	tick := l.State.Tick
 	switch e := entry.(type) {
 	case *proto.Tick:
-		if r.ranAt = now; r.World.Hash() == e.Hash { // else it is announced after the repair
-			r.announcePause()
+		if l.InStep() { // else it is announced after the repair
+			l.announcePause()
 		}
 	case *proto.Join:
-		emit(event.Joined{Tick: s.Tick, Player: e.Player, Name: e.Name})
+		l.emit(event.Joined{Tick: tick, Player: e.Player, Name: e.Name})
 	case *proto.Leave:
-		emit(event.Left{Tick: s.Tick, Player: e.Player, Name: s.Seat(e.Player).Name, Reason: e.Reason})
+		l.emit(event.Left{Tick: tick, Player: e.Player, Name: l.State.Seat(e.Player).Name, Reason: e.Reason})
 	case *proto.SetClock:
 		switch e.Cause {
 		case proto.Fault:
-			emit(event.Error{Message: e.Clock.Failure})
-			r.announcePause()
+			l.emit(event.Error{Message: e.Clock.Failure})
+			l.announcePause()
 		case proto.Pause:
-			r.announcePause()
+			l.announcePause()
 		case proto.Resume:
-			emit(event.Resumed{Tick: s.Tick, By: e.By})
+			l.emit(event.Resumed{Tick: tick, By: e.By})
 		case proto.Speed:
-			emit(event.Speed{Tick: s.Tick, By: e.By, Speed: e.Clock.Speed})
+			l.emit(event.Speed{Tick: tick, By: e.By, Speed: e.Clock.Speed})
 		}
 	}
-	return nil
 }
 
-func (r *Replica) announcePause() {
-	if s := &r.State; s.Paused() {
-		r.cfg.Sink.Emit(event.Paused{Tick: s.Tick, Hash: event.Hash(s.Hash), By: s.Clock.PausedBy})
+func (l *local) announcePause() {
+	if state := &l.State; state.Paused() {
+		l.emit(event.Paused{Tick: state.Tick, Hash: event.Hash(state.Hash), By: state.Clock.PausedBy})
 	}
 }
 
-func (r *Replica) announceReady() {
-	r.cfg.Sink.Emit(event.Ready{Tick: r.State.Tick, Hash: event.Hash(r.State.Hash), Player: r.Player})
-	if failure := r.State.Clock.Failure; failure != "" {
-		r.cfg.Sink.Emit(event.Error{Message: failure})
-	}
-	r.announcePause()
+func (l *local) emit(e event.Event) { l.output = append(l.output, Told{e}) }
+
+func (l *local) notice(format string, args ...any) {
+	l.emit(event.Notice{Message: fmt.Sprintf(format, args...)})
 }
 
-func (r *Replica) notice(format string, args ...any) {
-	r.cfg.Sink.Emit(event.Notice{Message: fmt.Sprintf(format, args...)})
+// fastForward reports whether ticks are running above 1x.
+func (l *local) fastForward() bool {
+	return l.Replica != nil && l.State.Clock.Speed > 1 && !l.State.Paused()
 }
-
-// Checkpoint copies the state and the world, in agreement even if the world was changed by hand.
-func (r *Replica) Checkpoint() (state, snapshot []byte) {
-	s := r.State
-	s.Hash = r.World.Hash()
-	return s.Encode(), r.World.Snapshot()
-}
-
-// Beat is when the last tick ran, and the real time between two.
-func (r *Replica) Beat() (ranAt time.Time, period time.Duration) {
-	return r.ranAt, tickPeriod(r.World.Game().Hz, r.State.Clock.Speed)
-}
-
-func tickPeriod(hz int, speed float64) time.Duration {
-	return time.Duration(float64(time.Second) / (float64(hz) * speed))
-}
-
-// Alpha is the way from a tick that ran at some time to the next, in [0, 1).
-func Alpha(ranAt time.Time, period time.Duration, now time.Time) float64 {
-	return float64(min(max(now.Sub(ranAt), 0), period-1)) / float64(period)
-}
-
-// View lets a function read the world, knowing what this peer knows.
-func (r *Replica) View(ctx context.Context, now time.Time, read func(*world.View) error) error {
-	return r.World.View(ctx, func(v *world.View) error {
-		ranAt, period := r.Beat()
-		v.Alpha, v.Paused, v.Speed = Alpha(ranAt, period, now), r.State.Paused(), r.State.Clock.Speed
-		v.Player, v.Pending, v.PointerX, v.PointerY = r.Player, len(r.outbox.pending), r.pointerX, r.pointerY
-		return read(v)
-	})
-}
-
-// Point notes where this peer's pointer is.
-func (r *Replica) Point(x, y float64) {
-	r.pointerMoved = r.pointerMoved || x != r.pointerX || y != r.pointerY
-	r.pointerX, r.pointerY = x, y
-}
-
-func (r *Replica) sharePointer(now time.Time) {
-	if r.pointerMoved && r.Player != 0 && r.State.Tick >= r.pointerFrom && r.World != nil && r.World.Game().Pointer {
-		r.pointerMoved, r.pointerFrom = false, r.State.Tick+1
-		r.submit(proto.Command{Input: proto.Input{Kind: proto.InputPoint, X: r.pointerX, Y: r.pointerY}}, now)
-	}
-}
-
-func (r *Replica) playBot(now time.Time) {
-	if !r.cfg.Bot || r.Player == 0 || len(r.outbox.pending) >= maxBotPending {
-		return
-	}
-	var inputs []world.Input
-	err := r.View(context.Background(), now, func(v *world.View) (err error) {
-		inputs, err = v.BotInputs()
-		return err
-	})
-	for _, in := range inputs {
-		if invalid := replica.CheckInput(in); invalid != nil {
-			err = fmt.Errorf("a bot's input: %w", invalid)
-		} else {
-			r.submit(replica.Command(in), now)
-		}
-	}
-	if err != nil && r.State.Tick >= r.botQuietUntil {
-		const quietSeconds = 60 // a broken bot fails after every tick
-		r.botQuietUntil = r.State.Tick + quietSeconds*int64(r.World.Game().Hz)
-		r.cfg.Sink.Emit(event.Error{Message: err.Error()})
-	}
-}
-
-func (r *Replica) tables() world.TableHashes { return r.World.TableHashes() }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -12,23 +13,34 @@ type pace struct {
 	// limit is the last tick that may run above 1x, for the sake of limiter.
 	limit   int64
 	limiter string
-	stale   bool
+	// stale is set when limit must be worked out again.
+	stale bool
+	// ranAt is when the last tick ran.
+	ranAt time.Time
 	// floorAt is when 1x would run the next tick, limit or not.
-	floorAt   time.Time
+	floorAt time.Time
+	// limitedAt is when the limit last held a tick back, and limitedBy for whom.
 	limitedAt time.Time
 	limitedBy string
 	meter     speedMeter
 }
 
+// restart forgets what was measured before a control.
+func (p *pace) restart() {
+	p.stale = true
+	p.meter, p.limitedAt = speedMeter{}, time.Time{}
+}
+
 func (p *pace) ticked(hz int, now time.Time) {
-	period := tickPeriod(hz, 1)
+	p.ranAt = now
+	period := clock.Period(hz, 1)
 	if late := now.Sub(p.floorAt); late >= 0 && late < period {
 		now = p.floorAt // a late timer must not slow the floor
 	}
 	p.floorAt = now.Add(period)
 }
 
-func (s *Sequencer) nextTickAt(now time.Time) time.Time {
+func (s *sequencer) nextTickAt(now time.Time) time.Time {
 	wait, running := s.clock.UntilNext()
 	switch {
 	case !running || s.State.Clock.Awaited > 0:
@@ -50,9 +62,9 @@ func (s *Sequencer) nextTickAt(now time.Time) time.Time {
 
 // findLimit sizes each player's window in time: a slow machine gets fewer ticks
 // ahead of it, so that a pause reaches it as soon as anyone.
-func (s *Sequencer) findLimit(now time.Time) {
+func (s *sequencer) findLimit(now time.Time) {
 	s.pace.limit, s.pace.stale = math.MaxInt64, false
-	period := tickPeriod(s.World.Game().Hz, s.clock.Speed())
+	period := clock.Period(s.hz, s.clock.Speed())
 	for _, p := range s.peers {
 		repairing := len(p.desyncs) > 0 && now.Sub(p.desyncs[len(p.desyncs)-1]) < repairGrace
 		if p.player == 0 || repairing || p.load.pending && now.Sub(p.load.since) > joinHold {
@@ -65,14 +77,16 @@ func (s *Sequencer) findLimit(now time.Time) {
 	}
 }
 
-func (s *Sequencer) pulse(now time.Time) proto.Pulse {
+func (s *sequencer) pulse(now time.Time) proto.Pulse {
 	pulse := proto.Pulse{Tick: s.State.Tick}
 	if s.State.Paused() || s.State.Clock.Awaited > 0 {
 		return pulse
 	}
 	asked := s.clock.Speed()
-	if pulse.ActualSpeed = s.pace.meter.read(s.World.Game().Hz, asked); pulse.ActualSpeed < 0.9*asked {
-		if pulse.LimitedBy = s.self.name; now.Sub(s.pace.limitedAt) < time.Second {
+	pulse.ActualSpeed = s.pace.meter.read(s.hz, asked)
+	if pulse.ActualSpeed < 0.9*asked {
+		pulse.LimitedBy = s.self.name
+		if now.Sub(s.pace.limitedAt) < time.Second {
 			pulse.LimitedBy = s.pace.limitedBy
 		}
 	}

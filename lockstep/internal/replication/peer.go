@@ -42,20 +42,21 @@ type peer struct {
 	desyncs []time.Time
 }
 
+// load is a snapshot on its way to a peer, or one that has arrived.
 type load struct {
-	pending     bool
-	since       time.Time
-	took        time.Duration
-	index, tick int64
-	bytes       int
+	pending bool
+	since   time.Time
+	took    time.Duration
+	tick    int64
+	bytes   int
 }
 
-func (s *Sequencer) abandon(p *peer) {
+func (s *sequencer) abandon(p *peer) {
 	s.unlink(p, nil)
 	s.halfOpen = slices.DeleteFunc(s.halfOpen, func(other *peer) bool { return other == p })
 }
 
-func (s *Sequencer) unlink(p *peer, goodbye *proto.Goodbye) {
+func (s *sequencer) unlink(p *peer, goodbye *proto.Goodbye) {
 	if p.link != nil {
 		p.link.Close(goodbye)
 		delete(s.byLink, p.link)
@@ -64,7 +65,7 @@ func (s *Sequencer) unlink(p *peer, goodbye *proto.Goodbye) {
 }
 
 // drop ends a peer's part in the session.
-func (s *Sequencer) drop(p *peer, reason proto.Reason, text string, now time.Time) {
+func (s *sequencer) drop(p *peer, reason proto.Reason, text string, now time.Time) {
 	s.unlink(p, &proto.Goodbye{Reason: reason, Text: text})
 	if !p.admitted {
 		s.abandon(p)
@@ -83,8 +84,7 @@ func (s *Sequencer) drop(p *peer, reason proto.Reason, text string, now time.Tim
 	}
 }
 
-// Kick drops a peer and keeps its key out.
-func (s *Sequencer) Kick(name string, now time.Time) error {
+func (s *sequencer) kick(name string, now time.Time) error {
 	i := slices.IndexFunc(s.peers, func(p *peer) bool { return p.name == name })
 	if i < 0 && name == s.self.name {
 		return errors.New("the host cannot kick itself")

@@ -3,6 +3,8 @@ package replication
 import (
 	"slices"
 	"time"
+
+	"github.com/tickbase/tickbase/clock"
 )
 
 const (
@@ -27,12 +29,15 @@ type playout struct {
 	// transits are the latest arrival times, less origin + n*period.
 	transits, sorted []time.Duration
 	offset, target   time.Duration
-	least            time.Duration
-	late             int64
+	// least is the shortest recent transit.
+	least time.Duration
+	// late counts the ticks that arrived more than a tick after they were due.
+	late int64
 }
 
 func (p *playout) restart(hz int, speed float64) {
-	p.period, p.count, p.transits = tickPeriod(hz, speed), 0, p.transits[:0]
+	p.period = clock.Period(hz, speed)
+	p.count, p.transits = 0, p.transits[:0]
 	if speed > 1 {
 		p.period = 0
 	}
@@ -52,11 +57,13 @@ func (p *playout) arrived(now time.Time) {
 	}
 	window := min(max(int(jitterWindow/p.period), 8), maxSamples)
 	p.transits = append(p.transits[max(len(p.transits)+1-window, 0):], transit)
-	if p.least = min(p.least, transit); p.count%4 == 0 {
+	p.least = min(p.least, transit)
+	if p.count%4 == 0 {
 		p.sorted = append(p.sorted[:0], p.transits...)
 		slices.Sort(p.sorted)
 		allBut := func(share int) time.Duration { return p.sorted[len(p.sorted)-1-len(p.sorted)/share] }
-		p.least, p.target = p.sorted[0], min(allBut(lateShare), allBut(usualShare)+stallTicks*p.period)+margin
+		p.least = p.sorted[0]
+		p.target = min(allBut(lateShare), allBut(usualShare)+stallTicks*p.period) + margin
 	}
 	bend := p.period / 20
 	if (p.target - p.offset).Abs() > 2*p.period {

@@ -12,15 +12,15 @@ import (
 )
 
 // seatOf is the player that a key is, or would become.
-func (s *Sequencer) seatOf(key proto.Key) int {
-	if i := slices.IndexFunc(s.State.Seats, func(seat proto.Seat) bool { return seat.Key == key }); i >= 0 {
+func seatOf(state *proto.State, key proto.Key) int {
+	if i := slices.IndexFunc(state.Seats, func(seat proto.Seat) bool { return seat.Key == key }); i >= 0 {
 		return i + 1
 	}
-	return len(s.State.Seats) + 1
+	return len(state.Seats) + 1
 }
 
 // noRoom says why a player, or with 0 a spectator, cannot come in.
-func (s *Sequencer) noRoom(player int, now time.Time) string {
+func (s *sequencer) noRoom(player int, now time.Time) string {
 	if player == 0 {
 		spectators := 0
 		for _, p := range s.peers {
@@ -48,14 +48,14 @@ func (s *Sequencer) noRoom(player int, now time.Time) string {
 	return ""
 }
 
-// freeName makes a wished name safe to show and unlike any other.
-func (s *Sequencer) freeName(wish string, p *peer) string {
+// freeName makes the name that a peer asks for safe to show and unlike any other.
+func (s *sequencer) freeName(asked string, p *peer) string {
 	const suffixBytes = 8
-	wish = strings.TrimSpace(safetext.Cut(safetext.Text(wish), proto.MaxNameBytes-suffixBytes))
+	asked = strings.TrimSpace(safetext.Cut(safetext.Text(asked), proto.MaxNameBytes-suffixBytes))
 	taken := map[string]bool{s.self.name: p != s.self}
 	for i, seat := range s.State.Seats {
 		if i+1 == p.player {
-			wish = cmp.Or(wish, seat.Name)
+			asked = cmp.Or(asked, seat.Name)
 		} else {
 			taken[seat.Name] = true
 		}
@@ -64,12 +64,12 @@ func (s *Sequencer) freeName(wish string, p *peer) string {
 		taken[other.name] = true
 	}
 	if p.player != 0 {
-		wish = cmp.Or(wish, fmt.Sprint("player", p.player))
+		asked = cmp.Or(asked, fmt.Sprint("player", p.player))
 	}
-	wish = cmp.Or(wish, "spectator")
-	name := wish
+	asked = cmp.Or(asked, "spectator")
+	name := asked
 	for n := 2; taken[name]; n++ {
-		name = fmt.Sprintf("%s-%d", wish, n)
+		name = fmt.Sprintf("%s-%d", asked, n)
 	}
 	return name
 }

@@ -15,15 +15,14 @@ type sender struct {
 
 // unconfirmed shows the commands after a sequence number that the host may lack.
 // Only commands that the log holds are ever settled, so these have no gaps.
-func (f *Follower) unconfirmed(after int64) []pending {
+func (f *follower) unconfirmed(after int64) []pending {
 	if seat := f.ownSeat(); seat != nil && f.State.Epoch == f.epoch {
 		after = max(after, seat.Mark)
 	}
 	return f.outbox.after(max(after, f.sender.confirmed))
 }
 
-// Submit implements [Machine].
-func (f *Follower) Submit(c proto.Command, now time.Time) {
+func (f *follower) submit(c proto.Command, now time.Time) {
 	if f.enqueue(c, now) {
 		f.sender.fresh = true
 	}
@@ -36,21 +35,22 @@ func batch(commands []pending, maxBytes int) (m *proto.Commands, bytes int) {
 		if len(m.List) > 0 && bytes+commandBytes(p.Command) > maxBytes {
 			break
 		}
-		m.List, bytes = append(m.List, p.Command), bytes+commandBytes(p.Command)
+		m.List = append(m.List, p.Command)
+		bytes += commandBytes(p.Command)
 	}
 	return m, bytes
 }
 
-func (f *Follower) sendCommands(now time.Time) time.Time {
+func (f *follower) sendCommands(now time.Time) time.Time {
 	s := &f.sender
 	unconfirmed := f.unconfirmed(0)
-	if !f.welcomed || len(unconfirmed) == 0 {
-		s.fresh, s.repeats, s.streamAt = false, 0, now.Add(streamEvery)
+	if f.linkState != welcomed || len(unconfirmed) == 0 {
+		s.fresh, s.repeats = false, 0
+		s.streamAt = now.Add(streamEvery)
 		return s.streamAt
 	}
 	if at, wanted := s.nextAt(minRound); wanted && !now.Before(at) {
-		const room = proto.MaxDatagramBytes - 16
-		if m, bytes := batch(unconfirmed, room); bytes <= room && len(m.List) == len(unconfirmed) {
+		if m, bytes := batch(unconfirmed, datagramRoom); bytes <= datagramRoom && len(m.List) == len(unconfirmed) {
 			f.link.SendDatagram(m)
 		} else {
 			s.streamAt = now
@@ -67,7 +67,7 @@ func (f *Follower) sendCommands(now time.Time) time.Time {
 }
 
 // streamCommands guarantees what the datagrams may have lost.
-func (f *Follower) streamCommands() {
+func (f *follower) streamCommands() {
 	s := &f.sender
 	for unsent := f.unconfirmed(s.streamed); len(unsent) > 0; unsent = f.unconfirmed(s.streamed) {
 		m, _ := batch(unsent, maxMessageBytes)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -18,14 +19,25 @@ import (
 // hostName is what a host without a name of its own is called.
 const hostName = "host"
 
-// HostConfig is what a sequencer needs.
+// Policy says who may set the clock.
+type Policy uint8
+
+// The policies, which lockstep.Control documents.
+const (
+	Anyone Policy = iota
+	HostOnly
+	Slowest
+)
+
+// HostConfig is what a node needs to host.
 type HostConfig struct {
-	Config
-	Key    proto.Key
+	Key proto.Key
+	// Epoch is random for each start or resumption of a session, and not 0.
 	Epoch  uint64
 	Secret proto.Secret
 	// Open admits clients that have no invite.
-	Open       bool
+	Open bool
+	// Wait is the number of players without whom no tick runs.
 	Wait       int
 	MaxPlayers int
 	Paused     bool
@@ -37,11 +49,12 @@ type HostConfig struct {
 	HistoryBytes int64
 }
 
-// Sequencer is the host: it puts all commands in one order, runs each tick
+// sequencer is the host's role: it puts all commands in one order, runs each tick
 // first, and never waits for anyone.
-type Sequencer struct {
-	Replica
+type sequencer struct {
+	*local
 	host   HostConfig
+	hz     int
 	offer  *proto.Offer
 	digest uint64
 
@@ -51,17 +64,18 @@ type Sequencer struct {
 	journal  journal
 	rounds   rounds
 	pace     pace
-	wishes   map[int]*wish
+	wishes   wishes
 
 	// self is the host as a peer. It has no link and is not among peers.
 	self     *peer
 	peers    []*peer // admitted
 	halfOpen []*peer
 	byLink   map[Link]*peer
-	links    int64
+	links    int64 // counts all that were ever opened
 	kicked   map[proto.Key]bool
 	heldFor  map[int]time.Time // the seats of lost players
 
+	// waitingOf and waitingBytes count the inputs that wait for the next tick.
 	waitingOf    map[int]int
 	waitingBytes int
 	// desyncsAt counts the clients that differed on each tick still in dispute.
@@ -69,93 +83,126 @@ type Sequencer struct {
 	endingBy  time.Time // zero until the log has ended
 }
 
-// NewSequencer hosts a world, which it then owns. The state is that of a recording, or zero.
-func NewSequencer(cfg HostConfig, w *world.World, state proto.State, now time.Time) (*Sequencer, error) {
-	pacer, err := clock.New(w.Game().Hz)
+// newSequencer changes nothing of the node yet, so that a bad config leaves it as it was.
+func newSequencer(l *local, cfg HostConfig, game world.Game, now time.Time) (*sequencer, error) {
+	pacer, err := clock.New(game.Hz)
 	if err != nil {
 		return nil, err
 	}
 	if err := pacer.SetSpeed(cfg.Speed); err != nil {
 		return nil, err
 	}
-	s := &Sequencer{
-		host: cfg, offer: replica.Describe(w.Game()), clock: pacer, polledAt: now, wishes: map[int]*wish{},
-		byLink: map[Link]*peer{}, kicked: map[proto.Key]bool{}, heldFor: map[int]time.Time{},
-		waitingOf: map[int]int{}, desyncsAt: map[int64]int{},
-	}
-	s.digest = xxh3.HashString(s.offer.Identity)
-	if pacer.PauseAt(w.Tick()); !cfg.Paused {
-		pacer.Resume()
-	}
-	state.Epoch, state.Tick, state.Hash = cfg.Epoch, w.Tick(), w.Hash()
-	state.Clock = proto.Clock{Speed: pacer.Speed(), Until: w.Tick(), Stops: cfg.Paused, PausedBy: hostName, Awaited: cfg.Wait}
-	s.Replica = Replica{World: w, State: state, cfg: cfg.Config, submit: s.Submit, ranAt: now}
-	s.journal = journal{first: state.Index, firstTick: state.Tick, hashes: []uint64{state.Hash}}
-	s.rounds.restart(state.Index)
-	s.pace.limit = math.MaxInt64
-	if cfg.HistoryBytes > 0 {
-		w.History().Keep(cfg.HistoryBytes)
-	}
-	s.self = &peer{key: cfg.Key, name: hostName, run: cfg.Run, allowance: newAllowance(state.Tick, now)}
-	if !cfg.Spectate {
-		s.self.player = s.seatOf(cfg.Key)
-		s.self.name, s.Player = s.freeName(cfg.Name, s.self), s.self.player
-	}
-	return s, nil
+	offer := replica.Describe(game)
+	return &sequencer{
+		local: l, host: cfg, hz: game.Hz,
+		offer: offer, digest: digestOf(offer.Identity),
+		clock: pacer, polledAt: now,
+		pace:      pace{limit: math.MaxInt64, ranAt: now},
+		wishes:    wishes{},
+		byLink:    map[Link]*peer{},
+		kicked:    map[proto.Key]bool{},
+		heldFor:   map[int]time.Time{},
+		waitingOf: map[int]int{},
+		desyncsAt: map[int64]int{},
+	}, nil
 }
 
-// Start begins the log. The sink may use the sequencer from here on.
-func (s *Sequencer) Start(now time.Time) {
-	s.cfg.Sink.Loaded()
-	s.announceReady()
-	for i, seat := range s.State.Seats {
+// digestOf is what a client says to show that it already has a game.
+func digestOf(identity string) uint64 { return xxh3.HashString(identity) }
+
+// start begins a new epoch of the log on a replica.
+func (s *sequencer) start(r *replica.Replica, now time.Time) {
+	state := &r.State
+	s.clock.PauseAt(state.Tick)
+	if !s.host.Paused {
+		s.clock.Resume()
+	}
+	state.Epoch = s.host.Epoch
+	state.Clock = proto.Clock{Speed: s.clock.Speed(), Until: state.Tick, Stops: s.host.Paused, PausedBy: hostName, Awaited: s.host.Wait}
+	s.journal = journal{first: state.Index, firstTick: state.Tick, hashes: []uint64{state.Hash}}
+	s.rounds.restart(state.Index)
+	if s.host.HistoryBytes > 0 {
+		r.World.History().Keep(s.host.HistoryBytes)
+	}
+	s.self = &peer{key: s.host.Key, name: hostName, run: s.cfg.Run, allowance: newAllowance(state.Tick, now)}
+	if !s.cfg.Spectate {
+		s.self.player = seatOf(state, s.host.Key)
+	}
+	s.epoch, s.player = state.Epoch, s.self.player
+	s.load(r, now)
+
+	for i, seat := range state.Seats {
 		if seat.Connected {
 			s.log(&proto.Leave{Player: i + 1, Reason: "the session was resumed"}, now)
 			s.heldFor[i+1] = now.Add(seatHeld)
 		}
 	}
-	if p := s.self; p.player != 0 {
-		s.log(&proto.Join{Player: p.player, Name: p.name, Key: p.key, Run: p.run}, now)
+	if s.player != 0 {
+		s.takeOwnSeat(now)
 	}
 	s.checkLobby(now)
 }
 
-func (s *Sequencer) ending() bool { return !s.endingBy.IsZero() }
-
-// log appends an entry and applies it here.
-func (s *Sequencer) log(entry proto.Entry, now time.Time) {
-	if s.ending() {
-		return
+func (s *sequencer) takeOwnSeat(now time.Time) {
+	self := s.self
+	self.name = s.freeName(s.cfg.Name, self)
+	s.log(&proto.Join{Player: self.player, Name: self.name, Key: self.key, Run: self.run}, now)
+	// A node that was a client may have commands that its last host never logged.
+	for _, p := range s.outbox.rewind(s.mark(self)) {
+		s.submit(p.Command, now)
 	}
-	if err := s.apply(entry, now); err != nil {
-		s.Done, s.Err = true, fmt.Errorf("the host's own log is wrong: %w", err)
-		return
+}
+
+func (s *sequencer) resign(now time.Time) {
+	s.logRefusals(s.self, now)
+	for _, p := range slices.Concat(s.peers, s.halfOpen) {
+		s.unlink(p, nil)
+		s.closeDispute(p, nil, now)
+	}
+}
+
+func (s *sequencer) ending() bool { return !s.endingBy.IsZero() }
+
+// log appends an entry that cannot fail, as only a tick can.
+func (s *sequencer) log(entry proto.Entry, now time.Time) {
+	if err := s.tryLog(entry, now); err != nil {
+		s.done, s.err = true, fmt.Errorf("the host's own log is wrong: %w", err)
+	}
+}
+
+// tryLog applies an entry here and, if that works, appends it.
+func (s *sequencer) tryLog(entry proto.Entry, now time.Time) error {
+	if s.ending() {
+		return nil
+	}
+	if err := s.apply(entry, replica.Decide, now); err != nil {
+		return err
 	}
 	s.journal.add(entry)
 	if _, isInput := entry.(*proto.Act); !isInput { // an input can wait for its tick
 		s.rounds.fresh = true
 	}
+	return nil
 }
 
-// Poll implements [Machine].
-func (s *Sequencer) Poll(now time.Time) time.Time {
+func (s *sequencer) poll(now time.Time) time.Time {
 	elapsed := now.Sub(s.polledAt)
-	if s.polledAt = now; elapsed > ownStall {
+	s.polledAt = now
+	if elapsed > ownStall {
 		s.excuse(elapsed)
 	}
 	if s.State.Clock.Awaited == 0 {
 		s.clock.Advance(elapsed)
 	}
 	if s.host.LastTick > 0 && s.State.Tick >= s.host.LastTick {
-		s.Quit(now)
+		s.quit(now)
 	}
-	s.sharePointer(now)
 	if due(&s.watchAt, watchEvery, now) {
 		s.watch(now)
 	}
 	wake := earliest(s.watchAt, s.broadcast(now))
 	if s.ending() {
-		s.Done = s.Done || len(s.peers) == 0
+		s.done = s.done || len(s.peers) == 0
 		return wake
 	}
 	tickAt := s.nextTickAt(now)
@@ -166,9 +213,8 @@ func (s *Sequencer) Poll(now time.Time) time.Time {
 	return now
 }
 
-// Submit implements [Machine].
-func (s *Sequencer) Submit(c proto.Command, now time.Time) {
-	if s.Player == 0 && c.Control != proto.NoControl {
+func (s *sequencer) submit(c proto.Command, now time.Time) {
+	if s.player == 0 && c.Control != proto.NoControl {
 		if err := s.control(s.self, c, now); err != nil {
 			s.reject(err.Error(), pending{Command: c})
 		}
@@ -177,8 +223,8 @@ func (s *Sequencer) Submit(c proto.Command, now time.Time) {
 	}
 }
 
-// Quit implements [Machine]. Done follows once the clients have the end.
-func (s *Sequencer) Quit(now time.Time) {
+// quit logs the end. The node is done once the clients have it.
+func (s *sequencer) quit(now time.Time) {
 	if s.ending() {
 		return
 	}
@@ -187,8 +233,7 @@ func (s *Sequencer) Quit(now time.Time) {
 	s.endingBy, s.rounds.streamAt = now.Add(endWithin), now
 }
 
-// Receive implements [Machine].
-func (s *Sequencer) Receive(link Link, message proto.Message, reliable bool, now time.Time) {
+func (s *sequencer) receive(link Link, message proto.Message, reliable bool, now time.Time) {
 	p := s.byLink[link]
 	if p == nil {
 		return
@@ -216,11 +261,12 @@ func (s *Sequencer) Receive(link Link, message proto.Message, reliable bool, now
 	}
 }
 
-func (s *Sequencer) heardGoodbye(p *peer, goodbye *proto.Goodbye, now time.Time) {
+func (s *sequencer) heardGoodbye(p *peer, goodbye *proto.Goodbye, now time.Time) {
 	reason := "quit"
 	switch goodbye.Reason {
 	case proto.Desynced:
-		if reason = desyncedTooOften; p.dispute != nil {
+		reason = desyncedTooOften
+		if p.dispute != nil {
 			p.dispute.last = true // its testimony is still on the way
 			return
 		}
@@ -233,8 +279,8 @@ func (s *Sequencer) heardGoodbye(p *peer, goodbye *proto.Goodbye, now time.Time)
 	s.drop(p, proto.Quit, reason, now)
 }
 
-// Lost implements [Machine]. A player keeps its place for a while, since it may be back at once.
-func (s *Sequencer) Lost(link Link, err error, now time.Time) {
+// lost keeps a player its place for a while, since it may be back at once.
+func (s *sequencer) lost(link Link, err error, now time.Time) {
 	p := s.byLink[link]
 	switch {
 	case p == nil:
@@ -250,7 +296,6 @@ func (s *Sequencer) Lost(link Link, err error, now time.Time) {
 	}
 }
 
-// Status implements [Machine].
-func (s *Sequencer) Status(now time.Time) event.Status {
-	return s.status(now, s.pulse(now), s.roster(now))
+func (s *sequencer) status(now time.Time) event.Status {
+	return s.describe(s.pulse(now), s.roster(now), now)
 }

@@ -1,7 +1,6 @@
 package replication
 
 import (
-	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
@@ -10,33 +9,41 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-func (r *Replica) status(now time.Time, pulse proto.Pulse, peers []proto.Peer) event.Status {
-	s := &r.State
-	status := event.Status{
-		Paused: s.Paused(), Speed: s.Clock.Speed,
-		Peers: make([]event.Peer, len(peers)), Phase: event.Playing, Player: r.Player, Awaited: s.Clock.Awaited, Failure: s.Clock.Failure,
-	}
-	if status.Paused {
-		status.PausedBy = s.Clock.PausedBy
-	} else {
-		status.ActualSpeed, status.LimitedBy = pulse.ActualSpeed, pulse.LimitedBy
-	}
+// describe is the part of a status that both roles have.
+func (l *local) describe(pulse proto.Pulse, peers []proto.Peer, now time.Time) event.Status {
+	status := event.Status{Phase: event.Playing, Player: l.player, Peers: make([]event.Peer, len(peers))}
 	for i, p := range peers {
 		status.Peers[i] = event.Peer(p)
 	}
-	if r.World != nil {
-		r.Progress(&status)
-		status.Systems = r.costs.read(r.World, s.Tick, now)
-	}
-	if r.Done {
+	if l.done {
 		status.Phase = event.Over
 	}
+	status.ActualSpeed, status.LimitedBy = pulse.ActualSpeed, pulse.LimitedBy
+	if l.Replica == nil {
+		return status
+	}
+	agreed := l.State.Clock
+	status.Speed, status.Awaited, status.Failure = agreed.Speed, agreed.Awaited, agreed.Failure
+	status.Paused = l.State.Paused()
+	if status.Paused {
+		status.PausedBy = agreed.PausedBy
+		status.ActualSpeed, status.LimitedBy = 0, ""
+	}
+	status.Systems = l.costs.read(l.World, l.State.Tick, now)
+	l.progress(&status)
 	return status
 }
 
-// Progress updates the part of a status that changes with every tick.
-func (r *Replica) Progress(status *event.Status) {
-	status.Tick, status.Hash, status.Time = r.State.Tick, event.Hash(r.World.Hash()), clock.Seconds(r.State.Tick, r.World.Game().Hz)
+// Progress updates just the part of a status that changes with every tick, which is far cheaper than [Node.Status].
+func (n *Node) Progress(status *event.Status) {
+	if n.local.Replica != nil {
+		n.local.progress(status)
+	}
+}
+
+func (l *local) progress(status *event.Status) {
+	status.Tick, status.Hash = l.State.Tick, event.Hash(l.World.Hash())
+	status.Time = clock.Seconds(l.State.Tick, l.World.Game().Hz)
 }
 
 // costMeter turns the world's running totals into recent means.
@@ -60,7 +67,8 @@ func (m *costMeter) read(w *world.World, tick int64, now time.Time) []event.Cost
 			m.means[i] = event.Cost{Name: system.Name(), Time: (totals[i] - m.totals[i]) / time.Duration(tick-m.tick)}
 		}
 	}
-	m.of, m.at, m.tick, m.totals = w, now, tick, totals
+	m.of, m.totals = w, totals
+	m.at, m.tick = now, tick
 	return m.means
 }
 
@@ -90,15 +98,4 @@ func (m *speedMeter) read(hz int, asked float64) float64 {
 	}
 	first, last := m.samples[0], m.samples[len(m.samples)-1]
 	return min(clock.Seconds(last.tick-first.tick, hz)/last.ranAt.Sub(first.ranAt).Seconds(), asked)
-}
-
-func earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }
-
-// due reports whether a timer has run out, and then starts it again.
-func due(timer *time.Time, every time.Duration, now time.Time) bool {
-	if now.Before(*timer) {
-		return false
-	}
-	*timer = now.Add(every)
-	return true
 }

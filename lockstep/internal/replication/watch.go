@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -30,7 +31,7 @@ func (m *lossMeter) update(stats LinkStats) {
 func (p *peer) silent(now time.Time) bool { return p.link == nil || now.Sub(p.heardAt) > silentAfter }
 
 // heardReport takes only what is news, since datagrams come in any order.
-func (s *Sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
+func (s *sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
 	if m.Received > s.journal.end() || m.Applied > s.journal.end() || m.Tick > s.State.Tick {
 		return errors.New("a report of the future")
 	}
@@ -42,7 +43,7 @@ func (s *Sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
 	if m.Applied < known.Applied || !m.InStep {
 		return nil
 	}
-	if hash, known := s.journal.hashAt(m.Tick); known && m.Tick > p.load.tick && hash != m.Hash {
+	if hash, kept := s.journal.hashAt(m.Tick); kept && m.Tick > p.load.tick && hash != m.Hash {
 		return fmt.Errorf("it passed tick %d with another hash", m.Tick)
 	}
 	known.Applied, known.Tick, known.TickCost = m.Applied, m.Tick, m.TickCost
@@ -55,7 +56,7 @@ func (s *Sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
 }
 
 // excuse keeps the host's own stall from counting as everyone else's silence.
-func (s *Sequencer) excuse(stall time.Duration) {
+func (s *sequencer) excuse(stall time.Duration) {
 	for _, p := range slices.Concat(s.peers, s.halfOpen) {
 		for _, t := range []*time.Time{&p.heardAt, &p.progressAt, &p.openedAt} {
 			*t = earliest(t.Add(stall), s.polledAt)
@@ -64,7 +65,7 @@ func (s *Sequencer) excuse(stall time.Duration) {
 }
 
 // watch does what needs no more than a look every so often.
-func (s *Sequencer) watch(now time.Time) {
+func (s *sequencer) watch(now time.Time) {
 	for _, p := range slices.Clone(s.halfOpen) {
 		if now.Sub(p.openedAt) > handshakeWithin {
 			s.abandon(p)
@@ -82,12 +83,12 @@ func (s *Sequencer) watch(now time.Time) {
 	s.World.History().ForgetBefore(oldestTick)
 	s.journal.trim(oldestEntry)
 	s.pace.stale = true
-	if !s.State.Paused() && now.Sub(s.ranAt) < ownStall+tickPeriod(s.World.Game().Hz, s.clock.Speed()) {
-		s.pace.meter.note(s.State.Tick, s.ranAt)
+	if !s.State.Paused() && now.Sub(s.pace.ranAt) < ownStall+clock.Period(s.hz, s.clock.Speed()) {
+		s.pace.meter.note(s.State.Tick, s.pace.ranAt)
 	}
 }
 
-func (s *Sequencer) watchPeer(p *peer, now time.Time) {
+func (s *sequencer) watchPeer(p *peer, now time.Time) {
 	if p.link != nil {
 		p.loss.update(p.link.Stats())
 	}
@@ -114,7 +115,7 @@ func (s *Sequencer) watchPeer(p *peer, now time.Time) {
 }
 
 // watchLag sends a snapshot to a peer for which that beats replaying.
-func (s *Sequencer) watchLag(p *peer, now time.Time) {
+func (s *sequencer) watchLag(p *peer, now time.Time) {
 	replay := time.Duration(min(s.State.Tick-p.report.Tick, 2*maxKeptEntries)) * p.report.TickCost
 	if replay > farBehind/3 {
 		p.steadySince = now
@@ -124,7 +125,8 @@ func (s *Sequencer) watchLag(p *peer, now time.Time) {
 	if replay <= max(farBehind, 2*p.load.took) && p.report.Applied >= s.journal.first || !s.hasRoomToLoad() {
 		return
 	}
-	if p.catchUps++; p.catchUps > maxCatchUps {
+	p.catchUps++
+	if p.catchUps > maxCatchUps {
 		s.drop(p, proto.TooSlow, fmt.Sprintf("too slow: it fell behind again after %d catch-ups", maxCatchUps), now)
 		return
 	}

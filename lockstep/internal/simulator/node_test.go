@@ -11,12 +11,11 @@ import (
 
 // node is one run of one peer.
 type node struct {
-	sim      *simulation
-	machine  replication.Machine
-	follower *replication.Follower
-	key      proto.Key
-	run      int
-	weather  *weather
+	sim     *simulation
+	machine *replication.Node
+	key     proto.Key
+	run     int
+	weather *weather
 	// drift is how much faster this peer's clock runs than the simulation's.
 	drift    float64
 	tickCost time.Duration
@@ -65,18 +64,17 @@ func (n *node) poll() {
 		return
 	}
 	defer func(start time.Time) { n.worked += time.Since(start) }(time.Now())
-	local := n.machine.Local()
-	for len(n.backlog) > 0 && !local.Done {
+	for len(n.backlog) > 0 && !n.machine.Done() {
 		work := n.backlog[0]
 		n.backlog = n.backlog[1:]
 		work()
+		n.collect()
 	}
-	if local.Done {
+	if n.machine.Done() {
 		return
 	}
-	before := local.State.Tick
 	wake := n.machine.Poll(n.clock())
-	if local.State.Tick != before {
+	if n.collect() {
 		n.busyTill = n.sim.now.Add(n.tickCost)
 	}
 	n.dial()
@@ -84,7 +82,7 @@ func (n *node) poll() {
 }
 
 func (n *node) dial() {
-	if n.follower == nil || n.dialling || !n.follower.WantsLink() {
+	if n.dialling || !n.machine.WantsLink() {
 		return
 	}
 	n.dialling = true
@@ -101,6 +99,22 @@ func (n *node) dial() {
 	})
 }
 
+func (n *node) collect() (ticked bool) {
+	for _, output := range n.machine.Drain() {
+		switch o := output.(type) {
+		case replication.Told:
+			n.Emit(o.Event)
+		case replication.Desync:
+			n.Investigate(o)
+		case replication.Applied:
+			n.Applied(o.Entry, o.Index)
+			_, isTick := o.Entry.(*proto.Tick)
+			ticked = ticked || isTick
+		}
+	}
+	return ticked
+}
+
 func (n *node) Emit(e event.Event) {
 	switch e := e.(type) {
 	case event.Applied:
@@ -110,20 +124,18 @@ func (n *node) Emit(e event.Event) {
 	}
 }
 
-func (n *node) Investigate(c replication.Case) {
+func (n *node) Investigate(c replication.Desync) {
 	if n.sim.desyncs++; n.sim.corruptions == 0 {
 		n.sim.failf("%s went out of step on tick %d with no cause: %v %s", c.Name, c.Tick, c.Tables, c.Note)
 	}
 }
 
 // Applied holds every peer to the host's one log.
-func (n *node) Applied(entry proto.Entry) {
-	encoded, index := proto.AppendEntry(nil, entry), n.machine.Local().State.Index-1
+func (n *node) Applied(entry proto.Entry, index int64) {
+	encoded := proto.AppendEntry(nil, entry)
 	if n == n.sim.host {
 		n.sim.log = append(n.sim.log, encoded)
 	} else if !bytes.Equal(n.sim.log[index], encoded) {
 		n.sim.failf("run %d has another entry %d than the host: %+v", n.run, index, entry)
 	}
 }
-
-func (n *node) Loaded() {}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -65,13 +66,9 @@ func (s *simulation) must(err error) {
 func (s *simulation) newNode(key int) (*node, replication.Config) {
 	n := &node{sim: s, key: proto.Key{byte(key), byte(key >> 8)}, run: len(s.runs) + 1, weather: &weather{delay: 20 * time.Millisecond}, fates: map[string][]event.Event{}}
 	s.runs = append(s.runs, n)
-	s.t.Cleanup(func() {
-		if w := n.machine.Local().World; w != nil {
-			w.Close()
-		}
-	})
+	s.t.Cleanup(func() { n.machine.Close() })
 	n.pollAfter(0)
-	return n, replication.Config{Sink: n, Run: uint64(n.run)}
+	return n, replication.Config{Run: uint64(n.run)}
 }
 
 func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
@@ -81,12 +78,11 @@ func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
 	var cfg replication.Config
 	s.host, cfg = s.newNode(-1)
 	history := []int64{16 << 10, 64 << 20}[s.random.IntN(2)]
-	sequencer, err := replication.NewSequencer(replication.HostConfig{
-		Config: cfg, Key: s.host.key, Epoch: 1, Open: true, MaxPlayers: 256, Speed: 1, HistoryBytes: history, Policy: replication.Policy(s.random.IntN(3)),
-	}, w, proto.State{}, s.now)
+	s.host.machine = replication.NewNode(cfg)
+	err = s.host.machine.Host(replication.HostConfig{
+		Key: s.host.key, Epoch: 1, Open: true, MaxPlayers: 256, Speed: 1, HistoryBytes: history, Policy: replication.Policy(s.random.IntN(3)),
+	}, replica.New(w), s.now)
 	s.must(err)
-	s.host.machine = sequencer
-	sequencer.Start(s.now)
 	return s
 }
 
@@ -102,16 +98,16 @@ func (s *simulation) launch(slot int) *node {
 func (s *simulation) newClient(key int, spectate bool) *node {
 	n, cfg := s.newNode(key)
 	cfg.Spectate = spectate
-	n.follower = replication.NewFollower(replication.ClientConfig{
-		Config: cfg, Games: []world.Game{s.host.machine.Local().World.Game()}, GiveUpAfter: time.Hour, ReachWithin: time.Hour,
+	n.machine = replication.NewNode(cfg)
+	n.machine.Follow(replication.ClientConfig{
+		Games: []world.Game{s.host.machine.Replica().World.Game()}, GiveUpAfter: time.Hour, ReachWithin: time.Hour,
 	}, n.clock())
-	n.machine = n.follower
 	return n
 }
 
 func (n *node) submit(c proto.Command) {
 	n.handle(func() {
-		if local := n.machine.Local(); local.World != nil && local.Player != 0 {
+		if n.machine.Replica() != nil && n.machine.Player() != 0 {
 			if c.Control == proto.NoControl {
 				n.sent++
 				c.Input.Action = fmt.Sprintf("%d/%06d", n.run, n.sent)
@@ -127,7 +123,7 @@ func pick[T any](s *simulation, options ...T) T { return options[s.random.IntN(l
 func (s *simulation) trouble() {
 	slot := s.random.IntN(maxClients)
 	n := s.clients[slot]
-	if n == nil || n.dead || n.machine.Local().Done {
+	if n == nil || n.dead || n.machine.Done() {
 		s.launch(slot).drift = pick(s, 0, 0.01, -0.01)
 		return
 	}
@@ -157,16 +153,16 @@ func (s *simulation) trouble() {
 		n.dead = true
 	case roll < 98 && s.seed%2 == 0:
 		n.handle(func() {
-			if w := n.machine.Local().World; w != nil {
+			if r := n.machine.Replica(); r != nil {
 				s.corruptions++
-				s.must(w.Exec(context.Background(), pick(s, "UPDATE spare SET n = n + 1", "DROP TABLE IF EXISTS seen")))
+				s.must(r.World.Exec(context.Background(), pick(s, "UPDATE spare SET n = n + 1", "DROP TABLE IF EXISTS seen")))
 			}
 		})
 	}
 }
 
 func (s *simulation) live() []*node {
-	return slices.DeleteFunc(slices.Clone(s.runs), func(n *node) bool { return n.dead || n.machine.Local().Done })
+	return slices.DeleteFunc(slices.Clone(s.runs), func(n *node) bool { return n.dead || n.machine.Done() })
 }
 
 // heal mends the network, lets everyone catch up, and ends the session.
@@ -190,16 +186,16 @@ func (s *simulation) heal() (survivors []*node) {
 }
 
 func (s *simulation) demandAgreement(survivors []*node) {
-	host := s.host.machine.Local()
+	host := s.host.machine.Replica()
 	for _, n := range survivors {
-		local := n.machine.Local()
-		if !local.Done || local.Err != nil || local.State.Index != host.State.Index || local.World.Hash() != host.World.Hash() {
-			s.failf("run %d did not end where the host did, on entry %d: %v, entry %d, %+v", n.run, host.State.Index, local.Err, local.State.Index, n.machine.Status(s.now))
+		local := n.machine.Replica()
+		if !n.machine.Done() || n.machine.Err() != nil || local.State.Index != host.State.Index || local.World.Hash() != host.World.Hash() {
+			s.failf("run %d did not end where the host did, on entry %d: %v, entry %d, %+v", n.run, host.State.Index, n.machine.Err(), local.State.Index, n.machine.Status(s.now))
 		}
 	}
 	for _, n := range s.runs {
-		err := n.machine.Local().Err
-		if err != nil && !strings.Contains(err.Error(), "too slow") && (!errors.Is(err, replication.ErrDesync) || s.corruptions == 0) {
+		err := n.machine.Err()
+		if err != nil && !strings.Contains(err.Error(), "too slow") && (!errors.Is(err, replica.ErrDesync) || s.corruptions == 0) {
 			s.failf("run %d ended with: %v", n.run, err)
 		}
 	}
@@ -207,7 +203,7 @@ func (s *simulation) demandAgreement(survivors []*node) {
 
 func (s *simulation) demandEachInputOnce(survivors []*node) (inputs int) {
 	var seen []string
-	s.must(s.host.machine.Local().World.View(context.Background(), func(v *world.View) (err error) {
+	s.must(s.host.machine.Replica().World.View(context.Background(), func(v *world.View) (err error) {
 		seen, err = world.Select[string](v, "SELECT action FROM seen ORDER BY rowid")
 		return err
 	}))
@@ -264,7 +260,7 @@ func TestPeersWhoseClocksDriftByOnePercentStayInStep(t *testing.T) {
 		}
 		s.runFor(time.Second)
 		status, worst := n.machine.Status(n.clock()), slices.Max(n.delays)
-		if behind := s.host.machine.Local().State.Tick - status.Tick; behind > 5 || status.LateTicks > 0 || worst > 2*n.weather.delay+4*time.Second/60 {
+		if behind := s.host.machine.Replica().State.Tick - status.Tick; behind > 5 || status.LateTicks > 0 || worst > 2*n.weather.delay+4*time.Second/60 {
 			t.Errorf("drift %v: %d ticks behind, %d late, delay up to %v", drift, behind, status.LateTicks, worst)
 		}
 	}
@@ -283,7 +279,7 @@ func TestHalfOpenJoinsAreLimitedInNumberAndCrowdNobodyOut(t *testing.T) {
 		s.runFor(10 * time.Millisecond)
 	}
 	open := len(slices.DeleteFunc(links, func(l *link) bool { return l.closed }))
-	if open > 512 || client.machine.Local().State.Tick == 0 {
-		t.Errorf("%d links are open, and the client is at tick %d", open, client.machine.Local().State.Tick)
+	if open > 512 || client.machine.Replica().State.Tick == 0 {
+		t.Errorf("%d links are open, and the client is at tick %d", open, client.machine.Replica().State.Tick)
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/quic-go/quic-go"
 
-	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -21,7 +20,7 @@ const (
 	// Beyond provenAbove connections, a new one must first prove its address.
 	provenAbove   = 1024
 	handshakeIdle = 4 * time.Second
-	// idleTimeout is only a backstop: the machines judge liveness sooner.
+	// idleTimeout is only a backstop: the node judges liveness sooner.
 	idleTimeout = 30 * time.Second
 	// firstPacketBytes fits common VPNs, which quic-go's default does not.
 	firstPacketBytes = 1200
@@ -84,7 +83,8 @@ func (e *Endpoint) Listen() error {
 	if err != nil {
 		return err
 	}
-	if e.listener, err = e.quic.Listen(config, quicConfig(1)); err != nil {
+	e.listener, err = e.quic.Listen(config, quicConfig(1))
+	if err != nil {
 		return err
 	}
 	e.workers.Go(func() {
@@ -99,14 +99,20 @@ func (e *Endpoint) Listen() error {
 	return nil
 }
 
+// ImpostorError is a host with another key than the invite names. Another try would not mend that.
+type ImpostorError struct{ Addr string }
+
+func (e *ImpostorError) Error() string {
+	return fmt.Sprintf("the host at %s is not the one that made this invite: ask for a new invite", e.Addr)
+}
+
 // Dial tries once to reach a host, and hands the link to the handler.
-// An error that wraps replication.ErrRefused is final.
 func (e *Endpoint) Dial(ctx context.Context, addr net.Addr, invite Invite) error {
 	var impostor atomic.Bool
 	config, err := e.id.tlsConfig(func(key proto.Key) error {
 		if invite.host != (fingerprint{}) && invite.host != fingerprintOf(key) {
 			impostor.Store(true)
-			return replication.ErrRefused
+			return &ImpostorError{invite.Addr}
 		}
 		return nil
 	})
@@ -115,7 +121,7 @@ func (e *Endpoint) Dial(ctx context.Context, addr net.Addr, invite Invite) error
 	}
 	conn, err := e.quic.Dial(ctx, addr, config, quicConfig(-1))
 	if impostor.Load() {
-		return fmt.Errorf("%w: the host at %s is not the one that made this invite: ask for a new invite", replication.ErrRefused, invite.Addr)
+		return &ImpostorError{invite.Addr}
 	}
 	if err == nil {
 		e.adopt(conn, false)

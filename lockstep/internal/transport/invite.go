@@ -42,7 +42,7 @@ func NewInvite(id Identity, listening net.Addr) Invite {
 	if udp, ok := listening.(*net.UDPAddr); ok && udp.IP.IsUnspecified() {
 		addr = (&net.UDPAddr{IP: reachableIP(), Port: udp.Port}).String()
 	}
-	return Invite{addr, fingerprintOf(id.Key()), id.Secret()}
+	return Invite{Addr: addr, host: fingerprintOf(id.Key()), Secret: id.Secret()}
 }
 
 // reachableIP guesses the address that others on this network would use.
@@ -51,7 +51,8 @@ func reachableIP() net.IP {
 	for _, candidate := range interfaces {
 		addrs, _ := candidate.Addrs()
 		for _, addr := range addrs {
-			if network, ok := addr.(*net.IPNet); ok && candidate.Flags&net.FlagRunning != 0 && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+			network, ok := addr.(*net.IPNet)
+			if ok && candidate.Flags&net.FlagRunning != 0 && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
 				return network.IP
 			}
 		}
@@ -85,6 +86,7 @@ func ParseInvite(text string) (Invite, error) {
 	if err != nil || len(raw) != len(invite.host)+len(invite.Secret) {
 		return Invite{}, fmt.Errorf("%w: its token is cut short or mistyped; copy it again, whole", ErrBadInvite)
 	}
-	copy(invite.Secret[:], raw[copy(invite.host[:], raw):])
+	copy(invite.host[:], raw)
+	copy(invite.Secret[:], raw[len(invite.host):])
 	return invite, nil
 }

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// maxQueuedBytes is a backstop: the machines stop sending long before it.
+	// maxQueuedBytes is a backstop: the node stops sending long before it.
 	maxQueuedBytes     = 32 << 20
 	maxQueuedDatagrams = 8
 	maxQueuedTransfers = 4
@@ -42,11 +42,11 @@ type Link struct {
 
 	datagrams chan []byte
 	transfers chan *proto.Transfer
-	// invited holds the size limit of each transfer that a host has asked its client for.
-	invited chan int64
-	opened  chan struct{}
-	closing chan *proto.Goodbye
-	once    sync.Once
+	// expected holds the size limit of each transfer that a host has asked its client for.
+	expected chan int64
+	opened   chan struct{}
+	closing  chan *proto.Goodbye
+	once     sync.Once
 }
 
 var _ replication.Link = (*Link)(nil)
@@ -55,16 +55,18 @@ func newLink(e *Endpoint, conn *quic.Conn, hosting bool) *Link {
 	l := &Link{
 		endpoint: e, conn: conn, hosting: hosting, wake: make(chan struct{}, 1), closing: make(chan *proto.Goodbye, 1),
 		datagrams: make(chan []byte, maxQueuedDatagrams), transfers: make(chan *proto.Transfer, maxQueuedTransfers),
-		invited: make(chan int64, maxQueuedTransfers), opened: make(chan struct{}),
+		expected: make(chan int64, maxQueuedTransfers), opened: make(chan struct{}),
 	}
 	l.key, _ = peerKey(conn.ConnectionState().TLS) // the handshake has checked it
-	if l.maxMessageBytes.Store(proto.MaxHostBytes); hosting {
+	l.maxMessageBytes.Store(proto.MaxHostBytes)
+	if hosting {
 		l.maxMessageBytes.Store(proto.MaxHelloBytes)
 	}
 	return l
 }
 
-func offer[T any](queue chan<- T, item T) bool {
+// tryPut adds to a queue unless it is full.
+func tryPut[T any](queue chan<- T, item T) bool {
 	select {
 	case queue <- item:
 		return true
@@ -83,26 +85,26 @@ func (l *Link) Send(m proto.Message) {
 		return
 	}
 	l.queued = append(binary.AppendUvarint(l.queued, uint64(len(data))), data...)
-	offer(l.wake, struct{}{})
+	tryPut(l.wake, struct{}{})
 }
 
 // SendDatagram implements [replication.Link]. On a choked link the oldest gives way.
 func (l *Link) SendDatagram(m proto.Message) {
-	if data := proto.Encode(m); !offer(l.datagrams, data) {
+	if data := proto.Encode(m); !tryPut(l.datagrams, data) {
 		select {
 		case <-l.datagrams:
 		default:
 		}
-		offer(l.datagrams, data)
+		tryPut(l.datagrams, data)
 	}
 }
 
 // Transfer implements [replication.Link].
 func (l *Link) Transfer(t *proto.Transfer) {
 	if t.Purpose == proto.Evidence && len(t.World) > 0 {
-		offer(l.invited, int64(t.MaxAnswerBytes()+len(t.Head())))
+		tryPut(l.expected, int64(t.MaxAnswerBytes()+len(t.Head())))
 	}
-	if !offer(l.transfers, t) {
+	if !tryPut(l.transfers, t) {
 		l.abort()
 	}
 }
@@ -143,7 +145,8 @@ func (l *Link) run() {
 	}
 	stream, err := open(l.conn.Context())
 	if err == nil {
-		for _, work := range []func(){func() { l.writeStream(stream) }, l.writeDatagrams, l.readDatagrams, l.writeTransfers, l.readTransfers} {
+		workers.Go(func() { l.writeStream(stream) })
+		for _, work := range []func(){l.writeDatagrams, l.readDatagrams, l.writeTransfers, l.readTransfers} {
 			workers.Go(work)
 		}
 		err = l.readStream(bufio.NewReader(stream))
@@ -220,7 +223,8 @@ func readSized(r *bufio.Reader, limit func() int64, progress func(more, done, to
 			return nil, err
 		}
 		data.Write(piece)
-		if _, _ = r.Discard(len(piece)); progress != nil {
+		_, _ = r.Discard(len(piece))
+		if progress != nil {
 			progress(int64(len(piece)), int64(data.Len()), int64(size))
 		}
 	}

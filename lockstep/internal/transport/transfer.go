@@ -43,7 +43,7 @@ func (l *Link) readTransfers() {
 			select {
 			case <-ctx.Done():
 				return
-			case limit = <-l.invited:
+			case limit = <-l.expected:
 			}
 		}
 		stream, err := l.conn.AcceptUniStream(ctx)
@@ -53,7 +53,8 @@ func (l *Link) readTransfers() {
 		toldAt, told := time.Now(), false
 		reader := bufio.NewReader(stream)
 		packed, err := readSized(reader, func() int64 { return limit }, func(more, done, total int64) {
-			if l.loaded.Add(more); !l.hosting && (time.Since(toldAt) >= progressEvery || told && done == total) {
+			l.loaded.Add(more)
+			if !l.hosting && (time.Since(toldAt) >= progressEvery || told && done == total) {
 				toldAt, told = time.Now(), true
 				handler.Loading(done, total)
 			}

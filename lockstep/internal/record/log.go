@@ -1,0 +1,82 @@
+package record
+
+import (
+	"errors"
+
+	"github.com/tickbase/tickbase/proto"
+)
+
+var errLogMissing = errors.New("a part of the log is missing")
+
+// logReader reads one segment's entries. It holds no lock between pieces, so a live writer is not held up.
+type logReader struct {
+	file    *File
+	segment int
+	// index is that of the next entry.
+	index int64
+	// piece is the id of the last piece read, and rest what is left of it.
+	piece int64
+	rest  []byte
+}
+
+// readLog starts at a segment's first entry, which must have the given index.
+func (f *File) readLog(segment int, index int64) logReader {
+	return logReader{file: f, segment: segment, index: index}
+}
+
+// next returns nil at the segment's end.
+func (r *logReader) next() (proto.Entry, error) {
+	for len(r.rest) == 0 {
+		if r.piece >= r.file.segments[r.segment].lastPiece {
+			return nil, nil
+		}
+		if err := r.readPiece(); err != nil {
+			return nil, r.file.damaged(err)
+		}
+	}
+	entry, rest, err := r.file.format.ReadEntry(r.rest)
+	r.index, r.rest = r.index+1, rest
+	return entry, r.file.damaged(err)
+}
+
+func (r *logReader) readPiece() error {
+	const query = "SELECT id, first_entry, checksum, entries FROM log WHERE snapshot_id = ? AND id > ? ORDER BY id LIMIT 1"
+	var first, sum int64
+	err := r.file.db.QueryRow(query, r.file.segments[r.segment].id, r.piece).Scan(&r.piece, &first, &sum, &r.rest)
+	switch {
+	case err != nil:
+		return err
+	case sum != checksum(r.rest):
+		return errors.New("a part of the log fails its checksum")
+	case first != r.index:
+		return errLogMissing
+	}
+	return nil
+}
+
+// Hashes reads the hash of every recorded tick, without running the game.
+func (f *File) Hashes() (map[int64]uint64, error) {
+	hashes := map[int64]uint64{}
+	for i, s := range f.segments {
+		state, err := f.state(s)
+		if err != nil {
+			return nil, err
+		}
+		tick, log := state.Tick, f.readLog(i, state.Index)
+		hashes[tick] = state.Hash
+		for {
+			entry, err := log.next()
+			if err != nil {
+				return nil, err
+			}
+			if entry == nil {
+				break
+			}
+			if ran, isTick := entry.(*proto.Tick); isTick {
+				tick++
+				hashes[tick] = ran.Hash
+			}
+		}
+	}
+	return hashes, nil
+}

@@ -1,0 +1,47 @@
+package replica
+
+import (
+	"errors"
+
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// Inputs lists the inputs of the next tick. The list is valid until the replica is next used.
+func (r *Replica) Inputs() []world.Input {
+	r.inputs = r.inputs[:0]
+	for _, w := range r.State.Waiting {
+		r.inputs = append(r.inputs, Input(w.Player, w.Input))
+	}
+	return r.inputs
+}
+
+// Input turns a logged input into a world's.
+func Input(player int, in proto.Input) world.Input {
+	return world.Input{
+		Kind: world.InputKind(in.Kind), Player: player, Action: in.Action,
+		X: in.X, Y: in.Y, NoX: in.NoX, NoY: in.NoY, Data: in.Data, Blob: in.Blob,
+	}
+}
+
+// Command wraps an input for the host, as every peer will decode it.
+func Command(in world.Input) proto.Command {
+	if in.NoX {
+		in.X = 0
+	}
+	if in.NoY {
+		in.Y = 0
+	}
+	return proto.Command{Input: proto.Input{
+		Kind: proto.InputKind(in.Kind), Action: in.Action,
+		X: in.X, Y: in.Y, NoX: in.NoX, NoY: in.NoY, Data: in.Data, Blob: in.Blob,
+	}}
+}
+
+// CheckInput says why a player cannot send an input.
+func CheckInput(in world.Input) error {
+	if in.Kind > world.Point {
+		return errors.New("only a session makes joins and leaves")
+	}
+	return in.Validate()
+}

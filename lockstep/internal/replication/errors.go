@@ -1,0 +1,28 @@
+package replication
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/proto"
+)
+
+// The ways in which a session ends badly, besides [replica.ErrDesync].
+var (
+	ErrRefused     = errors.New("refused")
+	ErrUnreachable = errors.New("cannot reach the host")
+	ErrHostLost    = errors.New("lost the host")
+)
+
+// Dismissal is the goodbye with which a host turned this client away, or put it out.
+type Dismissal proto.Goodbye
+
+func (d *Dismissal) Error() string { return fmt.Sprintf("%v: %s", d.Unwrap(), d.Text) }
+
+func (d *Dismissal) Unwrap() error {
+	if d.Reason == proto.Desynced {
+		return replica.ErrDesync
+	}
+	return ErrRefused
+}

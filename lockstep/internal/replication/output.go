@@ -1,0 +1,46 @@
+package replication
+
+import (
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/proto"
+)
+
+// Output is something that a node has for its own process: [Told], [Applied], [Loaded] or [Desync].
+// Each holds all that it needs, since the node has moved on by the time it is read.
+type Output interface{ isOutput() }
+
+// Told is an event for the user.
+type Told struct{ Event event.Event }
+
+// Applied is an entry that the replica has followed.
+type Applied struct {
+	Entry proto.Entry
+	// Index is the entry's own, and Tick the last that has run after it.
+	Index, Tick int64
+}
+
+// Loaded says that the replica is a new one: the entries before do not lead to it.
+type Loaded struct {
+	// Checkpoint is set with Config.Checkpoints.
+	Checkpoint *replica.Checkpoint
+}
+
+// Desync is what is known of one. Comparing its worlds takes time, which is left to the driver.
+type Desync struct {
+	Tick int64
+	// Name is the client's.
+	Name string
+	// Host is the host's world, and Peer the client's snapshot. A snapshot that could not be had is nil.
+	Host replica.Checkpoint
+	Peer []byte
+	// PeerIsRemote means that Peer came over the network, so its SQL is not to be trusted.
+	PeerIsRemote bool
+	Tables       []string
+	Note         string
+}
+
+func (Told) isOutput()    {}
+func (Applied) isOutput() {}
+func (Loaded) isOutput()  {}
+func (Desync) isOutput()  {}

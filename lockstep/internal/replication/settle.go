@@ -1,0 +1,108 @@
+package replication
+
+// How a peer learns the fate of its own commands, from the log alone.
+
+import (
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/proto"
+)
+
+// enqueue numbers a command, or rejects it at once.
+func (l *local) enqueue(c proto.Command, now time.Time) bool {
+	switch {
+	case l.player == 0:
+		l.reject("a peer without a seat cannot do that", pending{Command: c})
+	case !l.outbox.hasRoomFor(c):
+		l.reject("too many inputs are waiting to be applied", pending{Command: c})
+	default:
+		l.outbox.add(c, now)
+		return true
+	}
+	return false
+}
+
+func (l *local) reject(message string, commands ...pending) {
+	for _, p := range commands {
+		if p.Control != proto.NoControl {
+			l.emit(event.Error{Message: "the clock is unchanged: " + message})
+		} else if p.Input.Kind != proto.InputPoint {
+			l.emit(event.Rejected{Action: p.Input.Action, Message: message, Reason: replica.WithoutPlace(message)})
+		}
+	}
+}
+
+func (l *local) announceApplied(now time.Time, commands []pending) {
+	for _, p := range commands {
+		if p.Control == proto.NoControl && p.Input.Kind != proto.InputPoint {
+			l.emit(event.Applied{Tick: l.State.Tick, Action: p.Input.Action, Delay: now.Sub(p.sentAt), Release: isRelease(p.Command)})
+		}
+	}
+}
+
+// ownSeat is nil until the log has seated this run.
+func (l *local) ownSeat() *proto.Seat {
+	if l.Replica == nil {
+		return nil
+	}
+	if seat := l.State.Seat(l.player); seat != nil && seat.Run == l.cfg.Run {
+		return seat
+	}
+	return nil
+}
+
+func (l *local) owns(w proto.Waiting) bool { return w.Player == l.player && w.Run == l.cfg.Run }
+
+// settleBefore takes the commands that an entry is about to reject or, if they are controls, to carry out.
+func (l *local) settleBefore(entry proto.Entry) {
+	seat := l.ownSeat()
+	if seat == nil {
+		return
+	}
+	switch e := entry.(type) {
+	case *proto.Withdraw:
+		for _, place := range e.Places {
+			if place < len(l.State.Waiting) && l.owns(l.State.Waiting[place]) {
+				sequence := l.State.Waiting[place].Sequence
+				l.reject(e.Reason, l.outbox.take(sequence, sequence)...)
+			}
+		}
+	case *proto.SetClock:
+		if e.Player == l.player {
+			l.outbox.take(seat.Mark+1, seat.Mark+1)
+		}
+	case *proto.Refuse:
+		if e.Player == l.player {
+			l.reject(e.Reason, l.outbox.take(seat.Mark+1, seat.Mark+e.Count)...)
+		}
+	}
+}
+
+// settleTick follows a tick: every command that the log holds, and has not rejected, has now run.
+func (l *local) settleTick(now time.Time) {
+	if seat := l.ownSeat(); seat != nil {
+		l.announceApplied(now, l.outbox.take(1, seat.Mark))
+	}
+}
+
+// settleSkipped follows a snapshot, for the part of the log that it replaced.
+// A command up to the mark was refused, or still waits, or else has run.
+func (l *local) settleSkipped(now time.Time) {
+	seat := l.ownSeat()
+	if seat == nil {
+		return
+	}
+	for _, span := range seat.Refusals {
+		l.reject("the host rejected it while this peer was away", l.outbox.take(span.First, span.Last)...)
+	}
+	first := int64(1)
+	for _, w := range l.State.Waiting {
+		if l.owns(w) && w.Sequence >= first {
+			l.announceApplied(now, l.outbox.take(first, w.Sequence-1))
+			first = w.Sequence + 1
+		}
+	}
+	l.announceApplied(now, l.outbox.take(first, seat.Mark))
+}

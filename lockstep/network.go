@@ -1,0 +1,89 @@
+package lockstep
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/compress"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// redialAfter spaces the tries to reach a host.
+const redialAfter = 250 * time.Millisecond
+
+func (s *Session) openEndpoint(id transport.Identity) {
+	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, s.opts.Limits.WithDefaults().WorldBytes, handler{s})
+}
+
+// dialer is a client's way to its host.
+type dialer struct {
+	dial   func() error
+	busy   bool
+	nextAt time.Time
+}
+
+// keepLinked starts a dial whenever the node wants a link.
+func (s *Session) keepLinked(now time.Time) {
+	d := &s.dialer
+	if d.busy || !s.node.WantsLink() || now.Before(d.nextAt) {
+		return
+	}
+	d.busy = true
+	s.workers.Go(func() {
+		err := d.dial()
+		s.fromNetwork(func(now time.Time) {
+			d.busy, d.nextAt = false, now.Add(redialAfter)
+			if impostor, ok := errors.AsType[*transport.ImpostorError](err); ok {
+				s.node.DialFailed(fmt.Errorf("%w: %w", ErrRefused, impostor))
+			}
+		})
+	})
+}
+
+func (s *Session) fromNetwork(work func(now time.Time)) {
+	select {
+	case s.network <- work:
+	case <-s.running.Done():
+	}
+}
+
+// handler passes what the transport hears to the loop.
+type handler struct{ s *Session }
+
+func (h handler) Opened(link *transport.Link) {
+	h.s.fromNetwork(func(now time.Time) { h.s.node.Opened(link, now) })
+}
+
+func (h handler) Receive(link *transport.Link, m proto.Message, reliable bool) {
+	h.s.fromNetwork(func(now time.Time) { h.s.node.Receive(link, m, reliable, now) })
+}
+
+func (h handler) ReceiveTransfer(link *transport.Link, t *proto.Transfer) {
+	h.s.fromNetwork(func(now time.Time) { h.s.node.ReceiveTransfer(link, t, now) })
+}
+
+func (h handler) Loading(bytes, total int64) {
+	h.s.fromNetwork(func(time.Time) { h.s.emit(event.Loading{Bytes: bytes, Total: total}) })
+}
+
+func (h handler) Lost(link *transport.Link, err error) {
+	switch {
+	case errors.Is(err, compress.ErrTooLarge):
+		err = publicError{error: err, kind: world.ErrLimit}
+	case errors.Is(err, compress.ErrDamaged):
+		err = publicError{error: err, kind: world.ErrDamaged}
+	}
+	h.s.fromNetwork(func(now time.Time) { h.s.node.Lost(link, err, now) })
+}
+
+// publicError gives an internal error a kind that a user's errors.Is can name.
+type publicError struct {
+	error
+	kind error
+}
+
+func (e publicError) Unwrap() []error { return []error{e.error, e.kind} }
