@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
-	"github.com/tickbase/tickbase/proto"
 )
 
 // The sequencer's time for each megabyte of messages that it sends, with every player sending ten inputs a second.
@@ -13,13 +12,13 @@ func BenchmarkHostCostPerByteWith256PeersAgainst16(b *testing.B) {
 	with := func(peers int) func() time.Duration {
 		s := newSimulation(b, 1, 60)
 		for key := range peers {
-			s.newClient(key, false)
+			s.newClient(identity{number: key})
 		}
 		s.runFor(time.Second)
 		return func() time.Duration {
 			s.host.worked, s.host.bytesSent = 0, 0
 			for i := range 10 * peers {
-				s.runs[1+i%peers].submit(proto.Command{})
+				s.peers[1+i%peers].tap("")
 				s.runFor(time.Second / time.Duration(10*peers))
 			}
 			return s.host.worked * 1e6 / time.Duration(s.host.bytesSent)

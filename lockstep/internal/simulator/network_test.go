@@ -1,7 +1,6 @@
 package simulator_test
 
 import (
-	"container/heap"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -11,61 +10,19 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// agenda is the simulation's time and all that is due to happen in it.
-type agenda struct {
-	now    time.Time
-	items  []item
-	serial int
-}
-
-type item struct {
-	at     time.Time
-	serial int
-	do     func()
-}
-
-func (a *agenda) Len() int      { return len(a.items) }
-func (a *agenda) Swap(i, j int) { a.items[i], a.items[j] = a.items[j], a.items[i] }
-func (a *agenda) Push(x any)    { a.items = append(a.items, x.(item)) }
-
-func (a *agenda) Less(i, j int) bool {
-	x, y := a.items[i], a.items[j]
-	return x.at.Before(y.at) || x.at.Equal(y.at) && x.serial < y.serial
-}
-
-func (a *agenda) Pop() any {
-	last := a.items[len(a.items)-1]
-	a.items = a.items[:len(a.items)-1]
-	return last
-}
-
-func (a *agenda) after(d time.Duration, do func()) {
-	a.serial++
-	heap.Push(a, item{a.now.Add(max(d, 0)), a.serial, do})
-}
-
-func (a *agenda) runFor(d time.Duration) {
-	end := a.now.Add(d)
-	for a.Len() > 0 && !a.items[0].at.After(end) {
-		next := heap.Pop(a).(item)
-		a.now = next.at
-		next.do()
-	}
-	a.now = end
-}
-
 // weather is the state of one client's way to the host.
 type weather struct {
 	delay, jitter time.Duration
-	loss, twice   float64
-	partitioned   bool
+	// loss and twice are the chances that a packet is lost, and that a datagram is repeated.
+	loss, twice float64
+	partitioned bool
 }
 
 // link is one end of a connection. Everything that crosses it is encoded and decoded.
 type link struct {
 	sim     *simulation
 	weather *weather
-	owner   *node
+	owner   *peer
 	other   *link
 	closed  bool
 	loaded  int64
@@ -107,13 +64,14 @@ func (l *link) reliably(in *lane, deliver func()) {
 
 func (l *link) arrival(m proto.Message, reliable bool) func() {
 	data, to := proto.Encode(m), l.other
-	if l.owner.bytesSent += len(data); !reliable && len(data) > proto.MaxDatagramBytes {
+	l.owner.bytesSent += len(data)
+	if !reliable && len(data) > proto.MaxDatagramBytes {
 		l.sim.failf("a datagram of %d bytes", len(data))
 	}
 	return func() {
 		m, err := proto.Decode(data)
 		l.sim.must(err)
-		to.owner.machine.Receive(to, m, reliable, to.owner.clock())
+		to.owner.node.Receive(to, m, reliable, to.owner.clock())
 	}
 }
 
@@ -134,17 +92,18 @@ func (l *link) Transfer(t *proto.Transfer) {
 		t, err := proto.DecodeTransfer(data)
 		l.sim.must(err)
 		to.loaded += int64(len(data))
-		to.owner.machine.ReceiveTransfer(to, t, to.owner.clock())
+		to.owner.node.ReceiveTransfer(to, t, to.owner.clock())
 	})
 }
 
 var errClosed = errors.New("closed")
 
-func (l *link) lose() { l.owner.machine.Lost(l, errClosed, l.owner.clock()) }
+func (l *link) lose() { l.owner.node.Lost(l, errClosed, l.owner.clock()) }
 
 // Close without a goodbye is one packet, which may be lost or overtake the rest.
 func (l *link) Close(goodbye *proto.Goodbye) {
-	if l.closed = true; goodbye != nil {
+	l.closed = true
+	if goodbye != nil {
 		l.Send(goodbye)
 	} else if !l.weather.partitioned && l.sim.random.Float64() >= l.weather.loss {
 		l.sim.after(l.trip(), func() { l.other.owner.handle(l.other.lose) })
@@ -152,8 +111,11 @@ func (l *link) Close(goodbye *proto.Goodbye) {
 }
 
 func (l *link) Admit()         {}
-func (l *link) Key() proto.Key { return l.other.owner.key }
+func (l *link) Key() proto.Key { return l.other.owner.key() }
 
 func (l *link) Stats() replication.LinkStats {
 	return replication.LinkStats{RoundTrip: 2*l.weather.delay + l.weather.jitter, Loaded: l.loaded}
 }
+
+// stormy weather can keep a peer silent for long.
+func (w *weather) stormy() bool { return w.partitioned || w.loss > 0.1 }

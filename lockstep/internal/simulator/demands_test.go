@@ -1,0 +1,191 @@
+package simulator_test
+
+// What must hold, whatever the trouble. An excuse is no wider than the trouble that was planted.
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/proto/stored"
+	"github.com/tickbase/tickbase/world"
+)
+
+// excuses is what was done to one peer.
+type excuses struct {
+	madeSlow, quit bool
+	// corruptedTicks are those that a planted corruption spoils.
+	corruptedTicks []int64
+	// desyncs counts those that it has had, and heardOf those of them that a host has reported.
+	desyncs, heardOf int
+	// cutOffUntil is when it could last not be heard.
+	cutOffUntil time.Time
+	hostChanged bool
+}
+
+func (e *excuses) cutOff(until time.Time) {
+	if until.After(e.cutOffUntil) {
+		e.cutOffUntil = until
+	}
+}
+
+// demandOneLog notes the host's entry, or holds a client's to it.
+func (s *simulation) demandOneLog(p *peer, applied replication.Applied) {
+	encoded, epoch := stored.Latest().AppendEntry(nil, applied.Entry), p.node.Replica().State.Epoch
+	if p != s.host {
+		if log := s.logs[epoch]; applied.Index >= int64(len(log)) || !bytes.Equal(log[applied.Index], encoded) {
+			s.failf("run %d has another entry %d than the host: %+v", p.run, applied.Index, applied.Entry)
+		}
+		return
+	}
+	if applied.Index != int64(len(s.log())) {
+		s.failf("the host logged entry %d after %d entries", applied.Index, len(s.log()))
+	}
+	s.logs[epoch] = append(s.log(), encoded)
+	if leave, ok := applied.Entry.(*proto.Leave); ok {
+		s.demandCauseOfLeave(p.node.Replica().State.Seat(leave.Player), leave)
+	}
+}
+
+func (s *simulation) demandCauseOfLeave(seat *proto.Seat, leave *proto.Leave) {
+	// A peer that was cut off needs a while to notice, and to get a new link.
+	const recovery = 20 * time.Second
+	p := s.peers[seat.Run-1]
+	e := p.excuses
+	unheard := p.weather.stormy() || s.now.Sub(e.cutOffUntil) < recovery
+	if !p.dead && !e.quit && !e.madeSlow && len(e.corruptedTicks) < 3 && !unheard {
+		s.failf("run %d lost its seat with no cause: %s", p.run, leave.Reason)
+	}
+}
+
+// demandCauseOfDesync lets each corruption excuse one report from its own peer, and one from a host.
+func (s *simulation) demandCauseOfDesync(reporter *peer, d replication.Desync) {
+	for _, p := range s.peers {
+		e := &p.excuses
+		if p.name() != d.Name || !slices.Contains(e.corruptedTicks, d.Tick) {
+			continue
+		}
+		switch {
+		case d.PeerIsRemote && e.heardOf < len(e.corruptedTicks):
+			e.heardOf++
+			return
+		case p == reporter && e.desyncs < len(e.corruptedTicks):
+			e.desyncs++
+			s.tally.desyncs++
+			return
+		}
+	}
+	s.failf("%s went out of step on tick %d with no cause: %v %s", d.Name, d.Tick, d.Tables, d.Note)
+}
+
+func (s *simulation) demandAgreement(survivors []*peer) {
+	host := s.host.node.Replica()
+	for _, p := range survivors {
+		r := p.node.Replica()
+		if !p.node.Done() || p.node.Err() != nil || r.State.Index != host.State.Index || r.World.Hash() != host.World.Hash() {
+			s.failf("run %d did not end on the host's entry %d: %v, %+v", p.run, host.State.Index, p.node.Err(), p.node.Status(s.now))
+		}
+	}
+	s.tally.survivors += len(survivors) - 1
+}
+
+func (s *simulation) demandCauseOfEachEnd() {
+	for _, p := range s.peers {
+		err := p.node.Err()
+		dismissal, dismissed := errors.AsType[*replication.Dismissal](err)
+		switch {
+		case err == nil:
+		case dismissed && dismissal.Reason == proto.TooSlow && p.excuses.madeSlow:
+		case errors.Is(err, replica.ErrDesync) && p.excuses.desyncs >= 3:
+		default:
+			s.failf("run %d ended with: %v", p.run, err)
+		}
+	}
+}
+
+func (s *simulation) ask(query string) (column []string) {
+	s.must(s.host.node.Replica().World.View(background, func(v *world.View) (err error) {
+		column, err = world.Select[string](v, query)
+		return err
+	}))
+	return column
+}
+
+// demandEachInputOnce returns the actions that have run.
+func (s *simulation) demandEachInputOnce() (ran map[string]bool) {
+	ran = map[string]bool{}
+	lastOf := map[string]string{}
+	for _, action := range s.ask("SELECT action FROM seen ORDER BY rowid") {
+		run, _, _ := strings.Cut(action, "/")
+		if action <= lastOf[run] {
+			s.failf("input %s ran twice or out of order", action)
+		}
+		ran[action], lastOf[run] = true, action
+	}
+	s.tally.inputs += len(ran)
+	return ran
+}
+
+// demandTrueFates holds what each sender was told against the world.
+func (s *simulation) demandTrueFates(survivors []*peer, ran map[string]bool) {
+	for _, p := range s.peers {
+		for _, action := range slices.Sorted(maps.Keys(p.sent.fates)) {
+			f := p.sent.fates[action]
+			told := f.applied + f.released + f.rejected
+			fault := ""
+			switch {
+			case told > f.sent || f.applied > 1:
+				fault = "was settled twice"
+			case told < f.sent && slices.Contains(survivors, p):
+				fault = "was never settled"
+			case f.applied == 1 && f.rejected > 0 && !p.excuses.hostChanged:
+				fault = "had its release rejected"
+			case s.undone[action]:
+			case f.applied == 1 && !ran[action]:
+				fault = "never ran"
+			case f.applied == 0 && ran[action] && told == f.sent:
+				fault = "ran"
+			}
+			if fault != "" {
+				s.failf("input %s of run %d %s, and its sender was told %+v", action, p.run, fault, *f)
+			}
+			s.tally.rejections += f.rejected
+		}
+	}
+}
+
+// demandHolds works out from the log which keys are down: a release, a leave and a join each let go.
+func (s *simulation) demandHolds(survivors []*peer, ran map[string]bool) {
+	holder := map[string]int{}
+	letGo := func(player int) { maps.DeleteFunc(holder, func(_ string, by int) bool { return by == player }) }
+	for _, encoded := range s.log() {
+		switch e := s.decode(encoded).(type) {
+		case *proto.Join:
+			letGo(e.Player)
+		case *proto.Leave:
+			letGo(e.Player)
+		case *proto.Act:
+			if e.Input.Kind == proto.InputPress && ran[e.Input.Action] {
+				holder[e.Input.Action] = e.Player
+			} else {
+				delete(holder, e.Input.Action)
+			}
+		}
+	}
+	held := s.ask("SELECT action FROM held ORDER BY action")
+	if want := slices.Sorted(maps.Keys(holder)); !slices.Equal(held, want) {
+		s.failf("the world holds %v, and the log %v", held, want)
+	}
+	for _, action := range held {
+		if !slices.ContainsFunc(survivors, func(p *peer) bool { return slices.Contains(p.sent.down, action) }) {
+			s.failf("input %s is stuck down: its sender has let go of it, or is gone", action)
+		}
+	}
+	s.tally.holds += len(held)
+}

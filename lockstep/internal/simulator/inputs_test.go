@@ -1,0 +1,102 @@
+package simulator_test
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/proto"
+)
+
+const (
+	// badData makes an input fail in a system that runs after all handlers.
+	badData = "bad"
+	// trap is an action whose own handler fails.
+	trap = "trap"
+)
+
+// sentInputs is what one peer has sent, and what it was told of that.
+type sentInputs struct {
+	// fates is by action. Every tap and press has an action of its own, but for the traps.
+	fates  map[string]*fates
+	count  int
+	down   []string // pressed and not yet released
+	delays []time.Duration
+}
+
+type fates struct {
+	// sent counts a hold's release too.
+	sent                        int
+	applied, released, rejected int
+}
+
+func (s *sentInputs) hear(e event.Event) {
+	switch e := e.(type) {
+	case event.Applied:
+		s.delays = append(s.delays, e.Delay)
+		if e.Release {
+			s.fates[e.Action].released++
+		} else {
+			s.fates[e.Action].applied++
+		}
+	case event.Rejected:
+		s.fates[e.Action].rejected++
+	}
+}
+
+// whenSeated does something on the peer's own turn, if it can send by then.
+func (p *peer) whenSeated(do func()) {
+	p.handle(func() {
+		if p.node.Replica() != nil && p.node.Player() != 0 {
+			do()
+		}
+	})
+}
+
+func (p *peer) send(in proto.Input) {
+	if p.sent.fates[in.Action] == nil {
+		p.sent.fates[in.Action] = &fates{}
+	}
+	p.sent.fates[in.Action].sent++
+	p.node.Submit(proto.Command{Input: in}, p.clock())
+}
+
+// nextAction sorts after the same peer's earlier ones.
+func (p *peer) nextAction() string {
+	p.sent.count++
+	return fmt.Sprintf("%d/%06d", p.run, p.sent.count)
+}
+
+func (p *peer) tap(data string) {
+	p.whenSeated(func() { p.send(proto.Input{Action: p.nextAction(), Data: data}) })
+}
+
+func (p *peer) springTrap() {
+	p.whenSeated(func() { p.send(proto.Input{Action: trap}) })
+}
+
+func (p *peer) press(data string) {
+	p.whenSeated(func() {
+		action := p.nextAction()
+		p.sent.down = append(p.sent.down, action)
+		p.send(proto.Input{Kind: proto.InputPress, Action: action, Data: data})
+	})
+}
+
+// release lets go of the oldest hold, if there is one.
+func (p *peer) release() {
+	p.whenSeated(func() {
+		if len(p.sent.down) > 0 {
+			p.send(proto.Input{Kind: proto.InputRelease, Action: p.sent.down[0]})
+			p.sent.down = p.sent.down[1:]
+		}
+	})
+}
+
+func (p *peer) control(c proto.Command) {
+	p.handle(func() {
+		if p == p.sim.host || p.node.Player() != 0 && p.node.Replica() != nil {
+			p.node.Submit(c, p.clock())
+		}
+	})
+}

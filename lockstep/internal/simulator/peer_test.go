@@ -1,0 +1,145 @@
+package simulator_test
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/proto"
+)
+
+// identity is what a peer keeps from one start to the next.
+type identity struct {
+	number   int
+	spectate bool
+}
+
+func (id identity) key() proto.Key { return proto.Key{byte(id.number), byte(id.number >> 8)} }
+func (id identity) name() string   { return fmt.Sprint("peer", id.number) }
+
+// peer is one process: it drives a node as a session would.
+type peer struct {
+	identity
+	sim     *simulation
+	node    *replication.Node
+	run     int
+	weather *weather
+	// drift is how much faster this peer's clock runs than the simulation's.
+	drift    float64
+	tickCost time.Duration
+
+	dead, dialling bool
+	busyTill       time.Time
+	backlog        []func()
+	polls          int
+	link           *link
+
+	sent    sentInputs
+	excuses excuses
+
+	// worked is real time, for benchmarks only.
+	worked    time.Duration
+	bytesSent int
+}
+
+func (s *simulation) newPeer(id identity) *peer {
+	p := &peer{identity: id, sim: s, run: len(s.peers) + 1, weather: &weather{delay: 20 * time.Millisecond}}
+	p.sent.fates = map[string]*fates{}
+	p.node = replication.NewNode(replication.Config{Name: id.name(), Spectate: id.spectate, Run: uint64(p.run), Checkpoints: true})
+	s.peers = append(s.peers, p)
+	s.t.Cleanup(p.node.Close)
+	p.pollAfter(0)
+	return p
+}
+
+func (p *peer) live() bool { return !p.dead && !p.node.Done() }
+
+func (p *peer) clock() time.Time {
+	return p.sim.now.Add(time.Duration(float64(p.sim.now.Sub(start)) * p.drift))
+}
+
+// handle runs work on the node, or queues it while the peer is busy or frozen.
+func (p *peer) handle(work func()) {
+	if p.dead {
+		return
+	}
+	p.backlog = append(p.backlog, work)
+	p.pollAfter(0)
+}
+
+// pollAfter replaces any poll that was planned before.
+func (p *peer) pollAfter(d time.Duration) {
+	p.polls++
+	serial := p.polls
+	p.sim.after(max(d, p.busyTill.Sub(p.sim.now)), func() {
+		if serial == p.polls && !p.dead {
+			p.poll()
+		}
+	})
+}
+
+func (p *peer) poll() {
+	if p.sim.now.Before(p.busyTill) {
+		p.pollAfter(0)
+		return
+	}
+	defer func(start time.Time) { p.worked += time.Since(start) }(time.Now())
+	for len(p.backlog) > 0 && !p.node.Done() {
+		work := p.backlog[0]
+		p.backlog = p.backlog[1:]
+		work()
+		p.collect()
+	}
+	if p.node.Done() {
+		return
+	}
+	wake := p.node.Poll(p.clock())
+	if ticked := p.collect(); ticked {
+		p.busyTill = p.sim.now.Add(p.tickCost)
+	}
+	p.dial()
+	p.pollAfter(wake.Sub(p.clock()))
+}
+
+// collect takes the node's output, and reports whether a tick has run.
+func (p *peer) collect() (ticked bool) {
+	for _, output := range p.node.Drain() {
+		switch o := output.(type) {
+		case replication.Told:
+			p.sent.hear(o.Event)
+		case replication.Desync:
+			p.sim.demandCauseOfDesync(p, o)
+		case replication.Loaded:
+			if p == p.sim.host {
+				p.sim.recordingStart = *o.Checkpoint
+			}
+		case replication.Applied:
+			p.sim.demandOneLog(p, o)
+			_, isTick := o.Entry.(*proto.Tick)
+			ticked = ticked || isTick
+		}
+	}
+	return ticked
+}
+
+func (p *peer) dial() {
+	if p.dialling || !p.node.WantsLink() {
+		return
+	}
+	p.dialling = true
+	p.sim.after(2*p.weather.delay+100*time.Millisecond, func() {
+		host := p.sim.host
+		if p.weather.partitioned || host.dead || p.dead || p == host {
+			p.dialling = false
+			return
+		}
+		ours := &link{sim: p.sim, weather: p.weather, owner: p}
+		theirs := &link{sim: p.sim, weather: p.weather, owner: host, other: ours}
+		ours.other, p.link = theirs, ours
+		host.handle(func() { host.node.Opened(theirs, host.clock()) })
+		p.handle(func() {
+			p.dialling = false
+			p.node.Opened(ours, p.clock())
+		})
+	})
+}

@@ -1,0 +1,195 @@
+// Package simulator_test drives nodes through random trouble, on one goroutine
+// and in simulated time, so that a seed repeats a run exactly.
+package simulator_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/proto/stored"
+	"github.com/tickbase/tickbase/world"
+)
+
+var (
+	start      = time.Unix(0, 0)
+	background = context.Background()
+)
+
+const maxClients = 5
+
+func ledger(hz int) world.Game {
+	return world.Game{
+		Name: "ledger", Hz: hz,
+		Setup: `CREATE TABLE seen(action, data CHECK (data IS NOT 'bad'));
+			CREATE TABLE spare(n NOT NULL); INSERT INTO spare VALUES (0)`,
+		Systems: []world.System{
+			world.On(trap, "INSERT INTO spare VALUES (NULL)"),
+			world.SQL("note", "INSERT INTO seen SELECT action, substr(data, 1, 9) FROM input ORDER BY id"),
+		},
+	}
+}
+
+type simulation struct {
+	agenda
+	t      testing.TB
+	seed   uint64
+	random *rand.Rand
+	game   world.Game
+
+	host       *peer
+	hostConfig replication.HostConfig
+	// clients holds the latest start of each client, and peers every process that there has been.
+	clients [maxClients]*peer
+	peers   []*peer
+
+	// logs holds each epoch's whole log, from the session's first entry, as a recording stores it.
+	logs map[uint64][][]byte
+	// recordingStart is where the host's recording of this epoch starts.
+	recordingStart replica.Checkpoint
+	// undone holds the actions whose fate a change of host has taken back, perhaps after their senders were told.
+	undone map[string]bool
+
+	tally tally
+}
+
+// tally counts what runs have exercised.
+type tally struct {
+	inputs, rejections, holds, desyncs, resumes, handovers, survivors int
+}
+
+func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
+	s := &simulation{
+		agenda: agenda{now: start}, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)),
+		game: ledger(hz), logs: map[uint64][][]byte{}, undone: map[string]bool{},
+	}
+	s.hostConfig = replication.HostConfig{
+		Open: true, MaxPlayers: 256, Speed: 1,
+		HistoryBytes: pick[int64](s, 16<<10, 64<<20),
+		Policy:       pick(s, replication.Anyone, replication.HostOnly, replication.Slowest),
+	}
+	w, err := world.New(background, s.game, world.Options{})
+	s.must(err)
+	s.makeHost(s.newPeer(identity{number: -1}), replica.New(w))
+	return s
+}
+
+func (s *simulation) failf(format string, args ...any) {
+	s.t.Helper()
+	const repeat = "repeat with: go test ./lockstep/internal/simulator -run Trouble -seeds 1 -seed"
+	s.t.Fatalf("at %v: %s\n%s %d", s.now.Sub(start), fmt.Sprintf(format, args...), repeat, s.seed)
+}
+
+func (s *simulation) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.failf("%v", err)
+	}
+}
+
+func pick[T any](s *simulation, options ...T) T { return options[s.random.IntN(len(options))] }
+
+// log is the present epoch's.
+func (s *simulation) log() [][]byte { return s.logs[s.hostConfig.Epoch] }
+
+func (s *simulation) decode(encoded []byte) proto.Entry {
+	entry, _, err := stored.Latest().ReadEntry(encoded)
+	s.must(err)
+	return entry
+}
+
+// makeHost starts a new epoch from a replica. The entries that had not reached it are lost.
+func (s *simulation) makeHost(p *peer, r *replica.Replica) {
+	kept := s.log()[:r.State.Index]
+	s.noteUndone(r.State.Waiting, s.log()[r.State.Index:])
+	s.host = p
+	s.hostConfig.Key = p.key()
+	s.hostConfig.Epoch++
+	s.logs[s.hostConfig.Epoch] = slices.Clone(kept)
+	for _, other := range s.peers {
+		other.excuses.hostChanged = s.hostConfig.Epoch > 1
+		other.excuses.cutOff(s.now)
+	}
+	s.must(p.node.Host(s.hostConfig, r, p.clock()))
+	p.collect()
+	p.pollAfter(0)
+}
+
+// noteUndone marks the inputs among the lost entries, and those that waited for a tick which is lost.
+func (s *simulation) noteUndone(waiting []proto.Waiting, lost [][]byte) {
+	for _, encoded := range lost {
+		switch e := s.decode(encoded).(type) {
+		case *proto.Act:
+			if e.Input.Kind != proto.InputRelease {
+				s.undone[e.Input.Action] = true
+			}
+		case *proto.Tick, *proto.Withdraw:
+			for _, w := range waiting {
+				s.undone[w.Input.Action] = true
+			}
+		}
+	}
+}
+
+// resumeHost starts the killed host anew from its recording, whose last entries never reached the disk.
+func (s *simulation) resumeHost(lostEntries int) {
+	r, err := s.recordingStart.Restore(background, world.Limits{})
+	s.must(err)
+	recorded := s.log()[r.State.Index:]
+	for _, encoded := range recorded[:max(len(recorded)-lostEntries, 0)] {
+		s.must(r.Apply(background, s.decode(encoded), replica.Verify))
+	}
+	s.hostConfig.Paused = pick(s, true, false)
+	s.makeHost(s.newPeer(s.host.identity), r)
+	s.tally.resumes++
+}
+
+// handOver has a client and the host change roles, each on the node that it has.
+func (s *simulation) handOver(slot int) {
+	heir, old := s.clients[slot], s.host
+	r, err := heir.node.Replica().Checkpoint().Restore(background, world.Limits{})
+	s.must(err)
+	s.follow(old)
+	old.collect()
+	s.clients[slot] = old
+	heir.tickCost, s.hostConfig.Paused = 0, false
+	s.makeHost(heir, r)
+	s.tally.handovers++
+}
+
+// canHandOver needs a client with a sound world of this epoch, and nothing queued for either's old role.
+func (s *simulation) canHandOver(heir *peer) bool {
+	idle := func(p *peer) bool { return p.live() && len(p.backlog) == 0 && !p.busyTill.After(s.now) }
+	r := heir.node.Replica()
+	return idle(heir) && idle(s.host) && r != nil && r.InStep() && r.State.Epoch == s.hostConfig.Epoch
+}
+
+// launch starts the client of a slot anew. The last slot is a spectator's at first.
+func (s *simulation) launch(slot int) *peer {
+	id := identity{number: slot, spectate: slot == maxClients-1}
+	if old := s.clients[slot]; old != nil {
+		id, old.dead = old.identity, true
+	}
+	s.clients[slot] = s.newClient(id)
+	return s.clients[slot]
+}
+
+func (s *simulation) newClient(id identity) *peer {
+	p := s.newPeer(id)
+	s.follow(p)
+	return p
+}
+
+func (s *simulation) follow(p *peer) {
+	p.node.Follow(replication.ClientConfig{Games: []world.Game{s.game}, GiveUpAfter: time.Hour, ReachWithin: time.Hour}, p.clock())
+}
+
+func (s *simulation) live() []*peer {
+	return slices.DeleteFunc(slices.Clone(s.peers), func(p *peer) bool { return !p.live() })
+}

@@ -1,0 +1,143 @@
+package simulator_test
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tickbase/tickbase/proto"
+)
+
+// trouble does one random thing. Half of the seeds plant corruptions, and two thirds change the host.
+func (s *simulation) trouble() {
+	slot := s.random.IntN(maxClients)
+	client := s.clients[slot]
+	if client == nil || !client.live() {
+		s.launch(slot).drift = pick(s, 0, 0.01, -0.01)
+		return
+	}
+	anyone := pick(s, client, client, client, s.host)
+	switch roll := s.random.IntN(100); {
+	case roll < 45:
+		s.play(anyone)
+	case roll < 59:
+		control := pick(s, proto.Pause, proto.Resume, proto.Resume, proto.Step, proto.Speed)
+		anyone.control(proto.Command{Control: control, Ticks: 3, Speed: pick(s, 0.1, 1, 1, 4, 64)})
+	case roll < 70:
+		s.changeWeather(client)
+	case roll < 76:
+		s.partition(client)
+	case roll < 80:
+		s.freeze(anyone)
+	case roll < 85:
+		s.cutLink(client)
+	case roll < 88:
+		client.tickCost = pick(s, 0, 5*time.Millisecond, 300*time.Millisecond)
+		client.excuses.madeSlow = client.excuses.madeSlow || client.tickCost > 0
+	case roll < 91:
+		client.excuses.quit = true
+		client.handle(func() { client.node.Quit(client.clock()) })
+	case roll < 94:
+		client.dead = true
+	case roll < 96 && s.seed%2 == 0:
+		s.corrupt(client)
+	case roll < 96 || s.seed%3 == 0:
+	case roll < 98:
+		s.killHost()
+	case s.canHandOver(client):
+		s.handOver(slot)
+	}
+}
+
+func (s *simulation) play(p *peer) {
+	for range pick(s, 1, 1, 1, 3, 60) {
+		data := pick(s, "", "", "", "", "", "", badData, strings.Repeat("long", 400))
+		switch roll := s.random.IntN(20); {
+		case roll < 15:
+			p.tap(data)
+		case roll < 17:
+			p.press(data)
+		case roll < 19:
+			p.release()
+		default:
+			p.springTrap()
+		}
+	}
+}
+
+func (s *simulation) changeWeather(p *peer) {
+	if p.weather.stormy() {
+		p.excuses.cutOff(s.now)
+	}
+	*p.weather = weather{
+		delay:  between(s.random, 0, 200*time.Millisecond),
+		jitter: pick(s, 0, 150*time.Millisecond),
+		loss:   pick(s, 0, 0.05, 0.4),
+		twice:  pick(s, 0, 0.3),
+	}
+}
+
+func (s *simulation) partition(p *peer) {
+	span := between(s.random, 0, 15*time.Second)
+	p.weather.partitioned = true
+	p.excuses.cutOff(s.now.Add(span))
+	s.after(span, func() { p.weather.partitioned = false })
+}
+
+func (s *simulation) freeze(p *peer) {
+	p.busyTill = s.now.Add(between(s.random, 0, pick(s, time.Second, time.Second, 14*time.Second)))
+	p.excuses.cutOff(p.busyTill)
+}
+
+// cutLink ends a connection at one end, which the other may never hear of.
+func (s *simulation) cutLink(p *peer) {
+	if p.link != nil {
+		end := pick(s, p.link, p.link.other)
+		end.owner.handle(end.lose)
+	}
+}
+
+// corrupt changes a client's world so that its next tick gives another hash, or fails.
+func (s *simulation) corrupt(p *peer) {
+	p.handle(func() {
+		if r := p.node.Replica(); r != nil {
+			p.excuses.corruptedTicks = append(p.excuses.corruptedTicks, r.State.Tick+1)
+			s.must(r.World.Exec(background, pick(s, "UPDATE spare SET n = n + 1", "DROP TABLE IF EXISTS seen")))
+		}
+	})
+}
+
+func (s *simulation) killHost() {
+	if s.host.dead {
+		return
+	}
+	s.host.dead = true
+	lostEntries := pick(s, 0, 3, 40)
+	s.after(between(s.random, 0, 8*time.Second), func() { s.resumeHost(lostEntries) })
+}
+
+// heal mends the network, lets everyone catch up, and ends the session.
+func (s *simulation) heal() (survivors []*peer) {
+	for _, p := range s.peers {
+		if p.weather.stormy() {
+			p.excuses.cutOff(s.now)
+		}
+		*p.weather = weather{delay: 10 * time.Millisecond}
+		p.tickCost = 0
+	}
+	for s.host.dead {
+		s.runFor(time.Second)
+	}
+	s.host.control(proto.Command{Control: proto.Speed, Speed: 1})
+	s.runFor(35 * time.Second)
+	for range 2 { // under the slowest policy, each must withdraw its pause
+		for _, p := range s.live() {
+			p.control(proto.Command{Control: proto.Resume})
+		}
+		s.runFor(2 * time.Second)
+	}
+	s.runFor(5 * time.Second)
+	survivors = s.live()
+	s.host.handle(func() { s.host.node.Quit(s.host.clock()) })
+	s.runFor(5 * time.Second)
+	return survivors
+}
