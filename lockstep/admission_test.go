@@ -48,7 +48,10 @@ func TestEachRefusalHasItsOwnMessage(t *testing.T) {
 
 		r.join("ada", nearby)
 		for text, want := range map[string]string{
-			"127.0.0.1:1": "needs an invite", flip(invite, 1): "invite is wrong", flip(invite, 50): "not the one that made this invite", invite: "full",
+			"127.0.0.1:1":    "needs an invite",
+			flip(invite, 1):  "invite is wrong",
+			flip(invite, 50): "not the one that made this invite",
+			invite:           "full",
 		} {
 			_, err := r.tryJoin(world.Game{}, text, nearby, lockstep.Options{})
 			errorHas(r, err, want)
@@ -84,9 +87,11 @@ func TestAnotherGameIsRefusedWithTheDifferenceNamed(t *testing.T) {
 		reordered, versioned := build("", ""), build("", "")
 		reordered.Systems[3], reordered.Systems[4], versioned.Version = reordered.Systems[4], reordered.Systems[3], "2"
 		for want, game := range map[string]world.Game{
-			`SQL of system "move" differs`: build("rand(id)", "2 * rand(id)"), "setup SQL differs": build("-- @on say", "CREATE INDEX i ON dot(x);\n-- @on say"),
-			"rate is 30 here and 60 there": build("@pointer", "@pointer\n-- @hz 30"), `interval of system "fragile" is 5 here`: build("every 10", "every 5"),
-			"order of systems": reordered, `version is "2" here`: versioned, "a Go game that this program does not have": {},
+			`SQL of system "move" differs`:           build("rand(id)", "2 * rand(id)"),
+			"setup SQL differs":                      build("-- @on say", "CREATE INDEX i ON dot(x);\n-- @on say"),
+			"rate is 30 here and 60 there":           build("@pointer", "@pointer\n-- @hz 30"),
+			`interval of system "fragile" is 5 here`: build("every 10", "every 5"),
+			"order of systems":                       reordered, `version is "2" here`: versioned, "a Go game that this program does not have": {},
 		} {
 			_, err := r.tryJoin(game, r.host.Invite(), nearby, lockstep.Options{})
 			errorHas(r, err, want)
@@ -127,9 +132,11 @@ func (r *rig) dial() *rawClient {
 	socket := &quic.Transport{Conn: r.net.Client(nearby).Conn}
 	r.Cleanup(func() { _, _ = socket.Close(), socket.Conn.Close() })
 	invite, _ := transport.ParseInvite(r.host.Invite())
-	c := &rawClient{r: r, hello: &proto.Hello{Version: proto.Version, Secret: invite.Secret, Name: "raw", Run: 1, SQLite: world.SQLiteVersion()}}
+	hello := &proto.Hello{Version: proto.Version, Secret: invite.Secret, Name: "raw", Run: 1, SQLite: world.SQLiteVersion()}
+	c := &rawClient{r: r, hello: hello}
+	certificates := []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}}
 	c.conn, err = socket.Dial(background, &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 1},
-		&tls.Config{InsecureSkipVerify: true, NextProtos: []string{"tickbase"}, Certificates: []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}}},
+		&tls.Config{InsecureSkipVerify: true, NextProtos: []string{"tickbase"}, Certificates: certificates},
 		&quic.Config{EnableDatagrams: true, KeepAlivePeriod: time.Second})
 	must(r, err)
 	c.stream, err = c.conn.OpenStream()
@@ -171,7 +178,8 @@ func TestAMalformedMessageEndsOnlyThatConnection(t *testing.T) {
 		} {
 			for _, joined := range []bool{false, true} {
 				c := r.dial()
-				if c.send(c.hello); joined {
+				c.send(c.hello)
+				if joined {
 					c.send(&proto.Accept{})
 					next[event.Joined](host)
 				}

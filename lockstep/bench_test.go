@@ -33,7 +33,8 @@ func moving(entities int) world.Game {
 func fastForward(b *testing.B, game world.Game, ticks int64, opts lockstep.Options, link *netsim.Quality) time.Duration {
 	network := netsim.New(1)
 	defer network.Close()
-	if opts.Speed, opts.Ticks, opts.Paused = 64, ticks, true; link != nil {
+	opts.Speed, opts.Ticks, opts.Paused = 64, ticks, true
+	if link != nil {
 		opts.Conn = network.Host()
 	}
 	host, err := lockstep.Host(background, game, opts)
@@ -57,7 +58,8 @@ func solo(b *testing.B, entities int, ticks int64) func() time.Duration {
 
 func Benchmark64xOver200msAgainstSolo(b *testing.B) {
 	const ticks = 20_000
-	testkit.Compare(b, ticks, "tick", func() time.Duration { return fastForward(b, moving(100), ticks, lockstep.Options{}, &faraway) }, solo(b, 100, ticks))
+	overALink := func() time.Duration { return fastForward(b, moving(100), ticks, lockstep.Options{}, &faraway) }
+	testkit.Compare(b, ticks, "tick", overALink, solo(b, 100, ticks))
 }
 
 func BenchmarkJoinSnapshotAgainstOneTick(b *testing.B) {

@@ -59,7 +59,8 @@ func TestOneInputLogGivesTheSameHashesAtAnyPace(t *testing.T) {
 		must(t, err)
 		hashes, err := file.Hashes()
 		file.Close()
-		if must(t, err); first == nil {
+		must(t, err)
+		if first == nil {
 			first = hashes
 		}
 		if len(hashes) != stretch*stretches+1 || !reflect.DeepEqual(hashes, first) {
@@ -170,7 +171,8 @@ func TestAHundredTapsAreAHundredInputs(t *testing.T) {
 				for range 200 {
 					next[event.Applied](ada)
 				}
-				testkit.Equal(r, "inputs in order", ada.ask("SELECT count(*), sum(data = '' || (rowid - 1)), (SELECT count(*) FROM held) FROM said"), "100 100 0")
+				got := ada.ask("SELECT count(*), sum(data = '' || (rowid - 1)), (SELECT count(*) FROM held) FROM said")
+				testkit.Equal(r, "inputs in order", got, "100 100 0")
 			})
 		})
 	}
@@ -197,7 +199,8 @@ func TestFastForwardFollowsTheSlowestPlayer(t *testing.T) {
 		testkit.Equal(r, "round trip", status.Peers[1].RoundTrip.Round(20*time.Millisecond), faraway.RoundTrip)
 
 		must(r, slow.Pause())
-		atMost(r.T, "time for a pause to land", slow.until("paused", func(s event.Status) bool { return s.Paused }), faraway.RoundTrip+250*time.Millisecond)
+		took := slow.until("paused", func(s event.Status) bool { return s.Paused })
+		atMost(r.T, "time for a pause to land", took, faraway.RoundTrip+250*time.Millisecond)
 		must(r, errors.Join(host.SetSpeed(1), host.Resume()))
 		atMost(r.T, "speed after the overload", r.speedOver(time.Second), 1.02)
 		r.agree(ada, slow)
@@ -210,7 +213,8 @@ func TestAnOverloadedHostStaysResponsiveAndBringsNoBurst(t *testing.T) {
 		ada := r.joinWith(costing(5*time.Millisecond), faraway, lockstep.Options{})
 		time.Sleep(time.Minute)
 		must(r, ada.Pause())
-		atMost(r.T, "time for a pause to land", ada.until("paused", func(s event.Status) bool { return s.Paused }), faraway.RoundTrip+250*time.Millisecond)
+		took := ada.until("paused", func(s event.Status) bool { return s.Paused })
+		atMost(r.T, "time for a pause to land", took, faraway.RoundTrip+250*time.Millisecond)
 		must(r, r.host.Resume())
 		time.Sleep(3 * time.Second)
 		must(r, r.host.SetSpeed(1))
@@ -236,7 +240,8 @@ func TestNobodyDragsASessionBelow1xAndSpectatorsNeverSlowIt(t *testing.T) {
 func TestAClockJumpOfAnHourSkipsNoTickAndFreezesNothing(t *testing.T) {
 	play(t, func(r *rig) {
 		var stall atomic.Int64
-		host := r.start(slowed(func() time.Duration { return time.Duration(stall.Swap(0)) }), lockstep.Options{Limits: world.Limits{TickTime: 2 * time.Hour}})
+		stalling := slowed(func() time.Duration { return time.Duration(stall.Swap(0)) })
+		host := r.start(stalling, lockstep.Options{Limits: world.Limits{TickTime: 2 * time.Hour}})
 		time.Sleep(time.Second)
 		stall.Store(int64(time.Hour))
 		time.Sleep(time.Hour + time.Second)

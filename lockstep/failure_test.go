@@ -27,9 +27,11 @@ func TestAnInputThatFailsItsTickIsRejectedAndTheGameGoesOn(t *testing.T) {
 		time.Sleep(time.Second)
 		must(r, host.Step(1))
 		testkit.Has(r, next[event.Rejected](ada).Message, `tally.sql:8: system "on say"`, "CHECK")
+		testkit.Equal(r, "the reason", all[event.Rejected](ada)[0].Reason, "CHECK constraint failed: data IS NOT 'bad'")
 		r.agree(ada, bob, eve)
 		testkit.Equal(r, "said", bob.ask("SELECT group_concat(data ORDER BY data) FROM said"), "one,three,two")
-		testkit.Equal(r, "rejections", fmt.Sprint(len(all[event.Rejected](ada)), len(all[event.Rejected](bob)), len(all[event.Rejected](eve))), "1 0 300")
+		rejected := func(p *peer) int { return len(all[event.Rejected](p)) }
+		testkit.Equal(r, "rejections", fmt.Sprint(rejected(ada), rejected(bob), rejected(eve)), "1 0 300")
 
 		must(r, host.Resume())
 		must(r, bob.Send(world.Input{Action: "spin"}))

@@ -28,7 +28,8 @@ func TestALostLinkKeepsTheSeatAndLosesOrDoublesNoInput(t *testing.T) {
 				r.start(tally(), lockstep.Options{MaxPlayers: 2})
 				ada, bob := r.join("ada", faraway), r.join("bob", nearby)
 				for i := range 60 {
-					if ada.say(fmt.Sprint(i)); i == 20 {
+					ada.say(fmt.Sprint(i))
+					if i == 20 {
 						ada.link.Set(cut)
 						atLeast(r.T, "speed meanwhile", r.speedOver(outage), 0.99)
 						_, err := r.tryJoin(world.Game{}, r.host.Invite(), nearby, lockstep.Options{})
@@ -76,7 +77,8 @@ func TestARestartedClientGetsItsSeatByItsKey(t *testing.T) {
 		second.say("back")
 		next[event.Applied](second)
 		r.agree(impostor, second)
-		testkit.Equal(r, "seats", host.ask("SELECT id, name, (SELECT count(*) FROM held), (SELECT player FROM said) FROM player"), "1 ada 0 1] [2 ada-2 0 1")
+		seats := host.ask("SELECT id, name, (SELECT count(*) FROM held), (SELECT player FROM said) FROM player")
+		testkit.Equal(r, "seats", seats, "1 ada 0 1] [2 ada-2 0 1")
 	})
 }
 
@@ -84,7 +86,8 @@ func TestEveryoneAgreesOnTheTickAtWhichAKilledPlayerLeft(t *testing.T) {
 	play(t, func(r *rig) {
 		path := filepath.Join(r.dir, "host.tick")
 		host := r.start(tally(), lockstep.Options{Record: path})
-		victim, survivor := r.joinWith(world.Game{}, nearby, lockstep.Options{HostTimeout: 20 * time.Second}), r.join("bob", netsimQuality(200, 10))
+		victim := r.joinWith(world.Game{}, nearby, lockstep.Options{HostTimeout: 20 * time.Second})
+		survivor := r.join("bob", netsimQuality(200, 10))
 		watcher := r.joinWith(world.Game{}, faraway, lockstep.Options{Spectate: true})
 		victim.link.Set(cut)
 		left := next[event.Left](host)
@@ -134,7 +137,8 @@ func TestAHungSimulationIsShownAsSilentWithinASecond(t *testing.T) {
 
 func TestA20MBWorldJoinsOverASlowLinkAt64x(t *testing.T) {
 	play(t, func(r *rig) {
-		big := parse(tallySource + "-- @setup\nCREATE TABLE big AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 200) SELECT randomblob(100000) FROM n")
+		big := parse(tallySource + "-- @setup\nCREATE TABLE big AS " +
+			"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 200) SELECT randomblob(100000) FROM n")
 		r.start(big, lockstep.Options{Speed: 64})
 		ada := r.joinWith(world.Game{}, netsim.Quality{RoundTrip: 50 * time.Millisecond, BytesPerSecond: 1e6}, lockstep.Options{})
 		next[event.Ready](ada)

@@ -135,7 +135,8 @@ func (r *rig) start(game world.Game, opts lockstep.Options) *peer {
 func (r *rig) tryJoin(game world.Game, invite string, link netsim.Quality, opts lockstep.Options) (p *peer, err error) {
 	way := r.net.Client(link)
 	p = r.newPeer(&opts, way.Conn)
-	if p.Session, err = lockstep.Join(background, game, invite, opts); err == nil {
+	p.Session, err = lockstep.Join(background, game, invite, opts)
+	if err == nil {
 		r.Cleanup(func() { _ = p.Close() })
 	}
 	p.link = way
@@ -230,14 +231,16 @@ func (r *rig) agree(peers ...*peer) event.Status {
 
 func atMost[V time.Duration | int | int64 | float64](t *testing.T, what string, got, limit V) {
 	t.Helper()
-	if t.Logf("%s: %v (at most %v)", what, got, limit); got > limit {
+	t.Logf("%s: %v (at most %v)", what, got, limit)
+	if got > limit {
 		t.Fail()
 	}
 }
 
 func atLeast[V time.Duration | int | int64 | float64](t *testing.T, what string, got, limit V) {
 	t.Helper()
-	if t.Logf("%s: %v (at least %v)", what, got, limit); got < limit {
+	t.Logf("%s: %v (at least %v)", what, got, limit)
+	if got < limit {
 		t.Fail()
 	}
 }

@@ -19,7 +19,9 @@ var (
 		&proto.Join{Player: 1, Name: "ada", Key: proto.Key{1}, Run: 7},
 		&proto.Act{Player: 1, Input: input},
 		&proto.Act{Player: 1, Input: proto.Input{Action: "tap", X: 40, Y: -0.5}},
-		&proto.SetClock{Cause: proto.Step, Player: 1, By: "ada", Clock: proto.Clock{Speed: 0.1, Until: 5, Stops: true, PausedBy: "ada", Awaited: 2, Failure: "f"}},
+		&proto.SetClock{Cause: proto.Step, Player: 1, By: "ada", Clock: proto.Clock{
+			Speed: 0.1, Until: 5, Stops: true, PausedBy: "ada", Awaited: 2, Failure: "f",
+		}},
 		&proto.Refuse{Player: 1, Count: 3, Reason: "fast"},
 		&proto.Withdraw{Places: []int{1}, Reason: "bad"},
 		&proto.Leave{Player: 1, Kicked: true, Reason: "bye"},
@@ -27,11 +29,16 @@ var (
 		&proto.End{},
 	}
 	messages = []proto.Message{
-		&proto.Hello{Version: proto.Version, Secret: proto.Secret{2}, Name: "n", Run: 1, Spectate: true, SQLite: "3", Game: 2, Epoch: 3, Index: 4},
+		&proto.Hello{
+			Version: proto.Version, Secret: proto.Secret{2}, Name: "n", Run: 1, Spectate: true,
+			SQLite: "3", Game: 2, Epoch: 3, Index: 4,
+		},
 		&proto.Offer{Name: "a", Identity: "b", File: "c", Source: "d"}, &proto.Accept{},
 		&proto.Welcome{Epoch: 1, Player: 2, Name: "n", Mark: 3}, &proto.Goodbye{Reason: proto.Full, Text: "t"},
 		&proto.Log{First: 1, Entries: []byte{7}},
-		&proto.Commands{First: 1, List: []proto.Command{{Input: input}, {Control: proto.Step, Ticks: 3}, {Control: proto.Speed, Speed: 64}, {Control: proto.Pause}}},
+		&proto.Commands{First: 1, List: []proto.Command{
+			{Input: input}, {Control: proto.Step, Ticks: 3}, {Control: proto.Speed, Speed: 64}, {Control: proto.Pause},
+		}},
 		&proto.Report{Received: 1, Applied: 2, Tick: 3, Hash: 4, TickCost: 5, Loaded: 6, InStep: true},
 		&proto.Pulse{Tick: 1, Mark: 2, ActualSpeed: 0.5, LimitedBy: "x"},
 		&proto.Roster{Peers: []proto.Peer{{Name: "n", Player: 1, RoundTrip: 2, Loss: 0.25, Verified: 3, Behind: 4, Loading: true}}},
@@ -86,10 +93,14 @@ func TestStateFollowsTheLog(t *testing.T) {
 		testkit.Must(t, s.Apply(e))
 	}
 	seat := s.Seat(1)
-	testkit.Equal(t, "seat", fmt.Sprint(seat.Mark, seat.Refusals, seat.Connected, len(s.Waiting), s.Waiting[1].Sequence), "6 [{4 6} {1 1}] false 3 2")
+	testkit.Equal(t, "seat", fmt.Sprint(seat.Mark, seat.Refusals, seat.Connected), "6 [{4 6} {1 1}] false")
+	testkit.Equal(t, "waiting", fmt.Sprint(len(s.Waiting), s.Waiting[1].Sequence), "3 2")
 	decoded, err := proto.DecodeState(s.Encode())
 	same(t, decoded, s, err)
-	for _, misfit := range []proto.Entry{&proto.Act{Player: 2}, &proto.Join{Player: 3}, &proto.Leave{}, &proto.Withdraw{Places: []int{1, 1}}, &proto.Withdraw{Places: []int{3}}} {
+	for _, misfit := range []proto.Entry{
+		&proto.Act{Player: 2}, &proto.Join{Player: 3}, &proto.Leave{},
+		&proto.Withdraw{Places: []int{1, 1}}, &proto.Withdraw{Places: []int{3}},
+	} {
 		testkit.ErrorHas(t, s.Apply(misfit), "does not fit")
 	}
 	same(t, s, decoded, nil)
@@ -121,7 +132,8 @@ func FuzzLog(f *testing.F) {
 		s, err := proto.DecodeState(state)
 		for err == nil && len(log) > 0 {
 			var e proto.Entry
-			if e, log, err = proto.ReadEntry(log); err == nil {
+			e, log, err = proto.ReadEntry(log)
+			if err == nil {
 				err = s.Apply(e)
 			}
 			if again, decodeErr := proto.DecodeState(s.Encode()); decodeErr != nil || !bytes.Equal(again.Encode(), s.Encode()) {

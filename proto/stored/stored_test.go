@@ -1,0 +1,214 @@
+package stored_test
+
+import (
+	"encoding/hex"
+	"errors"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/proto/stored"
+)
+
+var (
+	long   = proto.Input{Kind: proto.InputPress, Action: "go", X: 0.1, NoY: true, Data: "\x00é", Blob: true}
+	short  = proto.Input{Action: "tap", NoX: true, Y: -0.5}
+	paused = proto.Clock{Speed: 0.1, Until: 300, Stops: true, PausedBy: "ada", Awaited: 2, Failure: "f"}
+
+	// Between them, these samples set every field.
+	entries = []proto.Entry{
+		&proto.Tick{Hash: 0x0102030405060708},
+		&proto.Act{Player: 1, Input: long},
+		&proto.Act{Player: 200, Input: short},
+		&proto.Join{Player: 1, Name: "ada", Key: proto.Key{1, 31: 2}, Run: 7},
+		&proto.Leave{Player: 1, Kicked: true, Reason: "bye"},
+		&proto.SetClock{Cause: proto.Lobby, Player: 1, By: "bob", Clock: paused},
+		&proto.Refuse{Player: 1, Count: 3, Reason: "fast"},
+		&proto.Withdraw{Places: []int{1, 130}, Reason: "bad"},
+		&proto.End{},
+	}
+	state = proto.State{
+		Epoch: 1, Index: 2, Tick: 3, Hash: 4, Clock: paused,
+		Seats: []proto.Seat{
+			{Name: "ada", Key: proto.Key{5}, Run: 6, Connected: true, Mark: 7, Refusals: []proto.Span{{First: 1, Last: 2}}},
+			{Kicked: true},
+		},
+		Waiting: []proto.Waiting{
+			{Player: 1, Run: 6, Sequence: 7, Input: long},
+			{Player: 1, Input: short},
+			{Player: 2, Input: proto.Input{Kind: proto.InputLeave}},
+		},
+	}
+)
+
+// The first release wrote these bytes for the samples. They are never made again.
+const (
+	entries1 = "0008070605040302010101011a02676f9a9999999999b93f0300c3a901c801000503746170000000bf020103616461010000000000000000" +
+		"000000000000000000000000000000000000000000000207000000000000000301010362796504060103626f629a9999999999b93f01ac02" +
+		"03616461020166050103046661737406020182010362616407"
+	state1 = "0100000000000000020304000000000000009a9999999999b93f01ac02036164610201660203616461050000000000000000000000000000" +
+		"0000000000000000000000000000000000060000000000000001070101020000000000000000000000000000000000000000000000000000" +
+		"0000000000000000000000000000000200000301060000000000000007011a02676f9a9999999999b93f0300c3a901000000000000000000" +
+		"000503746170000000bf020000000000000000000504000000000000000000"
+)
+
+func same[T any](t *testing.T, what string, got, want T, err error) {
+	t.Helper()
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Fatalf("%s: got %.500v, %v; want %.500v", what, got, err, want)
+	}
+}
+
+func unhex(t testing.TB, text string) []byte {
+	data, err := hex.DecodeString(text)
+	testkit.Must(t, err)
+	return data
+}
+
+func readAll(data []byte, read func([]byte) (proto.Entry, []byte, error)) (all []proto.Entry, err error) {
+	for len(data) > 0 && err == nil {
+		var entry proto.Entry
+		entry, data, err = read(data)
+		all = append(all, entry)
+	}
+	return all, err
+}
+
+func TestFormat1KeepsItsBytes(t *testing.T) {
+	format, known := stored.FormatOf(1)
+	testkit.Equal(t, "known", known, true)
+	read, err := readAll(unhex(t, entries1), format.ReadEntry)
+	same(t, "entries", read, entries, err)
+	decoded, err := format.DecodeState(unhex(t, state1))
+	same(t, "state", decoded, state, err)
+
+	var written []byte
+	for _, entry := range entries {
+		written = format.AppendEntry(written, entry)
+	}
+	testkit.Equal(t, "entries written", hex.EncodeToString(written), entries1)
+	testkit.Equal(t, "state written", hex.EncodeToString(format.EncodeState(&state)), state1)
+}
+
+// A tool written against the first release reads recordings with the wire's functions.
+func TestPackageProtoStillReadsFormat1(t *testing.T) {
+	read, err := readAll(unhex(t, entries1), proto.ReadEntry)
+	same(t, "entries", read, entries, err)
+	decoded, err := proto.DecodeState(unhex(t, state1))
+	same(t, "state", decoded, state, err)
+}
+
+func TestOnlyTheReleasedVersionsAreKnown(t *testing.T) {
+	for version := -1; version <= stored.Version+1; version++ {
+		_, known := stored.FormatOf(version)
+		testkit.Equal(t, "known", known, version >= 1 && version <= stored.Version)
+	}
+}
+
+// noteFields notes each field within a value, and whether any sample has set it.
+func noteFields(v reflect.Value, set map[string]bool) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		noteFields(v.Elem(), set)
+	case reflect.Slice:
+		for i := range v.Len() {
+			noteFields(v.Index(i), set)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			name := v.Type().Name() + "." + v.Type().Field(i).Name
+			set[name] = set[name] || !v.Field(i).IsZero()
+			noteFields(v.Field(i), set)
+		}
+	}
+}
+
+// This fails when proto gains a field or a kind of entry, until a new format stores it.
+func TestTheLatestFormatStoresEveryFieldOfEveryEntry(t *testing.T) {
+	format, set, sampled := stored.Latest(), map[string]bool{}, map[reflect.Type]bool{}
+	for _, entry := range entries {
+		noteFields(reflect.ValueOf(entry), set)
+		sampled[reflect.TypeOf(entry)] = true
+		read, _, err := format.ReadEntry(format.AppendEntry(nil, entry))
+		same(t, "an entry", read, entry, err)
+	}
+	noteFields(reflect.ValueOf(state), set)
+	decoded, err := format.DecodeState(format.EncodeState(&state))
+	same(t, "state", decoded, state, err)
+
+	for field, isSet := range set {
+		testkit.Equal(t, "a sample sets "+field, isSet, true)
+	}
+	for kind := range byte(128) {
+		entry, _, _ := proto.ReadEntry([]byte{kind}) // cut short, but of the right type
+		testkit.Equal(t, "there is a sample of "+reflect.TypeOf(entry).String(), sampled[reflect.TypeOf(entry)], true)
+	}
+}
+
+// This fails when a limit rises, until a new format has room for it.
+func TestTheLatestFormatHasRoomForAllThatTheWireCarries(t *testing.T) {
+	text := func(bytes int) string { return strings.Repeat("x", bytes) }
+	largest := proto.State{
+		Clock: proto.Clock{
+			Speed: clock.MaxSpeed, Awaited: proto.MaxPeers,
+			PausedBy: text(proto.MaxNameBytes), Failure: text(proto.MaxTextBytes),
+		},
+		Seats:   make([]proto.Seat, proto.MaxSeats),
+		Waiting: make([]proto.Waiting, proto.MaxWaiting),
+	}
+	for i := range largest.Waiting {
+		largest.Waiting[i].Player = proto.MaxSeats
+	}
+	largest.Waiting[0].Input = proto.Input{Action: text(proto.MaxActionBytes), Data: text(proto.MaxDataBytes)}
+	format := stored.Latest()
+	decoded, err := format.DecodeState(format.EncodeState(&largest))
+	testkit.Must(t, err)
+	testkit.Equal(t, "the largest state survives", reflect.DeepEqual(decoded, largest), true)
+	testkit.Equal(t, "room for a state", format.MaxStateBytes() >= proto.MaxStateBytes, true)
+}
+
+func TestCutOrLengthenedBytesAreMalformed(t *testing.T) {
+	format := stored.Latest()
+	for _, entry := range entries {
+		data := format.AppendEntry(nil, entry)
+		for cut := range data {
+			_, _, err := format.ReadEntry(data[:cut])
+			testkit.Equal(t, "a cut entry is malformed", errors.Is(err, proto.ErrMalformed), true)
+		}
+	}
+	data := format.EncodeState(&state)
+	for cut := range data {
+		_, err := format.DecodeState(data[:cut])
+		testkit.Equal(t, "a cut state is malformed", errors.Is(err, proto.ErrMalformed), true)
+	}
+	_, err := format.DecodeState(append(data, 0))
+	testkit.ErrorHas(t, err, "bytes after the end")
+	_, _, err = format.ReadEntry([]byte{100})
+	testkit.Equal(t, "an unknown kind is malformed", errors.Is(err, proto.ErrMalformed), true)
+}
+
+func FuzzFormat1(f *testing.F) {
+	f.Add(unhex(f, state1), unhex(f, entries1))
+	format, _ := stored.FormatOf(1)
+	f.Fuzz(func(t *testing.T, stateBytes, log []byte) {
+		s, err := format.DecodeState(stateBytes)
+		if err != nil {
+			return
+		}
+		read, err := readAll(log, format.ReadEntry)
+		if err != nil {
+			return
+		}
+		for _, entry := range read {
+			again, _, err := format.ReadEntry(format.AppendEntry(nil, entry))
+			same(t, "an entry written again", again, entry, err)
+			_ = s.Apply(entry) // a misfit leaves the state as it was
+		}
+		encoded := format.EncodeState(&s)
+		again, err := format.DecodeState(encoded)
+		same(t, "the state written again", format.EncodeState(&again), encoded, err)
+	})
+}
