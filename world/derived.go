@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
@@ -70,7 +71,7 @@ func (d *Derived[T]) Get(r Reader) (value T, err error) {
 
 func (d *derivation) permits(st *store.Statement) error {
 	if st.UsesTick != "" {
-		return store.Refuse(st.UsesTick+"() in derived data", "it depends on more than the tables")
+		return guard.Refuse(st.UsesTick+"() in derived data", "it depends on more than the tables")
 	}
 	return d.covers(st.Reads)
 }
@@ -78,7 +79,7 @@ func (d *derivation) permits(st *store.Statement) error {
 func (d *derivation) covers(tables []string) error {
 	for _, table := range tables {
 		if !slices.Contains(d.tables, table) {
-			return store.Refuse(fmt.Sprintf("reading %s in derived data", table), "name that table in Derive")
+			return guard.Refuse(fmt.Sprintf("reading %s in derived data", table), "name that table in Derive")
 		}
 	}
 	return nil

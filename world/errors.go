@@ -7,13 +7,15 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/tickbase/tickbase/world/internal/guard"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 // The kinds of failure that errors.Is tells apart.
 var (
 	// ErrNotAllowed is SQL that could differ between peers, or that reaches outside the world.
-	ErrNotAllowed = store.ErrRefused
+	ErrNotAllowed = guard.ErrRefused
 	// ErrLimit is work that broke one of the [Limits].
 	ErrLimit = store.ErrLimit
 	// ErrDamaged is a snapshot that cannot be restored.
@@ -63,7 +65,7 @@ func (w *World) blame(system string, err error) error {
 		return nil
 	}
 	placed := &Error{File: w.game.File, System: system, Err: err}
-	if at, ok := errors.AsType[*store.LineError](err); ok {
+	if at, ok := errors.AsType[*sqltext.LineError](err); ok {
 		placed.Line = at.Line
 	}
 	return placed

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tickbase/tickbase/world/internal/sqltext"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
 
@@ -37,7 +38,7 @@ func (w *World) setUp(ctx context.Context) error {
 			}
 		}
 		if name, err := w.store.Audit(); err != nil {
-			return w.blame(setupName, &store.LineError{Line: definedAt[name], Err: err})
+			return w.blame(setupName, &sqltext.LineError{Line: definedAt[name], Err: err})
 		}
 		return nil
 	})
@@ -84,7 +85,7 @@ func (sc *scope) check(script *store.Script, needsColumn string) error {
 			return err
 		}
 		if needsColumn != "" && columnIndex(st.Columns, needsColumn) < 0 {
-			return &store.LineError{Line: st.Line, Err: fmt.Errorf("the query has no column named %s: add … AS %[1]s", needsColumn)}
+			return &sqltext.LineError{Line: st.Line, Err: fmt.Errorf("the query has no column named %s: add … AS %[1]s", needsColumn)}
 		}
 		if st.DDL {
 			if err := sc.w.store.Run(st, &sc.w.args, nil); err != nil {

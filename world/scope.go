@@ -7,7 +7,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
 
@@ -38,7 +40,7 @@ func (sc *scope) reader() *scope { return sc }
 var (
 	errExpired  = errors.New("a Ctx or View was used after the function that it was given to had returned")
 	errParallel = errors.New("a parallel loop may only read the world: change it with Entity.Later")
-	errMissed   = store.Refuse("reading input", "a system with an interval would miss most inputs; read them in a system that runs every tick")
+	errMissed   = guard.Refuse("reading input", "a system with an interval would miss most inputs; read them in a system that runs every tick")
 )
 
 // lock returns the function that undoes it.
@@ -64,7 +66,7 @@ func (sc *scope) run(script *store.Script, args []any, out *sqlite.Rows, each fu
 		err := sc.w.store.Run(st, &sc.w.args, out)
 		if err == nil && each != nil && st.Stmt != nil {
 			if err = each(st); err != nil {
-				err = &store.LineError{Line: st.Line, Err: err}
+				err = &sqltext.LineError{Line: st.Line, Err: err}
 			}
 		}
 		if err != nil {
@@ -94,7 +96,7 @@ func (sc *scope) ready(st *store.Statement, args []any) error {
 		err = sc.bind(st.Params, args)
 	}
 	if err != nil {
-		return &store.LineError{Line: st.Line, Err: err}
+		return &sqltext.LineError{Line: st.Line, Err: err}
 	}
 	return nil
 }
@@ -103,17 +105,17 @@ func (sc *scope) permits(st *store.Statement) error {
 	writes := !st.ReadOnly || st.DDL
 	switch {
 	case sc.readOnly && writes:
-		return store.Refuse("writing", "drawing, bots and queries only read; change the world in a system")
+		return guard.Refuse("writing", "drawing, bots and queries only read; change the world in a system")
 	case sc.parallel != nil && writes:
 		return errParallel
 	case sc.parallel != nil && st.UsesOrder != "":
-		return store.Refuse(st.UsesOrder+"() in a parallel loop", "it depends on which worker comes first; use rand(key)")
+		return guard.Refuse(st.UsesOrder+"() in a parallel loop", "it depends on which worker comes first; use rand(key)")
 	case st.WritesReadOnly != "" && !sc.mayWriteBuiltIn:
-		return store.ReadOnlyError(st.WritesReadOnly)
+		return guard.ReadOnlyError(st.WritesReadOnly)
 	case sc.every > 1 && st.ReadsInput:
 		return errMissed
 	case sc.inTick && st.Explains:
-		return store.Refuse("EXPLAIN", "it shows page numbers, which differ between peers; use it from the console")
+		return guard.Refuse("EXPLAIN", "it shows page numbers, which differ between peers; use it from the console")
 	case sc.derivedFrom != nil:
 		return sc.derivedFrom.permits(st)
 	}

@@ -4,7 +4,6 @@ package sqlite
 import "C"
 
 import (
-	"strings"
 	"unsafe"
 )
 
@@ -38,14 +37,6 @@ func (c *Conn) failure(code C.int) error {
 		return &Error{CodeNoMemory, "out of memory", -1}
 	}
 	return &Error{int(code), C.GoString(C.sqlite3_errmsg(c.c.db)), int(C.sqlite3_error_offset(c.c.db))}
-}
-
-// Access is one thing that a statement does, as SQLite's authorizer words it.
-type Access struct {
-	Action        int
-	First, Second string
-	Database      string
-	Within        string // the trigger or view that does it
 }
 
 // Stmt is a prepared statement.
@@ -83,19 +74,6 @@ func (c *Conn) Prepare(sql string) (*Stmt, []Access, error) {
 		stmt.Params = append(stmt.Params, C.GoString(C.sqlite3_bind_parameter_name(s, i+1)))
 	}
 	return stmt, c.accesses(), nil
-}
-
-func (c *Conn) accesses() []Access {
-	var list []Access
-	for rest := string(view[byte](&c.c.accesses)); rest != ""; {
-		a := Access{Action: int(rest[0])}
-		rest = rest[1:]
-		for _, field := range []*string{&a.First, &a.Second, &a.Database, &a.Within} {
-			*field, rest, _ = strings.Cut(rest, "\x00")
-		}
-		list = append(list, a)
-	}
-	return list
 }
 
 // Close frees the statement.

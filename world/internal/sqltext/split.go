@@ -23,6 +23,15 @@ func (s Statement) LineAt(offset int) int {
 	return s.Line + strings.Count(s.Text[:min(max(offset, 0), len(s.Text))], "\n")
 }
 
+// LineError is a failure at a line of SQL.
+type LineError struct {
+	Line int
+	Err  error
+}
+
+func (e *LineError) Error() string { return e.Err.Error() }
+func (e *LineError) Unwrap() error { return e.Err }
+
 // Split cuts SQL into statements. CRLF becomes LF, even within strings, so
 // that a Windows checkout plays the same game.
 func Split(sql string) []Statement {

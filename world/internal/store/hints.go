@@ -1,8 +1,11 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/tickbase/tickbase/world/internal/guard"
 )
 
 // hints say what to do about the messages that newcomers meet most.
@@ -16,6 +19,9 @@ var hints = []struct{ message, hint string }{
 }
 
 func withHint(err error) error {
+	if errors.Is(err, guard.ErrRefused) { // a refusal has its own advice
+		return err
+	}
 	for _, h := range hints {
 		if strings.Contains(err.Error(), h.message) {
 			return fmt.Errorf("%w; %s", err, h.hint)

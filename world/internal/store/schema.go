@@ -2,11 +2,11 @@ package store
 
 import (
 	"encoding/binary"
-	"fmt"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
@@ -41,7 +41,6 @@ type schema struct {
 	roots      []uint32
 	sum        uint64
 	hasVirtual bool
-	joiners    []object // the views and triggers that use USING or NATURAL
 }
 
 // loadSchema also drops every prepared statement, so that the guard sees each
@@ -56,6 +55,7 @@ func (s *Store) loadSchema() error {
 	}
 	sc, bytes := &schema{byName: map[string]object{}}, rows.Bytes()
 	var hashed []byte
+	var guarded []guard.Object
 	for i := range rows.Len() {
 		var o object
 		row := rows.Row(i)
@@ -67,11 +67,9 @@ func (s *Store) loadSchema() error {
 		}
 		o.root = uint32(row[4].Int())
 		sc.objects = append(sc.objects, o)
+		guarded = append(guarded, guard.Object{Kind: o.kind, Name: o.name, SQL: o.sql, Virtual: o.virtual()})
 		if o.kind == "table" || o.kind == "view" {
 			sc.byName[sqltext.Fold(o.name)] = o
-		}
-		if o.kind != "table" && joinsByName(o.sql) {
-			sc.joiners = append(sc.joiners, o)
 		}
 		if o.kind == "table" && !o.virtual() {
 			sc.stored, sc.roots = append(sc.stored, o.name), append(sc.roots, o.root)
@@ -79,6 +77,7 @@ func (s *Store) loadSchema() error {
 	}
 	sc.sum = xxh3.Hash(hashed)
 	s.schema = sc
+	s.guard = guard.New(guarded)
 	return s.connectVirtualTables()
 }
 
@@ -133,53 +132,6 @@ func (s *Store) RowidRoot(table string) (uint32, error) {
 		}
 	}
 	return s.schema.byName[sqltext.Fold(table)].root, nil
-}
-
-// Audit judges every view and trigger by preparing statements that would use
-// it. It returns the name of the first at fault.
-func (s *Store) Audit() (string, error) {
-	for _, o := range s.schema.objects {
-		probe, err := s.probe(o)
-		if probe != "" {
-			st := Own(probe).Statements[0]
-			err = s.Prepare(st)
-			s.Release(st)
-		}
-		if err != nil {
-			return sqltext.Fold(o.name), fmt.Errorf("%s %s: %w", o.kind, o.name, err)
-		}
-	}
-	return "", nil
-}
-
-func (s *Store) probe(o object) (string, error) {
-	table := sqltext.Quote(o.table)
-	if o.kind == "view" {
-		return "SELECT * FROM " + table, nil
-	}
-	if o.kind != "trigger" {
-		return "", nil
-	}
-	code := sqltext.Code(o.sql)
-	for i, token := range code {
-		switch {
-		case token.Is("delete"):
-			return "DELETE FROM " + table, nil
-		case token.Is("insert"):
-			return "INSERT INTO " + table + " DEFAULT VALUES", nil
-		case token.Is("update") && code[i+1].Is("of"):
-			return "UPDATE " + table + " SET " + code[i+2].Text + " = NULL", nil
-		case token.Is("update"):
-			columns, err := s.Columns(o.table)
-			for _, column := range columns {
-				if !column.Generated {
-					return "UPDATE " + table + " SET " + sqltext.Quote(column.Name) + " = NULL", nil
-				}
-			}
-			return "", err
-		}
-	}
-	return "", nil
 }
 
 // TableNames shows the stored tables, in order.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
@@ -18,15 +19,6 @@ const (
 	maxCachedScripts = 2048
 )
 
-// LineError is a failure at a line of SQL.
-type LineError struct {
-	Line int
-	Err  error
-}
-
-func (e *LineError) Error() string { return e.Err.Error() }
-func (e *LineError) Unwrap() error { return e.Err }
-
 // Script is SQL of any number of statements, for one store.
 type Script struct {
 	Statements []*Statement
@@ -36,7 +28,7 @@ type Script struct {
 type Statement struct {
 	sqltext.Statement
 	*sqlite.Stmt // nil until prepared
-	Facts
+	guard.Facts
 	own bool
 }
 
@@ -87,15 +79,18 @@ func (s *Store) Prepare(st *Statement) error {
 	if st.Stmt != nil {
 		return nil
 	}
+	judge := s.guard.JudgeOwn
 	if !st.own {
-		if err := judgeText(st.Statement); err != nil {
-			return err
+		if err := guard.JudgeText(st.Statement); err != nil {
+			return withHint(err)
 		}
+		judge = s.guard.Judge
 	}
 	stmt, accesses, err := s.Conn.Prepare(st.Text)
-	facts, refusal := s.schema.judge(st, accesses)
+	facts, refusal := judge(st.Statement, accesses)
 	if err == nil && refusal == nil {
-		st.Stmt, st.Facts, s.prepared[st] = stmt, facts, true
+		st.Stmt, st.Facts = stmt, facts
+		s.prepared[st] = true
 		return nil
 	}
 	if stmt != nil {
@@ -132,7 +127,7 @@ var noArgs sqlite.Values
 // Run runs a prepared statement. Its rows replace those of out, which may be nil.
 func (s *Store) Run(st *Statement, args *sqlite.Values, out *sqlite.Rows) error {
 	if err := s.Stopped(); err != nil {
-		return &LineError{st.Line, err}
+		return &sqltext.LineError{Line: st.Line, Err: err}
 	}
 	if args == nil {
 		args = &noArgs
@@ -141,14 +136,14 @@ func (s *Store) Run(st *Statement, args *sqlite.Values, out *sqlite.Rows) error 
 		return s.locate(st, st.Run(args, out, MaxResultBytes))
 	}
 	s.ranDDL = true
-	s.Conn.Trust(st.alters) // ALTER TABLE checks its own work with a pragma
+	s.Conn.Trust(st.Alters) // ALTER TABLE checks its own work with a pragma
 	err := s.locate(st, st.Run(args, out, MaxResultBytes))
 	s.Conn.Trust(false)
 	if err == nil {
 		err = s.locate(st, s.loadSchema())
 	}
 	if err == nil {
-		err = s.locate(st, s.schema.judgeTables())
+		err = s.locate(st, s.judgeTables())
 	}
 	return err
 }
@@ -196,10 +191,10 @@ func (s *Store) locate(st *Statement, err error) error {
 	}
 	failure, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
-		return &LineError{st.Line, err}
+		return &sqltext.LineError{Line: st.Line, Err: err}
 	}
 	if failure.Message == sqlite.WallClock {
-		err = Refuse("this date", sqlite.WallClock)
+		err = guard.Refuse("this date", sqlite.WallClock)
 	}
 	switch failure.Code {
 	case sqlite.CodeInterrupt:
@@ -211,9 +206,9 @@ func (s *Store) locate(st *Statement, err error) error {
 	case sqlite.CodeTooManyRows:
 		err = fmt.Errorf("%w: a result of more than %d MiB; add a LIMIT", ErrLimit, MaxResultBytes>>20)
 	case sqlite.CodeLastRowID:
-		err = Refuse("rowid 9223372036854775807", "SQLite would pick later rowids at random; use a smaller id")
+		err = guard.Refuse("rowid 9223372036854775807", "SQLite would pick later rowids at random; use a smaller id")
 	case sqlite.CodeNoMemory:
 		err = fmt.Errorf("%w: out of memory", ErrLimit)
 	}
-	return &LineError{st.LineAt(failure.Offset), err}
+	return &sqltext.LineError{Line: st.LineAt(failure.Offset), Err: err}
 }

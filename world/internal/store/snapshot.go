@@ -74,7 +74,7 @@ func (s *Store) verify() (err error) {
 	if err := s.loadSchema(); err != nil {
 		return err
 	}
-	if err := s.schema.judgeTables(); err != nil {
+	if err := s.judgeTables(); err != nil {
 		return err
 	}
 	// A CHECK may call rand() and so fail now although it held then.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/world/internal/btree"
+	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
@@ -42,6 +43,7 @@ type Store struct {
 	scratch                 sqlite.Rows
 
 	schema      *schema
+	guard       *guard.Guard
 	schemaLoads uint64
 	ranDDL      bool
 	tracker     *btree.Tracker // nil after the schema changed

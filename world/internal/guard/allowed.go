@@ -1,4 +1,4 @@
-package store
+package guard
 
 import (
 	"strings"
@@ -33,6 +33,8 @@ var (
 	allowedStatements     = setOf("select values with insert replace update delete create drop alter explain")
 
 	dateFunctions = setOf("date time datetime julianday unixepoch strftime timediff")
+	clockKeywords = setOf("current_time current_date current_timestamp")
+	// tickFunctions give results that depend on the running system.
 	tickFunctions = setOf("rand random randomblob turn turn_dt changes last_insert_rowid")
 	// orderedFunctions give results that depend on what ran before them.
 	orderedFunctions = setOf("random randomblob")

@@ -1,4 +1,4 @@
-package store
+package guard
 
 // The rules that must be read from SQL's text, since SQLite's authorizer comes
 // too late for them or is never told.
@@ -6,28 +6,36 @@ package store
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
-func judgeText(st sqltext.Statement) error {
+// JudgeText applies the rules that need no schema. Its error is a [*sqltext.LineError]:
+// a refusal, or a syntax error if the statement starts with a word that SQL lacks.
+func JudgeText(st sqltext.Statement) error {
 	code := sqltext.Code(st.Text)
-	verb := code[0].Bare()
-	if why, known := advice[verb]; known && !allowedStatements[verb] {
-		return &LineError{st.Line, Refuse(strings.ToUpper(verb), why)}
-	}
-	if !allowedStatements[verb] {
-		return &LineError{st.Line, withHint(fmt.Errorf("near %.60q: syntax error", code[0].Text))}
-	}
-	if verb == "create" && len(code) > 1 && (code[1].Is("temp") || code[1].Is("temporary")) {
-		return &LineError{st.Line, Refuse("TEMP", noTemp)}
+	if err := judgeVerb(code); err != nil {
+		return &sqltext.LineError{Line: st.Line, Err: err}
 	}
 	for i, token := range code {
 		if what := wallClock(code[i:]); what != "" {
-			return &LineError{st.LineAt(token.Offset), Refuse(what, sqlite.WallClock)}
+			return &sqltext.LineError{Line: st.LineAt(token.Offset), Err: Refuse(what, sqlite.WallClock)}
 		}
+	}
+	return nil
+}
+
+func judgeVerb(code []sqltext.Token) error {
+	verb := code[0].Bare()
+	if !allowedStatements[verb] {
+		if why, known := advice[verb]; known {
+			return Refuse(strings.ToUpper(verb), why)
+		}
+		return fmt.Errorf("near %.60q: syntax error", code[0].Text)
+	}
+	if verb == "create" && len(code) > 1 && (code[1].Is("temp") || code[1].Is("temporary")) {
+		return Refuse("TEMP", noTemp)
 	}
 	return nil
 }
@@ -36,7 +44,7 @@ func judgeText(st sqltext.Statement) error {
 // its text shows one. The date functions check their arguments again when run.
 func wallClock(code []sqltext.Token) string {
 	name := code[0].Bare()
-	if code[0].Kind == sqltext.Word && advice[name] == sqlite.WallClock {
+	if code[0].Kind == sqltext.Word && clockKeywords[name] {
 		return strings.ToUpper(name)
 	}
 	if !dateFunctions[name] || len(code) < 3 || !code[1].Is("(") {
@@ -71,12 +79,14 @@ func arguments(code []sqltext.Token) (args [][]sqltext.Token, closed bool) {
 	depth, start := 0, 1
 	for i, token := range code {
 		if depth == 1 && (token.Is(",") || token.Is(")")) && i > start {
-			args, start = append(args, code[start:i]), i+1
+			args = append(args, code[start:i])
+			start = i + 1
 		}
 		if token.Is("(") {
 			depth++
 		} else if token.Is(")") {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return args, true
 			}
 		}
@@ -84,45 +94,25 @@ func arguments(code []sqltext.Token) (args [][]sqltext.Token, closed bool) {
 	return nil, false
 }
 
-// everyFunction lists the functions of a world's connection, allowed or not.
-var everyFunction = sync.OnceValues(func() (map[string]bool, error) {
-	conn, err := sqlite.Open(nil)
-	if err != nil {
-		return nil, err
-	}
-	s := &Store{Conn: conn}
-	defer s.Close()
-	rows, err := s.Trusted("SELECT group_concat(name, ' ') FROM pragma_function_list")
-	if err != nil {
-		return nil, err
-	}
-	return setOf(rows.Bytes()), nil
-})
-
-// judgeTables reads each table's definition: the authorizer sees neither
+// JudgeTables reads each table's definition: the authorizer sees neither
 // defaults, nor what ALTER TABLE adds, nor what a snapshot brings.
-func (sc *schema) judgeTables() error {
-	functions, err := everyFunction()
-	if err != nil {
-		return err
-	}
-	for _, o := range sc.objects {
-		if o.kind != "table" {
-			continue
-		}
-		code := sqltext.Code(o.sql)
+// It tells a call from a type such as VARCHAR(9) by functions: all that SQLite knows, allowed or not.
+func (g *Guard) JudgeTables(functions map[string]bool) error {
+	for _, table := range g.tables {
+		code := sqltext.Code(table.SQL)
 		for i := 1; i+1 < len(code); i++ {
+			var err error
 			name, before := code[i].Bare(), code[i-1].Bare()
 			switch what := wallClock(code[i:]); {
 			case what != "":
 				err = Refuse(what, sqlite.WallClock)
-			case o.virtual() && before == "using":
+			case table.Virtual && before == "using":
 				err = judgeModule(name)
 			case functions[name] && code[i+1].Is("(") && !beforeTableName[before]:
 				err = judgeFunction(name, &Facts{})
 			}
 			if err != nil {
-				return fmt.Errorf("table %s: %w", o.name, err)
+				return fmt.Errorf("table %s: %w", table.Name, err)
 			}
 		}
 	}
