@@ -42,9 +42,11 @@ func (e *Error) Error() string {
 	case e.File != "":
 		parts = append(parts, e.File)
 	}
-	if strings.HasPrefix(e.System, "@") {
+	switch e.System {
+	case "":
+	case setupName, drawName, botName:
 		parts = append(parts, e.System)
-	} else if e.System != "" {
+	default:
 		parts = append(parts, fmt.Sprintf("system %q", e.System))
 	}
 	if e.File == "" && e.Line > 0 {

@@ -70,16 +70,20 @@ static void run_original(sqlite3_context *ctx, tb_checked *f, int argc, sqlite3_
 
 static void checked_date(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
   tb_checked *f = sqlite3_user_data(ctx);
-  int outside = argc <= f->first_time;
+  int reads_clock = argc <= f->first_time;
   for (int i = f->first_time; i < argc; i++) {
     sqlite3_value *v = argv[i];
     if (too_fine(v)) { sqlite3_result_error(ctx, "CPUs may round this date differently: write its numbers with at most three decimals", -1); return; }
     if (i < f->first_time + f->times)
-      outside |= spells(v, "now") || spells(v, "subsec") || spells(v, "subsecond");
+      reads_clock |= spells(v, "now") || spells(v, "subsec") || spells(v, "subsecond");
     else
-      outside |= spells(v, "localtime") || spells(v, "utc");
+      reads_clock |= spells(v, "localtime") || spells(v, "utc");
   }
-  if (outside) { sqlite3_result_error(ctx, TB_WALL_CLOCK, -1); return; }
+  if (reads_clock) {
+    f->conn->saw_clock = 1;
+    sqlite3_result_error(ctx, TB_WALL_CLOCK, -1);
+    return;
+  }
   run_original(ctx, f, argc, argv);
 }
 

@@ -39,14 +39,15 @@ static int collect(sqlite3_stmt *s, tb_rows *out, i64 max_bytes) {
 
 int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times, const char *bytes, tb_rows *out, i64 max_bytes) {
   int rc = SQLITE_OK;
-  c->saw_last_rowid = 0;
+  c->saw_last_rowid = c->saw_clock = 0;
   for (i64 n = 0; n < times && !rc; n++) {
     for (int i = 0; i < argc && !rc; i++) rc = bind(s, i + 1, *args++, bytes);
     while (!rc && (rc = sqlite3_step(s)) == SQLITE_ROW) rc = out ? collect(s, out, max_bytes) : SQLITE_OK;
     if (rc == SQLITE_DONE) rc = SQLITE_OK;
     sqlite3_reset(s);
   }
-  return c->saw_last_rowid ? TB_LAST_ROWID : rc;
+  if (c->saw_last_rowid) return TB_LAST_ROWID;
+  return rc && c->saw_clock ? TB_READ_CLOCK : rc;
 }
 
 int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count, const tb_cell *rows, i64 row_count, i64 width, const char *bytes) {

@@ -13,6 +13,7 @@ enum {
   TB_KEEP = 0,            // a cell kind: leave the stored value alone
   TB_TOO_MANY_ROWS = -1,  // result codes beside SQLite's
   TB_LAST_ROWID = -2,
+  TB_READ_CLOCK = -3,
 };
 
 #define TB_WALL_CLOCK "the wall clock and the local time zone differ between peers: use time.uptime or time.tick"
@@ -49,7 +50,9 @@ struct tb_conn {
   i64 tick, every, hz;
 
   i64 steps_left;
-  int trusted, listing, saw_last_rowid;
+  int saw_last_rowid, saw_clock;  // what the running statement did, for tb_run's result
+  int trusted;                    // pragmas are allowed
+  int listing;                    // the authorizer adds to accesses
   tb_buffer accesses;
 
   const tb_cell *feed, *feed_row, *feed_last;  // rows for a bulk UPDATE, sorted by their first cell

@@ -9,11 +9,13 @@ import (
 
 // Result codes that callers tell apart.
 const (
+	CodeError       = 1
 	CodeNoMemory    = 7
 	CodeInterrupt   = 9
 	CodeFull        = 13
 	CodeTooManyRows = C.TB_TOO_MANY_ROWS
 	CodeLastRowID   = C.TB_LAST_ROWID
+	CodeReadClock   = C.TB_READ_CLOCK
 )
 
 // Error is a failure that SQLite reported.
@@ -30,13 +32,15 @@ func (c *Conn) failure(code C.int) error {
 	case 0:
 		return nil
 	case CodeTooManyRows:
-		return &Error{CodeTooManyRows, "the result is too large", -1}
+		return &Error{Code: CodeTooManyRows, Message: "the result is too large", Offset: -1}
 	case CodeLastRowID:
-		return &Error{CodeLastRowID, "the highest rowid was used", -1}
+		return &Error{Code: CodeLastRowID, Message: "the highest rowid was used", Offset: -1}
+	case CodeReadClock:
+		return &Error{Code: CodeReadClock, Message: WallClock, Offset: -1}
 	case CodeNoMemory:
-		return &Error{CodeNoMemory, "out of memory", -1}
+		return &Error{Code: CodeNoMemory, Message: "out of memory", Offset: -1}
 	}
-	return &Error{int(code), C.GoString(C.sqlite3_errmsg(c.c.db)), int(C.sqlite3_error_offset(c.c.db))}
+	return &Error{Code: int(code), Message: C.GoString(C.sqlite3_errmsg(c.c.db)), Offset: int(C.sqlite3_error_offset(c.c.db))}
 }
 
 // Stmt is a prepared statement.
@@ -64,7 +68,7 @@ func (c *Conn) Prepare(sql string) (*Stmt, []Access, error) {
 	// SQLite would ignore the rest in silence, and on every peer alike.
 	if used := int(uintptr(unsafe.Pointer(tail)) - uintptr(unsafe.Pointer(text))); s == nil || used != len(sql) {
 		C.sqlite3_finalize(s)
-		return nil, nil, &Error{1, "expected exactly one statement", used}
+		return nil, nil, &Error{Code: CodeError, Message: "expected exactly one statement", Offset: used}
 	}
 	stmt := &Stmt{conn: c, s: s, ReadOnly: C.sqlite3_stmt_readonly(s) != 0}
 	for i := range C.sqlite3_column_count(s) {

@@ -193,10 +193,9 @@ func (s *Store) locate(st *Statement, err error) error {
 	if !ok {
 		return &sqltext.LineError{Line: st.Line, Err: err}
 	}
-	if failure.Message == sqlite.WallClock {
-		err = guard.Refuse("this date", sqlite.WallClock)
-	}
 	switch failure.Code {
+	case sqlite.CodeReadClock:
+		err = guard.Refuse("this date", sqlite.WallClock)
 	case sqlite.CodeInterrupt:
 		if reason := s.Stopped(); reason != nil {
 			err = reason
