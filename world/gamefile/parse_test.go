@@ -47,7 +47,8 @@ func play(t *testing.T, file string) string {
 	for range 4 {
 		testkit.Must(t, w.Step(t.Context(), world.Input{Action: "jump"}))
 	}
-	return fmt.Sprintln(g.Name, g.Hz, g.Width, g.Height, g.MinPlayers, g.MaxPlayers, g.Bindings, g.Pointer, len(g.Draw), len(g.Bots), w.Hash(), g.Identity())
+	settings := fmt.Sprint(g.Hz, g.Width, g.Height, g.MinPlayers, g.MaxPlayers, g.Bindings, g.Pointer)
+	return fmt.Sprintln(g.Name, settings, len(g.Draw), len(g.Bots), w.Hash(), g.Identity())
 }
 
 func TestFilesAsPeopleSaveThemGiveTheSameGame(t *testing.T) {
@@ -57,12 +58,17 @@ func TestFilesAsPeopleSaveThemGiveTheSameGame(t *testing.T) {
 		text, _ := unicode.UTF16(order, mark).NewEncoder().String(strings.ReplaceAll(sample, "\n", "\r\n"))
 		return text
 	}
+	respaced := strings.NewReplacer("-- @hz ", "\t--@hz\t ", "-- @draw", "  ---\u00a0 @draw  ", "every 2", " every  2 -- slowly")
 	for name, file := range map[string]string{
 		"CRLF": strings.ReplaceAll(sample, "\n", "\r\n"), "CR": strings.ReplaceAll(sample, "\n", "\r"), "BOM": "\ufeff" + sample,
 		"UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
 		"UTF-16 without a mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"UTF-16BE, no mark":     utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"CR CR LF":              strings.ReplaceAll(sample, "\n", "\r\r\n"),
+		"two marks":             "\ufeff\ufeff" + sample,
+		"Ctrl-Z":                sample + "\x1a",
 		"case":                  strings.NewReplacer("@system", "@SYSTEM", "every", "Every", "@hz", "@Hz").Replace(sample),
-		"spacing":               strings.NewReplacer("-- @hz ", "\t--@hz\t ", "-- @draw", "  ---\u00a0 @draw  ", "every 2", " every  2 -- slowly").Replace(sample),
+		"spacing":               respaced.Replace(sample),
 		"space at line ends":    strings.NewReplacer("(\n", "( \t\n", "home\n", "home  \n").Replace(sample),
 		"title":                 "-- My game, by me@example.org\n/* v2\n-- @hz 1 */\n\n" + sample,
 		"no last semicolon":     strings.NewReplacer("action;\n", "action", "rand());", "rand())").Replace(sample),
@@ -86,6 +92,7 @@ func TestBadFilesGetAClearError(t *testing.T) {
 		"-- @bind Spcae jump":                     `g.sql:1: unknown key "Spcae"`,
 		"-- @setup\nSELECT 'a;\n-- @draw":         "g.sql:2: this ' opens something that is never closed",
 		"-- @setup\nSELECT 'caf\xe9'":             "g.sql:2: this line is not UTF-8",
+		"\ufeff-- @setup\nSELECT 'caf\xe9'":       "g.sql:2: this line is not UTF-8",
 		"SQLite format 3\x00":                     "not a text file",
 		"":                                        "g.sql: the file holds no game",
 		strings.Repeat("\n", gamefile.MaxBytes+1): "at most 4 MiB",
@@ -93,7 +100,9 @@ func TestBadFilesGetAClearError(t *testing.T) {
 		_, err := gamefile.Parse("g.sql", []byte(file))
 		testkit.ErrorHas(t, err, want)
 	}
-	_, err := gamefile.Load("absent.sql")
+	_, err := gamefile.Parse("g.sql", []byte("\xff\xfe"+strings.Repeat("\x00\x4e", gamefile.MaxBytes/3+1))) // too large only as UTF-8
+	testkit.ErrorHas(t, err, "at most 4 MiB")
+	_, err = gamefile.Load("absent.sql")
 	testkit.Equal(t, "is not found", errors.Is(err, os.ErrNotExist), true)
 }
 

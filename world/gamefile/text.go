@@ -1,50 +1,39 @@
 package gamefile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/tickbase/tickbase/world"
+	"golang.org/x/text/transform"
 )
 
-// MaxBytes is the size of the largest game file.
-const MaxBytes = 4 << 20
+var errTooLarge = fmt.Errorf("a game file may have at most %d MiB: generate large data in the setup instead", MaxBytes>>20)
 
-// Load reads the game in a file.
-func Load(path string) (world.Game, error) {
-	var data []byte
-	file, err := os.Open(path)
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(file, MaxBytes+1))
-		err = errors.Join(err, file.Close())
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return world.Game{}, &world.Error{File: path, Err: cause.Err}
-	}
-	return Parse(path, data)
-}
+// lineEnds makes every system's checkout the same game. CR CR LF is a CRLF file that was converted twice.
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
 // decode turns a file as people save it into UTF-8 with LF line endings.
 // On failure it returns the line at fault, if there is one.
+//
+// What it does beyond the decoding stays because files that load with a
+// released version need it, and must remain the same game.
 func decode(data []byte) (text string, line int, err error) {
-	if order, wide := byteOrder(data); wide && len(data) <= MaxBytes {
-		if data, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
-			return "", 0, fmt.Errorf("damaged UTF-16: %w", err)
-		}
-	}
 	if len(data) > MaxBytes {
-		return "", 0, fmt.Errorf("a game file may have at most %d MiB: generate large data in the setup instead", MaxBytes>>20)
+		return "", 0, errTooLarge
 	}
-	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(data))
-	text = strings.TrimRight(strings.TrimLeft(text, "\ufeff"), "\x1a") // a byte order mark, and DOS's end mark
+	text, _, err = transform.String(unicode.BOMOverride(unmarked(data)), string(data))
+	if err != nil {
+		return "", 0, err
+	}
+	if len(text) > MaxBytes { // UTF-16 can grow, and a joiner must be able to parse the text in its turn
+		return "", 0, errTooLarge
+	}
+	text = lineEnds.Replace(text)
+	text = strings.TrimLeft(text, "\ufeff") // a tool that converts a file may put its mark before the old one
+	text = strings.TrimRight(text, "\x1a")  // Windows' copy command ends joined files with Ctrl-Z
 	for i, content := range strings.Split(text, "\n") {
 		if strings.Contains(content, "\x00") {
 			return "", i + 1, errors.New("this is not a text file")
@@ -56,14 +45,14 @@ func decode(data []byte) (text string, line int, err error) {
 	return text, 0, nil
 }
 
-// byteOrder recognises UTF-16 by its mark, or by the NUL in its first character.
-func byteOrder(data []byte) (order unicode.Endianness, wide bool) {
+// unmarked is the decoder for a file without a byte order mark.
+// A game starts with an ASCII character, which in UTF-16 has one NUL byte.
+func unmarked(data []byte) transform.Transformer {
 	switch {
-	case len(data) < 2:
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}) || data[0] != 0 && data[1] == 0:
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}) || data[0] == 0 && data[1] != 0:
-		return unicode.BigEndian, true
+	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
 	}
-	return order, false
+	return transform.Nop // the decoder of UTF-8 would replace bad bytes, which must be an error
 }
