@@ -27,7 +27,8 @@ const (
 	// unitsPerTick counts nanoseconds × hz × thousandths of speed, so that
 	// every rate is a whole number and no remainder is ever lost.
 	unitsPerTick = int64(time.Second) * speedScale
-	running      = math.MaxInt64
+	// never is the last tick of a clock with no pause ahead.
+	never = math.MaxInt64
 )
 
 // Clock counts fixed-length ticks. It is not safe for concurrent use.
@@ -45,7 +46,7 @@ func New(hz int) (*Clock, error) {
 	if hz < 1 || hz > MaxHz {
 		return nil, fmt.Errorf("rate %d is %w: use 1 to %d ticks a second", hz, ErrRange, MaxHz)
 	}
-	return &Clock{hz: int64(hz), speed: speedScale, until: running}, nil
+	return &Clock{hz: int64(hz), speed: speedScale, until: never}, nil
 }
 
 // CheckSpeed returns the error that [Clock.SetSpeed] would.
@@ -106,10 +107,13 @@ func (c *Clock) UntilNext() (time.Duration, bool) {
 }
 
 // Pause stops the clock at the current tick.
-func (c *Clock) Pause() { c.until, c.owed = c.tick, 0 }
+func (c *Clock) Pause() {
+	c.until = c.tick
+	c.owed = 0
+}
 
 // Resume lets the clock run without end.
-func (c *Clock) Resume() { c.until = running }
+func (c *Clock) Resume() { c.until = never }
 
 // Step runs that many more ticks at the current speed and then pauses. Steps
 // add up. From a pause, the first tick is owed at once.
@@ -120,7 +124,7 @@ func (c *Clock) Step(ticks int64) error {
 	if c.Paused() {
 		c.owed, c.units = 1, 0
 	}
-	if c.until == running {
+	if c.until == never {
 		c.until = c.tick
 	}
 	c.until += ticks
@@ -149,7 +153,7 @@ func (c *Clock) PauseAt(tick int64) {
 func (c *Clock) Tick() int64 { return c.tick }
 
 // Until is the last tick that will run. It is false while no pause is ahead.
-func (c *Clock) Until() (int64, bool) { return c.until, c.until != running }
+func (c *Clock) Until() (int64, bool) { return c.until, c.until != never }
 
 // Time is the simulated time in seconds. It is computed, so it cannot drift.
 func (c *Clock) Time() float64 { return Seconds(c.tick, int(c.hz)) }

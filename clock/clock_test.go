@@ -47,7 +47,8 @@ func TestTicksDoNotDependOnSlicing(t *testing.T) {
 			}
 		}
 		want := new(big.Int).Mul(big.NewInt(total), big.NewInt(hz*milli))
-		if want.Div(want, big.NewInt(1e12)); c.Tick() != want.Int64() {
+		want.Div(want, big.NewInt(1e12))
+		if c.Tick() != want.Int64() {
 			t.Fatalf("ran %d ticks, want %v", c.Tick(), want)
 		}
 	})

@@ -19,7 +19,7 @@ func Spread(intervals ...int) ([]Schedule, error) {
 		if every < 1 || every > MaxInterval {
 			return nil, fmt.Errorf("interval %d is %w: use 1 to %d ticks", every, ErrRange, MaxInterval)
 		}
-		schedules[i] = Schedule{int64(every), seen[every] % int64(every)}
+		schedules[i] = Schedule{every: int64(every), offset: seen[every] % int64(every)}
 		seen[every]++
 	}
 	return schedules, nil

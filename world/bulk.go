@@ -38,13 +38,16 @@ func (l *loop) read(turn clock.Turn) error {
 	return err
 }
 
+// scan fills the grid from the pages. It is false if a table or a row needs SQLite.
 func (l *loop) scan(image []byte, turn clock.Turn) bool {
-	cursors, width := make([]*btree.Cursor, len(l.components)), 1
+	cursors := make([]*btree.Cursor, len(l.components))
+	width := 1 // the id comes first
 	for i, comp := range l.components {
 		if comp.root == 0 {
 			return false
 		}
-		cursors[i], width = btree.NewCursor(image, comp.root, comp.stored, width), width+len(comp.fields)
+		cursors[i] = btree.NewCursor(image, comp.root, comp.stored, width)
+		width += len(comp.fields)
 	}
 	out := l.scanned.Reset()
 entities:
@@ -70,7 +73,7 @@ entities:
 			}
 		}
 	}
-	l.grid = grid{out.Cells, width, out.Bytes()}
+	l.grid = grid{cells: out.Cells, width: width, bytes: out.Bytes()}
 	return true
 }
 
@@ -87,7 +90,7 @@ func (l *loop) writeBack(comp *component, items span, firstColumn int) error {
 	if err := db.Prepare(st); err != nil {
 		return err
 	}
-	if err := l.ctx.permits(st); err != nil { // its triggers are the game's
+	if err := l.ctx.permits(st); err != nil { // the statement is Tickbase's own, but it may fire the game's triggers
 		return err
 	}
 	return l.ctx.failed(db.RunFed(st, &l.ranges, &l.feed, l.grid.width))
@@ -96,14 +99,17 @@ func (l *loop) writeBack(comp *component, items span, firstColumn int) error {
 // collectChanges turns a component's part of the grid into the feed for its
 // UPDATE, in place, and puts the ids of the changed rows in ranges.
 func (l *loop) collectChanges(fields []field, items span, firstColumn int) update {
-	g, u := l.grid, update{firstColumn: firstColumn, all: math.MaxUint64}
+	g := l.grid
+	u := update{firstColumn: firstColumn, all: math.MaxUint64}
 	l.feed.Reset().Cells = g.cells
 	ranges := l.ranges.Reset()
 	var lastID uint64
 	for row := range g.len() {
 		cells := g.cells[row*g.width:]
-		id, changed := &cells[0], items.changes(row, fields, cells[firstColumn:], g.bytes, &l.feed)
-		if id.Kind = sqlite.Keep; changed == 0 {
+		id := &cells[0]
+		changed := items.changes(row, fields, cells[firstColumn:], g.bytes, &l.feed)
+		if changed == 0 {
+			id.Kind = sqlite.Keep
 			continue
 		}
 		id.Kind = sqlite.Integer
@@ -113,18 +119,22 @@ func (l *loop) collectChanges(fields []field, items span, firstColumn int) updat
 		} else {
 			ranges.Add(*id, *id)
 		}
-		lastID, u.some, u.all = id.Bits, u.some|changed, u.all&changed
+		lastID = id.Bits
+		u.some |= changed
+		u.all &= changed
 	}
 	return u
 }
 
-// changes replaces the cells that an item was read from by its new values, or by Keep, and returns the set of changed fields.
+// changes replaces the cells that an item was read from by its new values, or by Keep.
+// It returns a bit for each field that changed.
 func (s span) changes(row int, fields []field, cells []sqlite.Cell, bytes string, feed *sqlite.Values) (changed uint64) {
 	cells = cells[:len(fields)]
 	for i := range fields {
 		f, cell := &fields[i], &cells[i]
 		if f.kind != reflect.Float64 || cell.Kind != sqlite.Float {
-			if *cell = f.change(s.at(row, f), *cell, bytes, feed); cell.Kind == sqlite.Keep {
+			*cell = f.change(s.at(row, f), *cell, bytes, feed)
+			if cell.Kind == sqlite.Keep {
 				continue
 			}
 		} else if bits := *(*uint64)(s.at(row, f)); bits != cell.Bits { // the common case, without a call
@@ -133,7 +143,7 @@ func (s span) changes(row int, fields []field, cells []sqlite.Cell, bytes string
 			cell.Kind = sqlite.Keep
 			continue
 		}
-		changed |= 1 << (i & (maxFields - 1))
+		changed |= 1 << (i & (maxFields - 1)) // the mask spares the compiler a check of the shift
 	}
 	return changed
 }

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -19,7 +20,7 @@ const (
 
 // component is a struct type matched to its table.
 type component struct {
-	schema  uint64
+	schema  uint64 // the store's SchemaSerial when they were matched
 	table   string // quoted, like columns
 	fields  []field
 	columns []string
@@ -69,11 +70,12 @@ func (sc *scope) component(t reflect.Type) (*component, error) {
 		comp.stored = append(comp.stored, i)
 	}
 	if !slices.ContainsFunc(columns, func(c store.Column) bool { return c.Generated }) {
-		if comp.root, err = db.RowidRoot(table); err != nil {
+		comp.root, err = db.RowidRoot(table)
+		if err != nil {
 			return nil, err
 		}
 	}
-	comp.writeSQL()
+	comp.composeSQL()
 	sc.w.components[t] = comp
 	return comp, nil
 }
@@ -109,18 +111,17 @@ func (f *field) suits(declared string) bool {
 	return has("INT") || !has("CHAR", "CLOB", "TEXT")
 }
 
-func (c *component) writeSQL() {
-	names, marks, sets := "entity_id", "?", "entity_id = entity_id"
+func (c *component) composeSQL() {
+	names, marks := "entity_id", "?"
 	var assignments []string
 	for i, column := range c.columns {
 		if !c.fields[i].isID {
-			names, marks = names+", "+column, marks+", ?"
+			names += ", " + column
+			marks += ", ?"
 			assignments = append(assignments, column+" = excluded."+column)
 		}
 	}
-	if len(assignments) > 0 {
-		sets = strings.Join(assignments, ", ")
-	}
+	sets := cmp.Or(strings.Join(assignments, ", "), "entity_id = entity_id") // a component may have no fields
 	c.get = fmt.Sprintf("SELECT %s FROM %s WHERE entity_id = ?", strings.Join(append([]string{"entity_id"}, c.columns...), ", "), c.table)
 	c.upsert = fmt.Sprintf("INSERT INTO %s(%s) VALUES (%s) ON CONFLICT(entity_id) DO UPDATE SET %s", c.table, names, marks, sets)
 	c.remove = fmt.Sprintf("DELETE FROM %s WHERE entity_id = ?", c.table)
@@ -146,13 +147,15 @@ func (c *component) updateSQL(u update) string {
 		}
 	}
 	slices.SortFunc(changed, func(a, b int) int { return c.stored[a] - c.stored[b] })
-	sets, call := make([]string, len(changed)), "tickbase_first(entity_id, "
+	sets := make([]string, len(changed))
+	call := "tickbase_first(entity_id, "
 	for n, i := range changed {
 		stored := ""
 		if u.all&(1<<i) == 0 {
 			stored = ", " + c.columns[i]
 		}
-		sets[n], call = fmt.Sprintf("%s = %s%d%s)", c.columns[i], call, u.firstColumn+i, stored), "tickbase_next("
+		sets[n] = fmt.Sprintf("%s = %s%d%s)", c.columns[i], call, u.firstColumn+i, stored)
+		call = "tickbase_next("
 	}
 	sql := fmt.Sprintf("UPDATE %s SET %s WHERE entity_id BETWEEN ? AND ?", c.table, strings.Join(sets, ", "))
 	if u.gaps {
@@ -168,7 +171,8 @@ func (c *component) updateSQL(u update) string {
 // joinSQL selects the id and all fields of the entities that have every component.
 // The first drives the join, so that a game can name the rarest first.
 func joinSQL(components []*component, byTurn bool) string {
-	columns, from := "t0.entity_id", components[0].table+" AS t0"
+	columns := "t0.entity_id"
+	from := components[0].table + " AS t0"
 	for i, c := range components {
 		for _, column := range c.columns {
 			columns += fmt.Sprintf(", t%d.%s", i, column)

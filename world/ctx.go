@@ -9,7 +9,7 @@ import (
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
-// Ctx is a Go system's hold on the world, valid until the system returns.
+// Ctx is a Go system's access to the world, valid until the system returns.
 // Only the system's goroutine may use it, except that the function of a
 // [ParEach] may read through it.
 type Ctx struct {
@@ -77,10 +77,11 @@ func (c *Ctx) Turns(n int) Turn {
 		schedule = every[0]
 	}
 	group, err := schedule.Turn(c.tick, n)
-	return Turn{group, clock.Seconds(int64(n)*int64(c.every), c.w.game.Hz), err}
+	return Turn{group: group, dt: clock.Seconds(int64(n)*int64(c.every), c.w.game.Hz), err: err}
 }
 
-// Dt is SQL's turn_dt: the seconds between two turns of an entity. It panics for [All], which belongs to no system: use [Ctx.Dt].
+// Dt is SQL's turn_dt: the seconds between two turns of an entity.
+// It panics for [All], which belongs to no system: use [Ctx.Dt].
 func (t Turn) Dt() float64 {
 	if t == All {
 		panic("world.All has no Dt: use ctx.Dt()")
@@ -163,7 +164,8 @@ func Get[T Component](r Reader, id int64) (value T, found bool, err error) {
 		return value, false, err
 	}
 	rows := &sc.w.rows
-	if err = sc.run(sc.w.store.Cached(comp.get), []any{id}, rows, nil); err != nil || rows.Len() == 0 {
+	err = sc.run(sc.w.store.Cached(comp.get), []any{id}, rows, nil)
+	if err != nil || rows.Len() == 0 {
 		return value, false, err
 	}
 	one := make([]T, 1)

@@ -60,11 +60,12 @@ func (d *Derived[T]) Get(r Reader) (value T, err error) {
 	inner := &scope{w: sc.w, readOnly: true, inTick: sc.inTick, derivedFrom: &d.from}
 	value, err = d.build(inner)
 	if inner.fatal != nil {
-		sc.fatal, err = inner.fatal, inner.fatal
+		sc.fatal = inner.fatal
+		err = inner.fatal
 	}
 	inner.fatal = errExpired
 	if err == nil {
-		sc.w.derived[&d.from] = derivedValue{hash, value}
+		sc.w.derived[&d.from] = derivedValue{hash: hash, value: value}
 	}
 	return value, err
 }

@@ -72,8 +72,10 @@ func each2[A, B any](c *Ctx, turn Turn, parallel bool, visit func(Entity, *A, *B
 }
 
 func each3[A, B, C any](c *Ctx, turn Turn, parallel bool, visit func(Entity, *A, *B, *C)) error {
-	return c.gather(turn, []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]()}, func(l *loop, n int) error {
+	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]()}
+	return c.gather(turn, types, func(l *loop, n int) error {
 		first, second, third := make([]A, n), make([]B, n), make([]C, n)
-		return l.run(parallel, func(e Entity, i int) { visit(e, &first[i], &second[i], &third[i]) }, spanOf(first), spanOf(second), spanOf(third))
+		visitRow := func(e Entity, i int) { visit(e, &first[i], &second[i], &third[i]) }
+		return l.run(parallel, visitRow, spanOf(first), spanOf(second), spanOf(third))
 	})
 }

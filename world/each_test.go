@@ -33,7 +33,8 @@ func TestMovementInGoEqualsMovementInSQL(t *testing.T) {
 func TestTurnsAndRandMatchSQL(t *testing.T) {
 	setup := movers(40) + "INSERT INTO entity(id) VALUES (-3); INSERT INTO Position VALUES (-3, 0, 0, 0)"
 	inSQL := fromGo(t, setup, world.SQL("s", `
-		UPDATE Position SET x = x + turn_dt(8), y = rand(entity_id * 1.0, 'é', 0.5, NULL, x'00ff', 1, -0.0) WHERE turn(8, entity_id)`).Every(10))
+		UPDATE Position SET x = x + turn_dt(8), y = rand(entity_id * 1.0, 'é', 0.5, NULL, x'00ff', 1, -0.0)
+		WHERE turn(8, entity_id)`).Every(10))
 	inGo := fromGo(t, setup, world.Go("s", func(c *world.Ctx) error {
 		turn := c.Turns(8)
 		return world.ParEach(c, turn, func(e world.Entity, p *Position) {
@@ -114,7 +115,8 @@ func TestOnlyChangedFieldsAreWrittenBack(t *testing.T) {
 			})
 		})
 	must(t, err)
-	expect(t, w, "SELECT entity_id, quote(name), quote(leg_count), temper, tame, quote(weight), quote(chip) FROM pet", "1,NULL,4.0,8,7,3,'text' 2,'',201,-9,1,NULL,X'01'")
+	const stored = "SELECT entity_id, quote(name), quote(leg_count), temper, tame, quote(weight), quote(chip) FROM pet"
+	expect(t, w, stored, "1,NULL,4.0,8,7,3,'text' 2,'',201,-9,1,NULL,X'01'")
 }
 
 func TestSpawnAddRemoveAndNestedQueries(t *testing.T) {
@@ -125,7 +127,9 @@ func TestSpawnAddRemoveAndNestedQueries(t *testing.T) {
 			world.Each2(c, world.All, func(outer world.Entity, _ *Tagged, _ *Position) {
 				ids, err := world.Select[int64](c, "SELECT entity_id FROM Position WHERE entity_id != ?", outer.ID)
 				must(t, err)
-				must(t, world.Each(c, world.All, func(inner world.Entity, _ *Pet) { must(t, c.Exec("INSERT INTO pair VALUES (?, ?)", ids[0], inner.ID)) }))
+				must(t, world.Each(c, world.All, func(inner world.Entity, _ *Pet) {
+					must(t, c.Exec("INSERT INTO pair VALUES (?, ?)", ids[0], inner.ID))
+				}))
 			}))
 	})
 	must(t, err)
@@ -150,8 +154,12 @@ func TestAStructThatDoesNotMatchItsTableNamesTheField(t *testing.T) {
 		setup += "CREATE TABLE " + table + "(" + component + ", n INTEGER); INSERT INTO " + table + " VALUES (1, 300);"
 	}
 	for want, run := range map[string]func(*world.Ctx) error{
-		"Extra.Hunger has no column": visitAll[Extra], "Typed.N is a string": visitAll[Typed], "Narrow.N is a int8, and cannot hold 300": visitAll[Narrow],
-		"Nested.N is a []int": visitAll[Nested], "Missing has no table": visitAll[Missing], "entity_id INTEGER PRIMARY KEY": visitAll[Keyless],
+		"Extra.Hunger has no column":              visitAll[Extra],
+		"Typed.N is a string":                     visitAll[Typed],
+		"Narrow.N is a int8, and cannot hold 300": visitAll[Narrow],
+		"Nested.N is a []int":                     visitAll[Nested],
+		"Missing has no table":                    visitAll[Missing],
+		"entity_id INTEGER PRIMARY KEY":           visitAll[Keyless],
 		"column b has no field": func(c *world.Ctx) error {
 			_, err := world.Select[struct{ A int }](c, "SELECT 1 AS a, 2 AS b")
 			return err
@@ -187,7 +195,12 @@ func TestDerivedDataFollowsItsTables(t *testing.T) {
 	expect(t, w, "SELECT v FROM seen", "0 0 5 5 5")
 	testkit.Equal(t, "builds", builds, 4)
 
-	for sql, want := range map[string]string{"SELECT tick FROM time": "name that table", "SELECT total(v) FROM wall JOIN seen USING (v)": "reading seen", "SELECT rand()": "more than the tables", "DELETE FROM wall": "only read"} {
+	for sql, want := range map[string]string{
+		"SELECT tick FROM time":                         "name that table",
+		"SELECT total(v) FROM wall JOIN seen USING (v)": "reading seen",
+		"SELECT rand()":                                 "more than the tables",
+		"DELETE FROM wall":                              "only read",
+	} {
 		impure := world.Derive(func(r world.Reader) ([]float64, error) { return world.Select[float64](r, sql) }, "wall")
 		errorHas(t, w.View(background, func(v *world.View) error { _, err := impure.Get(v); return err }), want)
 	}
@@ -231,22 +244,31 @@ func TestALoopSeesWhatAQuerySees(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)) // even odds, where rapid favours the first
 		pick := func(options ...string) string { return options[random.IntN(len(options))] }
-		ids := "(WITH RECURSIVE n(i) AS (SELECT -300 UNION ALL SELECT i + 1 FROM n LIMIT " + pick("0", "1500", "1500", "1500") + ") SELECT i * " + pick("1", "7", "1e15") + " AS id FROM n)"
+		count, stride := pick("0", "1500", "1500", "1500"), pick("1", "7", "1e15")
+		ids := "(WITH RECURSIVE n(i) AS (SELECT -300 UNION ALL SELECT i + 1 FROM n LIMIT " + count + ") SELECT i * " + stride + " AS id FROM n)"
 		setup := "CREATE TABLE a(skipped, s, entity_id INTEGER PRIMARY KEY, n)" + pick("", "", "", " WITHOUT ROWID") + ";" +
-			"CREATE TABLE b(entity_id INTEGER PRIMARY KEY" + pick("", "", "", ", v AS (1)") + ");" +
-			"INSERT INTO a SELECT 'x', iif(rand(id) < 0.5, hex(randomblob(" + pick("1", "9", "90", "90", "90", "3000") + ")), NULL), id, random() >> (abs(random()) % 64) FROM " + ids + ";" +
-			"INSERT INTO b(entity_id) SELECT id FROM " + ids + "; ALTER TABLE b ADD COLUMN f REAL DEFAULT 2.5;" + pick("", "UPDATE b SET f = rand();", "UPDATE b SET f = iif(rand(entity_id) < 0.5, 3, rand());", "UPDATE b SET f = 1;")
-		thin := "DELETE FROM a WHERE rand(entity_id) < " + pick("0", "0.5", "0.99") + "; DELETE FROM b WHERE rand(entity_id, 1) < " + pick("0", "0.5", "0.99")
+			"CREATE TABLE b(entity_id INTEGER PRIMARY KEY" + pick("", "", "", ", v AS (1)") + ");"
+		text := "iif(rand(id) < 0.5, hex(randomblob(" + pick("1", "9", "90", "90", "90", "3000") + ")), NULL)"
+		setup += "INSERT INTO a SELECT 'x', " + text + ", id, random() >> (abs(random()) % 64) FROM " + ids + ";" +
+			"INSERT INTO b(entity_id) SELECT id FROM " + ids + "; ALTER TABLE b ADD COLUMN f REAL DEFAULT 2.5;" +
+			pick("", "UPDATE b SET f = rand();", "UPDATE b SET f = iif(rand(entity_id) < 0.5, 3, rand());", "UPDATE b SET f = 1;")
+		thin := "DELETE FROM a WHERE rand(entity_id) < " + pick("0", "0.5", "0.99") + ";" +
+			"DELETE FROM b WHERE rand(entity_id, 1) < " + pick("0", "0.5", "0.99")
 		turns := rapid.IntRange(1, 3).Draw(t, "turns")
-		w, err := world.New(background, world.Game{Name: "g", Setup: setup, Systems: []world.System{world.SQL("thin", thin), world.Go("compare", func(c *world.Ctx) error {
-			want, err := world.Select[joined](c, "SELECT entity_id, n, s, f FROM a JOIN b USING (entity_id) WHERE turn(?, entity_id) ORDER BY 1", turns)
+		compare := func(c *world.Ctx) error {
+			const query = "SELECT entity_id, n, s, f FROM a JOIN b USING (entity_id) WHERE turn(?, entity_id) ORDER BY 1"
+			want, err := world.Select[joined](c, query, turns)
 			var got []joined
-			err = errors.Join(err, world.Each2(c, c.Turns(turns), func(_ world.Entity, a *A, b *B) { got = append(got, joined{a.EntityID, a.N, a.S, b.F}) }))
+			err = errors.Join(err, world.Each2(c, c.Turns(turns), func(_ world.Entity, a *A, b *B) {
+				got = append(got, joined{EntityID: a.EntityID, N: a.N, S: a.S, F: b.F})
+			}))
 			if !slices.Equal(got, want) {
 				return fmt.Errorf("the loop saw %d rows, the query %d, or they differ", len(got), len(want))
 			}
 			return err
-		})}}, world.Options{})
+		}
+		systems := []world.System{world.SQL("thin", thin), world.Go("compare", compare)}
+		w, err := world.New(background, world.Game{Name: "g", Setup: setup, Systems: systems}, world.Options{})
 		must(t, err)
 		defer w.Close()
 		steps(t, w, 1)
@@ -255,8 +277,11 @@ func TestALoopSeesWhatAQuerySees(t *testing.T) {
 
 func TestWriteBackCopesWithFieldOrderTriggersAndVanishedRows(t *testing.T) {
 	type Swapped struct{ B, A int }
-	for _, trigger := range []string{"", "CREATE TRIGGER g BEFORE UPDATE ON Swapped WHEN old.a = 4 BEGIN DELETE FROM Swapped WHERE a = 5; END"} {
-		w, err := once(t, "CREATE TABLE Swapped(entity_id INTEGER PRIMARY KEY, a, b); INSERT INTO Swapped SELECT value, value, 0 FROM json_each('[1,2,3,4,5,6,90]');"+trigger,
+	const setup = `CREATE TABLE Swapped(entity_id INTEGER PRIMARY KEY, a, b);
+		INSERT INTO Swapped SELECT value, value, 0 FROM json_each('[1,2,3,4,5,6,90]');`
+	const deletesNext = "CREATE TRIGGER g BEFORE UPDATE ON Swapped WHEN old.a = 4 BEGIN DELETE FROM Swapped WHERE a = 5; END"
+	for _, trigger := range []string{"", deletesNext} {
+		w, err := once(t, setup+trigger,
 			func(c *world.Ctx) error {
 				return world.Each(c, world.All, func(e world.Entity, s *Swapped) {
 					if e.ID != 3 {
@@ -278,7 +303,9 @@ func TestALoopOverThreeComponentsWritesEachBack(t *testing.T) {
 		w, err := once(t, movers(5)+pets+"INSERT INTO pet(entity_id) VALUES (2), (3); DELETE FROM Velocity WHERE entity_id = 3",
 			func(c *world.Ctx) error { return each(c, world.All, set) })
 		must(t, err)
-		expect(t, w, "SELECT entity_id FROM pet WHERE leg_count = 4 UNION ALL SELECT entity_id FROM Position WHERE x = 1 UNION ALL SELECT entity_id FROM Velocity WHERE z = 2", "2 2 2")
+		expect(t, w, `SELECT entity_id FROM pet WHERE leg_count = 4
+			UNION ALL SELECT entity_id FROM Position WHERE x = 1
+			UNION ALL SELECT entity_id FROM Velocity WHERE z = 2`, "2 2 2")
 	}
 }
 

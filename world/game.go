@@ -68,7 +68,9 @@ type Binding struct {
 }
 
 func (g Game) withDefaults() Game {
-	g.Hz, g.Width, g.Height = cmp.Or(g.Hz, DefaultHz), cmp.Or(g.Width, defaultWidth), cmp.Or(g.Height, defaultHeight)
+	g.Hz = cmp.Or(g.Hz, DefaultHz)
+	g.Width = cmp.Or(g.Width, defaultWidth)
+	g.Height = cmp.Or(g.Height, defaultHeight)
 	return g
 }
 

@@ -22,8 +22,10 @@ var tableKinds = []string{
 func drawEdit(t *rapid.T) string {
 	pick := func(options ...string) string { return rapid.SampledFrom(options).Draw(t, "choice") }
 	from, size := rapid.IntRange(-50, 400).Draw(t, "from"), pick("0", "9", "200", "1000", "4070", "9000")
-	keys := fmt.Sprintf("(WITH RECURSIVE n(k) AS (SELECT %d UNION ALL SELECT k + 1 FROM n LIMIT %s) SELECT k FROM n)", from, pick("1", "20", "150"))
-	return strings.NewReplacer("$t", pick("a", "b", "c"), "$keys", keys, "$size", size, "$some", "k % "+pick("1", "2", "7", "90")+" = 0").Replace(pick(
+	count := pick("1", "20", "150")
+	keys := fmt.Sprintf("(WITH RECURSIVE n(k) AS (SELECT %d UNION ALL SELECT k + 1 FROM n LIMIT %s) SELECT k FROM n)", from, count)
+	blanks := strings.NewReplacer("$t", pick("a", "b", "c"), "$keys", keys, "$size", size, "$some", "k % "+pick("1", "2", "7", "90")+" = 0")
+	return blanks.Replace(pick(
 		"CREATE TABLE IF NOT EXISTS $t"+pick(tableKinds...),
 		"REPLACE INTO $t(k, v) SELECT k, randomblob($size) FROM $keys",
 		"REPLACE INTO $t(k, v) SELECT k, zeroblob($size) FROM $keys",
@@ -61,7 +63,8 @@ func TestTheIncrementalHashEqualsOneFromScratch(t *testing.T) {
 			var midway uint64
 			edit = func(c *world.Ctx) error {
 				for _, sql := range edits {
-					if _ = c.Exec(sql); hashMidway {
+					_ = c.Exec(sql)
+					if hashMidway {
 						must(t, w.Rehash())
 						midway = w.Hash()
 					}
@@ -102,7 +105,8 @@ func TestLayoutDoesNotMatterAndAnyChangedCellShows(t *testing.T) {
 			return w
 		}
 		plain := build(order, "")
-		shuffled := build(rapid.Permutation(order).Draw(t, "order"), "CREATE TABLE x(v); INSERT INTO x VALUES (zeroblob(50000)); DROP TABLE x;")
+		const freePages = "CREATE TABLE x(v); INSERT INTO x VALUES (zeroblob(50000)); DROP TABLE x;"
+		shuffled := build(rapid.Permutation(order).Draw(t, "order"), freePages)
 		testkit.Equal(t, "hash in another layout", shuffled.Hash(), plain.Hash())
 
 		k := rapid.SampledFrom(order).Draw(t, "row")

@@ -54,7 +54,7 @@ func (in Input) Validate() error {
 	switch {
 	case in.Kind > Leave:
 		return fmt.Errorf("unknown kind of input %d", in.Kind)
-	case math.IsNaN(in.X-in.X) || math.IsNaN(in.Y-in.Y):
+	case math.IsNaN(in.X-in.X) || math.IsNaN(in.Y-in.Y): // infinity minus itself is NaN too
 		return errors.New("x and y must be finite numbers")
 	case len(in.Data) > MaxDataBytes:
 		return fmt.Errorf("%w: %d bytes of data, where %d are allowed", ErrLimit, len(in.Data), MaxDataBytes)
@@ -118,20 +118,24 @@ func (w *World) applyInputs(inputs []Input) (late []Input, err error) {
 		player int
 		action string
 	}
-	down := map[hold]bool{} // of the actions pressed in this tick
+	down := map[hold]bool{} // for each action pressed in this tick: is it still down?
 	for _, in := range inputs {
-		key := hold{in.Player, in.Action}
-		if _, pressed := down[key]; in.Kind == Press || in.Kind == Release && pressed {
-			if down[key] = in.Kind == Press; in.Kind == Release {
-				continue
-			}
+		key := hold{player: in.Player, action: in.Action}
+		_, pressed := down[key]
+		switch {
+		case in.Kind == Press:
+			down[key] = true
+		case in.Kind == Release && pressed:
+			down[key] = false
+			continue
 		}
 		if err := w.applyInput(in); err != nil {
 			return nil, err
 		}
 	}
 	for _, in := range inputs {
-		if stillDown, pressed := down[hold{in.Player, in.Action}]; in.Kind == Release && pressed && !stillDown {
+		stillDown, pressed := down[hold{player: in.Player, action: in.Action}]
+		if in.Kind == Release && pressed && !stillDown {
 			late = append(late, in)
 		}
 	}

@@ -32,6 +32,7 @@ type layout struct {
 	fields []field
 }
 
+// matchName is the form in which Go's names and SQL's are compared.
 func matchName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 func storable(t reflect.Type) bool {
@@ -66,7 +67,10 @@ func layoutOf(t reflect.Type) (*layout, error) {
 				if slices.ContainsFunc(l.fields, func(other field) bool { return other.column == column }) {
 					return nil, fmt.Errorf("field %s has the column of an earlier field", name)
 				}
-				l.fields = append(l.fields, field{name, column, i, f.Offset, f.Type, f.Type.Kind(), column == "entityid"})
+				l.fields = append(l.fields, field{
+					name: name, column: column, index: i, offset: f.Offset,
+					typ: f.Type, kind: f.Type.Kind(), isID: column == "entityid",
+				})
 			}
 		}
 	}
@@ -106,7 +110,7 @@ type span struct {
 
 func spanOf[T any](items []T) span {
 	var item T
-	return span{unsafe.Pointer(unsafe.SliceData(items)), unsafe.Sizeof(item)}
+	return span{first: unsafe.Pointer(unsafe.SliceData(items)), stride: unsafe.Sizeof(item)}
 }
 
 func (s span) at(row int, f *field) unsafe.Pointer {
@@ -120,7 +124,9 @@ type grid struct {
 	bytes string
 }
 
-func gridOf(rows *sqlite.Rows) grid { return grid{rows.Cells(), rows.Width, rows.Bytes()} }
+func gridOf(rows *sqlite.Rows) grid {
+	return grid{cells: rows.Cells(), width: rows.Width, bytes: rows.Bytes()}
+}
 
 func (g grid) len() int { return len(g.cells) / g.width }
 
@@ -148,6 +154,7 @@ func describe(cell sqlite.Cell) string {
 	return cell.Kind.String()
 }
 
+// set stores a cell that is not NULL at p, and reports whether the field can hold it.
 func (f *field) set(p unsafe.Pointer, cell sqlite.Cell, bytes string) bool {
 	if hasBytes := cell.Kind == sqlite.Text || cell.Kind == sqlite.Blob; hasBytes != f.holdsBytes() {
 		return false

@@ -10,7 +10,8 @@ import (
 
 var shapeColumns = strings.Fields("shape id x y w h r color text screen action data")
 
-// Lint warns of what is legal in the game but probably mistyped. Call it right after [New], which has prepared all of the game's SQL.
+// Lint warns of what is legal in the game but probably mistyped.
+// Call it right after [New], which has prepared all of the game's SQL.
 func (w *World) Lint() []string {
 	warnings := w.strayColumns()
 	unsent, unread := looseActions(w.game)

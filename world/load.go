@@ -3,18 +3,20 @@ package world
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
 
-// The names under which code that is no system is blamed and draws its randomness.
+// Code that is not a system runs under these names. Errors show them, and they
+// seed its randomness, so recordings depend on them.
 const (
 	setupName = "@setup"
 	inputName = "@input"
 	drawName  = "@draw"
 	botName   = "@bot"
+	queryName = "@query"
+	execName  = "@exec"
 )
 
 func (w *World) setUp(ctx context.Context) error {
@@ -63,14 +65,14 @@ func (w *World) checkSQL(ctx context.Context) error {
 					return w.blame(s.name, err)
 				}
 			}
-			frame := scope{w: w, readOnly: true, named: new(View).param}
+			view := scope{w: w, readOnly: true, named: new(View).param}
 			for _, script := range w.draw {
-				if err := frame.check(script, "shape"); err != nil {
+				if err := view.check(script, "shape"); err != nil {
 					return w.blame(drawName, err)
 				}
 			}
 			for _, script := range w.bots {
-				if err := frame.check(script, "action"); err != nil {
+				if err := view.check(script, "action"); err != nil {
 					return w.blame(botName, err)
 				}
 			}
@@ -94,13 +96,4 @@ func (sc *scope) check(script *store.Script, needsColumn string) error {
 		}
 	}
 	return nil
-}
-
-func columnIndex(columns []string, name string) int {
-	for i, column := range columns {
-		if strings.EqualFold(column, name) {
-			return i
-		}
-	}
-	return -1
 }

@@ -40,12 +40,14 @@ func (c *Ctx) gather(turn Turn, types []reflect.Type, use func(l *loop, count in
 	if err := cmp.Or(c.fatal, turn.err); err != nil {
 		return err
 	}
-	w, l := c.w, &loop{}
+	w := c.w
+	l := &loop{}
 	if n := len(w.spareLoops); n > 0 {
 		l, w.spareLoops = w.spareLoops[n-1], w.spareLoops[:n-1]
 	}
 	defer func() { w.spareLoops = append(w.spareLoops, l) }()
-	l.ctx, l.components = c, l.components[:0]
+	l.ctx = c
+	l.components = l.components[:0]
 	for _, t := range types {
 		comp, err := c.component(t)
 		if err != nil {
@@ -84,7 +86,7 @@ func (l *loop) run(parallel bool, visit func(Entity, int), spans ...span) error 
 		column += len(comp.fields)
 	}
 	for i := range chunks {
-		for n := 0; n < len(chunks[i].later); n++ { // a change may ask for more
+		for n := 0; n < len(chunks[i].later); n++ { // not a range: a change may add to the list
 			if err := chunks[i].later[n](); err != nil {
 				return err
 			}
@@ -96,12 +98,13 @@ func (l *loop) run(parallel bool, visit func(Entity, int), spans ...span) error 
 func (l *loop) visit(ch *chunk, from, to int, visit func(Entity, int)) {
 	ch.ctx = l.ctx
 	for i := from; i < to; i++ {
-		visit(Entity{l.grid.cells[i*l.grid.width].Int(), ch}, i)
+		visit(Entity{ID: l.grid.cells[i*l.grid.width].Int(), chunk: ch}, i)
 	}
 }
 
 func (l *loop) visitInParallel(visit func(Entity, int)) []chunk {
-	count, workers := l.grid.len(), cmp.Or(l.ctx.w.Probe.Workers, runtime.GOMAXPROCS(0))
+	count := l.grid.len()
+	workers := cmp.Or(l.ctx.w.Probe.Workers, runtime.GOMAXPROCS(0))
 	chunks := make([]chunk, min(count, workers*chunksPerWorker))
 	l.ctx.parallel = new(sync.Mutex)
 	defer func() { l.ctx.parallel = nil }()

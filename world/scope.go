@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"sync"
 
 	"github.com/tickbase/tickbase/world/internal/guard"
@@ -13,16 +12,13 @@ import (
 	"github.com/tickbase/tickbase/world/internal/store"
 )
 
-// Reader is something to read a world through: a [*Ctx], a [*View], or what
-// [Derive] passes to its function.
-type Reader interface{ reader() *scope }
-
 // scope is who runs SQL, and so what that SQL may do.
 type scope struct {
-	w     *World
+	w *World
+	// named gives the values of parameters such as :player.
 	named func(name string, args *sqlite.Values) (sqlite.Cell, bool)
 
-	every           int
+	every           int // the interval of the running system
 	inTick          bool
 	readOnly        bool
 	mayWriteBuiltIn bool
@@ -43,7 +39,7 @@ var (
 	errMissed   = guard.Refuse("reading input", "a system with an interval would miss most inputs; read them in a system that runs every tick")
 )
 
-// lock returns the function that undoes it.
+// lock takes the connection for one worker of a parallel loop, and returns the function that gives it back.
 func (sc *scope) lock() func() {
 	if sc.parallel == nil {
 		return func() {}
@@ -76,6 +72,7 @@ func (sc *scope) run(script *store.Script, args []any, out *sqlite.Rows, each fu
 	return nil
 }
 
+// failed returns err, after noting it in sc.fatal if the tick cannot go on.
 func (sc *scope) failed(err error) error {
 	if err != nil && sc.inTick && (errors.Is(err, ErrLimit) || errors.Is(err, ErrNotAllowed) || !sc.w.store.Conn.InTransaction()) {
 		sc.fatal = err
@@ -122,6 +119,8 @@ func (sc *scope) permits(st *store.Statement) error {
 	return nil
 }
 
+const namedParams = "@on has :player, :x, :y and :data, @draw :player, :pointer_x and :pointer_y, and @bot :player and :pending"
+
 func (sc *scope) bind(params []string, args []any) error {
 	values := sc.w.args.Reset()
 	for i, name := range params {
@@ -129,15 +128,17 @@ func (sc *scope) bind(params []string, args []any) error {
 		ok := false
 		switch {
 		case i < len(args):
-			if cell, ok = cellOf(args[i], values); !ok {
+			cell, ok = cellOf(args[i], values)
+			if !ok {
 				return fmt.Errorf("argument %d is a %s: use a number, bool, string, []byte or nil", i+1, reflect.TypeOf(args[i]))
 			}
 		case len(args) == 0 && sc.named != nil:
 			cell, ok = sc.named(name, values)
 		}
 		if !ok && name != "" {
-			return fmt.Errorf("the parameter %s has no value here; @on has :player, :x, :y and :data, @draw :player, :pointer_x and :pointer_y, and @bot :player and :pending", name)
-		} else if !ok {
+			return fmt.Errorf("the parameter %s has no value here; %s", name, namedParams)
+		}
+		if !ok {
 			return fmt.Errorf("%d arguments for %d parameters", len(args), len(params))
 		}
 		values.Add(cell)
@@ -174,64 +175,4 @@ func boolCell(b bool) sqlite.Cell {
 		return sqlite.IntCell(1)
 	}
 	return sqlite.IntCell(0)
-}
-
-// Select runs a query and returns its rows. T is a struct with a field for each
-// column, or a number, bool, string or []byte for a single column. Parameters
-// are as for [Ctx.Exec]. The rows are a copy: other queries may run while you loop over them.
-func Select[T any](r Reader, sql string, args ...any) ([]T, error) {
-	sc := r.reader()
-	defer sc.lock()()
-	return selectRows[T](sc, sql, args)
-}
-
-func selectRows[T any](sc *scope, sql string, args []any) (items []T, err error) {
-	if sc.fatal != nil {
-		return nil, sc.fatal
-	}
-	shape, err := layoutOf(reflect.TypeFor[T]())
-	if err != nil {
-		return nil, err
-	}
-	rows := &sc.w.rows
-	err = sc.run(sc.w.store.Cached(sql), args, rows, func(st *store.Statement) error {
-		if len(st.Columns) == 0 {
-			return nil
-		}
-		fields, err := shape.forColumns(st.Columns)
-		if err != nil {
-			return err
-		}
-		start := len(items)
-		items = slices.Grow(items, rows.Len())[:start+rows.Len()]
-		return spanOf(items[start:]).decode(fields, gridOf(rows), 0)
-	})
-	return items, err
-}
-
-// rand mixes keys into a stream as SQL's rand does. Keys do not escape, so a call allocates nothing.
-func rand(stream sqlite.Stream, keys []any) float64 {
-	for _, key := range keys {
-		switch v := reflect.ValueOf(key); {
-		case !v.IsValid():
-			stream = stream.Null()
-		case v.CanInt():
-			stream = stream.Int(v.Int())
-		case v.CanUint():
-			stream = stream.Int(int64(v.Uint()))
-		case v.CanFloat():
-			stream = stream.Float(v.Float())
-		case v.Kind() == reflect.Bool:
-			stream = stream.Int(boolCell(v.Bool()).Int())
-		case v.Kind() == reflect.String:
-			stream = stream.Bytes(sqlite.Text, v.String())
-		default:
-			blob, ok := key.([]byte)
-			if !ok {
-				panic("a key of Rand must be a number, bool, string, []byte or nil")
-			}
-			stream = stream.Bytes(sqlite.Blob, string(blob))
-		}
-	}
-	return stream.Unit()
 }

@@ -1,16 +1,11 @@
 package world
 
 import (
-	"errors"
 	"fmt"
 	"image/color"
-	"math"
 	"strconv"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
-	"github.com/tickbase/tickbase/world/internal/sqlite"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
 
@@ -51,18 +46,20 @@ type Shape struct {
 	Action, Data string
 }
 
-var white = color.NRGBA{255, 255, 255, 255}
+var white = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 
 // Shapes runs the game's drawing and appends the picture to shapes.
 func (v *View) Shapes(shapes []Shape) ([]Shape, error) {
 	if v.fatal != nil {
 		return shapes, v.fatal
 	}
-	w, layer := v.w, 0
+	w := v.w
+	layer := 0
 	v.stream = w.enter(drawName, w.tick, 1)
-	finish := func(from int) {
+	finishLayer := func(from int) {
 		for i := from; i < len(shapes); i++ {
-			if shapes[i].Layer = layer; shapes[i].Color == (color.NRGBA{}) {
+			shapes[i].Layer = layer
+			if shapes[i].Color == (color.NRGBA{}) {
 				shapes[i].Color = white
 			}
 		}
@@ -77,12 +74,12 @@ func (v *View) Shapes(shapes []Shape) ([]Shape, error) {
 				shapes = append(shapes, drawn...)
 				return err
 			})
-			finish(from)
+			finishLayer(from)
 		} else {
 			err = w.blame(drawName, v.run(w.draw[i], nil, &w.rows, func(st *store.Statement) (err error) {
 				from := len(shapes)
 				shapes, err = appendShapes(shapes, newRowReader(st, &w.rows))
-				finish(from)
+				finishLayer(from)
 				return err
 			}))
 		}
@@ -106,10 +103,12 @@ func appendShapes(shapes []Shape, r *rowReader) ([]Shape, error) {
 			Text: r.text(text), Action: r.text(action), Data: r.text(data), Screen: r.number(screen) != 0, ID: r.id(id),
 		}
 		var known bool
-		if s.Kind, known = shapeKinds[strings.ToLower(r.text(kind))]; !known {
+		s.Kind, known = shapeKinds[strings.ToLower(r.text(kind))]
+		if !known {
 			return shapes, fmt.Errorf("unknown shape %.40q: use circle, rect, line or text", r.text(kind))
 		}
-		if s.Color, known = parseColor(r.text(paint)); !known {
+		s.Color, known = parseColor(r.text(paint))
+		if !known {
 			return shapes, fmt.Errorf("unknown color %.40q: use #rrggbb or #rrggbbaa", r.text(paint))
 		}
 		shapes = append(shapes, s)
@@ -126,70 +125,8 @@ func parseColor(text string) (color.NRGBA, bool) {
 		n = n<<8 | 0xff
 	}
 	if n == 0 {
-		n = 0xffffff00 // as invisible as transparent black, which would mean white
+		n = 0xffffff00 // a zero Color means white, so transparent black becomes transparent white
 	}
 	valid := err == nil && text[0] == '#' && (len(text) == len("#rrggbb") || len(text) == len("#rrggbbaa"))
-	return color.NRGBA{uint8(n >> 24), uint8(n >> 16), uint8(n >> 8), uint8(n)}, valid
-}
-
-// rowReader reads optional columns, by name, from a drawing's or a bot's rows.
-type rowReader struct {
-	columns []string
-	rows    *sqlite.Rows
-	bytes   string
-	rest    []sqlite.Cell
-	row     []sqlite.Cell
-	err     error
-}
-
-func newRowReader(st *store.Statement, rows *sqlite.Rows) *rowReader {
-	return &rowReader{columns: st.Columns, rows: rows, bytes: rows.Bytes(), rest: rows.Cells()}
-}
-
-func (r *rowReader) column(name string) int { return columnIndex(r.columns, name) }
-
-func (r *rowReader) next() bool {
-	if len(r.rest) == 0 || r.err != nil {
-		return false
-	}
-	r.row, r.rest = r.rest[:r.rows.Width], r.rest[r.rows.Width:]
-	return true
-}
-
-func (r *rowReader) cell(column int) sqlite.Cell {
-	if column < 0 {
-		return sqlite.Cell{Kind: sqlite.Null}
-	}
-	return r.row[column]
-}
-
-func (r *rowReader) number(column int) float64 {
-	cell := r.cell(column)
-	if cell.Kind == sqlite.Text || cell.Kind == sqlite.Blob {
-		r.err = errors.New("column " + r.columns[column] + " holds " + cell.Kind.String() + ": use a number")
-		return 0
-	}
-	return cell.Float()
-}
-
-func (r *rowReader) text(column int) string {
-	cell := r.cell(column)
-	if cell.Kind == sqlite.Integer || cell.Kind == sqlite.Float {
-		return describe(cell)
-	}
-	return cell.In(r.bytes)
-}
-
-// id turns any value but NULL into an id that is not 0.
-func (r *rowReader) id(column int) int64 {
-	cell := r.cell(column)
-	switch {
-	case cell.Kind == sqlite.Null:
-		return 0
-	case cell.Kind != sqlite.Integer:
-		return int64(xxh3.HashString(r.text(column)) | 1<<63)
-	case cell.Int() == 0:
-		return math.MinInt64
-	}
-	return cell.Int()
+	return color.NRGBA{R: uint8(n >> 24), G: uint8(n >> 16), B: uint8(n >> 8), A: uint8(n)}, valid
 }

@@ -19,7 +19,8 @@ func (w *World) Step(ctx context.Context, inputs ...Input) error {
 		placed.Tick = tick
 		return placed
 	}
-	w.tick, w.hasInputRows = tick, len(inputs) > 0
+	w.tick = tick
+	w.hasInputRows = len(inputs) > 0
 	w.store.Remember(tick)
 	return nil
 }
@@ -35,7 +36,7 @@ func (w *World) TryBriefly(ctx context.Context, inputs ...Input) error {
 	return w.store.Try(true, func() error { return w.Step(ctx, inputs...) })
 }
 
-// placed makes an Error of a failure that no system took the blame for.
+// placed returns the Error within err. If there is none, it makes one that blames the given system.
 func (w *World) placed(err error, system string) *Error {
 	known, ok := errors.AsType[*Error](err)
 	if !ok {
@@ -58,7 +59,8 @@ func (w *World) runTick(tick int64, inputs []Input) error {
 	if len(inputs) > 0 {
 		var err error
 		w.enterSystem(inputName, tick, 1, nil)
-		if late, err = w.applyInputs(inputs); err != nil {
+		late, err = w.applyInputs(inputs)
+		if err != nil {
 			return err
 		}
 	}
@@ -136,6 +138,7 @@ func (w *World) enterSystem(name string, tick int64, every int, inputs []Input) 
 	return c
 }
 
+// enter tells SQL's rand, random and turn who is running, and returns the same randomness for Go.
 func (w *World) enter(name string, tick int64, every int) sqlite.Stream {
 	stream := sqlite.NewStream(w.store.Seed, tick, name)
 	w.store.Conn.Enter(sqlite.Scope{Stream: stream, Tick: tick, Every: every, Hz: w.game.Hz})

@@ -66,7 +66,9 @@ func TestInputsFillTheBuiltInTables(t *testing.T) {
 	must(t, w.Step(background, act(world.Leave, "")))
 	expect(t, w, "SELECT * FROM down", "1,brief 1,long 2,long 3,restart 4,leave")
 	expect(t, w, "SELECT id, length(name), connected, (SELECT count(*) FROM input), (SELECT count(*) FROM pointer) FROM player", "1,8,0,0,0")
-	for _, bad := range []world.Input{{Action: "a", X: math.NaN()}, {Action: "a", Y: math.Inf(1)}, {}, {Action: "a\n"}, {Action: "a", Data: strings.Repeat("x", 64<<10+1)}} {
+	for _, bad := range []world.Input{
+		{Action: "a", X: math.NaN()}, {Action: "a", Y: math.Inf(1)}, {}, {Action: "a\n"}, {Action: "a", Data: strings.Repeat("x", 64<<10+1)},
+	} {
 		errorHas(t, w.Step(background, bad), "tick 6")
 	}
 }
@@ -88,9 +90,18 @@ func TestOnSystemsRunFirstAndSeeEachOther(t *testing.T) {
 }
 
 func TestDeletingAnEntityTakesChildrenAndComponentsAndItsIDStaysUsed(t *testing.T) {
-	w := fromGo(t, movers(3)+"UPDATE entity SET parent_id = id - 1 WHERE id = 3; DELETE FROM entity WHERE id = 2; INSERT INTO entity(name) VALUES ('new')")
+	w := fromGo(t, movers(3)+`
+		UPDATE entity SET parent_id = id - 1 WHERE id = 3;
+		DELETE FROM entity WHERE id = 2;
+		INSERT INTO entity(name) VALUES ('new')`)
 	expect(t, w, "SELECT id FROM entity", "1 4")
 	expect(t, w, "SELECT entity_id FROM Position", "1")
+}
+
+func writeToNilMap(*world.Ctx) error {
+	var m map[int]int
+	m[0]++ //nolint:staticcheck // the fault under test
+	return nil
 }
 
 func TestAFailingTickRollsBackWhole(t *testing.T) {
@@ -106,7 +117,7 @@ func TestAFailingTickRollsBackWhole(t *testing.T) {
 		"or rollback": {world.SQL("bad", grow+"INSERT OR ROLLBACK INTO t VALUES (1, 0)"), "UNIQUE"},
 		"last rowid":  {world.SQL("bad", grow+"INSERT INTO t VALUES (9223372036854775807, 0), (NULL, 0)"), "smaller id"},
 		"at commit":   {world.SQL("bad", grow+"INSERT INTO later VALUES (99)"), "FOREIGN KEY"},
-		"panic":       {goSystem(func(*world.Ctx) error { var m map[int]int; m[0]++; return nil }), "panic at tick_test.go:"}, //nolint:staticcheck // the fault under test
+		"panic":       {goSystem(writeToNilMap), "panic at tick_test.go:"},
 		"swallowed rollback": {goSystem(func(c *world.Ctx) error {
 			_ = c.Exec("INSERT OR ROLLBACK INTO t VALUES (1, 0)")
 			_ = c.Exec("INSERT INTO t VALUES (50, 0)")
@@ -114,7 +125,8 @@ func TestAFailingTickRollsBackWhole(t *testing.T) {
 		}), "UNIQUE"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := fromGo(t, "CREATE TABLE t(id INTEGER PRIMARY KEY, v); INSERT INTO t VALUES (1, 0); CREATE TABLE later(id REFERENCES t DEFERRABLE INITIALLY DEFERRED)", c.system)
+			w := fromGo(t, `CREATE TABLE t(id INTEGER PRIMARY KEY, v); INSERT INTO t VALUES (1, 0);
+				CREATE TABLE later(id REFERENCES t DEFERRABLE INITIALLY DEFERRED)`, c.system)
 			before := w.Hash()
 			for range 2 {
 				errorHas(t, w.Step(background), c.want)
@@ -177,7 +189,8 @@ func TestLimitsStopRunaways(t *testing.T) {
 }
 
 func TestARestoredWorldCanGrowTenfold(t *testing.T) {
-	w := restored(t, fromGo(t, "CREATE TABLE t(v); INSERT INTO t VALUES (randomblob(100000))", world.SQL("grow", "INSERT INTO t SELECT v FROM t")))
+	grow := world.SQL("grow", "INSERT INTO t SELECT v FROM t")
+	w := restored(t, fromGo(t, "CREATE TABLE t(v); INSERT INTO t VALUES (randomblob(100000))", grow))
 	before := len(w.Snapshot())
 	steps(t, w, 5)
 	if after := len(w.Snapshot()); after < 10*before {
@@ -241,7 +254,8 @@ func TestShapesAndBotInputs(t *testing.T) {
 }
 
 func TestADamagedSnapshotIsRefusedOrSound(t *testing.T) {
-	w := fromGo(t, movers(300)+"CREATE INDEX byX ON Position(x); CREATE TABLE big(v); INSERT INTO big VALUES (randomblob(9000))", world.SQL("move", moveSQL))
+	setup := movers(300) + "CREATE INDEX byX ON Position(x); CREATE TABLE big(v); INSERT INTO big VALUES (randomblob(9000))"
+	w := fromGo(t, setup, world.SQL("move", moveSQL))
 	refused := 0
 	for at := 0; at < len(w.Snapshot()); at += 509 {
 		for _, offset := range []int{at, at/4096*4096 + at%13} { // anywhere, and in a page's header
@@ -281,5 +295,6 @@ func TestIdentityTellsApartAllThatWouldHashDifferently(t *testing.T) {
 	}
 	testkit.Equal(t, "with other spacing", identity(false, "SELECT  1 -- one\r\n;"), identity(false, "SELECT 1"))
 	testkit.Equal(t, "the same with pointers", identity(true, "") == identity(false, ""), false)
-	testkit.Equal(t, "the same with other schema text", identity(false, "CREATE TABLE t(a, b)") == identity(false, "CREATE TABLE t(a,b)"), false)
+	spaced, tight := identity(false, "CREATE TABLE t(a, b)"), identity(false, "CREATE TABLE t(a,b)")
+	testkit.Equal(t, "the same with other schema text", spaced == tight, false)
 }

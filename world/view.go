@@ -36,7 +36,7 @@ func (w *World) View(ctx context.Context, read func(*View) error) error {
 	v := &View{Tick: w.tick, Time: clock.Seconds(w.tick, w.game.Hz), Speed: 1}
 	v.scope = scope{w: w, readOnly: true, named: v.param}
 	defer func() { v.fatal = errExpired }()
-	v.stream = w.enter("@query", w.tick, 1)
+	v.stream = w.enter(queryName, w.tick, 1)
 	return w.store.Bounded(ctx, w.limits.query(), func() error { return read(v) })
 }
 
@@ -72,7 +72,7 @@ func (v *View) Query(sql string, args ...any) (Rows, error) {
 		return result, v.fatal
 	}
 	err := v.run(v.w.store.Cached(sql), args, &v.w.rows, func(st *store.Statement) error {
-		result = Rows{append([]string(nil), st.Columns...), v.w.rows.Values()}
+		result = Rows{Columns: append([]string(nil), st.Columns...), Values: v.w.rows.Values()}
 		return nil
 	})
 	return result, err

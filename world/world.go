@@ -64,7 +64,8 @@ func New(ctx context.Context, game Game, opts Options) (*World, error) {
 		return nil, err
 	}
 	w := assemble(game, opts, db)
-	if err = w.setUp(ctx); err == nil {
+	err = w.setUp(ctx)
+	if err == nil {
 		err = w.checkSQL(ctx)
 	}
 	if err != nil {
@@ -88,7 +89,7 @@ func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*Wo
 	if err != nil {
 		return nil, err
 	}
-	w := assemble(game, Options{seed, opts.Limits}, db)
+	w := assemble(game, Options{Seed: seed, Limits: opts.Limits}, db)
 	rows, err := db.Trusted("SELECT tick FROM time")
 	if err != nil || rows.Len() != 1 || rows.Row(0)[0].Kind != sqlite.Integer || rows.Row(0)[0].Int() < 0 {
 		w.Close()
@@ -100,10 +101,15 @@ func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*Wo
 
 func assemble(game Game, opts Options, db *store.Store) *World {
 	w := &World{
-		game: game.withDefaults(), limits: opts.Limits.WithDefaults(), store: db,
-		systems: make([]system, len(game.Systems)), onAction: map[string]*system{},
-		setTime: store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"), hasInputRows: true,
-		components: map[reflect.Type]*component{}, derived: map[*derivation]derivedValue{},
+		game:         game.withDefaults(),
+		limits:       opts.Limits.WithDefaults(),
+		store:        db,
+		systems:      make([]system, len(game.Systems)),
+		onAction:     map[string]*system{},
+		setTime:      store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"),
+		hasInputRows: true,
+		components:   map[reflect.Type]*component{},
+		derived:      map[*derivation]derivedValue{},
 	}
 	db.Seed = opts.Seed
 	intervals := make([]int, len(game.Systems))
@@ -113,7 +119,7 @@ func assemble(game Game, opts Options, db *store.Store) *World {
 	schedules, _ := clock.Spread(intervals...) // Validate has checked them
 	w.systemCosts = make([]time.Duration, len(game.Systems))
 	for i, s := range game.Systems {
-		w.systems[i] = system{s, schedules[i], store.Parse(s.sql), &w.systemCosts[i]}
+		w.systems[i] = system{System: s, schedule: schedules[i], script: store.Parse(s.sql), cost: &w.systemCosts[i]}
 		if s.action != "" {
 			w.onAction[s.action] = &w.systems[i]
 		}
@@ -169,7 +175,7 @@ func SQLiteVersion() string { return sqlite.Version() }
 func (w *World) Exec(ctx context.Context, sql string, args ...any) error {
 	w.hasInputRows = true
 	return w.store.Transact(ctx, w.limits.tick(), func() error {
-		w.enter("@exec", w.tick, 1)
+		w.enter(execName, w.tick, 1)
 		outside := scope{w: w, mayWriteBuiltIn: true}
 		return outside.run(w.store.Cached(sql), args, nil, nil)
 	})

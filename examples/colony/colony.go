@@ -18,11 +18,11 @@ import (
 )
 
 //go:embed colony.sql
-var rules []byte
+var source []byte
 
 // Game returns the game.
 func Game() world.Game {
-	game, err := gamefile.Parse("colony.sql", rules)
+	game, err := gamefile.Parse("colony.sql", source)
 	if err != nil {
 		panic(err)
 	}

@@ -68,7 +68,8 @@ func drawRemains(c *canvas, _ *world.View, m mark) {
 }
 
 func drawBeacon(c *canvas, v *world.View, m mark) {
-	at, paint, strength := vector{m.X, m.Y}, colorOf(m.PlayerID), 0.45
+	at, paint := vector{m.X, m.Y}, colorOf(m.PlayerID)
+	strength := 0.45
 	if m.PlayerID == v.Player {
 		strength = 1
 	}
@@ -90,7 +91,8 @@ func drawFood(c *canvas, _ *world.View, p patch) {
 	if p.Worth > 1 {
 		fresh = honey
 	}
-	paint, berries := blend(fresh, mold, p.Spoilt), float64(p.Amount*0.5)
+	paint := blend(fresh, mold, p.Spoilt)
+	berries := float64(p.Amount * 0.5)
 	radius := dmath.MulAdd(4.2, dmath.Sqrt(berries), 8)
 	c.circle(at, radius, faded(paint, 0.1))
 	c.identify(p.EntityID)

@@ -27,7 +27,14 @@ var poses = world.Derive(func(r world.Reader) ([]pose, error) {
 		FROM Ant JOIN Position AS p USING (entity_id) JOIN Velocity AS v USING (entity_id) ORDER BY entity_id`)
 	all := make([]pose, len(rows))
 	for i, a := range rows {
-		all[i] = pose{a.EntityID, vector{a.X, a.Y}, vector{a.VX, a.VY}.unit(), colorOf(a.PlayerID), a.Cargo, a.Fighting}
+		all[i] = pose{
+			id:       a.EntityID,
+			at:       vector{a.X, a.Y},
+			forward:  vector{a.VX, a.VY}.unit(),
+			paint:    colorOf(a.PlayerID),
+			cargo:    a.Cargo,
+			fighting: a.Fighting,
+		}
 	}
 	return all, err
 }, "Ant", "Position", "Velocity")
@@ -48,7 +55,8 @@ func antLayer(part func(c *canvas, p pose, time float64)) world.Drawing {
 		c := make(canvas, 0, len(all))
 		for _, p := range all {
 			before := len(c)
-			if part(&c, p, v.Time); len(c) > before {
+			part(&c, p, v.Time)
+			if len(c) > before {
 				c.identify(p.id)
 			}
 		}

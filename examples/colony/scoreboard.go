@@ -70,7 +70,8 @@ func drawScoreboard(v *world.View) ([]world.Shape, error) {
 
 func drawCard(c *canvas, at vector, s standing, goal int) {
 	const width = 156
-	paint, details := colorOf(s.PlayerID), fmt.Sprintf("%d ants", s.Ants)
+	paint := colorOf(s.PlayerID)
+	details := fmt.Sprintf("%d ants", s.Ants)
 	if s.Ants == 1 {
 		details = "1 ant"
 	}
@@ -85,7 +86,8 @@ func drawCard(c *canvas, at vector, s standing, goal int) {
 }
 
 func drawResult(c *canvas, round roundState, player int) {
-	paint, headline := colorOf(round.Winner), round.WinnerName+" wins!"
+	paint := colorOf(round.Winner)
+	headline := round.WinnerName + " wins!"
 	if round.Winner == player {
 		headline = "You win!"
 	}

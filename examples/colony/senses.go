@@ -26,13 +26,16 @@ var (
 type senses struct{ nests, beacons, food, ants []thing }
 
 func sense(r world.Reader) (s senses, err error) {
-	if s.nests, err = allNests.Get(r); err != nil {
+	s.nests, err = allNests.Get(r)
+	if err != nil {
 		return s, err
 	}
-	if s.beacons, err = allBeacons.Get(r); err != nil {
+	s.beacons, err = allBeacons.Get(r)
+	if err != nil {
 		return s, err
 	}
-	if s.food, err = allFood.Get(r); err != nil {
+	s.food, err = allFood.Get(r)
+	if err != nil {
 		return s, err
 	}
 	s.ants, err = world.Select[thing](r,
@@ -46,7 +49,8 @@ func nearestForeign(things []thing, player int, from vector, distance float64) (
 	least := distance * distance
 	for _, t := range things {
 		if squared := t.at().minus(from).squared(); squared < least && t.PlayerID != player {
-			nearest, found, least = t, true, squared
+			nearest, found = t, true
+			least = squared
 		}
 	}
 	return nearest, found
@@ -67,7 +71,8 @@ func (s *senses) beaconFor(ant int64, player int) (chosen thing, found bool) {
 	var most uint64
 	for _, beacon := range s.beacons {
 		if like := liking(ant, beacon.EntityID); beacon.PlayerID == player && like >= most {
-			chosen, found, most = beacon, true, like
+			chosen, found = beacon, true
+			most = like
 		}
 	}
 	return chosen, found

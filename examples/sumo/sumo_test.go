@@ -29,7 +29,7 @@ func start(t *testing.T, players int, bots ...int) ring {
 	w, err := world.New(t.Context(), sumo.Game(), world.Options{Seed: 1})
 	testkit.Must(t, err)
 	t.Cleanup(w.Close)
-	r := ring{w, t, bots}
+	r := ring{World: w, t: t, bots: bots}
 	var joins []world.Input
 	for player := range players {
 		joins = append(joins, join(player+1))

@@ -1,6 +1,6 @@
 package dmath
 
-// internal/sqlite/maths.c does the same steps in the same order for SQL.
+// world/internal/sqlite/maths.c does the same steps in the same order for SQL.
 // Recordings depend on every bit: neither copy may change its results.
 
 import "math"

@@ -53,7 +53,10 @@ var functions = []function{
 
 // arguments are the same on every CPU: special values, then all magnitudes.
 func arguments() (pairs [][2]float64) {
-	special := []float64{0, math.Copysign(0, -1), 1, -1, 0.5, 2, -3, 10, 709.7, -745, 1025, 1e6, 5e-324, math.MaxFloat64, math.Inf(1), math.Inf(-1)}
+	special := []float64{
+		0, math.Copysign(0, -1), 1, -1, 0.5, 2, -3, 10, 709.7, -745, 1025, 1e6,
+		5e-324, math.MaxFloat64, math.Inf(1), math.Inf(-1),
+	}
 	for _, x := range special {
 		for _, y := range special {
 			pairs = append(pairs, [2]float64{x, y})

@@ -22,11 +22,11 @@ var errUsage = errors.New("usage")
 
 var directives = []directive{
 	{usage: "@game NAME", once: true, apply: (*parser).name},
-	{usage: "@hz N", once: true, apply: func(p *parser, args []string) error { return numbers(args, 1, &p.game.Hz) }},
-	{usage: "@size W H", once: true, apply: func(p *parser, args []string) error { return numbers(args, 1, &p.game.Width, &p.game.Height) }},
+	{usage: "@hz N", once: true, apply: (*parser).hz},
+	{usage: "@size W H", once: true, apply: (*parser).size},
 	{usage: "@players MIN MAX", once: true, apply: (*parser).players},
 	{usage: "@bind KEY ACTION [RELEASE]", apply: (*parser).bind},
-	{usage: "@pointer", apply: func(p *parser, args []string) error { p.game.Pointer = true; return numbers(args, 0) }},
+	{usage: "@pointer", apply: (*parser).pointer},
 	{usage: "@setup", opensSection: true, apply: (*parser).openSetup},
 	{usage: "@system NAME [every N]", opensSection: true, apply: (*parser).openSystem},
 	{usage: "@on ACTION", opensSection: true, apply: (*parser).openOn},
@@ -74,6 +74,14 @@ func (p *parser) onlyOnce(what string) error {
 	return nil
 }
 
+func noArguments(args []string) error {
+	if len(args) > 0 {
+		return errUsage
+	}
+	return nil
+}
+
+// numbers reads one whole number, of least or more, into each variable.
 func numbers(args []string, least int, into ...*int) error {
 	if len(args) != len(into) {
 		return errUsage
@@ -115,11 +123,23 @@ func (p *parser) name(args []string) error {
 	return nil
 }
 
+func (p *parser) hz(args []string) error { return numbers(args, 1, &p.game.Hz) }
+
+func (p *parser) size(args []string) error { return numbers(args, 1, &p.game.Width, &p.game.Height) }
+
+func (p *parser) pointer(args []string) error {
+	p.game.Pointer = true
+	return noArguments(args)
+}
+
 func (p *parser) players(args []string) error {
-	if err := numbers(args, 0, &p.game.MinPlayers, &p.game.MaxPlayers); err != nil || p.game.MaxPlayers > 0 {
+	if err := numbers(args, 0, &p.game.MinPlayers, &p.game.MaxPlayers); err != nil {
 		return err
 	}
-	return errors.New("a game needs room for at least 1 player")
+	if p.game.MaxPlayers == 0 {
+		return errors.New("a game needs room for at least 1 player")
+	}
+	return nil
 }
 
 func (p *parser) bind(args []string) error {
@@ -134,7 +154,7 @@ func (p *parser) bind(args []string) error {
 
 func (p *parser) openSetup(args []string) error {
 	p.finish = func(sql string) { p.setup.WriteString(sql) }
-	return numbers(args, 0)
+	return noArguments(args)
 }
 
 func (p *parser) openSystem(args []string) error {
@@ -159,7 +179,7 @@ func (p *parser) openOn(args []string) error {
 
 func (p *parser) openDraw(args []string) error {
 	p.finish = func(sql string) { p.game.Draw = append(p.game.Draw, world.DrawSQL(sql)) }
-	return numbers(args, 0)
+	return noArguments(args)
 }
 
 func (p *parser) openBot(args []string) error {

@@ -41,7 +41,9 @@ func Parse(name string, data []byte) (world.Game, error) {
 
 func (p *parser) parse(text string) error {
 	p.line = 1
-	counted, sectionStart, sectionLine, hasSQL := 0, 0, 1, false
+	counted := 0 // the offset up to which lines are counted
+	sectionStart, sectionLine := 0, 1
+	hasSQL := false
 	closeSection := func(end int) {
 		if p.finish != nil {
 			p.finish(sqltext.LineMark(sectionLine) + text[sectionStart:end])

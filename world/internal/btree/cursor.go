@@ -17,7 +17,9 @@ type Cursor struct {
 	image []byte
 	root  uint32
 	// slots maps each stored column to its place among those wanted, or to -1.
-	slots, idSlots []int
+	slots []int
+	// idSlots are the places that want the rowid.
+	idSlots []int
 
 	leaf         []byte
 	index, count int
@@ -45,19 +47,22 @@ func NewCursor(image []byte, root uint32, columns []int, firstSlot int) *Cursor 
 }
 
 // From moves to the first row at or after an id, and returns that row's id.
+// Each call must ask for a higher id than the last.
 func (c *Cursor) From(id int64) (int64, bool) {
 	for seek := id; ; seek = c.bound + 1 {
 		if c.leaf == nil || seek > c.bound {
 			c.descend(seek)
 		}
 		for ; c.index < c.count; c.index++ {
-			cell := c.leaf[binary.BigEndian.Uint16(c.leaf[8+2*c.index:]):]
-			size, head := varint(cell)
-			rowid, more := varint(cell[head:])
+			cell := c.leaf[binary.BigEndian.Uint16(c.leaf[leafHeaderBytes+2*c.index:]):]
+			size, sizeBytes := varint(cell)
+			rowid, idBytes := varint(cell[sizeBytes:])
 			if rowid >= id {
-				c.id, c.start, c.overflows = rowid, len(c.leaf)-len(cell)+head+more, size > maxLocalInTable
+				c.id = rowid
+				c.start = len(c.leaf) - len(cell) + sizeBytes + idBytes
+				c.overflows = size > maxLocalInTable
 				if rowid == id {
-					c.index++ // nobody asks for an id twice
+					c.index++ // the next call asks for a higher id
 				}
 				return rowid, true
 			}
@@ -68,25 +73,25 @@ func (c *Cursor) From(id int64) (int64, bool) {
 	}
 }
 
+// descend moves to the start of the leaf on which an id belongs.
 func (c *Cursor) descend(id int64) {
 	c.bound = math.MaxInt64
 	for data := pageAt(c.image, c.root); ; {
-		count := int(binary.BigEndian.Uint16(data[3:]))
+		count := int(binary.BigEndian.Uint16(data[cellCountAt:]))
 		if data[0] != tableInterior {
-			c.leaf, c.index, c.count = data, 0, count
+			c.leaf = data
+			c.index, c.count = 0, count
 			return
 		}
-		cell := func(i int) []byte { return data[binary.BigEndian.Uint16(data[12+2*i:]):] }
+		cell := func(i int) []byte { return data[binary.BigEndian.Uint16(data[interiorHeaderBytes+2*i:]):] }
 		key := func(i int) int64 { key, _ := varint(cell(i)[4:]); return key }
-		child := data[8:]
+		child := data[lastChildAt:]
 		if i := sort.Search(count, func(i int) bool { return key(i) >= id }); i < count {
 			child, c.bound = cell(i), key(i)
 		}
 		data = pageAt(c.image, binary.BigEndian.Uint32(child))
 	}
 }
-
-var integerSizes = [...]int{0, 1, 2, 3, 4, 6, 8}
 
 // Read fills cells, which belong to values, from the current row. It is false
 // for a row that needs SQLite: one that overflows, or that predates an added column.
@@ -96,14 +101,15 @@ func (c *Cursor) Read(cells []sqlite.Cell, values *sqlite.Values) bool {
 	}
 	record := c.leaf[c.start:]
 	headerSize, head := varint(record)
-	at := int(headerSize)
+	at := int(headerSize) // head moves through the serial types, and at through their values
 	var skipped sqlite.Cell
 	for _, slot := range c.slots {
 		if head >= int(headerSize) {
 			return false
 		}
 		serial, cell := int64(record[head]), &skipped
-		if head++; serial >= 0x80 {
+		head++
+		if serial >= 0x80 {
 			var used int
 			serial, used = varint(record[head-1:])
 			head += used - 1
@@ -112,10 +118,10 @@ func (c *Cursor) Read(cells []sqlite.Cell, values *sqlite.Values) bool {
 			cell = &cells[slot]
 		}
 		switch serial {
-		case 7:
+		case serialFloat:
 			cell.Bits, cell.Size, cell.Kind = binary.BigEndian.Uint64(record[at:]), 0, sqlite.Float
 			at += 8
-		case 0:
+		case serialNull:
 			cell.Bits, cell.Size, cell.Kind = 0, 0, sqlite.Null
 		default:
 			at += readOther(cell, serial, record[at:], slot >= 0, values)
@@ -130,18 +136,20 @@ func (c *Cursor) Read(cells []sqlite.Cell, values *sqlite.Values) bool {
 // readOther reads an integer, text or a blob, and returns its size.
 func readOther(cell *sqlite.Cell, serial int64, body []byte, wanted bool, values *sqlite.Values) (size int) {
 	switch {
-	case serial < 7:
+	case serial < serialFloat:
 		size = integerSizes[serial]
 		n := int64(int8(body[0]))
 		for _, b := range body[1:size] {
 			n = n<<8 | int64(b)
 		}
 		*cell = sqlite.IntCell(n)
-	case serial < 12:
-		*cell = sqlite.IntCell(serial - 8)
+	case serial < serialBytes:
+		*cell = sqlite.IntCell(serial - serialZero)
 	default:
-		if size = int(serial-12) / 2; wanted {
-			*cell = values.Intern(sqlite.Blob-sqlite.Kind(serial&1), unsafe.String(unsafe.SliceData(body), len(body[:size])))
+		size = int(serial-serialBytes) / 2
+		if wanted {
+			kind := sqlite.Blob - sqlite.Kind(serial&1) // Text comes just before Blob
+			*cell = values.Intern(kind, unsafe.String(unsafe.SliceData(body), len(body[:size])))
 		}
 	}
 	return size

@@ -10,10 +10,13 @@ import (
 // ROWID table is stored as an index, with rows on its interior pages too.
 func (t *Tracker) read(n uint32, children []uint32) (uint64, []uint32) {
 	data := pageAt(t.image, n)
-	kind, count, pointers := data[0], int(binary.BigEndian.Uint16(data[3:])), data[8:]
+	kind := data[0]
+	count := int(binary.BigEndian.Uint16(data[cellCountAt:]))
+	pointers := data[leafHeaderBytes:]
 	interior := kind == indexInterior || kind == tableInterior
 	if interior {
-		children, pointers = append(children, binary.BigEndian.Uint32(pointers)), pointers[4:]
+		children = append(children, binary.BigEndian.Uint32(data[lastChildAt:]))
+		pointers = data[interiorHeaderBytes:]
 	}
 	maxLocal := maxLocalInIndex
 	if kind == tableLeaf {
@@ -23,7 +26,8 @@ func (t *Tracker) read(n uint32, children []uint32) (uint64, []uint32) {
 	for i := range count {
 		cell := data[binary.BigEndian.Uint16(pointers[2*i:]):]
 		if interior {
-			children, cell = append(children, binary.BigEndian.Uint32(cell)), cell[4:]
+			children = append(children, binary.BigEndian.Uint32(cell))
+			cell = cell[4:]
 			if kind == tableInterior {
 				continue
 			}
@@ -31,8 +35,8 @@ func (t *Tracker) read(n uint32, children []uint32) (uint64, []uint32) {
 		length, head := varint(cell)
 		size := int(length)
 		if kind == tableLeaf {
-			_, rowid := varint(cell[head:])
-			head += rowid
+			_, idBytes := varint(cell[head:])
+			head += idBytes
 		}
 		if size <= maxLocal {
 			sum += xxh3.Hash(cell[:head+size])
@@ -45,7 +49,7 @@ func (t *Tracker) read(n uint32, children []uint32) (uint64, []uint32) {
 
 // assemble joins a cell and its overflow pages into the bytes of one long cell.
 func (t *Tracker) assemble(holder uint32, cell []byte, head, size, maxLocal int) []byte {
-	_ = t.image[size-1] // a forged length must not be followed around a loop of pages
+	_ = t.image[size-1] // panics on a forged length, which could lead round and round a loop of pages
 	local := minLocal + (size-minLocal)%overflowBytes
 	if local > maxLocal {
 		local = minLocal

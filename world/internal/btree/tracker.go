@@ -18,12 +18,14 @@ type page struct {
 // that follows the pages that changed. A table's hash is the sum of its rows'
 // hashes, so it does not depend on which page holds a row.
 type Tracker struct {
-	roots   []uint32
-	sums    []uint64
-	pages   []page
-	update  uint64
+	roots  []uint32
+	sums   []uint64
+	pages  []page
+	update uint64 // counts the calls of Update
+
+	// Used during one update.
 	image   []byte
-	orphans []uint32
+	orphans []uint32 // the former children of pages that were read again
 	row     []byte
 }
 
@@ -57,7 +59,8 @@ func (t *Tracker) Update(image []byte, written []uint32) {
 	for _, n := range t.orphans {
 		t.release(n)
 	}
-	t.orphans, t.image = t.orphans[:0], nil
+	t.orphans = t.orphans[:0]
+	t.image = nil
 }
 
 func (t *Tracker) markWritten(n uint32) {
@@ -70,6 +73,7 @@ func (t *Tracker) markWritten(n uint32) {
 	}
 }
 
+// visit reads a page again if it was written or is new to its table, and goes down only where something changed.
 func (t *Tracker) visit(n uint32, owner int, parent uint32) {
 	p := &t.pages[n]
 	p.reached, p.parent = t.update, parent
@@ -90,6 +94,7 @@ func (t *Tracker) visit(n uint32, owner int, parent uint32) {
 	}
 }
 
+// release takes a page that this update did not reach, and those below it, out of its table's sum.
 func (t *Tracker) release(n uint32) {
 	p := &t.pages[n]
 	if p.owner == 0 || p.reached == t.update {

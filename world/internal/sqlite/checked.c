@@ -29,7 +29,10 @@ static double whole_milliseconds(double time, sqlite3_value *modifier) {
 // too_fine finds a number in text with more than three decimals, or with an exponent.
 static int too_fine(sqlite3_value *v) {
   const char *text = has_bytes(v) ? sqlite3_value_blob(v) : 0;
-  for (int i = 0, size = text ? sqlite3_value_bytes(v) : 0, decimals = -1, in_number = 0; i < size; i++) {
+  int size = text ? sqlite3_value_bytes(v) : 0;
+  int decimals = -1;  // the digits since a point; -1 outside a fraction
+  int in_number = 0;
+  for (int i = 0; i < size; i++) {
     int digit = text[i] >= '0' && text[i] <= '9';
     decimals = text[i] == '.' ? 0 : digit && decimals >= 0 ? decimals + 1 : -1;
     if (decimals > 3 || (in_number && (text[i] | 0x20) == 'e')) return 1;
@@ -42,7 +45,10 @@ static void run_original(sqlite3_context *ctx, tb_checked *f, int argc, sqlite3_
   tb_conn *c = f->conn;
   if (argc > MAX_ARGS) { sqlite3_result_error(ctx, "too many arguments", -1); return; }
   if (!c->plain) {
-    if (sqlite3_open_v2(":memory:", &c->plain, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, "tickbase")) { sqlite3_result_error_nomem(ctx); return; }
+    if (sqlite3_open_v2(":memory:", &c->plain, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, "tickbase")) {
+      sqlite3_result_error_nomem(ctx);
+      return;
+    }
     sqlite3_limit(c->plain, SQLITE_LIMIT_LENGTH, TB_MAX_VALUE_BYTES);
   }
   if (!f->stmt || f->argc != argc) {
@@ -73,7 +79,10 @@ static void checked_date(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
   int reads_clock = argc <= f->first_time;
   for (int i = f->first_time; i < argc; i++) {
     sqlite3_value *v = argv[i];
-    if (too_fine(v)) { sqlite3_result_error(ctx, "CPUs may round this date differently: write its numbers with at most three decimals", -1); return; }
+    if (too_fine(v)) {
+      sqlite3_result_error(ctx, "CPUs may round this date differently: write its numbers with at most three decimals", -1);
+      return;
+    }
     if (i < f->first_time + f->times)
       reads_clock |= spells(v, "now") || spells(v, "subsec") || spells(v, "subsecond");
     else
@@ -88,8 +97,10 @@ static void checked_date(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
 }
 
 static void checked_search(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
-  if (has_bytes(argv[0]) && has_bytes(argv[1]) && (i64)sqlite3_value_bytes(argv[0]) * sqlite3_value_bytes(argv[1]) > MAX_SEARCH_WORK)
-    { sqlite3_result_error(ctx, "a search in text is too long: the product of the two lengths must be at most 2^31", -1); return; }
+  if (has_bytes(argv[0]) && has_bytes(argv[1]) && (i64)sqlite3_value_bytes(argv[0]) * sqlite3_value_bytes(argv[1]) > MAX_SEARCH_WORK) {
+    sqlite3_result_error(ctx, "a search in text is too long: the product of the two lengths must be at most 2^31", -1);
+    return;
+  }
   run_original(ctx, sqlite3_user_data(ctx), argc, argv);
 }
 

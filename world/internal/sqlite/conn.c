@@ -1,7 +1,12 @@
 // Opening a world's connection, and the hooks that watch it.
 #include "shim.h"
 
-static int on_progress(void *conn) { return (((tb_conn *)conn)->steps_left -= TB_STEPS_PER_CHECK) < 0; }
+// SQLite interrupts the statement when this returns true.
+static int on_progress(void *conn) {
+  tb_conn *c = conn;
+  c->steps_left -= TB_STEPS_PER_CHECK;
+  return c->steps_left < 0;
+}
 
 // Once a table holds the highest rowid, SQLite picks new ones at random.
 static void on_update(void *conn, int op, const char *db, const char *table, i64 rowid) {
@@ -9,7 +14,8 @@ static void on_update(void *conn, int op, const char *db, const char *table, i64
 }
 
 // Lists what a statement touches, for Go to judge. Pragmas cannot wait for
-// that: they act while being prepared. An R*Tree asks for the page size.
+// that: they act while being prepared. Only reading the page size is let through,
+// since an R*Tree does it.
 static int on_access(void *conn, int action, const char *first, const char *second, const char *db, const char *within) {
   tb_conn *c = conn;
   if (c->listing) {
@@ -26,7 +32,7 @@ static int on_access(void *conn, int action, const char *first, const char *seco
 }
 
 int tb_open(tb_conn *c) {
-  static const char *modules[] = {"rtree", "rtree_i32", "json_each", "json_tree", 0};
+  static const char *kept_modules[] = {"rtree", "rtree_i32", "json_each", "json_tree", 0};
   int rc = sqlite3_open_v2("world", &c->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, "tickbase");
   if (rc) return rc;
   sqlite3_limit(c->db, SQLITE_LIMIT_LENGTH, TB_MAX_VALUE_BYTES);
@@ -34,15 +40,18 @@ int tb_open(tb_conn *c) {
   sqlite3_limit(c->db, SQLITE_LIMIT_ATTACHED, 0);
   sqlite3_progress_handler(c->db, TB_STEPS_PER_CHECK, on_progress, c);
   sqlite3_update_hook(c->db, on_update, c);
-  if ((rc = sqlite3_file_control(c->db, "main", SQLITE_FCNTL_FILE_POINTER, &c->file)) ||
-      (rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_DEFENSIVE, 1, (int *)0)) ||
-      (rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, (int *)0)) ||
-      // A plan, and so a row order, must not depend on which values were bound before.
-      (rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_ENABLE_QPSG, 1, (int *)0)) ||
-      (rc = sqlite3_drop_modules(c->db, modules)) || (rc = sqlite3_set_authorizer(c->db, on_access, c)) ||
-      (rc = tb_add_feed_functions(c)) || (rc = tb_add_tick_functions(c)) || (rc = tb_add_checked_functions(c)))
-    return rc;
-  return tb_add_maths_functions(c);
+  rc = sqlite3_file_control(c->db, "main", SQLITE_FCNTL_FILE_POINTER, &c->file);
+  if (!rc) rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_DEFENSIVE, 1, (int *)0);
+  if (!rc) rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, (int *)0);
+  // A plan, and so a row order, must not depend on which values were bound before.
+  if (!rc) rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_ENABLE_QPSG, 1, (int *)0);
+  if (!rc) rc = sqlite3_drop_modules(c->db, kept_modules);
+  if (!rc) rc = sqlite3_set_authorizer(c->db, on_access, c);
+  if (!rc) rc = tb_add_feed_functions(c);
+  if (!rc) rc = tb_add_tick_functions(c);
+  if (!rc) rc = tb_add_checked_functions(c);
+  if (!rc) rc = tb_add_maths_functions(c);
+  return rc;
 }
 
 void tb_close(tb_conn *c) {

@@ -76,7 +76,8 @@ type Scope struct {
 
 // Enter sets the scope and starts random() from the beginning of its stream.
 func (c *Conn) Enter(s Scope) {
-	c.c.stream, c.c.draws = C.u64(s.Stream), 0
+	c.c.stream = C.u64(s.Stream)
+	c.c.draws = 0
 	c.c.tick, c.c.every, c.c.hz = C.i64(s.Tick), C.i64(s.Every), C.i64(s.Hz)
 }
 

@@ -31,15 +31,18 @@ static double d_hypot(double x, double y) {
 }
 
 static double sine(double x, i64 extra_quarters) {
-  static const double sin_terms[] = {1.0 / 355687428096000, -1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6};
-  static const double cos_terms[] = {1.0 / 20922789888000, -1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800, 1.0 / 40320, -1.0 / 720, 1.0 / 24, -1.0 / 2};
+  static const double sin_terms[] = {1.0 / 355687428096000, -1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800,
+                                     1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6};
+  static const double cos_terms[] = {1.0 / 20922789888000, -1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800,
+                                     1.0 / 40320, -1.0 / 720, 1.0 / 24, -1.0 / 2};
   if (isinf(x)) return NAN;
   if (fabs(x) > 1e6) x = fmod(x, 2 * PI);
   double k = floor(mul_add(x, 0x1.45f306dc9c883p-1, 0.5));
   double r = mul_add(-k, 0x1.3198a2e037073p-69, mul_add(-k, 0x1.0b4611a6p-34, mul_add(-k, 0x1.921fb544p0, x)));
   double z = mul(r, r);
   i64 quarters = (i64)k + extra_quarters;
-  double y = quarters & 1 ? mul_add(z, series(z, cos_terms, COUNT(cos_terms)), 1) : mul_add(mul(r, z), series(z, sin_terms, COUNT(sin_terms)), r);
+  double y = quarters & 1 ? mul_add(z, series(z, cos_terms, COUNT(cos_terms)), 1)
+                          : mul_add(mul(r, z), series(z, sin_terms, COUNT(sin_terms)), r);
   return quarters & 2 ? -y : y;
 }
 
@@ -120,6 +123,7 @@ int tb_add_maths_functions(tb_conn *c) {
       {"floor", 1, floor, 0, 1}, {"ceil", 1, ceil, 0, 1}, {"atan2", 2, 0, d_atan2}, {"hypot", 2, 0, d_hypot}, {"pow", 2, 0, d_pow}};
   int rc = SQLITE_OK;
   for (int i = 0; i < COUNT(all) && !rc; i++)
-    rc = sqlite3_create_function(c->db, all[i].name, all[i].argc, SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, (void *)&all[i], call, 0, 0);
+    rc = sqlite3_create_function(c->db, all[i].name, all[i].argc, SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
+                                 (void *)&all[i], call, 0, 0);
   return rc;
 }

@@ -42,7 +42,11 @@ int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times
   c->saw_last_rowid = c->saw_clock = 0;
   for (i64 n = 0; n < times && !rc; n++) {
     for (int i = 0; i < argc && !rc; i++) rc = bind(s, i + 1, *args++, bytes);
-    while (!rc && (rc = sqlite3_step(s)) == SQLITE_ROW) rc = out ? collect(s, out, max_bytes) : SQLITE_OK;
+    while (!rc) {
+      rc = sqlite3_step(s);
+      if (rc != SQLITE_ROW) break;
+      rc = out ? collect(s, out, max_bytes) : SQLITE_OK;
+    }
     if (rc == SQLITE_DONE) rc = SQLITE_OK;
     sqlite3_reset(s);
   }
@@ -50,10 +54,16 @@ int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times
   return rc && c->saw_clock ? TB_READ_CLOCK : rc;
 }
 
-int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count, const tb_cell *rows, i64 row_count, i64 width, const char *bytes) {
-  c->feed = c->feed_row = rows, c->feed_last = rows + (row_count - 1) * width, c->feed_width = width, c->feed_bytes = bytes;
+int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count,
+               const tb_cell *rows, i64 row_count, i64 width, const char *bytes) {
+  c->feed = c->feed_row = rows;
+  c->feed_last = rows + (row_count - 1) * width;
+  c->feed_width = width;
+  c->feed_bytes = bytes;
   int rc = tb_run(c, s, ranges, 2, count, 0, 0, 0);
-  c->feed = c->feed_row = c->feed_last = 0, c->feed_width = 0, c->feed_bytes = 0;
+  c->feed = c->feed_row = c->feed_last = 0;
+  c->feed_width = 0;
+  c->feed_bytes = 0;
   return rc;
 }
 
@@ -66,7 +76,8 @@ static int seek_row(tb_conn *c, sqlite3_value *key) {
   while ((i64)row->bits < id && row < c->feed_last) row += c->feed_width;
   while ((i64)row->bits > id && row > c->feed) row -= c->feed_width;
   c->feed_row = row;
-  return c->feed_found = (i64)row->bits == id && row->kind != TB_KEEP;
+  c->feed_found = (i64)row->bits == id && row->kind != TB_KEEP;
+  return c->feed_found;
 }
 
 static inline void give_cell(sqlite3_context *ctx, tb_conn *c, int argc, sqlite3_value **argv) {
@@ -81,7 +92,10 @@ static inline void give_cell(sqlite3_context *ctx, tb_conn *c, int argc, sqlite3
   }
 }
 
-static void fed(sqlite3_context *ctx, int argc, sqlite3_value **argv) { sqlite3_result_int64(ctx, seek_row(sqlite3_user_data(ctx), argv[0])); }
+static void fed(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
+  sqlite3_result_int64(ctx, seek_row(sqlite3_user_data(ctx), argv[0]));
+}
+
 static void next_cell(sqlite3_context *ctx, int argc, sqlite3_value **argv) { give_cell(ctx, sqlite3_user_data(ctx), argc, argv); }
 
 static void first_cell(sqlite3_context *ctx, int argc, sqlite3_value **argv) {

@@ -37,7 +37,13 @@ typedef struct {
 typedef struct tb_conn tb_conn;
 
 // A built-in function that is checked here and then run on a plain connection.
-typedef struct { tb_conn *conn; const char *name; int first_time, times; sqlite3_stmt *stmt; int argc; } tb_checked;
+typedef struct {
+  tb_conn *conn;
+  const char *name;
+  int first_time, times;  // of a date function: its first argument that is a time, and how many are
+  sqlite3_stmt *stmt;     // calls the original, with argc arguments
+  int argc;
+} tb_checked;
 enum { TB_CHECKED_FUNCTIONS = 13 };
 
 struct tb_conn {
@@ -74,7 +80,8 @@ int tb_open(tb_conn *c);
 void tb_close(tb_conn *c);
 void tb_forget_last_write(tb_conn *c);
 int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times, const char *bytes, tb_rows *out, i64 max_bytes);
-int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count, const tb_cell *rows, i64 row_count, i64 width, const char *bytes);
+int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count,
+               const tb_cell *rows, i64 row_count, i64 width, const char *bytes);
 
 int tb_add_feed_functions(tb_conn *c);
 int tb_add_tick_functions(tb_conn *c);

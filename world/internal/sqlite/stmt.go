@@ -59,14 +59,16 @@ func (c *Conn) Prepare(sql string) (*Stmt, []Access, error) {
 	defer C.free(unsafe.Pointer(text))
 	var s *C.sqlite3_stmt
 	var tail *C.char
-	c.c.accesses.size, c.c.listing = 0, 1
+	c.c.accesses.size = 0
+	c.c.listing = 1
 	code := C.sqlite3_prepare_v2(c.c.db, text, -1, &s, &tail)
 	c.c.listing = 0
 	if code != 0 {
 		return nil, c.accesses(), c.failure(code)
 	}
-	// SQLite would ignore the rest in silence, and on every peer alike.
-	if used := int(uintptr(unsafe.Pointer(tail)) - uintptr(unsafe.Pointer(text))); s == nil || used != len(sql) {
+	// SQLite stops after one statement, and would drop the rest of the text without a word.
+	used := int(uintptr(unsafe.Pointer(tail)) - uintptr(unsafe.Pointer(text)))
+	if s == nil || used != len(sql) {
 		C.sqlite3_finalize(s)
 		return nil, nil, &Error{Code: CodeError, Message: "expected exactly one statement", Offset: used}
 	}

@@ -74,7 +74,7 @@ func (v *Values) Add(cells ...Cell) *Values {
 func (v *Values) Intern(kind Kind, content string) Cell {
 	content = content[:min(len(content), MaxValueBytes+1)] // enough for SQLite to refuse it
 	v.bytes = append(v.bytes, content...)
-	return Cell{uint64(len(v.bytes) - len(content)), uint32(len(content)), kind}
+	return Cell{Bits: uint64(len(v.bytes) - len(content)), Size: uint32(len(content)), Kind: kind}
 }
 
 // Bytes copies out what Intern was given.
@@ -96,7 +96,8 @@ func (r *Rows) reset(width int) *C.tb_rows {
 	if r.c == nil {
 		r.c = (*C.tb_rows)(C.calloc(1, C.sizeof_tb_rows))
 	}
-	r.Width, r.c.cells.size, r.c.bytes.size = width, 0, 0
+	r.Width = width
+	r.c.cells.size, r.c.bytes.size = 0, 0
 	return r.c
 }
 

@@ -38,11 +38,13 @@ func Split(sql string) []Statement {
 	sql = strings.ReplaceAll(sql, "\r\n", "\n")
 	var statements []Statement
 	var code []Token
-	line, counted, firstLine := 1, 0, 0
+	line, firstLine := 1, 0
+	counted := 0 // the offset up to which lines are counted
 	finish := func() {
 		if len(code) > 0 {
 			last := code[len(code)-1]
-			statements = append(statements, Statement{trimLines(sql[code[0].Offset : last.Offset+len(last.Text)]), firstLine})
+			text := sql[code[0].Offset : last.Offset+len(last.Text)]
+			statements = append(statements, Statement{Text: trimLines(text), Line: firstLine})
 			code = code[:0]
 		}
 	}

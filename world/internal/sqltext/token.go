@@ -59,7 +59,7 @@ func Tokens(sql string) iter.Seq[Token] {
 				continue
 			}
 			kind, size, closed := measure(sql[at:])
-			if !yield(Token{kind, sql[at : at+size], at, !closed}) {
+			if !yield(Token{Kind: kind, Text: sql[at : at+size], Offset: at, Open: !closed}) {
 				return
 			}
 			at += size
@@ -78,6 +78,7 @@ func Code(sql string) []Token {
 	return code
 }
 
+// measure finds the token with which rest starts.
 func measure(rest string) (kind Kind, size int, closed bool) {
 	switch c := rest[0]; {
 	case strings.HasPrefix(rest, "--"):
@@ -90,7 +91,7 @@ func measure(rest string) (kind Kind, size int, closed bool) {
 		size, closed = through(rest, 1, "]")
 		return Name, size, closed
 	case c == '\'' || c == '"' || c == '`':
-		for size == 0 || closed && size < len(rest) && rest[size] == c { // a doubled quote goes on
+		for size == 0 || closed && size < len(rest) && rest[size] == c { // a doubled quote does not end it
 			size, closed = through(rest, size+1, rest[:1])
 		}
 		if c == '\'' {

@@ -74,7 +74,7 @@ func (h *history) copyPages(numbers []uint32, old []byte) []oldPage {
 			bytes = new([sqlite.PageSize]byte)
 		}
 		copy(bytes[:], old[i*sqlite.PageSize:])
-		pages[i] = oldPage{number, bytes}
+		pages[i] = oldPage{number: number, bytes: bytes}
 	}
 	h.pages += len(pages)
 	return pages
@@ -94,12 +94,14 @@ func (h *history) dropPages() {
 
 // ForgetBefore lets go of the ticks that nobody can ask for any more.
 func (s *Store) ForgetBefore(tick int64) {
-	for h := &s.history; len(h.moments) > 1 && h.moments[0].tick < tick; {
+	h := &s.history
+	for len(h.moments) > 1 && h.moments[0].tick < tick {
 		if h.firstFull == 0 {
 			h.dropPages()
 		}
 		h.moments[0] = moment{}
-		h.moments, h.firstFull = h.moments[1:], h.firstFull-1
+		h.moments = h.moments[1:]
+		h.firstFull--
 	}
 }
 

@@ -38,7 +38,7 @@ type schema struct {
 	objects    []object
 	byName     map[string]object // tables and views, by folded name
 	stored     []string          // tables that have pages, in order of name
-	roots      []uint32
+	roots      []uint32          // their root pages
 	sum        uint64
 	hasVirtual bool
 }
@@ -53,7 +53,8 @@ func (s *Store) loadSchema() error {
 	if err != nil {
 		return err
 	}
-	sc, bytes := &schema{byName: map[string]object{}}, rows.Bytes()
+	sc := &schema{byName: map[string]object{}}
+	bytes := rows.Bytes()
 	var hashed []byte
 	var guarded []guard.Object
 	for i := range rows.Len() {
@@ -72,7 +73,8 @@ func (s *Store) loadSchema() error {
 			sc.byName[sqltext.Fold(o.name)] = o
 		}
 		if o.kind == "table" && !o.virtual() {
-			sc.stored, sc.roots = append(sc.stored, o.name), append(sc.roots, o.root)
+			sc.stored = append(sc.stored, o.name)
+			sc.roots = append(sc.roots, o.root)
 		}
 	}
 	sc.sum = xxh3.Hash(hashed)
@@ -112,7 +114,12 @@ func (s *Store) Columns(table string) ([]Column, error) {
 	columns, bytes := make([]Column, rows.Len()), rows.Bytes()
 	for i := range columns {
 		row := rows.Row(i)
-		columns[i] = Column{row[1].In(bytes), strings.ToUpper(row[2].In(bytes)), int(row[5].Int()), row[6].Int() != 0}
+		columns[i] = Column{
+			Name:      row[1].In(bytes),
+			Type:      strings.ToUpper(row[2].In(bytes)),
+			KeyPart:   int(row[5].Int()),
+			Generated: row[6].Int() != 0,
+		}
 	}
 	return columns, nil
 }
@@ -126,7 +133,8 @@ func (s *Store) RowidRoot(table string) (uint32, error) {
 	if err != nil {
 		return 0, err
 	}
-	for i, bytes := 0, rows.Bytes(); i < rows.Len(); i++ {
+	bytes := rows.Bytes()
+	for i := range rows.Len() {
 		if origin := rows.Row(i)[3].In(bytes); origin == "pk" {
 			return 0, nil
 		}

@@ -45,7 +45,8 @@ func Parse(sql string) *Script {
 func Own(sql string) *Script {
 	script := Parse(sql)
 	for _, st := range script.Statements {
-		st.own, st.Line = true, 0
+		st.own = true
+		st.Line = 0 // a game's file has no such line
 	}
 	return script
 }
@@ -56,10 +57,10 @@ type scriptKey struct {
 }
 
 // Cached is Parse for SQL that comes again and again.
-func (s *Store) Cached(sql string) *Script { return s.cached(scriptKey{sql, false}, Parse) }
+func (s *Store) Cached(sql string) *Script { return s.cached(scriptKey{sql: sql}, Parse) }
 
-// CachedOwn is that for Own.
-func (s *Store) CachedOwn(sql string) *Script { return s.cached(scriptKey{sql, true}, Own) }
+// CachedOwn is Own for SQL that comes again and again.
+func (s *Store) CachedOwn(sql string) *Script { return s.cached(scriptKey{sql: sql, own: true}, Own) }
 
 func (s *Store) cached(key scriptKey, parse func(string) *Script) *Script {
 	script := s.scripts[key]

@@ -51,8 +51,8 @@ func Restore(ctx context.Context, image []byte, maxBytes int64, budget Budget) (
 	return s, err
 }
 
-// SameSchema compares two snapshots' schemas without running any SQL of theirs,
-// as checking a snapshot's rows against its own columns and indexes would.
+// SameSchema compares two snapshots' schemas. Unlike Restore it checks no rows,
+// since that would run the SQL of their generated columns and indexes.
 func SameSchema(a, b []byte) bool {
 	var sums [2]uint64
 	for i, snapshot := range [][]byte{a, b} {
@@ -91,7 +91,7 @@ func (s *Store) verify() (err error) {
 			return fmt.Errorf("the built-in table %s is missing or changed", code[2].Text)
 		}
 	}
-	if _, err = s.Trusted("PRAGMA ignore_check_constraints = OFF"); err != nil {
+	if _, err := s.Trusted("PRAGMA ignore_check_constraints = OFF"); err != nil {
 		return err
 	}
 	defer func() { // a forged schema can name a page that the integrity check never visited

@@ -37,7 +37,9 @@ type watchdog struct {
 func (w *watchdog) start(ctx context.Context, maxTime time.Duration, maxGrowth int64) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.ctx, w.beats, w.maxTime, w.maxGrowth = ctx, 0, maxTime, maxGrowth
+	w.ctx = ctx
+	w.beats = 0
+	w.maxTime, w.maxGrowth = maxTime, maxGrowth
 	if !w.armed {
 		w.armed = true
 		w.timer = time.AfterFunc(beat, w.check)
@@ -61,7 +63,8 @@ func (w *watchdog) reason() error {
 func (w *watchdog) check() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.armed = w.ctx != nil; !w.armed {
+	w.armed = w.ctx != nil
+	if !w.armed {
 		return
 	}
 	w.timer.Reset(beat)

@@ -1,0 +1,45 @@
+package world
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/tickbase/tickbase/world/internal/store"
+)
+
+// Reader is something to read a world through: a [*Ctx], a [*View], or what
+// [Derive] passes to its function.
+type Reader interface{ reader() *scope }
+
+// Select runs a query and returns its rows. T is a struct with a field for each
+// column, or a number, bool, string or []byte for a single column. Parameters
+// are as for [Ctx.Exec]. The rows are a copy: other queries may run while you loop over them.
+func Select[T any](r Reader, sql string, args ...any) ([]T, error) {
+	sc := r.reader()
+	defer sc.lock()()
+	return selectRows[T](sc, sql, args)
+}
+
+func selectRows[T any](sc *scope, sql string, args []any) (items []T, err error) {
+	if sc.fatal != nil {
+		return nil, sc.fatal
+	}
+	rowLayout, err := layoutOf(reflect.TypeFor[T]())
+	if err != nil {
+		return nil, err
+	}
+	rows := &sc.w.rows
+	err = sc.run(sc.w.store.Cached(sql), args, rows, func(st *store.Statement) error {
+		if len(st.Columns) == 0 {
+			return nil
+		}
+		fields, err := rowLayout.forColumns(st.Columns)
+		if err != nil {
+			return err
+		}
+		start := len(items)
+		items = slices.Grow(items, rows.Len())[:start+rows.Len()]
+		return spanOf(items[start:]).decode(fields, gridOf(rows), 0)
+	})
+	return items, err
+}
