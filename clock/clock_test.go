@@ -104,6 +104,18 @@ func TestPauseStepResume(t *testing.T) {
 	}
 }
 
+func TestPeriodIsHowLongAClockWaitsForATick(t *testing.T) {
+	testkit.Equal(t, "period", clock.Period(50, 2), 10*time.Millisecond)
+	rapid.Check(t, func(t *rapid.T) {
+		hz := rapid.IntRange(1, clock.MaxHz).Draw(t, "hz")
+		speed := float64(rapid.IntRange(100, 64000).Draw(t, "speed")) / 1000
+		wait, _ := newClock(t, hz, speed).UntilNext()
+		if period := clock.Period(hz, speed); (wait - period).Abs() > time.Nanosecond {
+			t.Fatalf("a period of %v, but a wait of %v", period, wait)
+		}
+	})
+}
+
 func TestBadValuesAreErrors(t *testing.T) {
 	c := newClock(t, 60, 2)
 	var errs []error

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"pgregory.net/rapid"
 
@@ -206,16 +208,30 @@ func TestDerivedDataFollowsItsTables(t *testing.T) {
 	}
 }
 
-func TestATickAllocatesNothingPerEntity(t *testing.T) {
-	allocations := func(entities int) float64 {
+func TestATickAllocatesNoObjectsAndFewBytesPerEntity(t *testing.T) {
+	const few, many, ticks = 300, 3000, 5
+	perTick := func(entities int) (objects, bytes float64) {
 		w := fromGo(t, movers(entities)+pets+"INSERT INTO pet(entity_id, name) SELECT id, 'rex' FROM entity",
 			world.SQL("sql", moveSQL), world.Go("go", moveGo), world.Go("rand", func(c *world.Ctx) error {
 				return world.Each(c, world.All, func(e world.Entity, p *Pet) { p.Weight = float32(c.Rand(e.ID, p.Name, 0.5)) })
 			}))
-		return testing.AllocsPerRun(5, func() { steps(t, w, 1) })
+		objects = testing.AllocsPerRun(ticks, func() { steps(t, w, 1) })
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		steps(t, w, ticks)
+		runtime.ReadMemStats(&after)
+		return objects, float64(after.TotalAlloc-before.TotalAlloc) / ticks
 	}
-	if few, many := allocations(300), allocations(3000); many > few+2 {
-		t.Fatalf("%v allocations for 300 entities, %v for 3000", few, many)
+	fewObjects, fewBytes := perTick(few)
+	manyObjects, manyBytes := perTick(many)
+	if manyObjects > fewObjects+2 {
+		t.Errorf("%v allocations for %d entities, %v for %d", fewObjects, few, manyObjects, many)
+	}
+	// Each loop makes a slice of each of its components, and one copy of their text. Go rounds their sizes up.
+	const rounding = 5
+	bound := float64(unsafe.Sizeof(Position{})+unsafe.Sizeof(Velocity{})+unsafe.Sizeof(Pet{})) + float64(len("rex")) + rounding
+	if perEntity := (manyBytes - fewBytes) / (many - few); perEntity > bound {
+		t.Errorf("%.1f bytes for each entity, where %v are expected at most", perEntity, bound)
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
-	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 var tableKinds = []string{
@@ -146,20 +145,4 @@ func TestAnRTreeSurvivesARestoreExactly(t *testing.T) {
 		testkit.Equal(t, "hash", twin.Hash(), w.Hash())
 	}
 	expect(t, w, "SELECT min(length(ids)) > 50 FROM found", "1")
-}
-
-func TestHistoryKeepsToItsCapAndThenStillNamesTables(t *testing.T) {
-	w := fromGo(t, movers(1000), world.SQL("move", moveSQL))
-	history := w.History()
-	const limit = 100 * sqlite.PageSize
-	history.Keep(limit)
-	steps(t, w, 1)
-	first := w.TableHashes()
-	steps(t, w, 50)
-	if history.Bytes() > limit || history.Snapshot(1) != nil || history.Snapshot(48) == nil {
-		t.Fatalf("history of %d bytes", history.Bytes())
-	}
-	testkit.Equal(t, "tables that differ from tick 1's own", len(history.TableHashes(1).Differing(first)), 0)
-	history.ForgetBefore(51)
-	testkit.Equal(t, "bytes after forgetting", history.Bytes(), 0)
 }

@@ -1,0 +1,102 @@
+package world_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/world"
+)
+
+func differences(t *testing.T, ours, theirs *world.World, table string) string {
+	t.Helper()
+	var all []string
+	must(t, ours.Compare(background, theirs, table, func(d world.Difference) {
+		place := fmt.Sprint("row ", d.RowID)
+		if d.Key != nil {
+			place = fmt.Sprint("key ", d.Key)
+		}
+		all = append(all, strings.TrimSpace(place+" "+d.Column)+": "+side(d.Ours)+" "+side(d.Theirs))
+	}))
+	return strings.Join(all, "; ")
+}
+
+func side(values []any) string {
+	if values == nil {
+		return "none"
+	}
+	return fmt.Sprint(values)
+}
+
+func TestCompareNamesEachDifference(t *testing.T) {
+	const (
+		plain = "CREATE TABLE t(a, b); INSERT INTO t VALUES (1, 'x'), (2, x'00'), (3, NULL);"
+		keyed = "CREATE TABLE t(a, v, b, PRIMARY KEY (a, b)) WITHOUT ROWID; INSERT INTO t VALUES (1, 0, 'x'), (1, 0, 'y');"
+		widen = "ALTER TABLE t ADD b; UPDATE t SET b = 6"
+		small = "CREATE TABLE t(a); INSERT INTO t VALUES (5);"
+	)
+	for name, c := range map[string]struct{ both, ours, theirs, want string }{
+		"no difference": {both: plain},
+		"no such table": {},
+		"cells": {
+			both: plain, theirs: "UPDATE t SET a = 9, b = x'01' WHERE a = 2; UPDATE t SET b = 0 WHERE a = 3",
+			want: "row 2 a: [2] [9]; row 2 b: [[0]] [[1]]; row 3 b: [<nil>] [0]",
+		},
+		"a type alone":   {both: small, theirs: "UPDATE t SET a = 5.0", want: "row 1 a: [5] [5]"},
+		"a sign of zero": {both: small, ours: "UPDATE t SET a = 0.0", theirs: "UPDATE t SET a = -0.0", want: "row 1 a: [0] [-0]"},
+		"rows, with theirs last": {
+			both: plain, ours: "DELETE FROM t WHERE a = 1", theirs: "DELETE FROM t WHERE a = 3",
+			want: "row 3: [3 <nil>] none; row 1: none [1 x]",
+		},
+		"without rowids": {
+			both: keyed, theirs: "UPDATE t SET v = 7 WHERE b = 'y'; INSERT INTO t VALUES (0, 0, 'z')",
+			want: "key [1 y] v: [0] [7]; key [0 z]: none [0 0 z]",
+		},
+		"a key's type alone": {
+			both: keyed, theirs: "UPDATE t SET a = '1' WHERE b = 'x'",
+			want: "key [1 x]: [1 0 x] none; key [1 x]: none [1 0 x]",
+		},
+		"a column named rowid": {
+			both: "CREATE TABLE t(RowID, v); INSERT INTO t VALUES (50, 0), (50, 1);", theirs: "UPDATE t SET rowid = 60 WHERE v = 1",
+			want: "row 2 RowID: [50] [60]",
+		},
+		"a column named rowid, without rowids": {
+			both: "CREATE TABLE t(k PRIMARY KEY, rowid) WITHOUT ROWID; INSERT INTO t VALUES ('k', 1);", theirs: "UPDATE t SET rowid = 2",
+			want: "key [k] rowid: [1] [2]",
+		},
+		"only our table":    {ours: small, want: "row 1: [5] none"},
+		"only their table":  {theirs: small, want: "row 1: none [5]"},
+		"only our column":   {both: small, ours: widen, want: "row 1: [5 6] none; row 1: none [5]"},
+		"only their column": {both: small, theirs: widen, want: "row 1: [5] none; row 1: none [5 6]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ours, theirs := fromGo(t, c.both+c.ours), fromGo(t, c.both+c.theirs)
+			testkit.Equal(t, "differences", differences(t, ours, theirs, "t"), c.want)
+			differing := ours.TableHashes().Differing(theirs.TableHashes())
+			testkit.Equal(t, "the hashes name the table", slices.Contains(differing, "t"), c.want != "")
+		})
+	}
+}
+
+func TestCompareReadsTheSchemaAsATable(t *testing.T) {
+	ours, theirs := fromGo(t, "CREATE TABLE t(a); CREATE TABLE u(a)"), fromGo(t, "CREATE TABLE t(b)")
+	testkit.Equal(t, "tables", fmt.Sprint(ours.TableHashes().Differing(theirs.TableHashes())), "[sqlite_schema u]")
+	const want = "key [t] sql: [CREATE TABLE t(a)] [CREATE TABLE t(b)]; key [u]: [table CREATE TABLE u(a)] none"
+	testkit.Equal(t, "differences", differences(t, ours, theirs, "sqlite_schema"), want)
+}
+
+func TestSameSchemaLooksAtNeitherRowsNorLayout(t *testing.T) {
+	const setup = "CREATE TABLE t(a); CREATE TABLE u(a);"
+	snapshot := fromGo(t, setup).Snapshot()
+	for other, want := range map[string]bool{
+		setup + "INSERT INTO t VALUES (1)":     true,
+		"CREATE TABLE u(a); CREATE TABLE t(a)": true,
+		setup + "CREATE INDEX i ON t(a)":       false,
+		"CREATE TABLE t(a); CREATE TABLE u(b)": false,
+	} {
+		testkit.Equal(t, other, world.SameSchema(snapshot, fromGo(t, other).Snapshot()), want)
+	}
+	testkit.Equal(t, "two damaged snapshots", world.SameSchema(snapshot[:100], snapshot[:100]), false)
+}
