@@ -45,6 +45,7 @@ bench: compiler ## Measure speed against baselines, and the network targets in v
 fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzMessage -fuzztime $(FUZZTIME) ./proto
 	$(GO) test -run '^$$' -fuzz FuzzLog -fuzztime $(FUZZTIME) ./proto
+	$(GO) test -run '^$$' -fuzz FuzzFormat1 -fuzztime $(FUZZTIME) ./proto/stored
 	$(GO) test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./world/gamefile
 
 soak: compiler ## Run the network simulator on SEEDS seeds

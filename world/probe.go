@@ -12,6 +12,7 @@ type Probe struct {
 	// Workers, if not 0, replaces the number of cores in parallel loops.
 	Workers int
 	// Reversed picks the systems whose queries give their rows last to first, where no ORDER BY says otherwise.
+	// Queries between ticks keep the order of the last system.
 	Reversed func(system string) bool
 	// AfterSystem is called in mid-tick. It may use only [World.Hash] and
 	// [World.TableHashes], which show what that system has left.
