@@ -1,6 +1,9 @@
 // Check tests Tickbase games and recordings for determinism.
 package main
 
-import "github.com/tickbase/tickbase/cmd/internal/builtin"
+import (
+	"github.com/tickbase/tickbase/cmd/internal/builtin"
+	"github.com/tickbase/tickbase/lockstep/server"
+)
 
-func main() { builtin.App.Check() }
+func main() { server.App{Games: builtin.Games()}.Check() }

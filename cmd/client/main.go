@@ -1,6 +1,9 @@
 // Client joins a Tickbase session, hosts one in a window, or shows a recording.
 package main
 
-import "github.com/tickbase/tickbase/cmd/internal/builtin"
+import (
+	"github.com/tickbase/tickbase/cmd/internal/builtin"
+	"github.com/tickbase/tickbase/lockstep/cli"
+)
 
-func main() { builtin.App.Client() }
+func main() { cli.App{Games: builtin.Games()}.Client() }

@@ -1,19 +1,12 @@
 package cli
 
 import (
-	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/alecthomas/kong"
-
-	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/lockstep/internal/command"
 	"github.com/tickbase/tickbase/lockstep/window"
 )
 
@@ -28,7 +21,7 @@ Examples:
   client --game ants.sql --bots 2   host your own game and play it against two bots
   client --replay night.tick        watch a recording
 
-Exit status: 0 fine; 1 not deterministic; 2 bad usage, game or file; 3 refused, unreachable, or the host was lost.`
+` + command.ExitStatusHelp
 
 // fallbackWatch is how often a client that found no display shows that the game is alive.
 const fallbackWatch = 2 * time.Second
@@ -42,98 +35,90 @@ type clientFlags struct {
 	Spectate    bool           `xor:"seat" help:"Watch without a seat."`
 	Replay      string         `placeholder:"FILE" help:"Show a recording."`
 	HostTimeout *time.Duration `placeholder:"D" help:"Give up on a lost host after this long (default 1m)."`
-	peerFlags
-	commonFlags
-	Hosting hostFlags `embed:"" group:"Without an invite"`
+	command.PeerFlags
+	command.CommonFlags
+	Hosting command.HostFlags `embed:"" group:"Without an invite"`
 }
 
-// Client is the client command.
-func (a App) Client() {
+func (f clientFlags) hasHostingFlags() bool { return f.Hosting != command.HostFlags{} }
+
+func clientCommand(windowOptions window.Options) command.Command {
 	var flags clientFlags
-	a.run("client", clientHelp, &flags, &flags.commonFlags, func(_ *kong.Context, out *printer) error {
-		if isGameFile(flags.Invite) {
-			return misplacedGame(out.program, flags.Invite)
+	usage := command.Usage{Name: "client", Summary: "Play in a window: join an invite, or host.", Help: clientHelp, BeforeGame: "--game"}
+	return command.Command{Usage: usage, Flags: &flags, Work: func(in *command.Invocation) error {
+		if err := in.RefuseGameFile(flags.Invite); err != nil {
+			return err
 		}
 		if flags.Replay != "" {
-			return a.replay(flags)
+			return showRecording(in, flags, windowOptions)
 		}
-		p, err := a.client(flags, out)
-		if err != nil {
-			return err
-		}
-		if flags.Headless {
-			return p.inTerminal()
-		}
-		if err = p.inWindow(a.Window); !errors.Is(err, window.ErrNoDisplay) {
-			return err
-		}
-		if !flags.OrHeadless {
-			return fmt.Errorf("%w; use --headless to play without a window", err)
-		}
-		out.emit(event.Notice{Message: `there is no display, so this plays in the terminal, with a bot in your seat; type "help", or Ctrl-C to end`})
-		p.opts.Bot, p.flags.Watch, out.quiet = !flags.Spectate, fallbackWatch, true
-		return p.inTerminal()
-	})
+		return play(in, flags, windowOptions)
+	}}
 }
 
-func (a App) client(flags clientFlags, out *printer) (*peer, error) {
-	opts, err := flags.options()
-	if err = errors.Join(err, within("--host-timeout", flags.HostTimeout, time.Second, 24*time.Hour)); err != nil {
+func play(in *command.Invocation, flags clientFlags, windowOptions window.Options) error {
+	in.Out.Quiet = flags.Bot || !flags.Headless
+	peer, err := newPeer(in, flags)
+	if err != nil {
+		return err
+	}
+	if flags.Headless {
+		return peer.RunInTerminal()
+	}
+	err = window.Play(peer.Context(), peer.Start, windowOptions)
+	if !errors.Is(err, window.ErrNoDisplay) {
+		peer.Stop()
+		return err
+	}
+	if !flags.OrHeadless {
+		return fmt.Errorf("%w; use --headless to play without a window", err)
+	}
+	const notice = `there is no display, so this plays in the terminal, with a bot in your seat; type "help", or Ctrl-C to end`
+	in.Out.Emit(event.Notice{Message: notice})
+	peer.Options.Bot = !flags.Spectate
+	peer.Watch = fallbackWatch
+	return peer.RunInTerminal()
+}
+
+// newPeer prepares to join the invite or, without one, to host.
+func newPeer(in *command.Invocation, flags clientFlags) (*command.Peer, error) {
+	opts, err := flags.Options()
+	err = errors.Join(err, command.Within("--host-timeout", flags.HostTimeout, time.Second, 24*time.Hour))
+	if err != nil {
 		return nil, err
 	}
-	opts.Name, opts.Bot, opts.Spectate, opts.HostTimeout = flags.Name, flags.Bot, flags.Spectate, valueOr(flags.HostTimeout, 0)
-	out.quiet = flags.Bot || !flags.Headless
+	opts.Name = flags.Name
+	opts.Bot = flags.Bot
+	opts.Spectate = flags.Spectate
+	if flags.HostTimeout != nil {
+		opts.HostTimeout = *flags.HostTimeout
+	}
 	if opts.KeyFile == "" && flags.Name != "" {
-		if opts.KeyFile, err = keyFor(flags.Name); err != nil {
-			out.emit(event.Notice{Message: fmt.Sprintf("a restart will not get this seat back, unless you use --key: %v", err)})
+		opts.KeyFile, err = keyFor(flags.Name)
+		if err != nil {
+			in.Out.Emit(event.Notice{Message: fmt.Sprintf("a restart will not get this seat back, unless you use --key: %v", err)})
 		}
 	}
 	if flags.Invite == "" {
-		game, opts, err := a.hosting(flags.Game, flags.Hosting, opts)
-		return newPeer(out, flags.peerFlags, flags.Hosting.Bots, opts, func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
-			return lockstep.Host(ctx, game, opts)
-		}), err
+		return in.HostingPeer(flags.PeerFlags, flags.Hosting, opts)
 	}
-	if flags.Hosting != (hostFlags{}) {
+	if flags.hasHostingFlags() {
 		return nil, errors.New("flags such as --listen, --seed and --speed are for hosting: leave out either them or the invite")
 	}
-	if _, err := transport.ParseInvite(flags.Invite); err != nil { // before any window opens
-		return nil, err
-	}
-	game, err := a.named(flags.Game)
-	opts.Games = a.games()
-	return newPeer(out, flags.peerFlags, 0, opts, func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
-		return lockstep.Join(ctx, game, flags.Invite, opts)
-	}), err
+	return in.JoiningPeer(flags.PeerFlags, flags.Invite, opts)
 }
 
-// keyFor makes sure of a name's key in the user's config folder. The file is named by a hash, since a name can be any text.
-func keyFor(name string) (string, error) {
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return "", err
-	}
-	sum := sha256.Sum256([]byte(name))
-	path := filepath.Join(dir, "tickbase", "keys", fmt.Sprintf("%x.key", sum[:16]))
-	if _, err := transport.LoadIdentity(path); err != nil {
-		return "", err
-	}
-	return path, nil
-}
-
-func (a App) replay(flags clientFlags) error {
-	if flags.Invite != "" || flags.Headless || flags.Hosting != (hostFlags{}) {
+func showRecording(in *command.Invocation, flags clientFlags, windowOptions window.Options) error {
+	if flags.Invite != "" || flags.Headless || flags.hasHostingFlags() {
 		return errors.New(`--replay opens a window and takes no invite or hosting flags; "check replay" needs no window`)
 	}
-	games := a.games()
-	if game, err := a.named(flags.Game); err != nil {
+	games, err := in.ReplayGames(flags.Game)
+	if err != nil {
 		return err
-	} else if game.Name != "" {
-		games = append(games[:0], game)
 	}
-	ctx, stop := untilSignal()
+	ctx, stop := command.UntilSignal()
 	defer stop()
-	err := window.Replay(ctx, flags.Replay, games, a.Window)
+	err = window.Replay(ctx, flags.Replay, games, windowOptions)
 	if errors.Is(err, window.ErrNoDisplay) {
 		return fmt.Errorf(`%w; "check replay" and "check sql" need none`, err)
 	}

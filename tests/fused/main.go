@@ -3,7 +3,7 @@
 package main
 
 import (
-	"github.com/tickbase/tickbase/lockstep/cli"
+	"github.com/tickbase/tickbase/lockstep/server"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -27,4 +27,4 @@ func game() world.Game {
 	}
 }
 
-func main() { cli.App{Games: []cli.Game{game}}.Main() }
+func main() { server.App{Games: []server.Game{game}}.Main() }

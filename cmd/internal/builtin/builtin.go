@@ -1,11 +1,11 @@
-// Package builtin is what the commands in cmd have built in.
+// Package builtin lists the games that the commands ship with.
 package builtin
 
 import (
 	"github.com/tickbase/tickbase/examples/colony"
 	"github.com/tickbase/tickbase/examples/sumo"
-	"github.com/tickbase/tickbase/lockstep/cli"
+	"github.com/tickbase/tickbase/world"
 )
 
-// App has the shipped games.
-var App = cli.App{Games: []cli.Game{colony.Game, sumo.Game}}
+// Games returns them. The first is the default.
+func Games() []func() world.Game { return []func() world.Game{colony.Game, sumo.Game} }

@@ -1,12 +1,4 @@
-package cli
-
-import (
-	"context"
-
-	"github.com/alecthomas/kong"
-
-	"github.com/tickbase/tickbase/lockstep"
-)
+package command
 
 const hostHelp = `Host a session, with no window and no seat, and print an invite for it.
 Type "help" for the console's commands.
@@ -19,28 +11,26 @@ Examples:
   host --key host.key --resume night.tick   go on from there
   host --wait 0 --speed 64 --ticks 6000     run alone, and print the last hash
 
-Exit status: 0 fine; 1 not deterministic; 2 bad usage, game or file; 3 refused, unreachable, or the host was lost.`
+` + ExitStatusHelp
 
 // Host is the host command.
-func (a App) Host() {
+func Host() Command {
 	var flags struct {
-		peerFlags
-		hostFlags
-		commonFlags
+		PeerFlags
+		HostFlags
+		CommonFlags
 	}
-	a.run("host", hostHelp, &flags, &flags.commonFlags, func(_ *kong.Context, out *printer) error {
-		opts, err := flags.options()
+	usage := Usage{Name: "host", Summary: "Host a session, with no window.", Help: hostHelp, BeforeGame: "--game"}
+	return Command{Usage: usage, Flags: &flags, Work: func(in *Invocation) error {
+		opts, err := flags.Options()
 		if err != nil {
 			return err
 		}
 		opts.Spectate = true
-		game, opts, err := a.hosting(flags.Game, flags.hostFlags, opts)
+		peer, err := in.HostingPeer(flags.PeerFlags, flags.HostFlags, opts)
 		if err != nil {
 			return err
 		}
-		p := newPeer(out, flags.peerFlags, flags.Bots, opts, func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
-			return lockstep.Host(ctx, game, opts)
-		})
-		return p.inTerminal()
-	})
+		return peer.RunInTerminal()
+	}}
 }

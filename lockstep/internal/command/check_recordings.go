@@ -1,4 +1,4 @@
-package cli
+package command
 
 // The subcommands of check that read recordings.
 
@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
@@ -24,18 +25,16 @@ func (f *replayCommand) run(c *checking) error {
 		return err
 	}
 	defer file.Close()
-	game, err := c.named(f.Game)
+	games, err := c.ReplayGames(f.Game)
 	if err != nil {
 		return err
 	}
-	games := c.games()
-	if f.Game != "" {
-		games = []world.Game{game}
-	}
-	if game, err = file.Game(games, f.Game != ""); err != nil {
+	insist := f.Game != ""
+	game, err := file.Game(games, insist)
+	if err != nil {
 		return err
 	}
-	report, err := checker.Replay(c.ctx, file, game, checker.Options{Limits: c.limits, Progress: c.progress("replaying")})
+	report, err := checker.Replay(c.ctx, file, game, checker.Options{Limits: c.limits, Progress: c.progress.start("replaying")})
 	return c.conclude(report, report.OK, err)
 }
 
@@ -59,7 +58,7 @@ func (f *diffCommand) run(c *checking) error {
 		return err
 	}
 	defer other.Close()
-	report, err := checker.Diff(c.ctx, file, other, c.games())
+	report, err := checker.Diff(c.ctx, file, other, c.games.all())
 	return c.conclude(report, report.OK, err)
 }
 
@@ -77,7 +76,7 @@ func (f momentFlags) open(c *checking) (*world.World, error) {
 	}
 	defer file.Close()
 	if !f.Peer {
-		return checker.WorldAt(c.ctx, file, c.games(), valueOr(f.Tick, file.Last()))
+		return checker.WorldAt(c.ctx, file, c.games.all(), valueOr(f.Tick, file.Last()))
 	}
 	dump, err := file.Desync()
 	if err != nil {
@@ -100,9 +99,9 @@ func (f *sqlCommand) run(c *checking) error {
 		return err
 	}
 	defer w.Close()
-	var result rows
+	var result printer.Rows
 	err = w.View(c.ctx, func(v *world.View) (err error) {
-		result, err = ask(v, f.Query)
+		result, err = printer.Query(v, f.Query)
 		return err
 	})
 	return c.conclude(result, true, err)
@@ -124,8 +123,9 @@ func (f *exportCommand) run(c *checking) error {
 		return err
 	}
 	err = w.Export(file)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(f.Out)
 	}
-	return c.conclude(saved{w.Tick(), f.Out}, true, err)
+	return c.conclude(printer.Saved{Tick: w.Tick(), File: f.Out}, true, err)
 }

@@ -1,4 +1,4 @@
-package cli
+package command
 
 import (
 	"cmp"
@@ -14,10 +14,14 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-const maxBots = 64
+const (
+	maxBots = 64
+	// explicitZero asks for none in an option where 0 means the default.
+	explicitZero = -1
+)
 
-// peerFlags are those of every peer.
-type peerFlags struct {
+// PeerFlags are those of every peer.
+type PeerFlags struct {
 	Game    string        `placeholder:"GAME" help:"A .sql file, or one of: ${games}."`
 	Key     string        `placeholder:"FILE" help:"Keep this peer's key here, so that its seat or its invite outlives a restart."`
 	Record  string        `placeholder:"FILE" help:"Record the session in a new file."`
@@ -27,42 +31,32 @@ type peerFlags struct {
 	limitFlags
 }
 
+// Options checks the flags, and returns the options that they set.
+func (f PeerFlags) Options() (lockstep.Options, error) {
+	limits, err := f.limits()
+	opts := lockstep.Options{KeyFile: f.Key, Record: f.Record, DumpDir: f.DumpDir, Limits: limits}
+	return opts, cmp.Or(err, Within("--watch", &f.Watch, 0, 24*time.Hour))
+}
+
 type limitFlags struct {
 	MaxSteps    int64         `group:"Limits" placeholder:"N" help:"SQL steps in one tick (default 300000000)."`
 	MaxTickTime time.Duration `group:"Limits" placeholder:"D" help:"Time for one tick (default 5s)."`
 	MaxWorldMB  int64         `group:"Limits" name:"max-world-mb" placeholder:"N" help:"Size of the world in MiB (default 256)."`
 }
 
-// limits also bounds SQLite's memory in this process, with room for a few copies of the world.
+// limits returns the world's limits. It also bounds SQLite's memory in this process, with room for a few copies of the world.
 func (f limitFlags) limits() (world.Limits, error) {
 	limits := world.Limits{TickSteps: f.MaxSteps, TickTime: f.MaxTickTime, WorldBytes: f.MaxWorldMB << 20}
 	world.LimitMemory(8*limits.WithDefaults().WorldBytes + 1<<30)
 	return limits, cmp.Or(
-		within("--max-steps", &f.MaxSteps, 0, 1e15), within("--max-tick-time", &f.MaxTickTime, 0, 24*time.Hour), within("--max-world-mb", &f.MaxWorldMB, 0, 1<<20))
+		Within("--max-steps", &f.MaxSteps, 0, 1e15),
+		Within("--max-tick-time", &f.MaxTickTime, 0, 24*time.Hour),
+		Within("--max-world-mb", &f.MaxWorldMB, 0, 1<<20),
+	)
 }
 
-// within checks a flag, if it was given.
-func within[T cmp.Ordered](flag string, value *T, least, most T) error {
-	if value == nil || *value >= least && *value <= most {
-		return nil
-	}
-	return fmt.Errorf("%s %v is out of range: use %v to %v", flag, *value, least, most)
-}
-
-func valueOr[T any](value *T, fallback T) T {
-	if value == nil {
-		return fallback
-	}
-	return *value
-}
-
-func (f peerFlags) options() (lockstep.Options, error) {
-	limits, err := f.limits()
-	return lockstep.Options{KeyFile: f.Key, Record: f.Record, DumpDir: f.DumpDir, Limits: limits}, cmp.Or(err, within("--watch", &f.Watch, 0, 24*time.Hour))
-}
-
-// hostFlags are those of a peer that hosts. All are zero unless given.
-type hostFlags struct {
+// HostFlags are those of a peer that hosts. All are zero unless given.
+type HostFlags struct {
 	Listen     string   `placeholder:"ADDR" help:"Listen on this UDP address (default :7777)."`
 	Seed       *uint64  `placeholder:"N" help:"Seed all randomness (default: a new seed)."`
 	Wait       *int     `placeholder:"N" help:"Hold tick 1 until N players have joined (default 1, or the game's least)."`
@@ -76,36 +70,51 @@ type hostFlags struct {
 	Bots       int      `placeholder:"N" help:"Have N bots join over QUIC."`
 }
 
-var policies = map[string]lockstep.Control{"anyone": lockstep.Anyone, "host": lockstep.HostOnly, "slowest": lockstep.Slowest}
-
-func (f hostFlags) check() error {
+func (f HostFlags) check() error {
 	if f.Resume != "" && f.Seed != nil {
 		return errors.New("--resume takes the seed from its file: leave out --seed")
 	}
-	return cmp.Or(within("--wait", f.Wait, 0, proto.MaxPlayers), within("--max-players", f.MaxPlayers, 1, proto.MaxPlayers), within("--ticks", f.Ticks, 1, 1e18),
-		within("--speed", f.Speed, clock.MinSpeed, clock.MaxSpeed), within("--bots", &f.Bots, 0, maxBots))
+	return cmp.Or(
+		Within("--wait", f.Wait, 0, proto.MaxPlayers),
+		Within("--max-players", f.MaxPlayers, 1, proto.MaxPlayers),
+		Within("--ticks", f.Ticks, 1, 1e18),
+		Within("--speed", f.Speed, clock.MinSpeed, clock.MaxSpeed),
+		Within("--bots", &f.Bots, 0, maxBots),
+	)
 }
 
-// hosting finds the game to host and completes the options for it.
-func (a App) hosting(name string, f hostFlags, opts lockstep.Options) (world.Game, lockstep.Options, error) {
-	if err := f.check(); err != nil {
-		return world.Game{}, opts, err
-	}
-	opts.Listen, opts.Open, opts.Paused, opts.Resume = cmp.Or(f.Listen, ":"+transport.DefaultPort), f.Open, f.Paused, f.Resume
-	opts.Seed, opts.Speed, opts.Ticks = valueOr(f.Seed, rand.Uint64()), valueOr(f.Speed, 1), valueOr(f.Ticks, 0)
-	opts.MaxPlayers, opts.Control, opts.Games = valueOr(f.MaxPlayers, 0), policies[valueOr(f.Control, "anyone")], a.games()
-	game, err := a.named(name)
-	if f.Resume == "" && name == "" {
-		if len(opts.Games) == 0 {
-			return game, opts, errors.New("name a game with --game")
-		}
-		game = opts.Games[0]
-	}
+var controls = map[string]lockstep.Control{"anyone": lockstep.Anyone, "host": lockstep.HostOnly, "slowest": lockstep.Slowest}
+
+// apply sets the options for hosting a game.
+func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
+	opts.Listen = cmp.Or(f.Listen, ":"+transport.DefaultPort)
+	opts.Open = f.Open
+	opts.Paused = f.Paused
+	opts.Resume = f.Resume
+	opts.Seed = valueOr(f.Seed, rand.Uint64())
+	opts.Speed = valueOr(f.Speed, 1)
+	opts.Ticks = valueOr(f.Ticks, 0)
+	opts.MaxPlayers = valueOr(f.MaxPlayers, 0)
+	opts.Control = controls[valueOr(f.Control, "anyone")]
 	switch {
 	case f.Wait != nil:
-		opts.Wait = cmp.Or(*f.Wait, -1)
+		opts.Wait = cmp.Or(*f.Wait, explicitZero)
 	case f.Resume == "" && game.MinPlayers == 0:
 		opts.Wait = 1
 	}
-	return game, opts, err
+}
+
+// Within checks a flag's range, if it was given.
+func Within[T cmp.Ordered](flag string, value *T, least, most T) error {
+	if value == nil || *value >= least && *value <= most {
+		return nil
+	}
+	return fmt.Errorf("%s %v is out of range: use %v to %v", flag, *value, least, most)
+}
+
+func valueOr[T any](value *T, fallback T) T {
+	if value == nil {
+		return fallback
+	}
+	return *value
 }

@@ -1,4 +1,4 @@
-package cli
+package printer
 
 import (
 	"fmt"
@@ -51,13 +51,13 @@ func describe(e event.Event) []string {
 		return line("%s", e.Message)
 	case event.Ended:
 		return line("ended at tick %d, hash %s", e.Tick, e.Hash)
-	case saved:
+	case Saved:
 		return line("saved tick %d in %s", e.Tick, e.File)
-	case briefStatus:
+	case BriefStatus:
 		return line("%s, %d peers", describeClock(e.Status), len(e.Peers))
 	case event.Status:
 		return append([]string{describeClock(e)}, describePeers(e.Peers)...)
-	case rows:
+	case Rows:
 		return describeRows(e)
 	case checker.Timings:
 		table, summary := e.Table()
@@ -69,7 +69,8 @@ func describe(e event.Event) []string {
 }
 
 func describeDesync(e event.Desync) []string {
-	lines := append([]string{fmt.Sprintf("tick %d: DESYNC between the host and %s", e.Tick, e.Name)}, checker.DifferenceLines(e.Difference, "the host", e.Name)...)
+	lines := []string{fmt.Sprintf("tick %d: DESYNC between the host and %s", e.Tick, e.Name)}
+	lines = append(lines, checker.DifferenceLines(e.Difference, "the host", e.Name)...)
 	if e.Note != "" {
 		lines = append(lines, "  "+e.Note)
 	}
@@ -107,27 +108,31 @@ func describePeers(peers []event.Peer) []string {
 	}
 	table := [][]string{{"", "peer", "player", "round trip", "loss", "behind", "verified", ""}}
 	for _, p := range peers {
-		seat, state := fmt.Sprint(p.Player), ""
+		seat := fmt.Sprint(p.Player)
 		if p.Player == 0 {
 			seat = "spectator"
 		}
+		var state string
 		if p.Silent {
 			state = "silent"
 		} else if p.Loading {
 			state = "loading"
 		}
-		table = append(table, []string{"", p.Name, seat, p.RoundTrip.Round(100 * time.Microsecond).String(), fmt.Sprintf("%.0f%%", 100*p.Loss), fmt.Sprint(p.Behind), fmt.Sprint(p.Verified), state})
+		roundTrip := p.RoundTrip.Round(100 * time.Microsecond).String()
+		loss := fmt.Sprintf("%.0f%%", 100*p.Loss)
+		table = append(table, []string{"", p.Name, seat, roundTrip, loss, fmt.Sprint(p.Behind), fmt.Sprint(p.Verified), state})
 	}
 	return align(table)
 }
 
-func describeRows(r rows) []string {
+func describeRows(r Rows) []string {
 	table := [][]string{r.Columns}
 	for _, row := range r.Rows {
 		cells := make([]string, len(row))
 		for i, value := range row {
-			var isText bool
-			if cells[i], isText = value.(string); !isText {
+			if text, isText := value.(string); isText {
+				cells[i] = text
+			} else {
 				cells[i] = diff.Literal(value)
 			}
 		}

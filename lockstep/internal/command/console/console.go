@@ -1,0 +1,89 @@
+// Package console is the commands that a host or a client reads on standard input.
+package console
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
+)
+
+const maxLineBytes = 1 << 20
+
+// Console runs commands on a session.
+type Console struct {
+	Session *lockstep.Session
+	Out     *printer.Printer
+	// Debug allows the corrupt command.
+	Debug bool
+	// Quit is what the quit command does.
+	Quit func()
+
+	// busy is held while a command runs.
+	busy sync.Mutex
+}
+
+// Run reads one command a line, until the input or the context ends. The end of the input does not end the session.
+func (c *Console) Run(ctx context.Context, input io.Reader) {
+	lines := bufio.NewReaderSize(input, maxLineBytes)
+	for {
+		line, tooLong, err := lines.ReadLine()
+		if err != nil || ctx.Err() != nil {
+			return
+		}
+		c.busy.Lock()
+		if tooLong {
+			err = fmt.Errorf("a line may have at most %d bytes", maxLineBytes)
+		} else {
+			err = c.execute(ctx, strings.TrimPrefix(string(line), "\ufeff"))
+		}
+		if err != nil {
+			c.Out.Emit(event.Error{Message: err.Error()})
+		}
+		c.busy.Unlock()
+		for tooLong { // skip the rest of the line
+			_, tooLong, _ = lines.ReadLine()
+		}
+	}
+}
+
+// WhenIdle calls do while no command runs, so that the process does not exit in the middle of a save.
+func (c *Console) WhenIdle(do func()) {
+	c.busy.Lock()
+	defer c.busy.Unlock()
+	do()
+}
+
+func (c *Console) execute(ctx context.Context, line string) error {
+	word, args := nextWord(line)
+	if word == "" {
+		return nil
+	}
+	for _, known := range c.commands() {
+		if name, _ := nextWord(known.usage); strings.EqualFold(name, word) {
+			err := known.run(ctx, args)
+			if errors.Is(err, errArguments) {
+				return fmt.Errorf("cannot read %.80q: write %s", line, known.usage)
+			}
+			return err
+		}
+	}
+	return fmt.Errorf("unknown command %.40q: \"help\" lists them", word)
+}
+
+// nextWord splits off one word and the space after it.
+func nextWord(text string) (word, rest string) {
+	text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	if i := strings.IndexFunc(text, unicode.IsSpace); i >= 0 {
+		return text[:i], strings.TrimLeftFunc(text[i:], unicode.IsSpace)
+	}
+	return text, ""
+}

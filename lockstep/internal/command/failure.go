@@ -1,0 +1,74 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/tickbase/tickbase/lockstep"
+)
+
+// The exit statuses besides 0.
+const (
+	exitNotDeterministic = 1
+	exitUsage            = 2
+	exitNetwork          = 3
+)
+
+// ExitStatusHelp ends the help of every command.
+const ExitStatusHelp = "Exit status: 0 fine; 1 not deterministic; 2 bad usage, game or file; 3 refused, unreachable, or the host was lost."
+
+// errCheckFailed only sets the exit status: the check has printed its report.
+var errCheckFailed = errors.New("the check failed")
+
+func exitStatus(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errCheckFailed), errors.Is(err, lockstep.ErrDesync):
+		return exitNotDeterministic
+	case errors.Is(err, lockstep.ErrRefused), errors.Is(err, lockstep.ErrUnreachable), errors.Is(err, lockstep.ErrHostLost):
+		return exitNetwork
+	}
+	return exitUsage
+}
+
+// usageError adds advice to an error in the command line.
+func (in *Invocation) usageError(err error) error {
+	if misplaced := in.RefuseGameFile(strayArgument(err)); misplaced != nil {
+		return misplaced
+	}
+	return fmt.Errorf("%w (see %s --help)", err, in.name)
+}
+
+// strayArgument is the argument that the parser had no place for. It is empty if the error is about something else, such as a flag.
+func strayArgument(err error) string {
+	failure, ok := errors.AsType[*kong.ParseError](err)
+	if !ok || failure.Context == nil || failure.Context.Error == nil {
+		return ""
+	}
+	args, path := failure.Context.Args, failure.Context.Path
+	next := len(args) - len(path[len(path)-1].Remainder())
+	if next >= 0 && next < len(args) && args[next] == "--" {
+		next++
+	}
+	if next < 0 || next >= len(args) {
+		return ""
+	}
+	if isFlag := strings.HasPrefix(args[next], "-") && !slices.Contains(args[:next], "--"); isFlag {
+		return ""
+	}
+	return args[next]
+}
+
+// RefuseGameFile takes an argument from a place where no game belongs. If it is a game file, the error says where to put it.
+func (in *Invocation) RefuseGameFile(arg string) error {
+	if !strings.EqualFold(filepath.Ext(arg), ".sql") {
+		return nil
+	}
+	return fmt.Errorf("%s is out of place: write %s %s %[1]s", arg, in.name, in.beforeGame)
+}

@@ -1,0 +1,72 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/gamefile"
+)
+
+// Game builds a game anew on each call.
+type Game = func() world.Game
+
+// catalog is a program's built-in games. The first is the default.
+type catalog []Game
+
+func (c catalog) all() []world.Game {
+	games := make([]world.Game, len(c))
+	for i, build := range c {
+		games[i] = build()
+	}
+	return games
+}
+
+// names lists the games for people.
+func (c catalog) names() string {
+	var names []string
+	for _, game := range c.all() {
+		names = append(names, game.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// find takes a built-in name or the path of a .sql file. No name means the default game.
+func (c catalog) find(name string) (Game, error) {
+	for i, game := range c.all() {
+		if name == "" || game.Name == name {
+			return c[i], nil
+		}
+	}
+	game, err := gamefile.Load(name)
+	if errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
+		return nil, fmt.Errorf("no game named %q: name a .sql file, or one of: %s", name, c.names())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return func() world.Game { return game }, nil
+}
+
+// named is the game of a --game flag, or the zero Game without one.
+func (c catalog) named(name string) (world.Game, error) {
+	if name == "" {
+		return world.Game{}, nil
+	}
+	build, err := c.find(name)
+	if err != nil {
+		return world.Game{}, err
+	}
+	return build(), nil
+}
+
+// ReplayGames are the games to look for a recording's among: that of a --game flag or, without one, the built-in ones.
+func (in *Invocation) ReplayGames(name string) ([]world.Game, error) {
+	if name == "" {
+		return in.games.all(), nil
+	}
+	game, err := in.games.named(name)
+	return []world.Game{game}, err
+}

@@ -1,0 +1,185 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/command/console"
+	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
+)
+
+// Peer runs one session, with its console and its bots.
+type Peer struct {
+	// Options, and Watch, which is how often to print the status, may be changed until the peer starts.
+	Options lockstep.Options
+	Watch   time.Duration
+
+	out   *printer.Printer
+	debug bool
+	bots  int
+	// open hosts or joins.
+	open func(context.Context, lockstep.Options) (*lockstep.Session, error)
+
+	ctx        context.Context
+	quit       context.CancelFunc
+	background sync.WaitGroup
+}
+
+// HostingPeer prepares a peer that hosts.
+func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts lockstep.Options) (*Peer, error) {
+	if err := hosting.check(); err != nil {
+		return nil, err
+	}
+	opts.Games = in.games.all()
+	game, err := in.games.named(flags.Game)
+	if err != nil {
+		return nil, err
+	}
+	if flags.Game == "" && hosting.Resume == "" {
+		if len(opts.Games) == 0 {
+			return nil, errors.New("name a game with --game")
+		}
+		game = opts.Games[0]
+	}
+	hosting.apply(&opts, game)
+	p := in.newPeer(flags, opts)
+	p.bots = hosting.Bots
+	p.open = func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
+		return lockstep.Host(ctx, game, opts)
+	}
+	return p, nil
+}
+
+// JoiningPeer prepares a peer that joins. A bad invite fails here, before any window opens.
+func (in *Invocation) JoiningPeer(flags PeerFlags, invite string, opts lockstep.Options) (*Peer, error) {
+	if _, err := transport.ParseInvite(invite); err != nil {
+		return nil, err
+	}
+	opts.Games = in.games.all()
+	game, err := in.games.named(flags.Game)
+	if err != nil {
+		return nil, err
+	}
+	p := in.newPeer(flags, opts)
+	p.open = func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
+		return lockstep.Join(ctx, game, invite, opts)
+	}
+	return p, nil
+}
+
+func (in *Invocation) newPeer(flags PeerFlags, opts lockstep.Options) *Peer {
+	ctx, quit := UntilSignal()
+	return &Peer{Options: opts, Watch: flags.Watch, out: in.Out, debug: flags.Debug, ctx: ctx, quit: quit}
+}
+
+// UntilSignal ends on the first SIGINT or SIGTERM. A second one kills the process.
+func UntilSignal() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// Context ends on a signal, or on the console's quit.
+func (p *Peer) Context() context.Context { return p.ctx }
+
+// Start hosts or joins. Each event is printed, and then passed to onEvent.
+// The caller closes the session, and then calls Stop.
+func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
+	listening := make(chan event.Listening, 1)
+	opts := p.Options
+	opts.OnEvent = func(e event.Event) {
+		if l, ok := e.(event.Listening); ok {
+			listening <- l
+		}
+		p.out.Emit(e)
+		onEvent(e)
+	}
+	session, err := p.open(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	if session.Invite() != "" {
+		// Wait even with no bots, so that the console does not start before the invite is out.
+		invite := localInvite(<-listening)
+		for i := range p.bots {
+			p.background.Go(func() { p.runBot(session, invite, fmt.Sprint("bot", i+1)) })
+		}
+	}
+	if p.Watch > 0 {
+		p.background.Go(func() { p.printStatuses(session) })
+	}
+	commands := &console.Console{Session: session, Out: p.out, Debug: p.debug, Quit: p.quit}
+	p.background.Go(func() {
+		// The last lines are printed when the session ends, since a window may stay open long after.
+		err := session.Wait(context.Background())
+		commands.WhenIdle(func() { p.out.Finish(err) })
+	})
+	go commands.Run(p.ctx, os.Stdin) // never waited for: a read of standard input cannot be cancelled
+	return session, nil
+}
+
+// Stop ends the bots and waits until the last lines are printed.
+func (p *Peer) Stop() {
+	p.quit()
+	p.background.Wait()
+}
+
+// RunInTerminal runs the session to its end, with no window.
+func (p *Peer) RunInTerminal() error {
+	session, err := p.Start(p.ctx, func(event.Event) {})
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer p.Stop()
+	select {
+	case <-p.ctx.Done():
+	case <-session.Done():
+	}
+	return session.Close()
+}
+
+// localInvite reaches this process's own host without leaving the machine.
+func localInvite(l event.Listening) string {
+	invite, _ := transport.ParseInvite(l.Invite)
+	if host, port, _ := net.SplitHostPort(l.Addr); net.ParseIP(host).IsUnspecified() {
+		invite.Addr = net.JoinHostPort("127.0.0.1", port)
+	}
+	return invite.String()
+}
+
+func (p *Peer) runBot(host *lockstep.Session, invite, name string) {
+	opts := lockstep.Options{Name: name, Bot: true, Limits: p.Options.Limits, DumpDir: p.Options.DumpDir}
+	bot, err := lockstep.Join(p.ctx, host.Game(), invite, opts)
+	if err == nil {
+		<-host.Done()
+		_ = bot.Close() // the host's own events say how the bot left
+	} else if p.ctx.Err() == nil {
+		p.out.Emit(event.Error{Message: fmt.Sprintf("%s could not join: %v", name, err)})
+	}
+}
+
+func (p *Peer) printStatuses(session *lockstep.Session) {
+	ticker := time.NewTicker(p.Watch)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-session.Done():
+			return
+		case <-ticker.C:
+			p.out.Emit(printer.BriefStatus{Status: session.Status()})
+		}
+	}
+}
