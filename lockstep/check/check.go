@@ -40,18 +40,21 @@ var calls struct {
 func Test(t testing.TB, newGame func() world.Game, opts Options) {
 	t.Helper()
 	process := processFor(t)
-	switch role, err := process.Serve(t.Context(), newGame); {
+	role, err := process.Serve(t.Context(), newGame)
+	switch {
 	case err != nil:
 		t.Fatal(err)
 	case role == checker.Served:
-		t.SkipNow() // the rest of the test is not this process's business
+		t.SkipNow() // this is a fresh process, and its job is done
 	case role == checker.Bystander:
 		return
 	}
-	report, err := checker.Run(t.Context(), newGame, process, checker.Options{Ticks: opts.Ticks, Seed: opts.Seed, Players: opts.Players, Limits: opts.Limits})
+	checkerOpts := checker.Options{Ticks: opts.Ticks, Seed: opts.Seed, Players: opts.Players, Limits: opts.Limits}
+	report, err := checker.Run(t.Context(), newGame, process, checkerOpts)
 	judge(t, report, err)
 }
 
+// processFor says how a fresh process reaches this call of Test: it runs this test alone.
 func processFor(t testing.TB) checker.Process {
 	calls.Lock()
 	defer calls.Unlock()
@@ -83,7 +86,8 @@ func Replay(t testing.TB, game world.Game, path string) {
 
 func judge(t testing.TB, report checker.Report, err error) {
 	t.Helper()
-	switch text := strings.Join(report.Lines(), "\n"); {
+	text := strings.Join(report.Lines(), "\n")
+	switch {
 	case err != nil:
 		t.Fatal(err)
 	case !report.OK:

@@ -31,22 +31,33 @@ func Bench(ctx context.Context, game world.Game, opts Options) (Timings, error) 
 	}
 	defer w.Close()
 	opts = opts.withDefaults(w.Game())
-	players, setupHashing := newPlayers(w, opts), w.Costs().Hashing
+	players := newPlayers(w, opts)
+	setupHashing := w.Costs().Hashing
 	var total time.Duration
 	for w.Tick() < opts.Ticks {
 		inputs, err := players.next(ctx)
-		start := time.Now()
-		if err == nil {
-			_, err = players.step(ctx, inputs, func(inputs []world.Input) error { return w.Step(ctx, inputs...) })
+		if err != nil {
+			return Timings{}, err
 		}
-		if total += time.Since(start); err != nil {
+		start := time.Now()
+		_, err = players.step(ctx, inputs, func(inputs []world.Input) error { return w.Step(ctx, inputs...) })
+		total += time.Since(start)
+		if err != nil {
 			return Timings{}, err
 		}
 		opts.Progress(w.Tick(), opts.Ticks)
 	}
-	ticks, rate := time.Duration(opts.Ticks), float64(opts.Ticks)/max(total, 1).Seconds()
+	ticks := time.Duration(opts.Ticks)
+	rate := float64(opts.Ticks) / max(total, 1).Seconds()
 	costs := w.Costs()
-	t := Timings{rate, total / ticks, (costs.Hashing - setupHashing) / ticks, []event.Cost{}, rate / float64(w.Game().Hz), opts.Ticks}
+	t := Timings{
+		TicksPerSecond: rate,
+		Tick:           total / ticks,
+		Hash:           (costs.Hashing - setupHashing) / ticks,
+		Systems:        []event.Cost{},
+		MaxSpeed:       rate / float64(w.Game().Hz),
+		Ticks:          opts.Ticks,
+	}
 	for i, system := range game.Systems {
 		t.Systems = append(t.Systems, event.Cost{Name: system.Name(), Time: costs.Systems[i] / ticks})
 	}
@@ -57,7 +68,8 @@ func Bench(ctx context.Context, game world.Game, opts Options) (Timings, error) 
 func (t Timings) Table() (rows [][]string, summary string) {
 	rows = [][]string{{"part", "µs a tick", "share"}}
 	add := func(name string, took time.Duration) {
-		rows = append(rows, []string{name, fmt.Sprintf("%9.1f", took.Seconds()*1e6), fmt.Sprintf("%4.0f%%", 100*float64(took)/float64(max(t.Tick, 1)))})
+		percent := 100 * float64(took) / float64(max(t.Tick, 1))
+		rows = append(rows, []string{name, fmt.Sprintf("%9.1f", took.Seconds()*1e6), fmt.Sprintf("%4.0f%%", percent)})
 	}
 	rest := t.Tick - t.Hash
 	for _, system := range t.Systems {

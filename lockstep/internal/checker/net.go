@@ -41,25 +41,26 @@ func (r NetReport) Lines() []string {
 		fmt.Sprintf("bandwidth  %.1f kB/s down and %.1f kB/s up for each client", r.Down/1000, r.Up/1000))
 }
 
-// trial gathers what all peers of a simulated session see.
-type trial struct {
-	mu      sync.Mutex
-	delays  []time.Duration
-	desync  *event.Desync
+// observations gathers what the peers of a simulated session see.
+type observations struct {
+	mu         sync.Mutex
+	delays     []time.Duration
+	desync     *event.Desync
+	reconnects int
+	// failure is why the host could not run a tick.
 	failure string
-	rejoins int
 }
 
-func (t *trial) onEvent(e event.Event) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+func (o *observations) onEvent(e event.Event) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	switch e := e.(type) {
 	case event.Applied:
-		t.delays = append(t.delays, e.Delay)
+		o.delays = append(o.delays, e.Delay)
 	case event.Desync:
-		t.desync = cmp.Or(t.desync, &e)
+		o.desync = cmp.Or(o.desync, &e)
 	case event.Reconnected:
-		t.rejoins++
+		o.reconnects++
 	}
 }
 
@@ -67,49 +68,57 @@ func (t *trial) onEvent(e event.Event) {
 func Net(ctx context.Context, newGame func() world.Game, link netsim.Quality, speed float64, opts Options) (NetReport, error) {
 	network := netsim.New(opts.Seed)
 	defer network.Close()
-	var t trial
 	game := newGame()
 	hz := cmp.Or(game.Hz, world.DefaultHz)
 	opts.Ticks = cmp.Or(opts.Ticks, int64(defaultSeconds*float64(hz)*speed))
 	opts = opts.withDefaults(game)
 	host, err := lockstep.Host(ctx, game, lockstep.Options{
-		Conn: network.Host(), Spectate: true, Seed: opts.Seed, Limits: opts.Limits, Wait: opts.Players, MaxPlayers: opts.Players, Ticks: opts.Ticks, Speed: speed,
+		Conn: network.Host(), Spectate: true, Seed: opts.Seed, Limits: opts.Limits,
+		Wait: opts.Players, MaxPlayers: opts.Players, Ticks: opts.Ticks, Speed: speed,
 	})
 	if err != nil {
 		return NetReport{}, err
 	}
+	var seen observations
 	var playing sync.WaitGroup
-	links, clients, errs := make([]*netsim.Link, opts.Players), make([]event.Status, opts.Players), make([]error, opts.Players)
+	links := make([]*netsim.Link, opts.Players)
+	clients := make([]event.Status, opts.Players)
+	errs := make([]error, opts.Players)
 	for i := range links {
 		links[i] = network.Client(link)
-		playing.Go(func() {
-			client, err := lockstep.Join(ctx, newGame(), host.Invite(), lockstep.Options{Conn: links[i].Conn, Bot: true, Limits: opts.Limits, OnEvent: t.onEvent})
-			if errs[i] = err; err != nil {
-				_ = host.Close()
-				return
-			}
-			every(probeEvery, client.Done(), func() {
-				if client.Status().Tick > 0 {
-					_ = client.Send(world.Input{Action: "check net", NoX: true, NoY: true}) // fails only at the end
-				}
-			})
-			clients[i], errs[i] = client.Status(), client.Wait(ctx)
-		})
+		clientOpts := lockstep.Options{Conn: links[i].Conn, Bot: true, Limits: opts.Limits, OnEvent: seen.onEvent}
+		playing.Go(func() { clients[i], errs[i] = playClient(ctx, host, newGame(), clientOpts) })
 	}
 	r := NetReport{Peers: opts.Players}
-	r.Up, r.Down = t.watchHost(host, links, opts)
+	r.Up, r.Down = seen.watchHost(host, links, opts)
 	playing.Wait()
-	if t.failure != "" {
-		return r, fmt.Errorf("the game failed: %s", t.failure)
+	if seen.failure != "" {
+		return r, fmt.Errorf("the game failed: %s", seen.failure)
 	}
-	return t.verdict(r, host.Status(), clients, cmp.Or(errs...))
+	return seen.verdict(r, host.Status(), clients, cmp.Or(errs...))
+}
+
+// playClient joins, plays to the end, and returns the client's last status. If it cannot join, it ends the session for all.
+func playClient(ctx context.Context, host *lockstep.Session, game world.Game, opts lockstep.Options) (event.Status, error) {
+	client, err := lockstep.Join(ctx, game, host.Invite(), opts)
+	if err != nil {
+		_ = host.Close()
+		return event.Status{}, err
+	}
+	every(probeEvery, client.Done(), func() {
+		if client.Status().Tick > 0 {
+			_ = client.Send(world.Input{Action: "check net", NoX: true, NoY: true}) // fails only at the end
+		}
+	})
+	return client.Status(), client.Wait(ctx)
 }
 
 func every(period time.Duration, until <-chan struct{}, do func()) {
-	for ticker := time.NewTicker(period); ; {
+	ticker := time.NewTicker(period)
+	defer ticker.Stop()
+	for {
 		select {
 		case <-until:
-			ticker.Stop()
 			return
 		case <-ticker.C:
 			do()
@@ -118,45 +127,61 @@ func every(period time.Duration, until <-chan struct{}, do func()) {
 }
 
 // watchHost waits for the end, and measures the traffic of play alone: no handshakes, no snapshots.
-func (t *trial) watchHost(host *lockstep.Session, links []*netsim.Link, opts Options) (up, down float64) {
+func (o *observations) watchHost(host *lockstep.Session, links []*netsim.Link, opts Options) (up, down float64) {
 	var since time.Time
 	var upBefore, downBefore int64
 	every(probeEvery/5, host.Done(), func() {
 		status := host.Status()
-		if opts.Progress(status.Tick, opts.Ticks); status.Failure != "" {
-			t.failure = status.Failure
+		opts.Progress(status.Tick, opts.Ticks)
+		if status.Failure != "" {
+			o.failure = status.Failure
 			_ = host.Close()
 		}
-		var upNow, downNow int64
-		for _, link := range links {
-			u, d := link.Traffic()
-			upNow, downNow = upNow+u, downNow+d
-		}
-		if status.Tick == 0 || since.IsZero() {
-			since, upBefore, downBefore = time.Now(), upNow, downNow
-		} else if clientSeconds := time.Since(since).Seconds() * float64(len(links)); status.Tick < opts.Ticks {
-			up, down = float64(upNow-upBefore)/clientSeconds, float64(downNow-downBefore)/clientSeconds
+		upNow, downNow := totalTraffic(links)
+		switch {
+		case status.Tick == 0 || since.IsZero():
+			since = time.Now()
+			upBefore, downBefore = upNow, downNow
+		case status.Tick < opts.Ticks:
+			clientSeconds := time.Since(since).Seconds() * float64(len(links))
+			up = float64(upNow-upBefore) / clientSeconds
+			down = float64(downNow-downBefore) / clientSeconds
 		}
 	})
 	return up, down
 }
 
-func (t *trial) verdict(r NetReport, host event.Status, clients []event.Status, failure error) (NetReport, error) {
-	r.Report = Report{OK: true, Tick: host.Tick, Hash: host.Hash, Message: fmt.Sprintf("the host and %d clients ended on one hash", len(clients))}
+func totalTraffic(links []*netsim.Link) (up, down int64) {
+	for _, link := range links {
+		linkUp, linkDown := link.Traffic()
+		up += linkUp
+		down += linkDown
+	}
+	return up, down
+}
+
+// verdict completes the report. A desync is a finding, so it takes the place of any client's error.
+func (o *observations) verdict(r NetReport, host event.Status, clients []event.Status, clientErr error) (NetReport, error) {
+	r.Report = Report{OK: true, Tick: host.Tick, Hash: host.Hash}
+	r.Message = fmt.Sprintf("the host and %d clients ended on one hash", len(clients))
 	for _, client := range clients {
 		r.LateShare += float64(client.LateTicks) / float64(max(host.Tick, 1)*int64(len(clients)))
 		if client.Tick != host.Tick || client.Hash != host.Hash {
-			r.OK, r.Message = false, fmt.Sprintf("a client ended on tick %d with hash %s", client.Tick, client.Hash)
+			r.OK = false
+			r.Message = fmt.Sprintf("a client ended on tick %d with hash %s", client.Tick, client.Hash)
 		}
 	}
-	slices.Sort(t.delays)
-	if r.Inputs, r.Reconnects = len(t.delays), t.rejoins; r.Inputs > 0 {
-		r.MedianDelay, r.P99Delay = t.delays[r.Inputs/2], t.delays[r.Inputs*99/100]
+	r.Reconnects = o.reconnects
+	r.Inputs = len(o.delays)
+	if r.Inputs > 0 {
+		slices.Sort(o.delays)
+		r.MedianDelay = o.delays[r.Inputs/2]
+		r.P99Delay = o.delays[r.Inputs*99/100]
 	}
-	if d := t.desync; d != nil {
+	if d := o.desync; d != nil {
 		r.Report = Report{Tick: d.Tick, Hash: host.Hash, Difference: d.Difference, Sides: [2]string{"the host", d.Name}}
 		r.Message = fmt.Sprintf("%s went out of step on tick %d; \"check run\" names the system", d.Name, d.Tick)
 		return r, nil
 	}
-	return r, failure
+	return r, clientErr
 }

@@ -20,16 +20,23 @@ type players struct {
 	random *rand.Rand
 	// taps are the actions that have a system of their own and no key.
 	taps []string
-	held map[[2]int]bool // by player and binding
+	held map[playerKey]bool
 	// rejection is the first failure that inputs caused.
 	rejection error
 }
 
+// playerKey is one player's key. binding is an index into the game's bindings.
+type playerKey struct{ player, binding int }
+
+// A player presses a key, or moves the pointer, on one tick in this many.
+const actsOneIn = 8
+
 func newPlayers(w *world.World, opts Options) *players {
-	p := &players{w: w, count: opts.Players, ticks: opts.Ticks, random: rand.New(rand.NewPCG(opts.Seed, 0)), held: map[[2]int]bool{}}
+	p := &players{w: w, count: opts.Players, ticks: opts.Ticks, random: rand.New(rand.NewPCG(opts.Seed, 0)), held: map[playerKey]bool{}}
 	for _, system := range w.Game().Systems {
 		action := system.Action()
-		if action != "" && !slices.ContainsFunc(w.Game().Bindings, func(b world.Binding) bool { return b.Action == action || b.Release == action }) {
+		sendsAction := func(b world.Binding) bool { return b.Action == action || b.Release == action }
+		if action != "" && !slices.ContainsFunc(w.Game().Bindings, sendsAction) {
 			p.taps = append(p.taps, action)
 		}
 	}
@@ -37,63 +44,85 @@ func newPlayers(w *world.World, opts Options) *players {
 }
 
 // next is the inputs of the next tick. The last of several players leaves for a while, late in the run.
-func (p *players) next(ctx context.Context) (inputs []world.Input, err error) {
-	tick, leaves, returns := p.w.Tick(), p.ticks*7/10+1, p.ticks*8/10+2
-	for player := 1; player <= p.count && err == nil; player++ {
-		wanders := player == p.count && player > 1
+func (p *players) next(ctx context.Context) ([]world.Input, error) {
+	tick := p.w.Tick()
+	leavesAt, returnsAt := p.ticks*7/10+1, p.ticks*8/10+2
+	var inputs []world.Input
+	for player := 1; player <= p.count; player++ {
+		takesABreak := player == p.count && player > 1
 		switch {
-		case tick == 0 || wanders && tick == returns:
+		case tick == 0 || takesABreak && tick == returnsAt:
 			inputs = append(inputs, world.Input{Kind: world.Join, Player: player, Data: fmt.Sprint("player", player)})
-		case wanders && tick == leaves:
+		case takesABreak && tick == leavesAt:
 			inputs = append(inputs, world.Input{Kind: world.Leave, Player: player})
-		case !wanders || tick < leaves || tick > returns:
-			inputs, err = p.play(ctx, inputs, player)
+		case !takesABreak || tick < leavesAt || tick > returnsAt:
+			played, err := p.play(ctx, player)
+			if err != nil {
+				return nil, err
+			}
+			inputs = append(inputs, played...)
 		}
 	}
+	return inputs, nil
+}
+
+// play is one player's inputs for the next tick.
+func (p *players) play(ctx context.Context, player int) ([]world.Input, error) {
+	game := p.w.Game()
+	at := world.Input{Player: player, X: float64(p.random.IntN(game.Width)), Y: float64(p.random.IntN(game.Height))}
+	var inputs []world.Input
+	if game.Pointer && p.random.IntN(actsOneIn) == 0 {
+		inputs = append(inputs, withAction(at, world.Point, ""))
+	}
+	if len(game.Bots) == 0 {
+		return append(inputs, p.randomPress(at)...), nil
+	}
+	played, err := p.botInputs(ctx, player)
+	return append(inputs, played...), err
+}
+
+func (p *players) botInputs(ctx context.Context, player int) (inputs []world.Input, err error) {
+	err = p.w.View(ctx, func(v *world.View) (err error) {
+		v.Player = player
+		inputs, err = v.BotInputs()
+		for _, in := range inputs {
+			if invalid := replica.CheckInput(in); invalid != nil {
+				return fmt.Errorf("a bot's input: %w", invalid)
+			}
+		}
+		return err
+	})
 	return inputs, err
 }
 
-func (p *players) play(ctx context.Context, inputs []world.Input, player int) ([]world.Input, error) {
-	game := p.w.Game()
-	in := world.Input{Player: player, X: float64(p.random.IntN(game.Width)), Y: float64(p.random.IntN(game.Height))}
-	with := func(kind world.InputKind, action string) world.Input {
-		in.Kind, in.Action = kind, action
-		return in
-	}
-	const oneIn = 8
-	if game.Pointer && p.random.IntN(oneIn) == 0 {
-		inputs = append(inputs, with(world.Point, ""))
-	}
-	if len(game.Bots) > 0 {
-		err := p.w.View(ctx, func(v *world.View) error {
-			v.Player = player
-			played, err := v.BotInputs()
-			for _, in := range played {
-				if invalid := replica.CheckInput(in); invalid != nil {
-					return fmt.Errorf("a bot's input: %w", invalid)
-				}
-			}
-			inputs = append(inputs, played...)
-			return err
-		})
-		return inputs, err
-	}
-	choices := len(game.Bindings) + len(p.taps)
-	if choices == 0 || p.random.IntN(oneIn) != 0 {
-		return inputs, nil
+// randomPress now and then presses a key, lets one go, or sends an action that has no key. at gives the player and the position.
+func (p *players) randomPress(at world.Input) []world.Input {
+	bindings := p.w.Game().Bindings
+	choices := len(bindings) + len(p.taps)
+	if choices == 0 || p.random.IntN(actsOneIn) != 0 {
+		return nil
 	}
 	choice := p.random.IntN(choices)
-	if choice >= len(game.Bindings) {
-		return append(inputs, with(world.Tap, p.taps[choice-len(game.Bindings)])), nil
+	if choice >= len(bindings) {
+		return []world.Input{withAction(at, world.Tap, p.taps[choice-len(bindings)])}
 	}
-	binding, key := game.Bindings[choice], [2]int{player, choice}
-	if p.held[key] = !p.held[key]; p.held[key] {
-		return append(inputs, with(world.Press, binding.Action)), nil
+	binding := bindings[choice]
+	key := playerKey{player: at.Player, binding: choice}
+	p.held[key] = !p.held[key]
+	if p.held[key] {
+		return []world.Input{withAction(at, world.Press, binding.Action)}
 	}
-	if inputs = append(inputs, with(world.Release, binding.Action)); binding.Release != "" {
-		inputs = append(inputs, with(world.Tap, binding.Release))
+	inputs := []world.Input{withAction(at, world.Release, binding.Action)}
+	if binding.Release != "" {
+		inputs = append(inputs, withAction(at, world.Tap, binding.Release))
 	}
-	return inputs, nil
+	return inputs
+}
+
+func withAction(in world.Input, kind world.InputKind, action string) world.Input {
+	in.Kind = kind
+	in.Action = action
+	return in
 }
 
 // step runs a tick and returns the inputs that it took: it rejects those that a host would.

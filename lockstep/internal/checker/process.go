@@ -27,11 +27,13 @@ type Process struct {
 	Call string
 }
 
+// outcome is what a fresh process hands back.
 type outcome struct {
 	Found *finding
 	Error string
 }
 
+// run has a fresh process run a stretch, and returns where it differed, if it did.
 func (p Process) run(ctx context.Context, s *stretch) (_ *finding, err error) {
 	program, err := os.Executable()
 	if err != nil {
@@ -51,7 +53,8 @@ func (p Process) run(ctx context.Context, s *stretch) (_ *finding, err error) {
 	output, runErr := cmd.CombinedOutput()
 	var result outcome
 	if err := readGob(filepath.Join(dir, "outcome"), &result); err != nil {
-		return nil, fmt.Errorf("the fresh process did not reach the check (%v): %.500s", runErr, output) //nolint:errorlint // runErr may be nil
+		//nolint:errorlint // runErr may be nil
+		return nil, fmt.Errorf("the fresh process did not reach the check (%v): %.500s", runErr, output)
 	}
 	if result.Error != "" {
 		return nil, errors.New("in a fresh process: " + result.Error)
@@ -62,10 +65,12 @@ func (p Process) run(ctx context.Context, s *stretch) (_ *finding, err error) {
 // Role is what a process has to do with a check.
 type Role int
 
-// The roles. A Bystander is a fresh process on its way to another check.
 const (
+	// Checking is the process that the user started. It goes on to call [Run].
 	Checking Role = iota
+	// Served is a fresh process that has done its job, and should exit.
 	Served
+	// Bystander is a fresh process that was started for another check, and should skip this one.
 	Bystander
 )
 
@@ -85,7 +90,8 @@ func (p Process) Serve(ctx context.Context, newGame func() world.Game) (role Rol
 	v := &variant{}
 	defer v.close()
 	var result outcome
-	if result.Found, err = v.run(ctx, &s, newGame, func() {}); err != nil {
+	result.Found, err = v.run(ctx, &s, newGame, func() {})
+	if err != nil {
 		result.Error = err.Error()
 	}
 	return Served, writeGob(filepath.Join(dir, "outcome"), &result)

@@ -1,40 +1,12 @@
-// Package checker does the work of the check command: it proves a game
-// deterministic, measures it, and verifies recordings.
 package checker
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
-	"github.com/tickbase/tickbase/world"
 )
-
-const (
-	defaultSeconds = 10
-	defaultPlayers = 2
-)
-
-// Options configure a check. Zero fields mean their defaults.
-type Options struct {
-	Ticks   int64
-	Seed    uint64
-	Players int
-	Limits  world.Limits
-	// Progress, if set, is told how far the work is.
-	Progress func(done, total int64)
-}
-
-func (o Options) withDefaults(game world.Game) Options {
-	o.Ticks = cmp.Or(o.Ticks, max(defaultSeconds*int64(game.Hz), 600))
-	o.Players = cmp.Or(o.Players, min(max(defaultPlayers, game.MinPlayers), cmp.Or(game.MaxPlayers, defaultPlayers+game.MinPlayers)))
-	if o.Progress == nil {
-		o.Progress = func(_, _ int64) {}
-	}
-	return o
-}
 
 // Report is the verdict of a check.
 type Report struct {

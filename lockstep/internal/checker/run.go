@@ -20,34 +20,39 @@ const (
 	passes = 7
 )
 
+// determinism is the state of one call of Run.
 type determinism struct {
-	opts     Options
-	newGame  func() world.Game
-	process  Process
-	ref      *world.World
-	players  *players
-	variants []*variant
+	opts      Options
+	newGame   func() world.Game
+	process   Process
+	reference *world.World
+	players   *players
+	variants  []*variant
 	// unordered are the systems known to depend on row order.
 	unordered []string
-	done      int64
+	// ticksDone counts over all passes, for the progress.
+	ticksDone int64
 }
 
 // Run plays a game once, noting the hash after every system, and then holds
 // other runs of the same inputs against that. An error is a game that does not run at all.
 func Run(ctx context.Context, newGame func() world.Game, process Process, opts Options) (Report, error) {
-	ref, err := world.New(ctx, newGame(), world.Options{Seed: opts.Seed, Limits: opts.Limits})
+	reference, err := world.New(ctx, newGame(), world.Options{Seed: opts.Seed, Limits: opts.Limits})
 	if err != nil {
 		return Report{}, err
 	}
-	defer ref.Close()
-	opts = opts.withDefaults(ref.Game())
-	d := &determinism{opts: opts, newGame: newGame, process: process, ref: ref, players: newPlayers(ref, opts), variants: variants(newGame, opts.Seed)}
+	defer reference.Close()
+	opts = opts.withDefaults(reference.Game())
+	d := &determinism{
+		opts: opts, newGame: newGame, process: process,
+		reference: reference, players: newPlayers(reference, opts), variants: variants(newGame, opts.Seed),
+	}
 	for _, v := range d.variants {
 		defer v.close()
 	}
-	ref.Probe.Workers = 1
-	warnings := ref.Lint()
-	for ref.Tick() < opts.Ticks {
+	reference.Probe.Workers = 1
+	warnings := reference.Lint()
+	for reference.Tick() < opts.Ticks {
 		s, err := d.record(ctx)
 		if err != nil {
 			return Report{}, err
@@ -67,47 +72,58 @@ func Run(ctx context.Context, newGame func() world.Game, process Process, opts O
 }
 
 func (d *determinism) ticked() {
-	d.done++
-	d.opts.Progress(min(d.done, passes*d.opts.Ticks), passes*d.opts.Ticks)
+	d.ticksDone++
+	d.opts.Progress(min(d.ticksDone, passes*d.opts.Ticks), passes*d.opts.Ticks)
 }
 
 // record runs the reference on by one stretch.
 func (d *determinism) record(ctx context.Context) (*stretch, error) {
-	ref := d.ref
-	ref.History().Keep(historyBytes)
-	s := &stretch{Seed: d.opts.Seed, Limits: d.opts.Limits, First: ref.Tick(), Hash: ref.Hash()}
+	reference := d.reference
+	reference.History().Keep(historyBytes)
+	s := &stretch{Seed: d.opts.Seed, Limits: d.opts.Limits, First: reference.Tick(), Hash: reference.Hash()}
 	if s.First > 0 {
-		s.Start = ref.Snapshot()
+		s.Start = reference.Snapshot()
 	}
-	for ref.Tick() < d.opts.Ticks && len(s.Steps) < stretchTicks && ref.History().Bytes() < stretchBytes {
-		var next step
-		inputs, err := d.players.next(ctx)
-		if err == nil {
-			next.Inputs, err = d.players.step(ctx, inputs, func(inputs []world.Input) error {
-				next.Marks = nil
-				return traced(ctx, ref, inputs, func(string) { next.Marks = append(next.Marks, ref.Hash()) })
-			})
-		}
+	for reference.Tick() < d.opts.Ticks && len(s.Steps) < stretchTicks && reference.History().Bytes() < stretchBytes {
+		next, err := d.recordTick(ctx)
 		if err != nil {
 			return nil, err
 		}
-		next.Hash = ref.Hash()
 		s.Steps = append(s.Steps, next)
 		d.ticked()
 	}
 	return s, nil
 }
 
-// from is the part of a stretch from one index to another.
-func (d *determinism) from(s *stretch, start, end int) *stretch {
+func (d *determinism) recordTick(ctx context.Context) (step, error) {
+	inputs, err := d.players.next(ctx)
+	if err != nil {
+		return step{}, err
+	}
+	var hashes []uint64
+	accepted, err := d.players.step(ctx, inputs, func(inputs []world.Input) error {
+		hashes = nil // a tick that fails is run again, with fewer inputs
+		return traced(ctx, d.reference, inputs, func(string) { hashes = append(hashes, d.reference.Hash()) })
+	})
+	if err != nil {
+		return step{}, err
+	}
+	return step{Inputs: accepted, SystemHashes: hashes, Hash: d.reference.Hash()}, nil
+}
+
+// slice is the part of a stretch from one step up to another.
+func (d *determinism) slice(s *stretch, start, end int) *stretch {
 	part := *s
-	if part.Steps = s.Steps[start:end]; start > 0 {
-		part.First, part.Hash = s.First+int64(start), s.Steps[start-1].Hash
-		part.Start = d.ref.History().Snapshot(part.First)
+	part.Steps = s.Steps[start:end]
+	if start > 0 {
+		part.First = s.First + int64(start)
+		part.Hash = s.Steps[start-1].Hash
+		part.Start = d.reference.History().Snapshot(part.First)
 	}
 	return &part
 }
 
+// compare runs a stretch in every other way, and returns the first that differs from the reference.
 func (d *determinism) compare(ctx context.Context, s *stretch) (*variant, *finding, error) {
 	laterAt := time.Now().Add(wallClockGap)
 	for _, v := range d.variants {
@@ -116,40 +132,42 @@ func (d *determinism) compare(ctx context.Context, s *stretch) (*variant, *findi
 		}
 		found, err := v.run(ctx, s, d.newGame, d.ticked)
 		if found != nil && s.First == 0 && v.before != nil && !v.late {
-			// The wall clock may just have moved on. If so, a plain run differs now too.
-			control := variants(d.newGame, s.Seed)[0]
-			again, _ := control.run(ctx, s, d.newGame, func() {})
-			if control.close(); again != nil {
-				return control, again, nil
+			// The cause may be that the wall clock has moved on, and not this variant. If so, a plain run differs now too.
+			plain := secondRun()
+			again, _ := plain.run(ctx, s, d.newGame, func() {})
+			plain.close()
+			if again != nil {
+				return plain, again, nil
 			}
 		}
 		if found != nil || err != nil {
 			return v, found, err
 		}
 	}
-	// Several processes, each from a snapshot: only they start with cold package variables in mid-game.
+	// Each process starts from a snapshot, since nothing else meets the middle of a game with unset package variables.
 	const processes = 3
-	fresh := &variant{name: "a fresh process", cause: "the system keeps a cache in a package variable, or reads something of its process or machine; keep state in a table and caches in world.Derive"}
 	for i := range processes {
-		part := d.from(s, i*len(s.Steps)/processes, (i+1)*len(s.Steps)/processes)
+		part := d.slice(s, i*len(s.Steps)/processes, (i+1)*len(s.Steps)/processes)
 		if found, err := d.process.run(ctx, part); found != nil || err != nil {
-			return fresh, found, err
+			return freshProcess(), found, err
 		}
-		d.done += int64(len(part.Steps))
+		d.ticksDone += int64(len(part.Steps))
 	}
 	return nil, nil, nil
 }
 
 // findUnordered reverses every scan that has no ORDER BY. Each system that then
-// differs is noted, and run forward from there on, so that later ones show too.
+// differs is noted and no longer reversed, so that later ones show too.
 func (d *determinism) findUnordered(ctx context.Context, s *stretch) error {
 	for start := 0; start < len(s.Steps); {
 		reversed := &variant{before: d.reversing}
-		found, err := reversed.run(ctx, d.from(s, start, len(s.Steps)), d.newGame, d.ticked)
-		if reversed.close(); found == nil || err != nil || slices.Contains(d.unordered, found.System) {
+		found, err := reversed.run(ctx, d.slice(s, start, len(s.Steps)), d.newGame, d.ticked)
+		reversed.close()
+		if found == nil || err != nil || slices.Contains(d.unordered, found.System) {
 			return err
 		}
-		d.unordered, start = append(d.unordered, found.System), max(int(found.Tick-s.First)-1, 0)
+		d.unordered = append(d.unordered, found.System)
+		start = max(int(found.Tick-s.First)-1, 0)
 	}
 	return nil
 }
@@ -160,15 +178,17 @@ func (d *determinism) reversing(_ context.Context, v *variant, _ *stretch) error
 }
 
 func (d *determinism) failure(ctx context.Context, v *variant, found *finding) Report {
-	r := Report{Tick: found.Tick, Hash: event.Hash(d.ref.Hash()), System: found.System, Cause: v.cause, Sides: [2]string{"the first run", "the other"}}
+	r := Report{Tick: found.Tick, Hash: event.Hash(d.reference.Hash()), System: found.System, Cause: v.cause}
+	r.Sides = [2]string{"the first run", "the other"}
 	r.Message = fmt.Sprintf("on tick %d, system %q gives another result in %s", found.Tick, found.System, v.name)
 	if found.Failure != "" {
 		r.Message += ": " + found.Failure
 		return r
 	}
-	if want := d.ref.History().Snapshot(found.Tick); want != nil {
+	if want := d.reference.History().Snapshot(found.Tick); want != nil {
 		var err error
-		if r.Difference, err = diff.Snapshots(ctx, want, found.Snapshot, d.opts.Limits, found.Tables...); err != nil {
+		r.Difference, err = diff.Snapshots(ctx, want, found.Snapshot, d.opts.Limits, found.Tables...)
+		if err != nil {
 			r.Warnings = append(r.Warnings, "the worlds could not be compared: "+err.Error())
 		}
 	}
@@ -176,10 +196,13 @@ func (d *determinism) failure(ctx context.Context, v *variant, found *finding) R
 }
 
 func (d *determinism) success(warnings []string) Report {
-	r := Report{OK: true, Warnings: warnings, Tick: d.ref.Tick(), Hash: event.Hash(d.ref.Hash())}
-	r.Message = d.ref.Game().Name + " is the same in a second run, after restores, on many cores, at other speeds and in fresh processes"
+	r := Report{OK: true, Warnings: warnings, Tick: d.reference.Tick(), Hash: event.Hash(d.reference.Hash())}
+	r.Message = d.reference.Game().Name +
+		" is the same in a second run, after restores, on many cores, at other speeds and in fresh processes"
+	const openOrder = "system %q depends on a row order that its SQL leaves open; " +
+		"peers agree, but a new index or SQLite version may change the game: add ORDER BY"
 	for _, system := range d.unordered {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("system %q depends on a row order that its SQL leaves open; peers agree, but a new index or SQLite version may change the game: add ORDER BY", system))
+		r.Warnings = append(r.Warnings, fmt.Sprintf(openOrder, system))
 	}
 	if d.players.rejection != nil {
 		r.Warnings = append(r.Warnings, "inputs failed a tick, so a host would reject them: "+d.players.rejection.Error())

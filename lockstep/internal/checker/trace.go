@@ -10,12 +10,12 @@ import (
 // step is one tick of the reference run. Its fields are exported for the fresh process.
 type step struct {
 	Inputs []world.Input
-	// Marks holds the hash after each system.
-	Marks []uint64
-	Hash  uint64
+	// SystemHashes holds the hash after each system.
+	SystemHashes []uint64
+	Hash         uint64
 }
 
-// finding is where another run left the reference.
+// finding is where another run first differed from the reference.
 type finding struct {
 	Tick   int64
 	System string
@@ -26,28 +26,33 @@ type finding struct {
 	Failure  string
 }
 
-// traced runs a tick and calls after when each system has left its hash.
+// traced runs a tick and calls after at the end of each system, when the world's hash is up to date.
 func traced(ctx context.Context, w *world.World, inputs []world.Input, after func(system string)) error {
 	w.Probe.AfterSystem = after
 	defer func() { w.Probe.AfterSystem = nil }()
 	return w.Step(ctx, inputs...)
 }
 
-// follow runs a tick of the reference on another world. It returns nil if the two agree.
-func follow(ctx context.Context, w *world.World, want step) *finding {
-	found, mark, before := finding{Tick: w.Tick() + 1}, 0, w.TableHashes()
+// repeat runs a tick of the reference on another world. It returns nil if the two agree.
+func repeat(ctx context.Context, w *world.World, want step) *finding {
+	found := finding{Tick: w.Tick() + 1}
+	systemsRun := 0
+	before := w.TableHashes()
 	err := traced(ctx, w, want.Inputs, func(system string) {
 		if found.System != "" {
 			return
 		}
 		tables := w.TableHashes()
-		if mark >= len(want.Marks) || w.Hash() != want.Marks[mark] {
-			found.System, found.Tables = system, before.Differing(tables)
+		if systemsRun >= len(want.SystemHashes) || w.Hash() != want.SystemHashes[systemsRun] {
+			found.System = system
+			found.Tables = before.Differing(tables)
 		}
-		mark, before = mark+1, tables
+		systemsRun++
+		before = tables
 	})
 	if fault, ok := errors.AsType[*world.Error](err); ok {
-		if found.Failure = fault.Error(); found.System == "" {
+		found.Failure = fault.Error()
+		if found.System == "" {
 			found.System = fault.System
 		}
 		return &found

@@ -29,28 +29,64 @@ type variant struct {
 // variants are in the order that best tells causes apart: each differs from the second run in one way.
 func variants(newGame func() world.Game, seed uint64) []*variant {
 	return []*variant{
-		{name: "a second run", cause: "the system ranges over a Go map, or uses time.Now, math/rand or a package variable; sort the keys, use ctx.Uptime and ctx.Rand, and keep state in a table"},
-		{name: "a run restored from snapshots", before: restoring(newGame),
-			cause: "the system keeps a counter or a cache outside the world, or changes derived data; keep state in a table and caches in world.Derive"},
-		{name: "a run on many cores", before: func(_ context.Context, v *variant, _ *stretch) error { v.w.Probe.Workers = manyWorkers; return nil },
-			cause: "a parallel loop writes to something that its workers share; write only to the loop's arguments, or use Entity.Later"},
-		{name: "a run at other speeds, with drawing", before: pacing(seed), late: true,
-			cause: "the system reads the wall clock, or something that drawing changes; use ctx.Uptime or ctx.Tick"},
+		secondRun(),
+		{
+			name: "a run restored from snapshots",
+			cause: "the system keeps a counter or a cache outside the world, or changes derived data; " +
+				"keep state in a table and caches in world.Derive",
+			before: restoring(newGame),
+		},
+		{
+			name:   "a run on many cores",
+			cause:  "a parallel loop writes to something that its workers share; write only to the loop's arguments, or use Entity.Later",
+			before: useManyWorkers,
+		},
+		{
+			name:   "a run at other speeds, with drawing",
+			cause:  "the system reads the wall clock, or something that drawing changes; use ctx.Uptime or ctx.Tick",
+			before: pacing(seed),
+			late:   true,
+		},
 	}
 }
 
+func secondRun() *variant {
+	return &variant{
+		name: "a second run",
+		cause: "the system ranges over a Go map, or uses time.Now, math/rand or a package variable; " +
+			"sort the keys, use ctx.Uptime and ctx.Rand, and keep state in a table",
+	}
+}
+
+// freshProcess only words a report. [Process] does the running.
+func freshProcess() *variant {
+	return &variant{
+		name: "a fresh process",
+		cause: "the system keeps a cache in a package variable, or reads something of its process or machine; " +
+			"keep state in a table and caches in world.Derive",
+	}
+}
+
+func useManyWorkers(_ context.Context, v *variant, _ *stretch) error {
+	v.w.Probe.Workers = manyWorkers
+	return nil
+}
+
+// restoring now and then replaces the world by one restored from its snapshot, with fresh systems.
 func restoring(newGame func() world.Game) func(context.Context, *variant, *stretch) error {
 	return func(ctx context.Context, v *variant, s *stretch) error {
-		every := int64(len(s.Steps)/restoresPerStretch) | 1 // odd, to meet systems in every phase
+		every := int64(len(s.Steps)/restoresPerStretch) | 1 // odd, so as not to keep time with a system that runs every other tick
 		if tick := v.w.Tick(); tick%every != 0 && tick != 1 {
 			return nil
 		}
 		w, err := world.Restore(ctx, newGame(), v.w.Snapshot(), world.Options{Limits: s.Limits})
-		if err == nil {
-			v.w.Close()
-			v.w, w.Probe.Workers = w, 1
+		if err != nil {
+			return err
 		}
-		return err
+		w.Probe.Workers = 1
+		v.w.Close()
+		v.w = w
+		return nil
 	}
 }
 
@@ -74,7 +110,10 @@ func pacing(seed uint64) func(context.Context, *variant, *stretch) error {
 			pace.Advance(time.Duration(random.Int64N(int64(2*time.Second))) / time.Duration(v.w.Game().Hz))
 			if err == nil {
 				err = v.w.View(ctx, func(view *world.View) error {
-					view.Alpha, view.Paused, view.Speed, view.Player = pace.Alpha(), pace.Paused(), pace.Speed(), random.IntN(2)
+					view.Alpha = pace.Alpha()
+					view.Paused = pace.Paused()
+					view.Speed = pace.Speed()
+					view.Player = random.IntN(2)
 					_, err := view.Shapes(nil)
 					return err
 				})
@@ -94,7 +133,8 @@ func (v *variant) run(ctx context.Context, s *stretch, newGame func() world.Game
 			err = v.before(ctx, v, s)
 		}
 		if err == nil {
-			found, err = follow(ctx, v.w, s.Steps[i]), ctx.Err()
+			found = repeat(ctx, v.w, s.Steps[i])
+			err = ctx.Err()
 		}
 		ticked()
 	}

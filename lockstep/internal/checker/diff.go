@@ -1,0 +1,98 @@
+package checker
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/world"
+)
+
+// Diff finds the first tick that two recordings share and disagree on.
+func Diff(ctx context.Context, a, b *record.File, games []world.Game) (Report, error) {
+	if a.Offer.Identity != b.Offer.Identity {
+		how := replica.Difference(a.Offer.Identity, b.Offer.Identity)
+		return Report{}, fmt.Errorf("%s and %s were recorded under %w: %s", a.Path, b.Path, replica.ErrOtherGame, how)
+	}
+	ours, err := a.Hashes()
+	if err != nil {
+		return Report{}, err
+	}
+	theirs, err := b.Hashes()
+	if err != nil {
+		return Report{}, err
+	}
+	r := Report{Sides: [2]string{a.Path, b.Path}}
+	shared := 0
+	for _, tick := range slices.Sorted(maps.Keys(ours)) {
+		other, inBoth := theirs[tick]
+		if !inBoth {
+			continue
+		}
+		shared++
+		r.Tick = tick
+		r.Hash = event.Hash(ours[tick])
+		if other != ours[tick] {
+			return explainParting(ctx, r, a, b, games), nil
+		}
+	}
+	if shared == 0 {
+		const format = "the recordings share no tick: one has %d to %d, the other %d to %d"
+		return Report{}, fmt.Errorf(format, a.First(), a.Last(), b.First(), b.Last())
+	}
+	r.OK = true
+	r.Message = fmt.Sprintf("the recordings agree on all %d ticks that they share", shared)
+	return r, nil
+}
+
+// explainParting completes the report on two recordings that first disagree on its tick.
+func explainParting(ctx context.Context, r Report, a, b *record.File, games []world.Game) Report {
+	r.Message = fmt.Sprintf("the recordings part on tick %d", r.Tick)
+	var err error
+	r.Difference, err = differenceAt(ctx, a, b, games, r.Tick)
+	if err != nil {
+		r.Warnings = append(r.Warnings, "their worlds could not be compared: "+err.Error())
+	}
+	if slices.Contains(r.Tables, "input") || slices.Contains(r.Tables, "player") {
+		r.Cause = "they had different inputs or players on that tick"
+	}
+	return r
+}
+
+func differenceAt(ctx context.Context, a, b *record.File, games []world.Game, tick int64) (event.Difference, error) {
+	var worlds [2]*world.World
+	for i, file := range []*record.File{a, b} {
+		w, err := WorldAt(ctx, file, games, tick)
+		if err != nil {
+			return event.Difference{}, err
+		}
+		defer w.Close()
+		worlds[i] = w
+	}
+	return diff.Worlds(ctx, worlds[0], worlds[1])
+}
+
+// DiffDump compares the two worlds of a desync dump.
+func DiffDump(ctx context.Context, file *record.File, limits world.Limits) (Report, error) {
+	dump, err := file.Desync()
+	if err != nil {
+		return Report{}, err
+	}
+	if dump == nil {
+		return Report{}, fmt.Errorf("%s is not a desync dump: name a second recording to compare it with", file.Path)
+	}
+	host, err := WorldAt(ctx, file, nil, file.First())
+	if err != nil {
+		return Report{}, err
+	}
+	defer host.Close()
+	r := Report{Tick: dump.Tick, Hash: event.Hash(host.Hash()), Cause: dump.Note, Sides: [2]string{"the host", dump.Peer}}
+	r.Message = fmt.Sprintf("%s went out of step on tick %d", dump.Peer, dump.Tick)
+	r.Difference, err = diff.Snapshots(ctx, host.Snapshot(), dump.World, limits)
+	return r, err
+}

@@ -1,0 +1,37 @@
+package checker
+
+import (
+	"cmp"
+
+	"github.com/tickbase/tickbase/world"
+)
+
+const (
+	defaultSeconds = 10
+	defaultPlayers = 2
+)
+
+// Options configure a check. Zero fields mean their defaults.
+type Options struct {
+	Ticks int64
+	Seed  uint64
+	// Players is negative for none.
+	Players int
+	Limits  world.Limits
+	// Progress, if set, is told how far the work is.
+	Progress func(done, total int64)
+}
+
+func (o Options) withDefaults(game world.Game) Options {
+	o.Ticks = cmp.Or(o.Ticks, max(defaultSeconds*int64(game.Hz), 600))
+	if o.Players == 0 {
+		o.Players = max(defaultPlayers, game.MinPlayers)
+		if game.MaxPlayers != 0 {
+			o.Players = min(o.Players, game.MaxPlayers)
+		}
+	}
+	if o.Progress == nil {
+		o.Progress = func(_, _ int64) {}
+	}
+	return o
+}
