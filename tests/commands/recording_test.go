@@ -11,70 +11,72 @@ import (
 	_ "github.com/mattn/go-sqlite3"
 
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/tests/internal/harness"
 )
 
 func TestADesyncIsReportedOnBothSidesAndItsDumpOpens(t *testing.T) {
 	m := newMachine(t)
-	host, invite := m.host("--game", sparks, "--speed", "64")
-	ada := m.client(invite, "--name", "ada", "--debug")
-	ada.say("corrupt UPDATE tally SET charged = 7")
-	for _, p := range []*process{host, ada} {
-		desync := p.await("event=desync name=ada")
+	host, invite := m.Host("--game", sparks, "--speed", "64")
+	ada := m.Client(invite, "--name", "ada", "--debug")
+	ada.Say("corrupt UPDATE tally SET charged = 7")
+	for _, p := range []*harness.Process{host, ada} {
+		desync := p.Await("event=desync name=ada")
 		cell := "table=tally rowid=1 column=charged host=0 peer=7"
-		testkit.Equal(t, fmt.Sprint(desync), object(desync["diffs"].([]any)[0].(map[string]any)).is(cell), true)
-		dump := desync["file"].(string)
-		testkit.Equal(t, "the dump's cells", fmt.Sprint(m.check(1, "diff", dump)["diffs"]), fmt.Sprint(desync["diffs"]))
-		testkit.Equal(t, "the peer's world", fmt.Sprint(m.check(0, "sql", dump, "SELECT charged FROM tally", "--peer")["rows"]), "[[7]]")
+		testkit.Equal(t, fmt.Sprint(desync), harness.Event(desync["diffs"].([]any)[0].(map[string]any)).Has(cell), true)
+		dump := desync.Text("file")
+		testkit.Equal(t, "the dump's cells", fmt.Sprint(m.Check(1, "diff", dump)["diffs"]), fmt.Sprint(desync["diffs"]))
+		testkit.Equal(t, "the peer's world", fmt.Sprint(m.Check(0, "sql", dump, "SELECT charged FROM tally", "--peer")["rows"]), "[[7]]")
 	}
 	for range 2 {
-		ada.await("event=resynced")
-		ada.say("corrupt UPDATE tally SET charged = 7")
+		ada.Await("event=resynced")
+		ada.Say("corrupt UPDATE tally SET charged = 7")
 	}
-	testkit.Equal(t, "exit status after three", ada.exit(), 1)
+	testkit.Equal(t, "exit status after three", ada.Exit(), 1)
 }
 
 func TestAKilledHostResumesFromItsRecordingAndPlayersReturn(t *testing.T) {
 	m := newMachine(t)
-	host, invite := m.host("--game", sparks, "--key", "host.key", "--record", "night #1?.tick")
-	ada := m.client(invite, "--name", "ada", "--bot")
+	host, invite := m.Host("--game", sparks, "--key", "host.key", "--record", "night #1?.tick")
+	ada := m.Client(invite, "--name", "ada", "--bot")
 	var reached int64
 	for reached < 150 {
-		reached = ada.await("event=applied").number("tick")
+		reached = ada.Await("event=applied").Int("tick")
 	}
-	must(t, host.cmd.Process.Kill())
-	host.exit()
-	replayed := m.check(0, "replay", "night #1?.tick")
-	if replayed.number("tick") < reached-60 {
+	host.Signal(os.Kill)
+	host.Exit()
+	replayed := m.Check(0, "replay", "night #1?.tick")
+	if replayed.Int("tick") < reached-60 {
 		t.Fatalf("the file ends on tick %v, after play reached %d", replayed["tick"], reached)
 	}
 	same := fmt.Sprint(" tick=", replayed["tick"], " hash=", replayed["hash"])
-	resumed := m.start("host", "--listen", strings.Split(invite, "/")[2], "--key", "host.key", "--resume", "night #1?.tick", "--record", "next.tick")
-	resumed.await("event=listening invite=" + invite)
-	resumed.await("event=joined player=1 name=ada")
-	ada.await("event=resynced" + same)
-	ada.say("speed 8", "step 30").await(fmt.Sprint("event=paused tick=", replayed.number("tick")+30))
-	ada.say("save ada.tick").await("event=saved file=ada.tick")
-	testkit.Equal(t, "exit status", resumed.say("quit").exit(), 0)
-	m.check(0, "replay", "next.tick")
-	m.check(0, "diff", "next.tick", "ada.tick")
+	addr := strings.Split(invite, "/")[2]
+	resumed := m.Start("host", "--listen", addr, "--key", "host.key", "--resume", "night #1?.tick", "--record", "next.tick")
+	resumed.Await("event=listening invite=" + invite)
+	resumed.Await("event=joined player=1 name=ada")
+	ada.Await("event=resynced" + same)
+	ada.Say("speed 8", "step 30").Await(fmt.Sprint("event=paused tick=", replayed.Int("tick")+30))
+	ada.Say("save ada.tick").Await("event=saved file=ada.tick")
+	testkit.Equal(t, "exit status", resumed.Say("quit").Exit(), 0)
+	m.Check(0, "replay", "next.tick")
+	m.Check(0, "diff", "next.tick", "ada.tick")
 }
 
 func TestAFullDiskIsReportedAndPlayGoesOn(t *testing.T) {
 	m := newMachine(t)
-	m.wrap = []string{"sh", "-c", `ulimit -f 128 && exec "$0" "$@"`}
-	host, _ := m.host("--game", sparks, "--wait", "0", "--speed", "64", "--record", "full.tick")
-	testkit.Has(t, host.await("event=error")["message"].(string), "recording has stopped", "full.tick")
-	host.say("step 100").await("event=paused")
-	testkit.Equal(t, "exit status", host.say("quit").exit(), 0)
-	m.wrap = nil
-	m.check(0, "replay", "full.tick")
+	m.Wrap = []string{"sh", "-c", `ulimit -f 128 && exec "$0" "$@"`}
+	host, _ := m.Host("--game", sparks, "--wait", "0", "--speed", "64", "--record", "full.tick")
+	testkit.Has(t, host.Await("event=error").Text("message"), "recording has stopped", "full.tick")
+	host.Say("step 100").Await("event=paused")
+	testkit.Equal(t, "exit status", host.Say("quit").Exit(), 0)
+	m.Wrap = nil
+	m.Check(0, "replay", "full.tick")
 }
 
 func TestAChangedRecordingGetsAClearError(t *testing.T) {
 	m := newMachine(t)
 	original, err := os.ReadFile("testdata/recordings/sparks.tick")
 	must(t, err)
-	path := filepath.Join(m.dir, "changed.tick")
+	path := filepath.Join(m.Dir, "changed.tick")
 	rewrite := func(change string) {
 		must(t, os.WriteFile(path, original, 0o600))
 		db, err := sql.Open("sqlite3", path)
@@ -95,10 +97,10 @@ func TestAChangedRecordingGetsAClearError(t *testing.T) {
 		"UPDATE game SET source = '', name = 'someone else''s'": "does not have",
 	} {
 		rewrite(change)
-		testkit.Has(t, m.check(2, "replay", path)["message"].(string), want)
+		testkit.Has(t, m.Check(2, "replay", path).Text("message"), want)
 	}
 	rewrite("UPDATE game SET source = ''")
-	m.check(0, "sql", path, "SELECT 1") // its last tick needs no game
+	m.Check(0, "sql", path, "SELECT 1") // its last tick needs no game
 	must(t, os.WriteFile(path, original[:len(original)/2], 0o600))
-	testkit.Has(t, m.check(2, "replay", path)["message"].(string), "damaged")
+	testkit.Has(t, m.Check(2, "replay", path).Text("message"), "damaged")
 }

@@ -27,12 +27,15 @@ func with(suspect func() world.System) func() world.Game {
 			Setup: `CREATE TABLE Cell(entity_id INTEGER PRIMARY KEY, v); CREATE TABLE other(n); INSERT INTO other VALUES (0);
 				WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 64) INSERT INTO Cell SELECT i, 0 FROM n`,
 			Systems: []world.System{
-				world.SQL("before", "UPDATE other SET n = n + 1 + (SELECT count(*) FROM held)"), suspect(), world.SQL("after", "UPDATE other SET n = n + (SELECT sum(v % 7) FROM Cell)"),
+				world.SQL("before", "UPDATE other SET n = n + 1 + (SELECT count(*) FROM held)"),
+				suspect(),
+				world.SQL("after", "UPDATE other SET n = n + (SELECT sum(v % 7) FROM Cell)"),
 			},
 		}
 	}
 }
 
+// writing is a game whose suspect system writes a value to one cell, from tick 5 on. Each copy of the game calls value once.
 func writing(value func() func(*world.Ctx) int64) func() world.Game {
 	return with(func() world.System {
 		next := value()
@@ -45,6 +48,7 @@ func writing(value func() func(*world.Ctx) int64) func() world.Game {
 	})
 }
 
+// stateless is writing, for a function that all copies of the game share.
 func stateless(value func(*world.Ctx) int64) func() world.Game {
 	return writing(func() func(*world.Ctx) int64 { return value })
 }
@@ -52,7 +56,9 @@ func stateless(value func(*world.Ctx) int64) func() world.Game {
 var (
 	packageCounter int64
 	packageCache   int64
-	total          = world.Derive(func(r world.Reader) ([]int64, error) { return world.Select[int64](r, "SELECT count(*) FROM player") }, "player")
+	playerCount    = world.Derive(func(r world.Reader) ([]int64, error) {
+		return world.Select[int64](r, "SELECT count(*) FROM player")
+	}, "player")
 )
 
 // verdict stands in for a user's test, and keeps what the checker tells it.
@@ -75,42 +81,74 @@ func TestTheCheckerCatchesEachFaultAndNamesItsSystem(t *testing.T) {
 		game       func() world.Game
 		run, cause string
 	}{
-		"map range": {stateless(func(*world.Ctx) (n int64) {
-			for key := range map[int64]bool{1: true, 2: true, 3: true, 4: true, 5: true} {
-				n = 10*n + key
-			}
-			return n
-		}), "a second run", "Go map"},
-		"math/rand":       {stateless(func(*world.Ctx) int64 { return rand.Int64N(1 << 50) }), "a second run", "math/rand"},
-		"nanoseconds":     {stateless(func(*world.Ctx) int64 { return time.Now().UnixNano() }), "a second run", "time.Now"},
-		"whole seconds":   {stateless(func(*world.Ctx) int64 { return time.Now().Unix() }), "run", "ctx.Uptime"},
-		"package counter": {stateless(func(*world.Ctx) int64 { packageCounter++; return packageCounter }), "a second run", "package variable"},
-		"closure counter": {writing(func() func(*world.Ctx) int64 {
-			var n int64
-			return func(*world.Ctx) int64 { n++; return n }
-		}), "restored", "counter or a cache"},
-		"package cache": {stateless(func(c *world.Ctx) int64 {
-			if packageCache == 0 {
-				packageCache = c.Tick()
-			}
-			return packageCache
-		}), "a fresh process", "package variable"},
-		"changed derived data": {stateless(func(c *world.Ctx) int64 {
-			counts, _ := total.Get(c)
-			counts[0]++
-			return counts[0]
-		}), "restored", "derived data"},
-		"process id": {stateless(func(*world.Ctx) int64 { return int64(os.Getpid()) }), "a fresh process", "its process"},
-		"shared by workers": {with(func() world.System {
-			return world.Go("suspect", func(c *world.Ctx) error {
-				var order atomic.Int64
-				return world.ParEach(c, world.All, func(_ world.Entity, cell *Cell) { cell.V = order.Add(1) })
-			})
-		}), "many cores", "workers share"},
+		"map range": {
+			game: stateless(func(*world.Ctx) (n int64) {
+				for key := range map[int64]bool{1: true, 2: true, 3: true, 4: true, 5: true} {
+					n = 10*n + key
+				}
+				return n
+			}),
+			run: "a second run", cause: "Go map",
+		},
+		"math/rand": {
+			game: stateless(func(*world.Ctx) int64 { return rand.Int64N(1 << 50) }),
+			run:  "a second run", cause: "math/rand",
+		},
+		"nanoseconds": {
+			game: stateless(func(*world.Ctx) int64 { return time.Now().UnixNano() }),
+			run:  "a second run", cause: "time.Now",
+		},
+		"whole seconds": {
+			game: stateless(func(*world.Ctx) int64 { return time.Now().Unix() }),
+			run:  "run", cause: "ctx.Uptime",
+		},
+		"package counter": {
+			game: stateless(func(*world.Ctx) int64 { packageCounter++; return packageCounter }),
+			run:  "a second run", cause: "package variable",
+		},
+		"closure counter": {
+			game: writing(func() func(*world.Ctx) int64 {
+				var n int64
+				return func(*world.Ctx) int64 { n++; return n }
+			}),
+			run: "restored", cause: "counter or a cache",
+		},
+		"package cache": {
+			game: stateless(func(c *world.Ctx) int64 {
+				if packageCache == 0 {
+					packageCache = c.Tick()
+				}
+				return packageCache
+			}),
+			run: "a fresh process", cause: "package variable",
+		},
+		"changed derived data": {
+			game: stateless(func(c *world.Ctx) int64 {
+				counts, _ := playerCount.Get(c)
+				counts[0]++
+				return counts[0]
+			}),
+			run: "restored", cause: "derived data",
+		},
+		"process id": {
+			game: stateless(func(*world.Ctx) int64 { return int64(os.Getpid()) }),
+			run:  "a fresh process", cause: "its process",
+		},
+		"shared by workers": {
+			game: with(func() world.System {
+				return world.Go("suspect", func(c *world.Ctx) error {
+					var order atomic.Int64
+					return world.ParEach(c, world.All, func(_ world.Entity, cell *Cell) { cell.V = order.Add(1) })
+				})
+			}),
+			run: "many cores", cause: "workers share",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			testkit.Has(t, judge(t, c.game).failure, `system "suspect"`, c.run, c.cause, "gives another result", "\n  Cell row ", "column v: the first run has")
+			failure := judge(t, c.game).failure
+			testkit.Has(t, failure, `system "suspect"`, c.run, c.cause, "gives another result")
+			testkit.Has(t, failure, "\n  Cell row ", "column v: the first run has")
 		})
 	}
 }

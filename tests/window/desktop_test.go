@@ -38,7 +38,8 @@ func newDesktop(t *testing.T, flags ...string) *desktop {
 		}
 	}
 	dir := t.TempDir()
-	server := exec.Command("Xvfb", append(strings.Fields("-displayfd 1 -nolisten tcp -noreset -nocursor -r -screen 0"), fmt.Sprintf("%dx%dx24", screenWidth, screenHeight), "-fbdir", dir)...)
+	server := exec.Command("Xvfb", strings.Fields("-displayfd 1 -nolisten tcp -noreset -nocursor -r")...)
+	server.Args = append(server.Args, "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight), "-fbdir", dir)
 	server.Args = append(server.Args, flags...)
 	out, err := server.StdoutPipe()
 	testkit.Must(t, err)
@@ -52,7 +53,7 @@ func newDesktop(t *testing.T, flags ...string) *desktop {
 	screen, err := os.Open(filepath.Join(dir, "Xvfb_screen0"))
 	testkit.Must(t, err)
 	t.Cleanup(func() { screen.Close() })
-	return &desktop{t, ":" + strings.TrimSpace(number), screen}
+	return &desktop{t: t, display: ":" + strings.TrimSpace(number), screen: screen}
 }
 
 func (d *desktop) xdotool(format string, args ...any) (string, error) {
@@ -73,13 +74,15 @@ func (d *desktop) do(format string, args ...any) {
 
 // pixel reads the screen's file, which is in XWD format.
 func (d *desktop) pixel(x, y int) string {
-	const headerSize, byteOrder, bytesPerLine, colors, colorSize = 0, 7, 12, 19, 12
+	const headerSize, byteOrder, bytesPerLine, colors = 0, 7, 12, 19 // indexes into the header
+	const colorBytes, pixelBytes = 12, 4
 	var header [20]uint32
 	_, err := d.screen.Seek(0, 0)
 	testkit.Must(d.t, err)
 	testkit.Must(d.t, binary.Read(d.screen, binary.BigEndian, &header))
 	var value [4]byte
-	_, err = d.screen.ReadAt(value[:], int64(header[headerSize]+header[colors]*colorSize)+int64(y)*int64(header[bytesPerLine])+int64(4*x))
+	firstPixel := int64(header[headerSize] + header[colors]*colorBytes)
+	_, err = d.screen.ReadAt(value[:], firstPixel+int64(y)*int64(header[bytesPerLine])+int64(x*pixelBytes))
 	testkit.Must(d.t, err)
 	order := []binary.ByteOrder{binary.LittleEndian, binary.BigEndian}[header[byteOrder]]
 	return fmt.Sprintf("#%06x", order.Uint32(value[:])&0xffffff)
@@ -97,7 +100,8 @@ func (d *desktop) place(title string, left, height int) *window {
 	d.t.Helper()
 	w := &window{desktop: d, left: left, top: topBar}
 	until(d.t, func() (wrong string) {
-		if w.id, _ = d.xdotool("search --onlyvisible --name %s", title); w.id == "" {
+		w.id, _ = d.xdotool("search --onlyvisible --name %s", title)
+		if w.id == "" {
 			return "no window is called " + title
 		}
 		// Until its first frame, a window may still place itself.

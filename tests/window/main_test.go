@@ -2,14 +2,12 @@
 package window_test
 
 import (
-	"fmt"
-	"os"
-	"os/exec"
-	"sync"
+	"path/filepath"
 	"testing"
 	"time"
 
 	_ "github.com/tickbase/tickbase/lockstep/cli" // so that a change to the client makes cached results stale
+	"github.com/tickbase/tickbase/tests/internal/harness"
 )
 
 const (
@@ -17,24 +15,22 @@ const (
 	pollEvery = 20 * time.Millisecond
 )
 
-var binDir string
+var programs = harness.Programs{Packages: []string{"./cmd/client", "./examples/ownloop", "./tests/window/testdata/owndraw"}}
 
-var build = sync.OnceValue(func() error {
-	out, err := exec.Command("go", "build", "-o", binDir, "../../cmd/client", "../../examples/ownloop", "./testdata/owndraw").CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, out)
-	}
-	return nil
-})
+func TestMain(m *testing.M) { programs.Main(m) }
 
-func TestMain(m *testing.M) {
-	var err error
-	if binDir, err = os.MkdirTemp("", "tickbase-window"); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer os.RemoveAll(binDir)
-	m.Run()
+// machineOn makes a machine that uses a display, or none if that is empty.
+func machineOn(t *testing.T, display string) *harness.Machine {
+	m := programs.NewMachine(t)
+	m.Patience = patience
+	m.Env = []string{"DISPLAY=" + display, "MESA_SHADER_CACHE_DIR=" + filepath.Join(programs.Dir, "shaders")}
+	return m
+}
+
+// hostPad starts a client that hosts the pad game.
+func hostPad(t *testing.T, display, program string, args ...string) *harness.Process {
+	hosting := []string{"--name", "ada", "--listen", "127.0.0.1:0", "--game", harness.Path("tests/window/testdata/pad.sql")}
+	return machineOn(t, display).Start(program, append(hosting, args...)...)
 }
 
 // until polls for what has no event, such as a pixel. The check says what is still wrong, or nothing.

@@ -11,21 +11,18 @@ import (
 )
 
 func TestAReplayIsSteppedAndScrubbed(t *testing.T) {
-	d, file := newDesktop(t), filepath.Join(t.TempDir(), "pad.tick")
+	d := newDesktop(t)
+	file := filepath.Join(t.TempDir(), "pad.tick")
 	host := hostPad(t, "", "client", "--headless", "--paused", "--speed", "64", "--record", file)
-	host.expect("ready")
-	for _, line := range []string{"input mark 400 150", "step 999"} {
-		host.say(line)
-	}
-	host.expect("paused", "tick=999")
-	for _, line := range []string{"input mark 400 250", "step"} {
-		host.say(line)
-	}
-	host.expect("paused", "tick=1000")
-	host.say("quit")
-	testkit.Equal(t, "the host's exit status", host.exit(), 0)
+	host.Take("event=ready")
+	host.Say("input mark 400 150", "step 999")
+	host.Take("event=paused tick=999")
+	host.Say("input mark 400 250", "step")
+	host.Take("event=paused tick=1000")
+	host.Say("quit")
+	testkit.Equal(t, "the host's exit status", host.Exit(), 0)
 
-	replay := start(t, d.display, "client", "--replay", file)
+	replay := machineOn(t, d.display).StartPlain("client", "--replay", file)
 	w := d.place("pad.tick", 0, playHeight+timeline)
 	w.shows("the mark of the first tick", 400, 150, markColor)
 	w.shows("no last mark yet", 400, 250, groundColor)
@@ -45,14 +42,14 @@ func TestAReplayIsSteppedAndScrubbed(t *testing.T) {
 	w.key("space")
 	w.shows("playing again", 400, 250, markColor)
 
-	testkit.Must(t, replay.command.Process.Signal(os.Interrupt))
-	testkit.Equal(t, "the exit status", replay.exit(), 0)
+	replay.Signal(os.Interrupt)
+	testkit.Equal(t, "the exit status", replay.Exit(), 0)
 }
 
 func TestARefusalStaysOnScreenAndSetsTheExitStatus(t *testing.T) {
 	d := newDesktop(t)
 	host := hostPad(t, "", "client", "--headless", "--max-players", "1")
-	guest := start(t, d.display, "client", host.expect("listening")["invite"].(string), "--json")
+	guest := machineOn(t, d.display).Start("client", host.Take("event=listening").Text("invite"))
 	w := d.place("Tickbase", 0, playHeight)
 	until(t, func() (wrong string) {
 		for y := range playHeight {
@@ -64,8 +61,8 @@ func TestARefusalStaysOnScreenAndSetsTheExitStatus(t *testing.T) {
 		}
 		return "no card has a red mark"
 	})
-	testkit.Must(t, guest.command.Process.Signal(os.Interrupt))
-	testkit.Equal(t, "the exit status", guest.exit(), 3)
+	guest.Signal(os.Interrupt)
+	testkit.Equal(t, "the exit status", guest.Exit(), 3)
 }
 
 func TestAGameDrawsItself(t *testing.T) {
@@ -79,7 +76,7 @@ func TestAGameDrawsItself(t *testing.T) {
 
 func TestTheOwnLoopExample(t *testing.T) {
 	d := newDesktop(t)
-	start(t, d.display, "ownloop", "-listen", "127.0.0.1:0")
+	machineOn(t, d.display).StartPlain("ownloop", "-listen", "127.0.0.1:0")
 	w := d.place("ownloop", 0, gameHeight)
 	w.top = 0
 	w.shows("the dot", 60, 180, adaColor)
@@ -93,10 +90,10 @@ func TestWithoutADisplayTheClientSuggestsHeadless(t *testing.T) {
 	}
 	check := func(t *testing.T, display string) {
 		client := hostPad(t, display, "client")
-		testkit.Equal(t, "the exit status", client.exit(), 2)
-		testkit.Has(t, client.expect("error")["message"].(string), "no display", "--headless")
-		testkit.Equal(t, "other events", len(client.skipped), 0)
-		testkit.Equal(t, "a stack trace", strings.Contains(client.stderr.String(), "goroutine"), false)
+		testkit.Equal(t, "the exit status", client.Exit(), 2)
+		testkit.Has(t, client.Take("event=error").Text("message"), "no display", "--headless")
+		testkit.Equal(t, "other events", len(client.Unread()), 0)
+		testkit.Equal(t, "a stack trace", strings.Contains(client.Stderr(), "goroutine"), false)
 	}
 	t.Run("none", func(t *testing.T) { check(t, "") })
 	t.Run("no OpenGL", func(t *testing.T) {

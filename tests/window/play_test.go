@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/tests/internal/harness"
 )
 
 const (
@@ -21,18 +22,28 @@ const (
 )
 
 type player struct {
-	*process
+	*harness.Process
 	*window
+}
+
+func (p player) untilSQL(t *testing.T, query, want string) {
+	t.Helper()
+	until(t, func() (wrong string) {
+		if got := p.SQL(query); got != want {
+			return fmt.Sprintf("%s: got %s, want %s", query, got, want)
+		}
+		return ""
+	})
 }
 
 func TestTwoWindowsPlayOneSession(t *testing.T) {
 	d := newDesktop(t)
-	ada := player{process: hostPad(t, d.display, "client", "--wait", "2")}
-	invite := ada.expect("listening")["invite"].(string)
+	ada := player{Process: hostPad(t, d.display, "client", "--wait", "2")}
+	invite := ada.Take("event=listening").Text("invite")
 	ada.window = d.place("ada", 0, playHeight)
 	ada.shows("the waiting card", 320, 110, cardColor)
 
-	bob := player{process: start(t, d.display, "client", invite, "--name", "bob", "--json")}
+	bob := player{Process: machineOn(t, d.display).Start("client", invite, "--name", "bob")}
 	bob.window = d.place("bob", windowWidth, playHeight)
 	for _, p := range []player{ada, bob} {
 		p.shows("ada's puck", 60, 100, adaColor)
@@ -49,61 +60,63 @@ func TestTwoWindowsPlayOneSession(t *testing.T) {
 func holdKeys(t *testing.T, ada, bob player) {
 	bob.focus()
 	bob.do("keydown d")
-	bob.expect("applied", "action=right")
+	bob.Take("event=applied action=right")
 	bob.do("keydown Right")
-	bob.expect("applied", "action=right")
+	bob.Take("event=applied action=right")
 	bob.do("keyup d")
 	bob.key("4") // the game's binding, as quick as a tap can be
-	bob.expect("applied", "action=four")
-	ada.untilSQL("SELECT * FROM held", "[[2 right]]")
+	bob.Take("event=applied action=four")
+	ada.untilSQL(t, "SELECT * FROM held", "[[2 right]]")
 	ada.shows("bob's puck on its way", 110, 200, bobColor)
 	bob.do("keyup Right")
-	bob.expect("applied", "action=stop")
-	testkit.Equal(t, "held", bob.sql("SELECT * FROM held"), "[]")
-	testkit.Equal(t, "inputs", bob.sql("SELECT action FROM diary"), "[[right] [right] [four] [stop]]")
-	bob.say("status")
-	testkit.Equal(t, "the speed after a bound 4", bob.expect("status")["speed"], 1.0)
+	bob.Take("event=applied action=stop")
+	testkit.Equal(t, "held", bob.SQL("SELECT * FROM held"), "[]")
+	testkit.Equal(t, "inputs", bob.SQL("SELECT action FROM diary"), "[[right] [right] [four] [stop]]")
+	bob.Say("status")
+	testkit.Equal(t, "the speed after a bound 4", fmt.Sprint(bob.Take("event=status")["speed"]), "1")
 }
 
 func loseFocus(t *testing.T, ada, bob player) {
 	bob.do("keydown d")
-	ada.untilSQL("SELECT * FROM held", "[[2 right]]")
+	ada.untilSQL(t, "SELECT * FROM held", "[[2 right]]")
 	ada.focus()
-	bob.expect("applied", "action=stop")
-	testkit.Equal(t, "held without focus", bob.sql("SELECT * FROM held"), "[]")
+	bob.Take("event=applied action=stop")
+	testkit.Equal(t, "held without focus", bob.SQL("SELECT * FROM held"), "[]")
 	bob.do("keyup d")
 }
 
 func setSpeeds(_ *testing.T, ada, bob player) {
-	for _, press := range []struct{ key, speed string }{{"2", "4"}, {"equal", "8"}, {"3", "16"}, {"1", "1"}, {"minus", "0.5"}} {
+	for _, press := range []struct{ key, speed string }{
+		{key: "2", speed: "4"}, {key: "equal", speed: "8"}, {key: "3", speed: "16"}, {key: "1", speed: "1"}, {key: "minus", speed: "0.5"},
+	} {
 		bob.key(press.key)
-		ada.expect("speed", "speed="+press.speed, "by=bob")
+		ada.Take("event=speed by=bob speed=" + press.speed)
 	}
 	ada.click(leftButton, speed16X, buttonsY)
-	bob.expect("speed", "speed=16", "by=ada")
+	bob.Take("event=speed speed=16 by=ada")
 	bob.shows("the 16x button", speed16X, buttonsY-11, activeColor)
 	ada.key("1")
-	bob.expect("speed", "speed=1", "by=ada")
+	bob.Take("event=speed speed=1 by=ada")
 }
 
 func click(t *testing.T, ada, bob player) {
 	bob.click(leftButton, 400, 150)
-	bob.expect("applied", "action=mark")
+	bob.Take("event=applied action=mark")
 	ada.shows("bob's mark", 400, 150, markColor)
 	ada.click(leftButton, 560, 40)
-	ada.expect("applied", "action=buy")
-	testkit.Equal(t, "clicks", ada.sql("SELECT player_id, action, x, y, data FROM diary WHERE action IN ('mark', 'buy')"),
-		"[[2 mark 400 150 <nil>] [1 buy 560 40 hat]]")
+	ada.Take("event=applied action=buy")
+	testkit.Equal(t, "clicks", ada.SQL("SELECT player_id, action, x, y, data FROM diary WHERE action IN ('mark', 'buy')"),
+		"[[2 mark 400.0 150.0 <nil>] [1 buy 560.0 40.0 hat]]")
 }
 
 func pauseAndStep(t *testing.T, ada, bob player) {
 	bob.key("space")
-	tick := ada.expect("paused", "by=bob")["tick"].(float64)
+	tick := ada.Take("event=paused by=bob").Int("tick")
 	for _, step := range []func(){func() { ada.key("period") }, func() { bob.click(leftButton, stepX, buttonsY) }} {
 		step()
 		tick++
-		at := fmt.Sprint("tick=", tick)
-		testkit.Equal(t, "bob's hash", bob.expect("paused", at)["hash"], ada.expect("paused", at)["hash"])
+		at := fmt.Sprint("event=paused tick=", tick)
+		testkit.Equal(t, "bob's hash", bob.Take(at)["hash"], ada.Take(at)["hash"])
 	}
 
 	// No tick runs, so only the window can have answered this click.
@@ -117,7 +130,7 @@ func pauseAndStep(t *testing.T, ada, bob player) {
 		return "a click is not acknowledged"
 	})
 	ada.click(leftButton, pauseX, buttonsY)
-	bob.expect("resumed", "by=ada")
+	bob.Take("event=resumed by=ada")
 	ada.shows("the mark made while paused", 400, 250, markColor)
 }
 
@@ -136,14 +149,14 @@ func lookAround(t *testing.T, ada, _ player) {
 	ada.shows("the help", 20, 180, cardColor)
 	ada.key("Escape")
 	ada.shows("the game again", 615, 25, hatColor)
-	testkit.Equal(t, "ada's inputs", ada.sql("SELECT action FROM diary WHERE player_id = 1"), "[[buy]]")
+	testkit.Equal(t, "ada's inputs", ada.SQL("SELECT action FROM diary WHERE player_id = 1"), "[[buy]]")
 }
 
 func end(t *testing.T, ada, bob player) {
-	ada.say("quit")
-	testkit.Equal(t, "ada's exit status", ada.exit(), 0)
+	ada.Say("quit")
+	testkit.Equal(t, "ada's exit status", ada.Exit(), 0)
 	bob.shows("the last card", 110, 180, cardColor)
-	bob.say("quit")
-	testkit.Equal(t, "bob's exit status", bob.exit(), 0)
-	testkit.Equal(t, "bob's last hash", bob.expect("ended")["hash"], ada.expect("ended")["hash"])
+	bob.Say("quit")
+	testkit.Equal(t, "bob's exit status", bob.Exit(), 0)
+	testkit.Equal(t, "bob's last hash", bob.Take("event=ended")["hash"], ada.Take("event=ended")["hash"])
 }

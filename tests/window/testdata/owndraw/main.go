@@ -13,10 +13,10 @@ import (
 )
 
 func draw(screen *ebiten.Image, frame *lockstep.Frame, camera ebiten.GeoM) {
-	screen.Fill(color.NRGBA{0, 0, 0x80, 0xff})
+	screen.Fill(color.NRGBA{B: 0x80, A: 0xff})
 	for _, s := range frame.Shapes {
 		x, y := camera.Apply(s.X, s.Y)
-		vector.FillRect(screen, float32(x)-5, float32(y)-5, 10, 10, color.NRGBA{0, 0xff, 0, 0xff}, false)
+		vector.FillRect(screen, float32(x)-5, float32(y)-5, 10, 10, color.NRGBA{G: 0xff, A: 0xff}, false)
 	}
 }
 

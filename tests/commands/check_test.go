@@ -1,0 +1,39 @@
+package commands_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/tests/internal/harness"
+)
+
+func TestCheckNetEndsOnOneHash(t *testing.T) {
+	report := newMachine(t).Check(0, "net", sparks, "--peers", "3", "--rtt", "60ms", "--loss", "5", "--ticks", "90")
+	if !report.Has("event=checked ok=true tick=90 peers=3") || report.Int("median_delay_ns") < 60e6 {
+		t.Fatal(report)
+	}
+}
+
+func TestCheckRunRejectsOnlyTheInputsThatFailAndWarns(t *testing.T) {
+	const gameUpToItsBot = `
+-- @setup
+CREATE TABLE gift(player, amount CHECK (amount > 0));
+-- @on give
+INSERT INTO gift VALUES (:player, :x);
+-- @bot
+`
+	m := newMachine(t)
+	runWith := func(bot string) harness.Event {
+		m.WriteFile("gifts.sql", gameUpToItsBot+bot)
+		return m.Check(0, "run", "gifts.sql", "--players", "3", "--ticks", "20")
+	}
+	secondFails := runWith("SELECT 'give' AS action, iif(:player = 2, -1, 1) AS x, 0 AS y;")
+	secondIsIdle := runWith("SELECT 'give' AS action, 1 AS x, 0 AS y WHERE :player != 2;")
+	allAreIdle := runWith("SELECT 'give' AS action WHERE false;")
+
+	testkit.Has(t, fmt.Sprint(secondFails["warnings"]), "a host would reject them", "CHECK constraint failed")
+	testkit.Equal(t, "warnings when no input fails", secondIsIdle["warnings"], nil)
+	testkit.Equal(t, "the hash without the second player's inputs", secondFails.Text("hash"), secondIsIdle.Text("hash"))
+	testkit.Equal(t, "the others' inputs left no trace", secondFails.Text("hash") == allAreIdle.Text("hash"), false)
+}
