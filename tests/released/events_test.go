@@ -38,6 +38,7 @@ func TestEveryReleasedEventKeepsItsFieldsAndTheirTypes(t *testing.T) {
 
 // compareTypes insists that got has all that want has, with the same JSON types. It may have more.
 func compareTypes(t *testing.T, path string, got, want any) {
+	t.Helper()
 	if reflect.TypeOf(got) != reflect.TypeOf(want) {
 		t.Errorf("%s is %#v (%[2]T), and was %#v (%[3]T)", path, got, want)
 		return
