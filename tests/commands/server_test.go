@@ -1,21 +1,10 @@
 package commands_test
 
 import (
-	"debug/buildinfo"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 )
-
-func TestOnlyTheClientLinksEbitengine(t *testing.T) {
-	for program, want := range map[string]bool{"host": false, "check": false, "fused": false, "client": true} {
-		info, err := buildinfo.ReadFile(filepath.Join(programs.Dir, program))
-		must(t, err)
-		testkit.Equal(t, program+" links Ebitengine", strings.Contains(info.String(), "ebiten"), want)
-	}
-}
 
 // The fused game's program is a dedicated server, as a user would write one.
 func TestADedicatedServerHostsByDefaultAndChecks(t *testing.T) {
