@@ -6,17 +6,15 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/compress"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
-	"github.com/tickbase/tickbase/world"
 )
 
 // redialAfter spaces the tries to reach a host.
 const redialAfter = 250 * time.Millisecond
 
 func (s *Session) openEndpoint(id transport.Identity) {
-	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, s.opts.Limits.WithDefaults().WorldBytes, handler{s})
+	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, s.opts.Limits, handler{s})
 }
 
 // dialer is a client's way to its host.
@@ -71,19 +69,5 @@ func (h handler) Loading(bytes, total int64) {
 }
 
 func (h handler) Lost(link *transport.Link, err error) {
-	switch {
-	case errors.Is(err, compress.ErrTooLarge):
-		err = publicError{error: err, kind: world.ErrLimit}
-	case errors.Is(err, compress.ErrDamaged):
-		err = publicError{error: err, kind: world.ErrDamaged}
-	}
 	h.s.fromNetwork(func(now time.Time) { h.s.node.Lost(link, err, now) })
 }
-
-// publicError gives an internal error a kind that a user's errors.Is can name.
-type publicError struct {
-	error
-	kind error
-}
-
-func (e publicError) Unwrap() []error { return []error{e.error, e.kind} }

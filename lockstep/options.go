@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
@@ -29,7 +30,7 @@ var (
 	// ErrHostLost is a host that fell silent for good.
 	ErrHostLost = replication.ErrHostLost
 	// ErrOtherRules is a host or a recording with another game, or another version of it.
-	ErrOtherRules = replica.ErrOtherGame
+	ErrOtherRules = gamelookup.ErrOtherGame
 	// ErrDesync is a peer that went out of step too often, or a recording that does not reproduce.
 	ErrDesync = replica.ErrDesync
 	// ErrBadRecording is a file that is foreign, damaged or too new.

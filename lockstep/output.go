@@ -22,7 +22,7 @@ func (s *Session) collect(now time.Time) (ticked bool) {
 				ticked, s.ranAt = true, now
 			}
 			snapshotDue = s.recorder != nil && s.recorder.Entry(o.Entry, o.Index, o.Tick)
-		case replication.Loaded:
+		case replication.ReplicaChanged:
 			s.ranAt = now
 			s.pointer.worldReplaced()
 			if s.recorder != nil {

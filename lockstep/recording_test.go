@@ -79,3 +79,26 @@ func TestPlayersReturnByThemselvesToAResumedSession(t *testing.T) {
 		check.Replay(r.T, tally(), file("bob"))
 	})
 }
+
+func TestThePointerIsSharedAtOnceAfterAHostResumesFromAnEarlierTick(t *testing.T) {
+	play(t, func(r *rig) {
+		key, save := filepath.Join(r.dir, "key"), filepath.Join(r.dir, "save")
+		first := r.start(tally(), lockstep.Options{KeyFile: key})
+		ada := r.join("ada", nearby)
+		_, err := first.Save(background, save)
+		must(r, err)
+		time.Sleep(5 * time.Second)
+		ada.Point(1, 1)
+		time.Sleep(time.Second)
+		ada.link.Set(cut)
+		must(r, first.Close())
+
+		host := r.start(tally(), lockstep.Options{KeyFile: key, Resume: save})
+		ada.link.Set(nearby)
+		next[event.Resynced](ada)
+		ada.Point(2, 3)
+		must(r, host.Resume())
+		time.Sleep(time.Second)
+		testkit.Equal(r, "the pointer", host.ask("SELECT x, y FROM pointer"), "2 3")
+	})
+}

@@ -21,8 +21,10 @@
 //
 //   - [World.Try] runs a tick and takes it back.
 //   - [World.History] keeps past ticks.
-//   - [World.TableHashes] and [World.Compare] find where two worlds differ.
+//   - [World.TableHashes], [World.Compare] and [SameSchema] find where two worlds differ.
+//   - [World.Size] and [World.Export] measure and write out a whole world.
 //   - [Probe], [World.Costs] and [World.Lint] examine a game.
+//   - [SQLiteVersion], [LimitMemory] and [MemoryUsed] concern the SQLite of the whole process.
 //
 // # Components
 //

@@ -1,7 +1,7 @@
 package stored
 
 // Format 1 is released: no byte that this file writes or accepts may change.
-// That is why it shares no code and no limit with the wire, although the two are alike.
+// That is why it has its own order of fields and its own limits, although the wire's are alike.
 
 import (
 	"math"

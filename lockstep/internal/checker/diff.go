@@ -8,16 +8,16 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
-	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/world"
 )
 
 // Diff finds the first tick that two recordings share and disagree on.
 func Diff(ctx context.Context, a, b *record.File, games []world.Game) (Report, error) {
 	if a.Offer.Identity != b.Offer.Identity {
-		how := replica.Difference(a.Offer.Identity, b.Offer.Identity)
-		return Report{}, fmt.Errorf("%s and %s were recorded under %w: %s", a.Path, b.Path, replica.ErrOtherGame, how)
+		how := gamelookup.FirstDifference(a.Offer.Identity, b.Offer.Identity)
+		return Report{}, fmt.Errorf("%s and %s were recorded under %w: %s", a.Path, b.Path, gamelookup.ErrOtherGame, how)
 	}
 	ours, err := a.Hashes()
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/world"
@@ -68,7 +69,7 @@ func differenceAtNextSnapshot(ctx context.Context, player *record.Player, limits
 // WorldAt opens a recording's world at a tick. A tick that has a snapshot needs no game.
 func WorldAt(ctx context.Context, file *record.File, games []world.Game, tick int64) (*world.World, error) {
 	game, err := file.Game(games, false)
-	if errors.Is(err, replica.ErrOtherGame) && file.HasSnapshot(tick) {
+	if errors.Is(err, gamelookup.ErrOtherGame) && file.HasSnapshot(tick) {
 		game = world.Game{Name: "snapshot"}
 	} else if err != nil {
 		return nil, err

@@ -4,18 +4,24 @@ package compress
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/klauspost/compress/zstd"
 )
 
-// Every error of [Unpack] wraps one of these.
-var (
-	ErrDamaged  = errors.New("damaged snapshot")
-	ErrTooLarge = errors.New("limit exceeded")
-)
+// Error is packed data that is damaged, or larger than allowed.
+type Error struct {
+	TooLarge bool
+	Detail   string
+}
+
+func (e *Error) Error() string {
+	if e.TooLarge {
+		return "limit exceeded: " + e.Detail
+	}
+	return "damaged snapshot: " + e.Detail
+}
 
 const (
 	windowBytes = 1 << 20
@@ -44,10 +50,10 @@ func Pack(parts ...[]byte) []byte {
 func Unpack(packed []byte, maxBytes int64) ([]byte, error) {
 	size, used := binary.Uvarint(packed)
 	if used <= 0 {
-		return nil, fmt.Errorf("%w: it is cut short", ErrDamaged)
+		return nil, &Error{Detail: "it is cut short"}
 	}
 	if size > uint64(maxBytes) {
-		return nil, fmt.Errorf("%w: a snapshot of %d bytes, where %d are allowed", ErrTooLarge, size, maxBytes)
+		return nil, &Error{TooLarge: true, Detail: fmt.Sprintf("a snapshot of %d bytes, where %d are allowed", size, maxBytes)}
 	}
 	if size > unprovenBytes {
 		if err := expand(io.Discard, packed[used:], int64(size)); err != nil {
@@ -67,10 +73,10 @@ func expand(to io.Writer, frame []byte, size int64) error {
 	defer r.Close()
 	n, err := io.Copy(to, io.LimitReader(r, size+1))
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrDamaged, err)
+		return &Error{Detail: err.Error()}
 	}
 	if n != size {
-		return fmt.Errorf("%w: it is not of the size that it states", ErrDamaged)
+		return &Error{Detail: "it is not of the size that it states"}
 	}
 	return nil
 }

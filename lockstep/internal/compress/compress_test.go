@@ -24,21 +24,22 @@ func TestADamagedOrOversizedSnapshotIsRefusedBeforeItCostsMuchMemory(t *testing.
 	flipped := bytes.Clone(sound)
 	flipped[len(flipped)-1] ^= 1
 	for name, c := range map[string]struct {
-		packed []byte
-		want   error
+		packed   []byte
+		tooLarge bool
 	}{
-		"over the limit":      {claiming(1 << 40), compress.ErrTooLarge},
-		"more than it states": {claiming(100), compress.ErrDamaged},
-		"less than it states": {claiming(2 * size), compress.ErrDamaged},
-		"cut short":           {sound[:len(sound)/2], compress.ErrDamaged},
-		"a wrong checksum":    {flipped, compress.ErrDamaged},
-		"empty":               {nil, compress.ErrDamaged},
+		"over the limit":      {claiming(1 << 40), true},
+		"more than it states": {claiming(100), false},
+		"less than it states": {claiming(2 * size), false},
+		"cut short":           {sound[:len(sound)/2], false},
+		"a wrong checksum":    {flipped, false},
+		"empty":               {nil, false},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, err := compress.Unpack(c.packed, 4*size)
 		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, c.want) || used > size/8 {
+		fault, refused := errors.AsType[*compress.Error](err)
+		if used := after.TotalAlloc - before.TotalAlloc; !refused || fault.TooLarge != c.tooLarge || used > size/8 {
 			t.Errorf("%s: %v, after allocating %d bytes", name, err, used)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	driver "github.com/mattn/go-sqlite3"
 
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/proto/stored"
@@ -131,9 +132,9 @@ func (f *File) First() int64 { return f.segments[0].first }
 // Last is the tick at which it ends.
 func (f *File) Last() int64 { return f.segments[len(f.segments)-1].last }
 
-// Game finds the recording's game, as [replica.Find] does.
+// Game finds the recording's game, as [gamelookup.Find] does.
 func (f *File) Game(known []world.Game, strict bool) (world.Game, error) {
-	game, err := replica.Find(&f.Offer, known, strict)
+	game, err := gamelookup.Find(&f.Offer, known, strict)
 	if err != nil {
 		return game, fmt.Errorf("%s was recorded under %w", f.Path, err)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
@@ -91,7 +92,7 @@ func begin(tx *sql.Tx, game world.Game) error {
 	if _, err := tx.Exec(header + strings.Join(schema, ";")); err != nil {
 		return err
 	}
-	offer := replica.Describe(game)
+	offer := gamelookup.Describe(game)
 	_, err := tx.Exec("INSERT INTO game VALUES (?, ?, ?, ?, ?, ?)",
 		offer.Name, game.Hz, offer.Identity, offer.File, offer.Source, world.SQLiteVersion())
 	return err

@@ -92,15 +92,3 @@ func TestACheckpointSharesNothingWithItsReplicas(t *testing.T) {
 	_, err = checkpoint.Restore(t.Context(), world.Limits{})
 	testkit.Equal(t, "another hash is refused", errors.Is(err, replica.ErrOtherWorld), true)
 }
-
-func TestAReasonLosesItsPlaceAndNothingElse(t *testing.T) {
-	for _, fault := range []world.Error{
-		{File: "g.sql", Line: 17, System: "on fire", Tick: 3},
-		{Line: 1, System: "on fire", Tick: 3},
-		{Tick: 3},
-	} {
-		fault.Err = errors.New("no ammo until tick 9: wait")
-		testkit.Equal(t, fault.Error(), replica.WithoutPlace(fault.Error()), fault.Err.Error())
-	}
-	testkit.Equal(t, "no fault", replica.WithoutPlace("too many inputs: wait"), "too many inputs: wait")
-}

@@ -15,6 +15,9 @@ var (
 	ErrHostLost    = errors.New("lost the host")
 )
 
+// ErrNotHost is a kick by a client.
+var ErrNotHost = errors.New("only the host can kick")
+
 // Dismissal is the goodbye with which a host turned this client away, or put it out.
 type Dismissal proto.Goodbye
 

@@ -170,7 +170,7 @@ func (f *follower) adopt(state proto.State, snapshot []byte, now time.Time) erro
 	} else if err != nil {
 		return err
 	}
-	f.load(r, now)
+	f.switchTo(r, now)
 	f.inbox.skipTo(state.Index)
 	f.syncState = inStep
 	f.noticeGap()

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -29,9 +29,9 @@ func (f *follower) opened(link Link, now time.Time) {
 }
 
 func (f *follower) heardOffer(offer *proto.Offer) {
-	game, err := replica.Find(offer, f.client.Games, f.client.Strict)
+	game, err := gamelookup.Find(offer, f.client.Games, f.client.Strict)
 	if err == nil && f.Replica != nil {
-		err = fmt.Errorf("%w: the host now runs another game, %q", replica.ErrOtherGame, offer.Name)
+		err = fmt.Errorf("%w: the host now runs another game, %q", gamelookup.ErrOtherGame, offer.Name)
 	}
 	if err != nil {
 		f.finish(&proto.Goodbye{Reason: proto.OtherGame, Text: err.Error()}, fmt.Errorf("%w: the host plays by %w", ErrRefused, err))

@@ -27,18 +27,18 @@ type local struct {
 	err             error
 }
 
-// load goes on from another replica.
-func (l *local) load(r *replica.Replica, now time.Time) {
+// switchTo goes on from another replica.
+func (l *local) switchTo(r *replica.Replica, now time.Time) {
 	first := l.Replica == nil
 	if !first {
 		l.Close()
 	}
 	l.Replica = r
-	var loaded Loaded
+	var changed ReplicaChanged
 	if l.cfg.Checkpoints {
-		loaded.Checkpoint = new(r.Checkpoint())
+		changed.Checkpoint = new(r.Checkpoint())
 	}
-	l.output = append(l.output, loaded)
+	l.output = append(l.output, changed)
 	l.settleSkipped(now)
 
 	state := &r.State

@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -17,7 +18,7 @@ type Config struct {
 	// Run is random for each start of a peer.
 	Run    uint64
 	Limits world.Limits
-	// Checkpoints makes each [Loaded] carry a copy of the replica, as a recording needs.
+	// Checkpoints makes each [ReplicaChanged] carry a copy of the replica, as a recording needs.
 	Checkpoints bool
 }
 
@@ -45,8 +46,8 @@ type Node struct {
 // NewNode returns a node with no role and no replica.
 func NewNode(cfg Config) *Node { return &Node{local: local{cfg: cfg}} }
 
-// Host makes the node the host of a replica, which it then owns. It gives up any role
-// and replica that it had; those of its own commands that the new log lacks are logged first.
+// Host makes the node the host of a replica that is not yet its own. It gives up any role and
+// replica that it had; those of its own commands that the new log lacks are logged first.
 // After an error nothing has changed.
 func (n *Node) Host(cfg HostConfig, r *replica.Replica, now time.Time) error {
 	s, err := newSequencer(&n.local, cfg, r.World.Game(), now)
@@ -58,8 +59,24 @@ func (n *Node) Host(cfg HostConfig, r *replica.Replica, now time.Time) error {
 	return nil
 }
 
-// Follow makes the node a client that wants a link. It gives up any role that it had,
-// and keeps its replica until the host sends another.
+// TakeOver is [Node.Host] from where the node's own replica stands, also after it has lost its host.
+func (n *Node) TakeOver(cfg HostConfig, now time.Time) error {
+	if n.local.Replica == nil || !n.local.InStep() {
+		return errors.New("this peer has no verified world to host")
+	}
+	r, err := n.local.Checkpoint().Restore(context.Background(), n.local.cfg.Limits) // a client's limits are looser
+	if err != nil {
+		return err
+	}
+	if err := n.Host(cfg, r, now); err != nil {
+		r.Close()
+		return err
+	}
+	return nil
+}
+
+// Follow makes the node a client that wants a link. It gives up any role that it had, and keeps
+// its replica until the host sends another. A host of another epoch gets none of its earlier commands.
 func (n *Node) Follow(cfg ClientConfig, now time.Time) {
 	n.change(newFollower(&n.local, cfg, now), now)
 }
@@ -69,6 +86,7 @@ func (n *Node) change(to role, now time.Time) {
 		n.role.resign(now)
 	}
 	n.role = to
+	n.local.done, n.local.err = false, nil // it was the old role that ended
 }
 
 // Close frees the replica.
@@ -107,7 +125,7 @@ func (n *Node) Quit(now time.Time) { n.role.quit(now) }
 func (n *Node) Kick(name string, now time.Time) error {
 	s, hosting := n.role.(*sequencer)
 	if !hosting {
-		return errors.New("only the host can kick")
+		return ErrNotHost
 	}
 	return s.kick(name, now)
 }
@@ -136,7 +154,7 @@ func (n *Node) Drain() []Output {
 // Status is the session as this peer sees it.
 func (n *Node) Status(now time.Time) event.Status { return n.role.status(now) }
 
-// Replica is nil until a client has its first snapshot, and another after each [Loaded].
+// Replica is nil until a client has its first snapshot, and another after each [ReplicaChanged].
 func (n *Node) Replica() *replica.Replica { return n.local.Replica }
 
 // Player is this peer's, or 0 without a seat.

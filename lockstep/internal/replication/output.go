@@ -6,7 +6,7 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// Output is something that a node has for its own process: [Told], [Applied], [Loaded] or [Desync].
+// Output is something that a node has for its own process: [Told], [Applied], [ReplicaChanged] or [Desync].
 // Each holds all that it needs, since the node has moved on by the time it is read.
 type Output interface{ isOutput() }
 
@@ -20,8 +20,8 @@ type Applied struct {
 	Index, Tick int64
 }
 
-// Loaded says that the replica is a new one: the entries before do not lead to it.
-type Loaded struct {
+// ReplicaChanged says that the replica is a new one: the entries before do not lead to it.
+type ReplicaChanged struct {
 	// Checkpoint is set with Config.Checkpoints.
 	Checkpoint *replica.Checkpoint
 }
@@ -40,7 +40,7 @@ type Desync struct {
 	Note         string
 }
 
-func (Told) isOutput()    {}
-func (Applied) isOutput() {}
-func (Loaded) isOutput()  {}
-func (Desync) isOutput()  {}
+func (Told) isOutput()           {}
+func (Applied) isOutput()        {}
+func (ReplicaChanged) isOutput() {}
+func (Desync) isOutput()         {}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -92,7 +93,7 @@ func newSequencer(l *local, cfg HostConfig, game world.Game, now time.Time) (*se
 	if err := pacer.SetSpeed(cfg.Speed); err != nil {
 		return nil, err
 	}
-	offer := replica.Describe(game)
+	offer := gamelookup.Describe(game)
 	return &sequencer{
 		local: l, host: cfg, hz: game.Hz,
 		offer: offer, digest: digestOf(offer.Identity),
@@ -129,7 +130,7 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 		s.self.player = seatOf(state, s.host.Key)
 	}
 	s.epoch, s.player = state.Epoch, s.self.player
-	s.load(r, now)
+	s.switchTo(r, now)
 
 	for i, seat := range state.Seats {
 		if seat.Connected {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -25,11 +24,12 @@ func (l *local) enqueue(c proto.Command, now time.Time) bool {
 }
 
 func (l *local) reject(message string, commands ...pending) {
+	reason := withoutPlace(message)
 	for _, p := range commands {
 		if p.Control != proto.NoControl {
 			l.emit(event.Error{Message: "the clock is unchanged: " + message})
 		} else if p.Input.Kind != proto.InputPoint {
-			l.emit(event.Rejected{Action: p.Input.Action, Message: message, Reason: replica.WithoutPlace(message)})
+			l.emit(event.Rejected{Action: p.Input.Action, Message: message, Reason: reason})
 		}
 	}
 }

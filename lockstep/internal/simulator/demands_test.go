@@ -17,15 +17,20 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
+// maxDesyncs is how many end a client's part in the session.
+const maxDesyncs = 3
+
 // excuses is what was done to one peer.
 type excuses struct {
-	madeSlow, quit bool
+	quit, dismissed bool
 	// corruptedTicks are those that a planted corruption spoils.
 	corruptedTicks []int64
 	// desyncs counts those that it has had, and heardOf those of them that a host has reported.
 	desyncs, heardOf int
-	// cutOffUntil is when it could last not be heard.
-	cutOffUntil time.Time
+	// cutOffUntil is when it could last not be heard, and slowUntil when its ticks last stopped being slow.
+	cutOffUntil, slowUntil time.Time
+	// heardAt is when its last report reached a host.
+	heardAt     time.Time
 	hostChanged bool
 }
 
@@ -53,14 +58,38 @@ func (s *simulation) demandOneLog(p *peer, applied replication.Applied) {
 	}
 }
 
+// recently allows a peer the time to notice that its trouble is over, get a new link, and catch up.
+func (s *simulation) recently(trouble time.Time) bool { return s.now.Sub(trouble) < 20*time.Second }
+
+// demandCauseOfDismissal matches each goodbye of the host's to the trouble that it names.
+func (s *simulation) demandCauseOfDismissal(p *peer, goodbye *proto.Goodbye) {
+	switch {
+	case p.dead:
+	case goodbye.Reason == proto.TooSlow && (p.tickCost > 0 || s.recently(p.excuses.slowUntil)):
+	case goodbye.Reason == proto.Desynced && p.excuses.desyncs >= maxDesyncs:
+	case goodbye.Reason == proto.Over && p.node.Done():
+	default:
+		s.failf("run %d was put out with no cause: %s", p.run, goodbye.Text)
+	}
+	p.excuses.dismissed = true
+}
+
 func (s *simulation) demandCauseOfLeave(seat *proto.Seat, leave *proto.Leave) {
-	// A peer that was cut off needs a while to notice, and to get a new link.
-	const recovery = 20 * time.Second
+	const dropAfter = 9900 * time.Millisecond // ten seconds, by a clock that may run fast
 	p := s.peers[seat.Run-1]
 	e := p.excuses
-	unheard := p.weather.stormy() || s.now.Sub(e.cutOffUntil) < recovery
-	if !p.dead && !e.quit && !e.madeSlow && len(e.corruptedTicks) < 3 && !unheard {
+	silenced := s.now.Sub(e.heardAt) >= dropAfter && (p.dead || p.weather.stormy() || s.recently(e.cutOffUntil))
+	if !s.epochStarting && !silenced && !e.quit && !e.dismissed && e.desyncs < maxDesyncs {
 		s.failf("run %d lost its seat with no cause: %s", p.run, leave.Reason)
+	}
+}
+
+// demandResigned holds peers that have just changed role to leave no link of the old one open.
+func (s *simulation) demandResigned(peers ...*peer) {
+	for _, p := range peers {
+		if slices.ContainsFunc(p.opened, func(l *link) bool { return !l.closed }) {
+			s.failf("run %d has changed its role and kept a link", p.run)
+		}
 	}
 }
 
@@ -98,11 +127,11 @@ func (s *simulation) demandAgreement(survivors []*peer) {
 func (s *simulation) demandCauseOfEachEnd() {
 	for _, p := range s.peers {
 		err := p.node.Err()
-		dismissal, dismissed := errors.AsType[*replication.Dismissal](err)
+		_, dismissed := errors.AsType[*replication.Dismissal](err)
 		switch {
 		case err == nil:
-		case dismissed && dismissal.Reason == proto.TooSlow && p.excuses.madeSlow:
-		case errors.Is(err, replica.ErrDesync) && p.excuses.desyncs >= 3:
+		case dismissed && p.excuses.dismissed:
+		case errors.Is(err, replica.ErrDesync) && p.excuses.desyncs >= maxDesyncs:
 		default:
 			s.failf("run %d ended with: %v", p.run, err)
 		}

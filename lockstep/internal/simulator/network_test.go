@@ -71,6 +71,9 @@ func (l *link) arrival(m proto.Message, reliable bool) func() {
 	return func() {
 		m, err := proto.Decode(data)
 		l.sim.must(err)
+		if _, isReport := m.(*proto.Report); isReport && !to.closed {
+			l.owner.excuses.heardAt = l.sim.now
+		}
 		to.owner.node.Receive(to, m, reliable, to.owner.clock())
 	}
 }
@@ -103,6 +106,9 @@ func (l *link) lose() { l.owner.node.Lost(l, errClosed, l.owner.clock()) }
 // Close without a goodbye is one packet, which may be lost or overtake the rest.
 func (l *link) Close(goodbye *proto.Goodbye) {
 	l.closed = true
+	if goodbye != nil && l.owner == l.sim.host {
+		l.sim.demandCauseOfDismissal(l.other.owner, goodbye)
+	}
 	if goodbye != nil {
 		l.Send(goodbye)
 	} else if !l.weather.partitioned && l.sim.random.Float64() >= l.weather.loss {

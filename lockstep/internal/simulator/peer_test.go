@@ -33,6 +33,8 @@ type peer struct {
 	backlog        []func()
 	polls          int
 	link           *link
+	// opened holds the links that its node has been given.
+	opened []*link
 
 	sent    sentInputs
 	excuses excuses
@@ -109,7 +111,7 @@ func (p *peer) collect() (ticked bool) {
 			p.sent.hear(o.Event)
 		case replication.Desync:
 			p.sim.demandCauseOfDesync(p, o)
-		case replication.Loaded:
+		case replication.ReplicaChanged:
 			if p == p.sim.host {
 				p.sim.recordingStart = *o.Checkpoint
 			}
@@ -136,10 +138,15 @@ func (p *peer) dial() {
 		ours := &link{sim: p.sim, weather: p.weather, owner: p}
 		theirs := &link{sim: p.sim, weather: p.weather, owner: host, other: ours}
 		ours.other, p.link = theirs, ours
-		host.handle(func() { host.node.Opened(theirs, host.clock()) })
+		host.handle(func() { host.open(theirs) })
 		p.handle(func() {
 			p.dialling = false
-			p.node.Opened(ours, p.clock())
+			p.open(ours)
 		})
 	})
+}
+
+func (p *peer) open(l *link) {
+	p.opened = append(p.opened, l)
+	p.node.Opened(l, p.clock())
 }

@@ -42,9 +42,13 @@ type simulation struct {
 	seed   uint64
 	random *rand.Rand
 	game   world.Game
+	// giveUpAfter is how long a client waits for a lost host.
+	giveUpAfter time.Duration
 
 	host       *peer
 	hostConfig replication.HostConfig
+	// epochStarting is set while a new host logs everyone out.
+	epochStarting bool
 	// clients holds the latest start of each client, and peers every process that there has been.
 	clients [maxClients]*peer
 	peers   []*peer
@@ -67,7 +71,8 @@ type tally struct {
 func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
 	s := &simulation{
 		agenda: agenda{now: start}, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)),
-		game: ledger(hz), logs: map[uint64][][]byte{}, undone: map[string]bool{},
+		game: ledger(hz), giveUpAfter: time.Hour,
+		logs: map[uint64][][]byte{}, undone: map[string]bool{},
 	}
 	s.hostConfig = replication.HostConfig{
 		Open: true, MaxPlayers: 256, Speed: 1,
@@ -76,7 +81,7 @@ func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
 	}
 	w, err := world.New(background, s.game, world.Options{})
 	s.must(err)
-	s.makeHost(s.newPeer(identity{number: -1}), replica.New(w))
+	s.startHost(identity{number: -1}, replica.New(w))
 	return s
 }
 
@@ -104,20 +109,27 @@ func (s *simulation) decode(encoded []byte) proto.Entry {
 	return entry
 }
 
-// makeHost starts a new epoch from a replica. The entries that had not reached it are lost.
-func (s *simulation) makeHost(p *peer, r *replica.Replica) {
-	kept := s.log()[:r.State.Index]
-	s.noteUndone(r.State.Waiting, s.log()[r.State.Index:])
+// startHost starts a new process as the host of a replica.
+func (s *simulation) startHost(id identity, r *replica.Replica) {
+	p := s.newPeer(id)
+	s.newEpoch(p, &r.State, func() error { return p.node.Host(s.hostConfig, r, p.clock()) })
+}
+
+// newEpoch makes a peer the host from a state on. The entries that had not reached that state are lost.
+func (s *simulation) newEpoch(p *peer, from *proto.State, becomeHost func() error) {
+	kept := s.log()[:from.Index]
+	s.noteUndone(from.Waiting, s.log()[from.Index:])
 	s.host = p
 	s.hostConfig.Key = p.key()
 	s.hostConfig.Epoch++
 	s.logs[s.hostConfig.Epoch] = slices.Clone(kept)
 	for _, other := range s.peers {
 		other.excuses.hostChanged = s.hostConfig.Epoch > 1
-		other.excuses.cutOff(s.now)
 	}
-	s.must(p.node.Host(s.hostConfig, r, p.clock()))
+	s.must(becomeHost())
+	s.epochStarting = true
 	p.collect()
+	s.epochStarting = false
 	p.pollAfter(0)
 }
 
@@ -146,20 +158,19 @@ func (s *simulation) resumeHost(lostEntries int) {
 		s.must(r.Apply(background, s.decode(encoded), replica.Verify))
 	}
 	s.hostConfig.Paused = pick(s, true, false)
-	s.makeHost(s.newPeer(s.host.identity), r)
+	s.startHost(s.host.identity, r)
 	s.tally.resumes++
 }
 
 // handOver has a client and the host change roles, each on the node that it has.
 func (s *simulation) handOver(slot int) {
 	heir, old := s.clients[slot], s.host
-	r, err := heir.node.Replica().Checkpoint().Restore(background, world.Limits{})
-	s.must(err)
 	s.follow(old)
 	old.collect()
 	s.clients[slot] = old
 	heir.tickCost, s.hostConfig.Paused = 0, false
-	s.makeHost(heir, r)
+	s.newEpoch(heir, &heir.node.Replica().State, func() error { return heir.node.TakeOver(s.hostConfig, heir.clock()) })
+	s.demandResigned(old, heir)
 	s.tally.handovers++
 }
 
@@ -187,7 +198,7 @@ func (s *simulation) newClient(id identity) *peer {
 }
 
 func (s *simulation) follow(p *peer) {
-	p.node.Follow(replication.ClientConfig{Games: []world.Game{s.game}, GiveUpAfter: time.Hour, ReachWithin: time.Hour}, p.clock())
+	p.node.Follow(replication.ClientConfig{Games: []world.Game{s.game}, GiveUpAfter: s.giveUpAfter, ReachWithin: time.Hour}, p.clock())
 }
 
 func (s *simulation) live() []*peer {

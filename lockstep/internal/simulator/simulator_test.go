@@ -1,6 +1,7 @@
 package simulator_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -99,4 +101,32 @@ func TestAClientThatBecomesTheHostLogsItsOwnInputsThatNeverArrived(t *testing.T)
 	s.demandTrueFates(survivors, s.demandEachInputOnce())
 	testkit.Equal(t, "peers at the end", len(survivors), 3)
 	testkit.Equal(t, "inputs", fmt.Sprint(s.ask("SELECT data FROM seen ORDER BY data")), "[client logged still unsent]")
+}
+
+func TestAClientThatHasGivenUpOnItsHostCanTakeOver(t *testing.T) {
+	s := newSimulation(t, 1, 60)
+	s.giveUpAfter = 3 * time.Second
+	heir := s.launch(0)
+	s.runFor(time.Second)
+	s.host.dead = true
+	s.runFor(5 * time.Second)
+	testkit.Equal(t, "has lost its host", errors.Is(heir.node.Err(), replication.ErrHostLost), true)
+
+	state := heir.node.Replica().State
+	s.newEpoch(heir, &state, func() error { return heir.node.TakeOver(s.hostConfig, heir.clock()) })
+	s.runFor(time.Second)
+	testkit.Must(t, heir.node.Err())
+	testkit.Equal(t, "ticks since", heir.node.Status(s.now).Tick-state.Tick >= 59, true)
+}
+
+func TestAClientWithoutAVerifiedWorldCannotTakeOverAndGoesOnFollowing(t *testing.T) {
+	s := newSimulation(t, 1, 60)
+	client := s.launch(0)
+	testkit.ErrorHas(t, client.node.TakeOver(s.hostConfig, s.now), "no verified world")
+	s.runFor(time.Second)
+	s.corrupt(client)
+	s.runFor(0)
+	testkit.ErrorHas(t, client.node.TakeOver(s.hostConfig, s.now), "no verified world")
+	s.demandAgreement(s.heal())
+	testkit.Equal(t, "clients at the end", s.tally.survivors, 1)
 }

@@ -31,8 +31,7 @@ func (s *simulation) trouble() {
 	case roll < 85:
 		s.cutLink(client)
 	case roll < 88:
-		client.tickCost = pick(s, 0, 5*time.Millisecond, 300*time.Millisecond)
-		client.excuses.madeSlow = client.excuses.madeSlow || client.tickCost > 0
+		client.setTickCost(pick(s, 0, 5*time.Millisecond, 300*time.Millisecond))
 	case roll < 91:
 		client.excuses.quit = true
 		client.handle(func() { client.node.Quit(client.clock()) })
@@ -62,6 +61,13 @@ func (s *simulation) play(p *peer) {
 			p.springTrap()
 		}
 	}
+}
+
+func (p *peer) setTickCost(cost time.Duration) {
+	if p.tickCost > 0 {
+		p.excuses.slowUntil = p.sim.now
+	}
+	p.tickCost = cost
 }
 
 func (s *simulation) changeWeather(p *peer) {
@@ -122,7 +128,7 @@ func (s *simulation) heal() (survivors []*peer) {
 			p.excuses.cutOff(s.now)
 		}
 		*p.weather = weather{delay: 10 * time.Millisecond}
-		p.tickCost = 0
+		p.setTickCost(0)
 	}
 	for s.host.dead {
 		s.runFor(time.Second)

@@ -12,6 +12,7 @@ import (
 	"github.com/quic-go/quic-go"
 
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
 )
 
 const (
@@ -50,9 +51,9 @@ type Endpoint struct {
 	workers sync.WaitGroup
 }
 
-// NewEndpoint takes over a socket.
-func NewEndpoint(conn net.PacketConn, id Identity, maxWorldBytes int64, handler Handler) *Endpoint {
-	e := &Endpoint{id: id, handler: handler, maxWorldBytes: maxWorldBytes, links: map[*Link]bool{}}
+// NewEndpoint takes over a socket. It takes in no world that is over the limits.
+func NewEndpoint(conn net.PacketConn, id Identity, limits world.Limits, handler Handler) *Endpoint {
+	e := &Endpoint{id: id, handler: handler, maxWorldBytes: limits.WithDefaults().WorldBytes, links: map[*Link]bool{}}
 	// With a reset key that outlives a restart, clients learn at once that their connection is gone.
 	resetKey := quic.StatelessResetKey(id.derive("stateless reset"))
 	e.quic = &quic.Transport{

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
 )
 
 const progressEvery = 250 * time.Millisecond
@@ -77,10 +78,17 @@ func (l *Link) readTransfers() {
 	}
 }
 
+// unpack fails as [world.Restore] would, so that a user sees one kind of error for a bad snapshot.
 func unpack(packed []byte, limit int64) (*proto.Transfer, error) {
 	data, err := compress.Unpack(packed, limit)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", proto.ErrMalformed, err)
+	if fault, ok := errors.AsType[*compress.Error](err); ok {
+		kind := world.ErrDamaged
+		if fault.TooLarge {
+			kind = world.ErrLimit
+		}
+		return nil, fmt.Errorf("%w: %w: %s", proto.ErrMalformed, kind, fault.Detail)
+	} else if err != nil {
+		return nil, err
 	}
 	return proto.DecodeTransfer(data)
 }

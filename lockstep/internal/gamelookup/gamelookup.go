@@ -1,4 +1,5 @@
-package replica
+// Package gamelookup describes a game to a joiner or a recording, and finds it again from that.
+package gamelookup
 
 import (
 	"errors"
@@ -33,7 +34,7 @@ func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, erro
 			return game, nil
 		}
 		if strict || game.Name == offer.Name {
-			err = fmt.Errorf("%w: %s", ErrOtherGame, Difference(game.Identity(), offer.Identity))
+			err = fmt.Errorf("%w: %s", ErrOtherGame, FirstDifference(game.Identity(), offer.Identity))
 		}
 	}
 	if strict || offer.Source == "" {
@@ -41,14 +42,14 @@ func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, erro
 	}
 	game, err := gamefile.Parse(offer.File, []byte(offer.Source))
 	if err == nil && game.Identity() != offer.Identity {
-		err = fmt.Errorf("%w: %s", ErrOtherGame, Difference(game.Identity(), offer.Identity))
+		err = fmt.Errorf("%w: %s", ErrOtherGame, FirstDifference(game.Identity(), offer.Identity))
 	}
 	return game, err
 }
 
-// Difference names the first rule in which two identities differ.
+// FirstDifference names the first rule in which two identities differ.
 // An identity has a line for each rule: its name, a tab, and its value or a "#" and its digest.
-func Difference(ours, theirs string) string {
+func FirstDifference(ours, theirs string) string {
 	theirLines := strings.Split(theirs, "\n")
 	for i, line := range strings.Split(ours, "\n") {
 		if i >= len(theirLines) || line == theirLines[i] {
