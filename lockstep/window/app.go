@@ -9,6 +9,8 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
+	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/lockstep/internal/safetext"
 	"github.com/tickbase/tickbase/world"
 )
@@ -25,12 +27,16 @@ type source interface {
 	SetSpeed(speed float64) error
 }
 
+type replaySource struct{ *replay.Replay }
+
+func (r replaySource) Frame(f *lockstep.Frame) { r.Replay.Frame((*present.Frame)(f)) }
+
 // app is all that a window knows and does, short of the screen itself: it takes input and fills a canvas.
 type app struct {
 	opts Options
 	// One of visit and reel is set. source is nil until there is a world.
 	visit   *visit
-	reel    *reel
+	reel    *replay.Replay
 	source  source
 	workers sync.WaitGroup
 
@@ -109,7 +115,7 @@ func (a *app) report(err error) {
 func (a *app) title() string {
 	switch {
 	case a.reel != nil:
-		return safetext.Text(filepath.Base(a.reel.file.Path)) + " - Tickbase"
+		return safetext.Text(filepath.Base(a.reel.Path())) + " - Tickbase"
 	case a.source == nil:
 		return "Tickbase"
 	}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 )
@@ -180,7 +179,7 @@ func (a *app) clockState() (text string, tone color.NRGBA) {
 		return "The host is silent", danger
 	case s.Awaited > 0:
 		return "Waiting for players", warning
-	case a.reel != nil && s.Paused && s.Tick == a.reel.last:
+	case a.reel != nil && s.Paused && s.Tick == a.reel.Timeline().Last:
 		return "End of the recording", muted
 	case s.Paused && s.PausedBy != "":
 		return "Paused by " + s.PausedBy + " at " + asked, warning
@@ -198,15 +197,15 @@ func (a *app) clockState() (text string, tone color.NRGBA) {
 }
 
 func (a *app) paintTimeline(row box) {
-	c, r := &a.canvas, a.reel
+	c, r := &a.canvas, a.reel.Timeline()
 	row.cutTop(8)
-	c.writeRight(&row, clockTime(clock.Seconds(r.last, a.game.Hz)), codeText, muted)
+	c.writeRight(&row, clockTime(r.EndTime), codeText, muted)
 	row.cutRight(margin)
-	track, ticks := row.inset(7, 0), float64(r.last-r.first)
-	share := clamp(float64(r.position()-r.first)/max(ticks, 1), 0, 1)
+	track, ticks := row.inset(7, 0), float64(r.Last-r.First)
+	share := clamp(float64(r.Position-r.First)/max(ticks, 1), 0, 1)
 	c.progressBar(track.centred(track.w, 6), share, accent)
 	c.circle(point{track.x + share*track.w, track.centre().y}, 7, bright)
 	a.hotspots = append(a.hotspots, hotspot{box: row.inset(0, -4), slide: func(at point) {
-		r.seek(r.first + int64(math.Round(clamp((at.x-track.x)/max(track.w, 1), 0, 1)*ticks)))
+		a.reel.PauseAt(r.First + int64(math.Round(clamp((at.x-track.x)/max(track.w, 1), 0, 1)*ticks)))
 	}})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -55,18 +56,17 @@ func Play(ctx context.Context, start Start, opts Options) error {
 func Replay(ctx context.Context, path string, games []world.Game, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r, err := openReel(ctx, path, games)
+	r, err := replay.Open(ctx, path, games)
 	if err != nil {
 		return err
 	}
-	defer r.close()
 	a := newApp(opts)
 	a.reel = r
 	windowErr := show(ctx, a, func() {
-		a.workers.Go(func() { r.run(ctx) })
-		a.attach(ctx, r)
+		a.workers.Go(func() { r.Run(ctx) })
+		a.attach(ctx, replaySource{r})
 	})
 	cancel()
 	a.workers.Wait()
-	return cmp.Or(windowErr, r.firstFault)
+	return cmp.Or(windowErr, r.Close())
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -13,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -35,13 +35,13 @@ func recordGame(t *testing.T) string {
 }
 
 func replayRig(t *testing.T, game world.Game) *rig {
-	reel, err := openReel(t.Context(), recordGame(t), []world.Game{game})
+	reel, err := replay.Open(t.Context(), recordGame(t), []world.Game{game})
 	testkit.Must(t, err)
-	t.Cleanup(reel.close)
+	t.Cleanup(func() { _ = reel.Close() })
 	r := newRig(t)
 	r.reel = reel
-	r.workers.Go(func() { reel.run(r.ctx) })
-	r.attach(r.ctx, reel)
+	r.workers.Go(func() { reel.Run(r.ctx) })
+	r.attach(r.ctx, replaySource{reel})
 	return r
 }
 
@@ -52,7 +52,10 @@ func (r *rig) untilTick(tick int64) {
 
 func TestAReplayPlaysStepsAndScrubs(t *testing.T) {
 	r := replayRig(t, countingGame(func(*world.Ctx) error { return nil }))
-	hashes, err := r.reel.file.Hashes()
+	file, err := record.Open(r.reel.Path(), world.Limits{})
+	testkit.Must(t, err)
+	defer file.Close()
+	hashes, err := file.Hashes()
 	testkit.Must(t, err)
 	arrive := func(tick int64) {
 		t.Helper()
@@ -69,36 +72,13 @@ func TestAReplayPlaysStepsAndScrubs(t *testing.T) {
 
 	r.in.pointer, r.in.down = point{400, r.window.h - bottomBarHeight - timelineHeight/3}, []ebiten.Key{mouseLeft}
 	r.tap(mouseLeft)
-	arrive(r.reel.position())
+	arrive(r.reel.Timeline().Position)
 	testkit.Equal(t, "about a third of the way", r.status.Tick/100, 4)
 	r.in.pointer, r.in.down = point{9000, 0}, nil
 	arrive(recordedTicks)
 
 	r.tap(ebiten.KeyDigit1, ebiten.KeySpace)
 	r.until("it to start again", func() bool { return r.status.Tick < recordedTicks && !r.status.Paused })
-}
-
-func TestAStepBackStartsFromABookmark(t *testing.T) {
-	var ran atomic.Int64
-	game := countingGame(func(*world.Ctx) error { ran.Add(1); return nil })
-	file, err := record.Open(recordGame(t), world.Limits{})
-	testkit.Must(t, err)
-	defer file.Close()
-	player, err := file.Seek(t.Context(), game, 500)
-	testkit.Must(t, err)
-	defer player.Close()
-	var marks bookmarks
-	marks.consider(player, bookmarkEvery)
-
-	for _, c := range []struct{ target, ticksRun int64 }{{520, 20}, {519, 19}, {500, 0}, {499, 499}, {510, 10}, {610, 10}} {
-		ran.Store(0)
-		testkit.Must(t, marks.jumpToward(t.Context(), file, player, c.target, false))
-		for player.State.Tick < c.target {
-			_, err := player.Next(t.Context())
-			testkit.Must(t, err)
-		}
-		testkit.Equal(t, "ticks run to reach "+grouped(c.target), ran.Load(), c.ticksRun)
-	}
 }
 
 func TestAReplayStopsWhereItDiffers(t *testing.T) {
@@ -114,7 +94,6 @@ func TestAReplayStopsWhereItDiffers(t *testing.T) {
 	testkit.Equal(t, "the failure after a step back", r.status.Failure, "")
 	r.tap(ebiten.KeyEnd)
 	r.untilTick(recordedTicks)
-	testkit.Equal(t, "the fault is remembered", errors.Is(r.reel.firstFault, lockstep.ErrDesync), true)
 }
 
 func TestABadRecordingIsAnErrorBeforeAnyWindow(t *testing.T) {

@@ -1,4 +1,4 @@
-package window
+package replay
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 const (
 	// bookmarkEvery is the work between two bookmarks, and so about what a step back costs.
 	bookmarkEvery = 30 * time.Millisecond
-	// workPerBookmark spaces them further in a world that is slow to copy.
+	// workPerBookmark is the least work between two, as a multiple of the time that one takes to make.
 	workPerBookmark  = 8
 	maxBookmarks     = 256
 	maxBookmarkBytes = 128 << 20
@@ -25,21 +25,30 @@ const (
 type bookmarks struct {
 	kept  []record.Bookmark
 	bytes int
-	// work has been done since the last bookmark, which took cost to make.
-	work, cost time.Duration
+	// work is the time spent on ticks since the last bookmark.
+	work time.Duration
+	// cost is how long the last bookmark took to make.
+	cost time.Duration
 }
 
-// consider is told of each tick that a player has run.
+// consider is told of each tick that a player has run, and makes a bookmark if one is due.
 func (b *bookmarks) consider(p *record.Player, took time.Duration) {
-	if b.work += took; b.work < max(bookmarkEvery, workPerBookmark*b.cost) {
+	b.work += took
+	if b.work < max(bookmarkEvery, workPerBookmark*b.cost) {
 		return
 	}
 	start := time.Now()
 	mark := p.Bookmark()
-	b.kept, b.bytes = append(b.kept, mark), b.bytes+mark.Bytes()
-	b.work, b.cost = 0, time.Since(start)
+	b.kept = append(b.kept, mark)
+	b.bytes += mark.Bytes()
+	b.work = 0
+	b.cost = time.Since(start)
+	b.trim(mark.Tick)
+}
 
-	distance := func(m record.Bookmark) int64 { return max(m.Tick-mark.Tick, mark.Tick-m.Tick) }
+// trim drops the bookmarks that are furthest from a tick, until the rest are within the limits.
+func (b *bookmarks) trim(tick int64) {
+	distance := func(m record.Bookmark) int64 { return max(m.Tick-tick, tick-m.Tick) }
 	slices.SortFunc(b.kept, func(x, y record.Bookmark) int { return cmp.Compare(distance(x), distance(y)) })
 	for last := len(b.kept) - 1; last >= maxBookmarks || last > 0 && b.bytes > maxBookmarkBytes; last-- {
 		b.bytes -= b.kept[last].Bytes()
@@ -48,16 +57,17 @@ func (b *bookmarks) consider(p *record.Player, took time.Duration) {
 }
 
 // jumpToward puts a player on the latest tick, up to the target, that takes no
-// running: a snapshot, a bookmark, or where it is already unless it is spoilt.
-func (b *bookmarks) jumpToward(ctx context.Context, file *record.File, p *record.Player, target int64, spoilt bool) error {
+// running: a snapshot, a bookmark, or where it is already, unless it has failed there.
+func (b *bookmarks) jumpToward(ctx context.Context, file *record.File, p *record.Player, target int64, failed bool) error {
 	var best *record.Bookmark
 	from := int64(-1)
-	if !spoilt && p.State.Tick <= target {
+	if !failed && p.State.Tick <= target {
 		from = p.State.Tick
 	}
 	for i, mark := range b.kept {
 		if from < mark.Tick && mark.Tick <= target {
-			best, from = &b.kept[i], mark.Tick
+			best = &b.kept[i]
+			from = mark.Tick
 		}
 	}
 	snapshot := target
@@ -69,14 +79,16 @@ func (b *bookmarks) jumpToward(ctx context.Context, file *record.File, p *record
 	}
 	var fresh *record.Player
 	var err error
-	if b.work = 0; snapshot > from {
+	b.work = 0
+	if snapshot > from {
 		fresh, err = file.Seek(ctx, p.World.Game(), snapshot)
 	} else {
 		fresh, err = best.Open(ctx)
 	}
-	if err == nil {
-		p.Close()
-		*p = *fresh
+	if err != nil {
+		return err
 	}
-	return err
+	p.Close()
+	*p = *fresh
+	return nil
 }

@@ -1,0 +1,88 @@
+package replay
+
+import (
+	"sync"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/world"
+)
+
+// orders are what the user wants. A new order replaces an older one, so dragging along the timeline queues nothing.
+type orders struct {
+	paused bool
+	speed  float64
+	// target is where to go, while seeking.
+	seeking bool
+	target  int64
+}
+
+func (o *orders) seek(target int64) {
+	o.seeking = true
+	o.target = target
+}
+
+// mailbox carries orders to the goroutine that plays, and its status back. It is safe for concurrent use.
+type mailbox struct {
+	// views are run between two ticks.
+	views chan func(*world.World)
+	wake  chan struct{}
+
+	mu     sync.Mutex
+	orders orders
+	status event.Status
+}
+
+func newMailbox() *mailbox {
+	return &mailbox{views: make(chan func(*world.World)), wake: make(chan struct{}, 1), orders: orders{speed: 1}}
+}
+
+func (m *mailbox) wakePlayback() {
+	select {
+	case m.wake <- struct{}{}:
+	default:
+	}
+}
+
+// order changes the orders. The change is given the position, so that quick steps add up.
+func (m *mailbox) order(change func(o *orders, position int64)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	change(&m.orders, m.positionLocked())
+	m.wakePlayback()
+}
+
+func (m *mailbox) readOrders() orders {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.orders
+}
+
+// position is the tick that is shown, or the one that is being sought.
+func (m *mailbox) position() int64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.positionLocked()
+}
+
+func (m *mailbox) positionLocked() int64 {
+	if m.orders.seeking {
+		return m.orders.target
+	}
+	return m.status.Tick
+}
+
+func (m *mailbox) setStatus(status event.Status) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.status = status
+}
+
+// readStatus takes the pause and the speed from the orders.
+func (m *mailbox) readStatus() event.Status {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	status := m.status
+	status.Paused = m.orders.paused
+	status.Speed = m.orders.speed
+	return status
+}

@@ -1,0 +1,149 @@
+// Package replay plays a recording for someone who watches: in real time, at any
+// speed, and with steps and seeks in both directions. It opens no window.
+package replay
+
+import (
+	"context"
+	"sort"
+	"time"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/world"
+)
+
+// Replay is an open recording, with the controls of a session. [Replay.Run] does the playing,
+// on a goroutine of its own. The other methods leave orders and read results; only View waits for it.
+type Replay struct {
+	file     *record.File
+	game     world.Game
+	painter  present.Painter
+	mailbox  *mailbox
+	playback *playback
+}
+
+// Timeline is where a replay is within its recording.
+type Timeline struct {
+	First, Last int64
+	// Position is the tick that is shown, or the one that is being sought.
+	Position int64
+	// EndTime is the simulated time at Last, in seconds.
+	EndTime float64
+}
+
+// Open loads the first tick of a recording. A game in Go must be among games; a .sql game comes with the recording.
+func Open(ctx context.Context, path string, games []world.Game) (*Replay, error) {
+	file, err := record.Open(path, world.Limits{})
+	if err != nil {
+		return nil, err
+	}
+	r := &Replay{file: file, mailbox: newMailbox()}
+	r.playback, err = newPlayback(ctx, file, games, r.mailbox, &r.painter)
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	r.game = r.playback.player.World.Game()
+	r.playback.publish(time.Now())
+	return r, nil
+}
+
+// Run plays until the context ends.
+func (r *Replay) Run(ctx context.Context) { r.playback.run(ctx) }
+
+// Close returns the first fault that playing met, such as a tick that did not reproduce. Run must have returned.
+func (r *Replay) Close() error {
+	r.playback.player.Close()
+	r.file.Close()
+	return r.playback.firstFault
+}
+
+// Path is the recording's file.
+func (r *Replay) Path() string { return r.file.Path }
+
+// Game is the game that was recorded.
+func (r *Replay) Game() world.Game { return r.game }
+
+// Frame fills f with what to draw now, reusing its memory.
+func (r *Replay) Frame(f *present.Frame) {
+	if asked := r.painter.Frame(f); asked {
+		r.mailbox.wakePlayback()
+	}
+}
+
+// Status shows a pause or a speed as soon as it is ordered, since nobody can turn it down.
+// Its phase is [event.Syncing] during a seek.
+func (r *Replay) Status() event.Status { return r.mailbox.readStatus() }
+
+// Timeline says where the replay is.
+func (r *Replay) Timeline() Timeline {
+	last := r.file.Last()
+	return Timeline{First: r.file.First(), Last: last, Position: r.mailbox.position(), EndTime: clock.Seconds(last, r.game.Hz)}
+}
+
+// View lets a function read the world between two ticks.
+func (r *Replay) View(ctx context.Context, read func(*world.View) error) error {
+	result := make(chan error, 1)
+	select {
+	case r.mailbox.views <- func(w *world.World) { result <- w.View(ctx, read) }:
+		return <-result
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Pause stops at the current tick.
+func (r *Replay) Pause() error {
+	r.mailbox.order(func(o *orders, _ int64) { o.paused = true })
+	return nil
+}
+
+// Resume plays on. At the end of the recording it starts over.
+func (r *Replay) Resume() error {
+	r.mailbox.order(func(o *orders, position int64) {
+		o.paused = false
+		if position >= r.file.Last() {
+			o.seek(r.file.First())
+		}
+	})
+	return nil
+}
+
+// SetSpeed sets how many simulated seconds pass in a real one.
+func (r *Replay) SetSpeed(speed float64) error {
+	if err := clock.CheckSpeed(speed); err != nil {
+		return err
+	}
+	r.mailbox.order(func(o *orders, _ int64) { o.speed = speed })
+	return nil
+}
+
+// Step pauses that many ticks further on, or back if ticks is negative. Either way it jumps over a gap in the recording.
+func (r *Replay) Step(ticks int64) error {
+	r.mailbox.order(func(o *orders, position int64) {
+		target := r.file.Nearest(position + ticks)
+		if ticks < 0 && target >= position {
+			target = recordedBefore(r.file, position)
+		}
+		o.paused = true
+		o.seek(target)
+	})
+	return nil
+}
+
+// PauseAt goes to the recorded tick that is nearest to the given one.
+func (r *Replay) PauseAt(tick int64) {
+	r.mailbox.order(func(o *orders, _ int64) {
+		o.paused = true
+		o.seek(r.file.Nearest(tick))
+	})
+}
+
+// recordedBefore is the last recorded tick before the given one, or else the first of all.
+func recordedBefore(file *record.File, tick int64) int64 {
+	first := file.First()
+	earlier := sort.Search(int(tick-first), func(n int) bool { return file.Nearest(first+int64(n)) >= tick })
+	return first + int64(max(earlier-1, 0))
+}
