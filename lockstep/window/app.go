@@ -2,172 +2,207 @@ package window
 
 import (
 	"context"
-	"errors"
-	"path/filepath"
 	"sync"
 	"time"
 
+	"github.com/hajimehoshi/ebiten/v2"
+
 	"github.com/tickbase/tickbase/lockstep"
-	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
-	"github.com/tickbase/tickbase/lockstep/internal/safetext"
-	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/panels"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 )
 
-// source is what a window shows: a session or a recording. Only View waits.
-type source interface {
-	Game() world.Game
-	Frame(*lockstep.Frame)
-	Status() event.Status
-	View(context.Context, func(*world.View) error) error
-	Pause() error
-	Resume() error
-	Step(ticks int64) error
-	SetSpeed(speed float64) error
-}
-
-type replaySource struct{ *replay.Replay }
-
-func (r replaySource) Frame(f *lockstep.Frame) { r.Replay.Frame((*present.Frame)(f)) }
-
-// app is all that a window knows and does, short of the screen itself: it takes input and fills a canvas.
+// app puts the parts of a window together, short of the screen itself: it takes input and fills a canvas.
+// Each part owns its state, reads the scene, and knows nothing of the app.
 type app struct {
-	opts Options
-	// One of visit and reel is set. source is nil until there is a world.
-	visit   *visit
-	reel    *replay.Replay
-	source  source
+	opts    Options
 	workers sync.WaitGroup
+	// live is left empty in a replay, and source is nil until there is a world.
+	live   liveSession
+	source source
 
-	now       time.Time
-	stage     visitStage
-	game      world.Game
-	status    event.Status
-	frame     lockstep.Frame
+	scene  scene
+	window canvas.Box
+	ui     widgets.UI
+
+	bindings  bindings
+	shortcuts shortcuts
+	mouse     mouse
+	clock     clockControls
+
+	stage     stage
+	panel     *panels.Side
+	cards     cards
 	news      news
-	history   history
-	inspector inspector
-
-	bindings bindings
-	wish     clockWish
-	pointer  point
-	drag     *drag
-	repeat   keyRepeat
-	ripples  []ripple
-
-	window   box
-	camera   camera
-	canvas   canvas
-	hotspots []hotspot
-
-	showHelp, showStats bool
-	panelScroll         float64
-	// dismissed is the card that the user has put away.
-	dismissed cardID
+	topBar    topBar
+	bottomBar bottomBar
+	help      help
 }
 
-func newApp(opts Options) *app {
-	return &app{opts: opts, canvas: canvas{scale: 1}, camera: camera{zoom: 1}, inspector: inspector{wake: make(chan struct{}, 1)}}
+// newApp takes a nil replay for a window that will play a session.
+func newApp(opts Options, r *replay.Replay) *app {
+	a := &app{opts: opts, scene: scene{replay: r}, panel: panels.NewSide()}
+	a.ui.Scale = 1
+	a.stage = stage{camera: camera{zoom: 1}, gamePaintsItself: opts.Draw != nil}
+	a.mouse = mouse{ui: &a.ui, stage: &a.stage, bindings: &a.bindings, panel: a.panel}
+	a.help = help{bindings: &a.bindings}
+	a.topBar = topBar{help: &a.help, panel: a.panel, camera: &a.stage.camera}
+	a.bottomBar = bottomBar{clock: &a.clock}
+	return a
 }
 
+func (a *app) startSession(ctx context.Context, start Start) {
+	a.workers.Go(func() { a.live.run(ctx, start, a.news.hear) })
+}
+
+func (a *app) startReplay(ctx context.Context) {
+	r := a.scene.replay
+	a.workers.Go(func() { r.Run(ctx) })
+	a.attach(ctx, replaySource{r})
+}
+
+// attach is called once, when there is a world to show.
 func (a *app) attach(ctx context.Context, s source) {
-	a.source, a.game = s, s.Game()
+	a.source = s
+	a.scene.game = s.Game()
+	a.clock = clockControls{source: s, news: &a.news}
 	a.layOut()
-	a.workers.Go(func() { a.inspector.run(ctx, s) })
+	a.workers.Go(func() { a.panel.Run(ctx, s.View, lockstep.ErrEnded) })
 }
 
-// update makes one frame. Input comes first, since it was aimed at the frame before.
+// update makes one frame. Input is handled before the new picture is fetched, since it was aimed at the old one.
 func (a *app) update(ctx context.Context, in *input, now time.Time) {
-	a.now = now
-	if a.visit != nil {
-		if a.stage = a.visit.latest(); a.source == nil && a.stage.session != nil {
-			a.attach(ctx, a.stage.session)
-		}
-	}
-	if a.source != nil {
-		a.status = a.source.Status()
-		a.wish.settle(a.status, now)
-		a.history.sample(a.status, a.invite() != "", now)
-		if a.seated() && a.bindings.send == nil {
-			a.bindings = newBindings(a.game.Bindings, a.send)
-		}
-	}
+	a.observe(ctx, now)
 	a.handle(in)
-	if a.source != nil {
-		a.source.Frame(&a.frame)
+	if a.scene.hasWorld() {
+		a.source.Frame(&a.scene.frame)
 	}
 	a.paint()
 }
 
-// seated reports whether this window may send inputs.
-func (a *app) seated() bool { return a.stage.session != nil && !a.stage.over && a.status.Player > 0 }
-
-func (a *app) send(in world.Input) { a.report(a.stage.session.Send(in)) }
-
-// report shows why something that the user asked for was not done.
-func (a *app) report(err error) {
-	if err != nil && !errors.Is(err, lockstep.ErrEnded) {
-		a.news.post(sentence(err.Error()), danger)
+// observe brings the scene up to date, all but its frame, and tells the parts that follow it.
+func (a *app) observe(ctx context.Context, now time.Time) {
+	s := &a.scene
+	s.now = now
+	s.live = a.live.latest()
+	if !s.hasWorld() {
+		return
+	}
+	if a.source == nil {
+		a.attach(ctx, s.live.session)
+	}
+	s.status = a.source.Status()
+	a.clock.observe(s.status, now)
+	a.panel.Observe(s.status, s.hasInvite(), now)
+	if s.seated() && a.bindings.send == nil {
+		a.bindings = newBindings(s.game.Bindings, inputSender(s.live.session, &a.news))
 	}
 }
 
-func (a *app) title() string {
-	switch {
-	case a.reel != nil:
-		return safetext.Text(filepath.Base(a.reel.Path())) + " - Tickbase"
-	case a.source == nil:
-		return "Tickbase"
-	}
-	for _, peer := range a.status.Peers {
-		if peer.Player > 0 && peer.Player == a.status.Player {
-			return safetext.Text(a.game.Name+" - "+peer.Name) + " - Tickbase"
+// handle gives each press to the part that it is meant for. A game's binding wins over a shortcut.
+func (a *app) handle(in *input) {
+	s := &a.scene
+	a.mouse.move(in, s)
+	for _, key := range in.pressed {
+		switch {
+		case isMouse(key):
+			a.mouse.press(key, in, s)
+		case !s.hasWorld(): // keys do nothing yet
+		case s.seated() && a.bindings.has(key):
+			a.bindings.press(key, a.mouse.inWorld())
+		default:
+			a.do(a.shortcuts.press(key, s))
 		}
 	}
-	return safetext.Text(a.game.Name) + " - Tickbase"
+	a.bindings.release(a.mouse.inWorld(), in.isUp)
+	a.mouse.release(in)
+	a.do(a.shortcuts.repeat(in, s.now))
+}
+
+func (a *app) do(c command) {
+	switch c {
+	case togglePause:
+		a.clock.togglePause()
+	case stepForward:
+		a.clock.step()
+	case stepBack:
+		a.clock.stepBack()
+	case goToStart:
+		a.scene.replay.PauseAt(a.scene.replay.Timeline().First)
+	case goToEnd:
+		a.scene.replay.PauseAt(a.scene.replay.Timeline().Last)
+	case presetSpeed1, presetSpeed2, presetSpeed3, presetSpeed4:
+		a.clock.setSpeed(presetSpeeds[c-presetSpeed1])
+	case halveSpeed:
+		a.clock.halveSpeed()
+	case doubleSpeed:
+		a.clock.doubleSpeed()
+	case resetView:
+		a.stage.camera.reset()
+	case toggleStats:
+		a.panel.ToggleStats()
+	case toggleFullScreen:
+		ebiten.SetFullscreen(!ebiten.IsFullscreen())
+	case toggleHelp:
+		a.help.toggle()
+	case closeTopmost:
+		a.closeTopmost()
+	}
+}
+
+func (a *app) closeTopmost() {
+	card := currentCard(&a.scene, a.news.read())
+	switch {
+	case a.help.open:
+		a.help.toggle()
+	case a.cards.canDismiss(card):
+		a.cards.dismiss(card)
+	default:
+		a.panel.CloseTopmost()
+	}
 }
 
 // regions are the parts of the window, none of which overlap.
 type regions struct {
-	top, bottom, panel, stage box
+	top, bottom, panel, stage canvas.Box
 }
 
-func (a *app) bottomHeight() float64 {
-	if a.reel != nil {
-		return bottomBarHeight + timelineHeight
-	}
-	return bottomBarHeight
-}
-
+// layOut divides the window, and fits the game into the stage.
 func (a *app) layOut() regions {
 	r := regions{stage: a.window}
-	r.top, r.bottom = r.stage.cutTop(topBarHeight), r.stage.cutBottom(a.bottomHeight())
-	if a.showStats || a.inspector.picked != nil {
-		r.panel = r.stage.cutRight(panelWidth)
+	r.top = r.stage.CutTop(topBarHeight)
+	r.bottom = r.stage.CutBottom(bottomHeight(&a.scene))
+	if a.panel.IsOpen() {
+		r.panel = r.stage.CutRight(panels.Width)
 	}
-	a.camera.fit(r.stage, point{float64(a.game.Width), float64(a.game.Height)})
+	a.stage.camera.fit(r.stage, canvas.Pt(float64(a.scene.game.Width), float64(a.scene.game.Height)))
 	return r
 }
 
+// paint goes from back to front.
 func (a *app) paint() {
-	c := &a.canvas
-	c.reset(a.window)
-	a.hotspots = a.hotspots[:0]
-	if a.source == nil {
-		c.fill(a.window, 0, backdrop)
-		a.paintCard(a.window)
+	ui, s := &a.ui, &a.scene
+	heard := a.news.read()
+	ui.Begin(a.window, a.mouse.state(), s.now)
+	if !s.hasWorld() {
+		ui.Fill(a.window, 0, widgets.Backdrop)
+		a.cards.paint(ui, a.window, currentCard(s, heard))
 		return
 	}
 	r := a.layOut()
-	a.paintStage(r.stage)
-	a.paintPanel(r.panel)
-	c.clipTo(r.stage)
-	a.paintCard(r.stage)
-	a.paintToasts(r.stage)
-	c.clipTo(a.window)
-	a.paintTopBar(r.top)
-	a.paintBottomBar(r.bottom)
-	if a.showHelp {
-		a.paintHelp()
+	a.stage.paint(ui, r.stage, s, a.panel.Inspected())
+	if a.panel.IsOpen() {
+		a.panel.Paint(ui, r.panel)
+	}
+	ui.ClipTo(r.stage)
+	a.cards.paint(ui, r.stage, currentCard(s, heard))
+	paintToasts(ui, r.stage, heard.toasts, s)
+	ui.ClipTo(a.window)
+	a.topBar.paint(ui, r.top, s)
+	a.bottomBar.paint(ui, r.bottom, s)
+	if a.help.open {
+		a.help.paint(ui, a.window, s)
 	}
 }

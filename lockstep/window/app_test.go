@@ -13,29 +13,32 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/world"
 )
 
 func TestClicksGoWhereTheyAreAimed(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{})
 	r.clickAt(mouseLeft, 400, 200)
-	testkit.Equal(t, "ripples in the frame of the click", len(r.ripples), 1)
+	testkit.Equal(t, "ripples in the frame of the click", len(r.stage.ripples), 1)
 	r.clickAt(mouseLeft, 50, 25)
 	r.clickAt(mouseLeft, 640, -topBarHeight/2)
 	r.tap(ebiten.KeyH)
 	r.clickAt(mouseLeft, 640, 360)
 	r.clickAt(mouseLeft, 20, 600)
-	testkit.Equal(t, "help after a click beside it", r.showHelp, false)
+	testkit.Equal(t, "help after a click beside it", r.help.open, false)
 	testkit.Equal(t, "inputs", r.diary(), "[[mark 400 200 <nil>] [buy 50 25 hat]]")
 }
 
 func TestPanAndZoomMoveTheWorldButNotScreenShapes(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{})
-	r.in.pointer, r.in.wheel = point{400, 200 + topBarHeight}, 3
+	r.in.pointer = canvas.Pt(400, 200+topBarHeight)
+	r.in.wheel = 3
 	r.tap()
 	r.in.down = []ebiten.Key{mouseRight}
 	r.tap(mouseRight)
-	r.in.pointer, r.in.down = r.in.pointer.plus(point{100, 50}), nil
+	r.in.pointer = r.in.pointer.Plus(canvas.Pt(100, 50))
+	r.in.down = nil
 	r.tap()
 	r.clickAt(mouseLeft, 500, 250)
 	r.clickAt(mouseLeft, 50, 25)
@@ -49,7 +52,7 @@ func TestABindingWinsOverAShortcut(t *testing.T) {
 	r.tap(ebiten.KeySpace)
 	testkit.Has(t, r.diary(), "jump")
 	r.tap(ebiten.KeyH)
-	testkit.Equal(t, "paused", r.status.Paused, false)
+	testkit.Equal(t, "paused", r.scene.status.Paused, false)
 	testkit.Equal(t, "the help offers Space for pausing", strings.Contains(r.shownText(), "Pause or resume"), false)
 }
 
@@ -66,7 +69,7 @@ func TestASpectatorSendsNothing(t *testing.T) {
 func TestQuickPressesBuildOnEachOther(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{})
 	r.tap(ebiten.KeyEqual, ebiten.KeyNumpadAdd)
-	r.until("4x", func() bool { return r.status.Speed == 4 })
+	r.until("4x", func() bool { return r.scene.status.Speed == 4 })
 }
 
 func TestTheInspectorFollowsAnEntity(t *testing.T) {
@@ -79,12 +82,12 @@ func TestTheInspectorFollowsAnEntity(t *testing.T) {
 	testkit.Equal(t, "an unrelated table is shown", strings.Contains(r.shownText(), "unrelated"), false)
 	testkit.Equal(t, "inputs", r.diary(), "[]")
 	r.tap(ebiten.KeyEscape)
-	testkit.Equal(t, "the game's width with the panel closed", r.camera.area.w, firstAreaWidth)
+	testkit.Equal(t, "the game's width with the panel closed", r.stage.camera.area.W, firstAreaWidth)
 }
 
 func TestJoiningShowsProgressAndThenWhyItFailed(t *testing.T) {
 	proceed := make(chan struct{})
-	r := visitRig(t, func(_ context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
+	r := sessionRig(t, func(_ context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
 		<-proceed
 		onEvent(event.Loading{Bytes: 2e6, Total: 8e6})
 		<-proceed
@@ -96,31 +99,32 @@ func TestJoiningShowsProgressAndThenWhyItFailed(t *testing.T) {
 	proceed <- struct{}{}
 	r.untilShown("Refused by the host", "no \uFFFD[2Jroom")
 	r.tap(ebiten.KeySpace, mouseLeft, ebiten.KeyEscape)
-	testkit.Equal(t, "refused", errors.Is(r.visit.latest().err, lockstep.ErrRefused), true)
+	testkit.Equal(t, "refused", errors.Is(r.live.latest().err, lockstep.ErrRefused), true)
 }
 
 func TestACancelledStartIsNoError(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	var v visit
-	v.run(ctx, func(ctx context.Context, _ func(event.Event)) (*lockstep.Session, error) { return nil, ctx.Err() }, nil)
-	testkit.Equal(t, "the outcome", v.latest(), visitStage{over: true})
+	var live liveSession
+	live.run(ctx, func(ctx context.Context, _ func(event.Event)) (*lockstep.Session, error) { return nil, ctx.Err() }, nil)
+	testkit.Equal(t, "the outcome", live.latest(), sessionState{over: true})
 }
 
 func TestWaitingDesyncAndTheEndAreShown(t *testing.T) {
 	host := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Wait: 2, DumpDir: t.TempDir()})
-	host.untilShown("Waiting for players", "1 of 2", host.invite())
-	guest := visitRig(t, func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
-		return lockstep.Join(ctx, diaryGame, host.invite(), lockstep.Options{Name: "bob", OnEvent: onEvent, DumpDir: t.TempDir()})
+	invite := host.scene.live.session.Invite()
+	host.untilShown("Waiting for players", "1 of 2", invite)
+	guest := sessionRig(t, func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
+		return lockstep.Join(ctx, diaryGame, invite, lockstep.Options{Name: "bob", OnEvent: onEvent, DumpDir: t.TempDir()})
 	})
 	guest.untilShown("bob (you)", "verified hash")
 	host.untilShown("bob joined")
 
-	testkit.Must(t, guest.stage.session.Corrupt(t.Context(), "UPDATE entity SET name = 'cube'"))
+	testkit.Must(t, guest.scene.live.session.Corrupt(t.Context(), "UPDATE entity SET name = 'cube'"))
 	host.untilShown("Desync at tick", "'cube'")
 	guest.untilShown("In step with the host again")
 
-	testkit.Must(t, host.stage.session.Close())
+	testkit.Must(t, host.scene.live.session.Close())
 	guest.untilShown("The session has ended")
 }
 
@@ -134,13 +138,14 @@ func TestAFailedSystemIsShownUntilPutAway(t *testing.T) {
 	testkit.Equal(t, "the card is still there", strings.Contains(r.shownText(), "A system failed"), false)
 }
 
-func TestEveryPartFitsAnyWindow(t *testing.T) {
+func TestAWindowOfAnySizeGivesABoundedFrame(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Wait: 2})
 	r.clickAt(mouseRight, 300, 300)
 	r.tap(ebiten.KeyF2, ebiten.KeyF1)
-	for _, size := range []point{{1, 1}, {90, 4000}, {minWindowWidth, minWindowHeight}, {5000, 90}} {
-		r.window, r.canvas.scale = box{w: size.x, h: size.y}, 1.5
+	for _, size := range []canvas.Point{canvas.Pt(1, 1), canvas.Pt(90, 4000), canvas.Pt(minWindowWidth, minWindowHeight), canvas.Pt(5000, 90)} {
+		r.window = canvas.Box{W: size.X, H: size.Y}
+		r.ui.Scale = 1.5
 		r.tap()
-		checkBounded(t, &r.canvas)
+		checkBounded(t, &r.ui.List)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -17,8 +18,9 @@ type bindings struct {
 
 // hold is an action that is down, until the last of its keys is let go.
 type hold struct {
-	action   string
-	keys     []ebiten.Key
+	action string
+	keys   []ebiten.Key
+	// releases are the actions to tap when it ends.
 	releases []string
 }
 
@@ -34,34 +36,58 @@ func newBindings(list []world.Binding, send func(world.Input)) bindings {
 
 func (b *bindings) has(key ebiten.Key) bool { return len(b.byKey[key]) > 0 }
 
-func (b *bindings) press(key ebiten.Key, at point) {
+// holding reports whether any action is down.
+func (b *bindings) holding() bool { return len(b.holds) > 0 }
+
+// viewKey is the key that makes any mouse button pan and inspect, for a mouse without a middle one.
+// It is the first of Ctrl, Alt and Shift that the game leaves free.
+func (b *bindings) viewKey() (key ebiten.Key, found bool) {
+	for _, key := range [...]ebiten.Key{ebiten.KeyControl, ebiten.KeyAlt, ebiten.KeyShift} {
+		if !slices.ContainsFunc(eitherSide[key], b.has) {
+			return key, true
+		}
+	}
+	return 0, false
+}
+
+// press takes the pointer's place in the world.
+func (b *bindings) press(key ebiten.Key, at canvas.Point) {
 	// If the key seems to be held, it went up and down again within a frame.
 	b.release(at, func(held ebiten.Key) bool { return held == key })
 	for _, binding := range b.byKey[key] {
-		i := slices.IndexFunc(b.holds, func(h *hold) bool { return h.action == binding.Action })
-		if i < 0 {
-			i, b.holds = len(b.holds), append(b.holds, &hold{action: binding.Action})
-		}
-		h := b.holds[i]
+		h := b.holdOf(binding.Action)
 		if binding.Release != "" && !slices.Contains(h.releases, binding.Release) {
 			h.releases = append(h.releases, binding.Release)
 		}
 		if !slices.Contains(h.keys, key) {
 			h.keys = append(h.keys, key)
-			b.send(world.Input{Kind: world.Press, Action: h.action, X: at.x, Y: at.y})
+			b.send(world.Input{Kind: world.Press, Action: h.action, X: at.X, Y: at.Y})
 		}
 	}
 }
 
+// holdOf finds the hold of an action, or begins one.
+func (b *bindings) holdOf(action string) *hold {
+	for _, h := range b.holds {
+		if h.action == action {
+			return h
+		}
+	}
+	h := &hold{action: action}
+	b.holds = append(b.holds, h)
+	return h
+}
+
 // release lets go of the held keys that are up.
-func (b *bindings) release(at point, isUp func(ebiten.Key) bool) {
+func (b *bindings) release(at canvas.Point, isUp func(ebiten.Key) bool) {
 	b.holds = slices.DeleteFunc(b.holds, func(h *hold) bool {
-		if h.keys = slices.DeleteFunc(h.keys, isUp); len(h.keys) > 0 {
+		h.keys = slices.DeleteFunc(h.keys, isUp)
+		if len(h.keys) > 0 {
 			return false
 		}
-		b.send(world.Input{Kind: world.Release, Action: h.action, X: at.x, Y: at.y})
+		b.send(world.Input{Kind: world.Release, Action: h.action, X: at.X, Y: at.Y})
 		for _, action := range h.releases {
-			b.send(world.Input{Kind: world.Tap, Action: action, X: at.x, Y: at.y})
+			b.send(world.Input{Kind: world.Tap, Action: action, X: at.X, Y: at.Y})
 		}
 		return true
 	})

@@ -1,7 +1,6 @@
 package window
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +8,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -17,27 +17,28 @@ func TestKeysBecomeInputs(t *testing.T) {
 		{Key: "D", Action: "go", Release: "stop"}, {Key: "right", Action: "go", Release: "stop"},
 		{Key: "Shift", Action: "run"}, {Key: "F", Action: "aim"}, {Key: "F", Action: "fire"},
 	}
+	kinds := []string{world.Tap: "tap", world.Press: "press", world.Release: "release"}
 	// In a script, +key is a press and -key a release.
 	for _, c := range []struct{ name, script, want string }{
-		{"a press and a release", "+D -D", "press go, release go, tap stop"},
-		{"two keys hold one action", "+D +ArrowRight -D", "press go, press go"},
-		{"the last key lets go", "+D +ArrowRight -D -ArrowRight", "press go, press go, release go, tap stop"},
-		{"up and down within a frame", "+D +D", "press go, release go, tap stop, press go"},
-		{"either shift key", "+ShiftRight -ShiftRight +ShiftLeft", "press run, release run, press run"},
-		{"one key, two actions", "+F -F", "press aim, press fire, release aim, release fire"},
-		{"a key that was never down", "-D +X -X", ""},
+		{name: "a press and a release", script: "+D -D", want: "press go, release go, tap stop"},
+		{name: "two keys hold one action", script: "+D +ArrowRight -D", want: "press go, press go"},
+		{name: "the last key lets go", script: "+D +ArrowRight -D -ArrowRight", want: "press go, press go, release go, tap stop"},
+		{name: "up and down within a frame", script: "+D +D", want: "press go, release go, tap stop, press go"},
+		{name: "either shift key", script: "+ShiftRight -ShiftRight +ShiftLeft", want: "press run, release run, press run"},
+		{name: "one key, two actions", script: "+F -F", want: "press aim, press fire, release aim, release fire"},
+		{name: "a key that was never down", script: "-D +X -X", want: ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var sent []string
 			b := newBindings(list, func(in world.Input) {
-				testkit.Equal(t, "the place", point{in.X, in.Y}, point{3, 4})
-				sent = append(sent, fmt.Sprint([]string{world.Tap: "tap", world.Press: "press", world.Release: "release"}[in.Kind], " ", in.Action))
+				testkit.Equal(t, "the place", canvas.Pt(in.X, in.Y), canvas.Pt(3, 4))
+				sent = append(sent, kinds[in.Kind]+" "+in.Action)
 			})
 			for step := range strings.FieldsSeq(c.script) {
 				if named := keysNamed(step[1:]); step[0] == '+' {
-					b.press(named[0], point{3, 4})
+					b.press(named[0], canvas.Pt(3, 4))
 				} else {
-					b.release(point{3, 4}, func(key ebiten.Key) bool { return slices.Contains(named, key) })
+					b.release(canvas.Pt(3, 4), func(key ebiten.Key) bool { return slices.Contains(named, key) })
 				}
 			}
 			testkit.Equal(t, "inputs", strings.Join(sent, ", "), c.want)

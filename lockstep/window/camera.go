@@ -1,26 +1,28 @@
 package window
 
-import "github.com/hajimehoshi/ebiten/v2"
+import (
+	"github.com/hajimehoshi/ebiten/v2"
 
-const (
-	minZoom, maxZoom = 0.25, 64
-	zoomPerNotch     = 1.2
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 )
+
+const minZoom, maxZoom = 0.25, 64
 
 // projection maps a game's coordinates to the window's points.
 type projection struct {
-	origin point
+	origin canvas.Point
 	scale  float64
 }
 
-func (p projection) toWindow(at point) point { return p.origin.plus(at.times(p.scale)) }
-func (p projection) fromWindow(at point) point {
-	return point{(at.x - p.origin.x) / p.scale, (at.y - p.origin.y) / p.scale}
+func (p projection) toWindow(at canvas.Point) canvas.Point { return p.origin.Plus(at.Times(p.scale)) }
+
+func (p projection) fromWindow(at canvas.Point) canvas.Point {
+	return canvas.Pt((at.X-p.origin.X)/p.scale, (at.Y-p.origin.Y)/p.scale)
 }
 
 func (p projection) geoM(pixelsPerPoint float64) (m ebiten.GeoM) {
 	m.Scale(p.scale, p.scale)
-	m.Translate(p.origin.x, p.origin.y)
+	m.Translate(p.origin.X, p.origin.Y)
 	m.Scale(pixelsPerPoint, pixelsPerPoint)
 	return m
 }
@@ -28,34 +30,46 @@ func (p projection) geoM(pixelsPerPoint float64) (m ebiten.GeoM) {
 // camera fits a game's area into the window, and pans and zooms within it.
 type camera struct {
 	// area is where the game is shown, and size the game's own width and height.
-	area box
-	size point
+	area canvas.Box
+	size canvas.Point
 	zoom float64
-	// shift is the way, in the world, from the game's middle to what is in the middle of the area.
-	shift point
+	// shift is how far the camera has panned from the game's middle, in the game's units.
+	shift canvas.Point
 }
 
-func (c *camera) fit(stage box, size point) {
-	scale := min(max(stage.w, 1)/size.x, max(stage.h, 1)/size.y)
-	c.area, c.size = stage.centred(size.x*scale, size.y*scale), size
+func (c *camera) fit(stage canvas.Box, size canvas.Point) {
+	scale := min(max(stage.W, 1)/size.X, max(stage.H, 1)/size.Y)
+	c.area = stage.Centred(size.X*scale, size.Y*scale)
+	c.size = size
 }
 
 // screen is for shapes that ignore pan and zoom.
-func (c *camera) screen() projection { return projection{c.area.start(), c.area.w / c.size.x} }
+func (c *camera) screen() projection {
+	return projection{origin: c.area.TopLeft(), scale: c.area.W / c.size.X}
+}
 
+// world is for shapes that follow pan and zoom.
 func (c *camera) world() projection {
 	scale := c.screen().scale * c.zoom
-	return projection{c.area.centre().minus(c.size.times(0.5).plus(c.shift).times(scale)), scale}
+	middle := c.size.Times(0.5).Plus(c.shift)
+	return projection{origin: c.area.Centre().Minus(middle.Times(scale)), scale: scale}
 }
 
-func (c *camera) pan(by point) { c.shift = c.shift.minus(by.times(1 / c.world().scale)) }
+func (c *camera) view() view { return view{world: c.world(), screen: c.screen()} }
+
+// pan moves the world along by some points.
+func (c *camera) pan(by canvas.Point) { c.shift = c.shift.Minus(by.Times(1 / c.world().scale)) }
 
 // zoomAt keeps what is under a point in its place.
-func (c *camera) zoomAt(at point, factor float64) {
+func (c *camera) zoomAt(at canvas.Point, factor float64) {
 	before := c.world().fromWindow(at)
-	c.zoom = clamp(c.zoom*factor, minZoom, maxZoom)
-	c.shift = c.shift.plus(before.minus(c.world().fromWindow(at)))
+	c.zoom = canvas.Clamp(c.zoom*factor, minZoom, maxZoom)
+	c.shift = c.shift.Plus(before.Minus(c.world().fromWindow(at)))
 }
 
-func (c *camera) moved() bool { return c.zoom != 1 || c.shift != point{} }
-func (c *camera) reset()      { c.zoom, c.shift = 1, point{} }
+func (c *camera) moved() bool { return c.zoom != 1 || c.shift != canvas.Point{} }
+
+func (c *camera) reset() {
+	c.zoom = 1
+	c.shift = canvas.Point{}
+}

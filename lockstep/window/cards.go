@@ -3,142 +3,199 @@ package window
 import (
 	"errors"
 	"fmt"
-	"image/color"
 	"strings"
+	"time"
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/format"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 )
 
-const maxCardDiffs = 4
+const (
+	maxCardDiffs   = 4
+	desyncLifetime = 20 * time.Second
+)
 
 // card says what keeps the game from simply running.
 type card struct {
-	title, body string
-	tone        color.NRGBA
-	// code holds lines to be read exactly, such as an invite or an error.
-	code []string
-	hint string
-	busy bool
-	// progress is shown if it has a total.
-	progress event.Loading
-	closable bool
-	// aside is for news that does not stop the game: it goes in a corner and dims nothing.
-	aside bool
+	widgets.Card
+	// cause is nil for a card that cannot be dismissed. Otherwise it is one of the
+	// types below, or an *event.Desync; a card with another cause is a new card.
+	cause any
 }
 
-// cardID tells a new card from one that was put away.
-type cardID struct{ title, code string }
+// The causes of cards. A failure reaches the window as a message, which tells one from the next.
+type (
+	tickFailed    struct{ message string }
+	drawingFailed struct{ message string }
+	sessionEnded  struct{}
+)
 
-func (c *card) id() cardID { return cardID{c.title, strings.Join(c.code, "\n")} }
+// cards shows the current card, until the user dismisses it.
+type cards struct {
+	// dismissed is the cause of the current card, if that was dismissed.
+	dismissed any
+}
 
-// currentCard is nil while all is well.
-func (a *app) currentCard() *card {
-	s, heard := &a.status, a.news.read()
+func (cs *cards) canDismiss(c *card) bool {
+	return c != nil && c.cause != nil && c.cause != cs.dismissed
+}
+
+func (cs *cards) dismiss(c *card) { cs.dismissed = c.cause }
+
+// paint takes nil if there is no card.
+func (cs *cards) paint(ui *widgets.UI, area canvas.Box, c *card) {
+	if c != nil && c.cause != nil && c.cause == cs.dismissed {
+		return
+	}
+	cs.dismissed = nil // so that the same cause is shown if it comes again
+	if c == nil {
+		return
+	}
+	if cs.canDismiss(c) {
+		c.Close = func() { cs.dismiss(c) }
+	}
+	ui.Card(area, &c.Card)
+}
+
+// currentCard is the most urgent one. It is nil while all is well.
+func currentCard(s *scene, heard headlines) *card {
+	status := &s.status
 	switch {
-	case a.stage.over:
-		return a.lastCard()
-	case a.source == nil && heard.loading.Total > 0:
-		return &card{title: "Loading the world", tone: accent, busy: true, progress: heard.loading}
-	case a.source == nil:
-		return &card{title: "Connecting", body: "The game starts as soon as the host answers.", tone: accent, busy: true}
-	case a.reel != nil && s.Failure != "":
-		return &card{title: "The recording stops here", tone: danger, code: []string{s.Failure}, hint: "The timeline still reaches its other ticks.", closable: true}
-	case s.Phase == event.Reconnecting:
-		return &card{title: "Reconnecting", body: "The link to the host is down. Your seat is kept, and your inputs are sent once it is back.", tone: warning, busy: true}
-	case s.Phase == event.Repairing:
-		return &card{title: "Repairing a desync", body: "Your world no longer matches the host's, so a fresh copy is on its way.", tone: warning, busy: true, progress: heard.loading}
-	case s.Phase == event.Syncing && a.reel == nil:
-		return &card{title: "Catching up", body: "Loading the host's world.", tone: accent, busy: true, progress: heard.loading}
-	case s.Failure != "":
-		return &card{
-			title: "A system failed", body: "The session is paused at tick " + grouped(s.Tick) + ", as it was before the fault.", tone: danger,
-			code: []string{s.Failure}, hint: "Resume or step to try the tick again.", closable: true,
-		}
-	case s.Awaited > 0:
-		return a.waitingCard()
-	case a.frame.Err != nil:
-		return &card{title: "The drawing failed", tone: danger, code: []string{a.frame.Err.Error()}, hint: "The game goes on.", closable: true, aside: true}
-	case heard.desync != nil && a.now.Sub(heard.desyncAt) < desyncLifetime:
-		return desyncCard(heard.desync)
+	case !s.hasWorld():
+		c := startCard(s, heard.loading)
+		c.Placement = widgets.Alone
+		return &card{Card: c}
+	case s.live.over:
+		return &card{Card: endCard(s), cause: sessionEnded{}}
+	case s.isReplay() && status.Failure != "":
+		return &card{cause: tickFailed{status.Failure}, Card: widgets.Card{
+			Title: "The recording stops here", Tone: widgets.Danger,
+			Code: []string{status.Failure},
+			Hint: "The timeline still reaches its other ticks.",
+		}}
+	case status.Phase == event.Reconnecting:
+		return &card{Card: widgets.Card{
+			Title: "Reconnecting", Tone: widgets.Warning, Busy: true,
+			Body: "The link to the host is down. Your seat is kept, and your inputs are sent once it is back.",
+		}}
+	case status.Phase == event.Repairing:
+		return &card{Card: widgets.Card{
+			Title: "Repairing a desync", Tone: widgets.Warning, Busy: true, Progress: heard.loading,
+			Body: "Your world no longer matches the host's, so a fresh copy is on its way.",
+		}}
+	case status.Phase == event.Syncing && !s.isReplay():
+		return &card{Card: widgets.Card{
+			Title: "Catching up", Tone: widgets.Accent, Busy: true, Progress: heard.loading,
+			Body: "Loading the host's world.",
+		}}
+	case status.Failure != "":
+		return &card{cause: tickFailed{status.Failure}, Card: widgets.Card{
+			Title: "A system failed", Tone: widgets.Danger,
+			Body: "The session is paused at tick " + format.Int(status.Tick) + ", as it was before the fault.",
+			Code: []string{status.Failure},
+			Hint: "Resume or step to try the tick again.",
+		}}
+	case status.Awaited > 0:
+		return &card{Card: waitingCard(s)}
+	case s.frame.Err != nil:
+		message := s.frame.Err.Error()
+		return &card{cause: drawingFailed{message}, Card: widgets.Card{
+			Title: "The drawing failed", Tone: widgets.Danger, Placement: widgets.InCorner,
+			Code: []string{message},
+			Hint: "The game goes on.",
+		}}
+	case heard.desync != nil && s.now.Sub(heard.desyncAt) < desyncLifetime:
+		return &card{Card: desyncCard(heard.desync), cause: heard.desync}
 	}
 	return nil
 }
 
-func (a *app) waitingCard() *card {
+// startCard is for a session that has not begun, or never will.
+func startCard(s *scene, loading event.Loading) widgets.Card {
+	switch {
+	case s.live.over:
+		return endCard(s)
+	case loading.Total > 0:
+		return widgets.Card{Title: "Loading the world", Tone: widgets.Accent, Busy: true, Progress: loading}
+	}
+	return widgets.Card{Title: "Connecting", Tone: widgets.Accent, Busy: true, Body: "The game starts as soon as the host answers."}
+}
+
+func waitingCard(s *scene) widgets.Card {
 	present := 0
-	for _, peer := range a.status.Peers {
+	for _, peer := range s.status.Peers {
 		if peer.Player > 0 && !peer.Loading {
 			present++
 		}
 	}
-	c := &card{title: "Waiting for players", body: fmt.Sprintf("%d of %d are here.", present, a.status.Awaited), tone: accent, busy: true}
+	verb := "are"
 	if present == 1 {
-		c.body = fmt.Sprintf("1 of %d is here.", a.status.Awaited)
+		verb = "is"
 	}
-	if invite := a.invite(); invite != "" {
-		c.body += " Others join with this invite:"
-		c.code, c.hint = []string{invite}, "Whoever has the invite can get in."
+	c := widgets.Card{Title: "Waiting for players", Tone: widgets.Accent, Busy: true}
+	c.Body = fmt.Sprintf("%d of %d %s here.", present, s.status.Awaited, verb)
+	if s.hasInvite() {
+		c.Body += " Others join with this invite:"
+		c.Code = []string{s.live.invite}
+		c.Hint = "Whoever has the invite can get in."
 	}
 	return c
 }
 
-func (a *app) invite() string {
-	if a.stage.session == nil {
-		return ""
-	}
-	return a.stage.session.Invite()
-}
-
-func desyncCard(d *event.Desync) *card {
-	c := &card{
-		title: "Desync at tick " + grouped(d.Tick), body: "The world of " + d.Name + " differed from the host's, which replaces it.",
-		tone: warning, closable: true, aside: true,
+func desyncCard(d *event.Desync) widgets.Card {
+	c := widgets.Card{
+		Title: "Desync at tick " + format.Int(d.Tick), Tone: widgets.Warning, Placement: widgets.InCorner,
+		Body: "The world of " + d.Name + " differed from the host's, which replaces it.",
 	}
 	if d.Note != "" {
-		c.body += " " + sentence(d.Note) + "."
+		c.Body += " " + format.Sentence(d.Note) + "."
 	}
 	shown := d.Diffs[:min(len(d.Diffs), maxCardDiffs)]
 	for _, found := range shown {
-		c.code = append(c.code, diff.Describe(found, "the host", d.Name))
+		c.Code = append(c.Code, diff.Describe(found, "the host", d.Name))
 	}
 	if more := len(d.Diffs) - len(shown) + d.More; more > 0 {
-		c.code = append(c.code, fmt.Sprintf("and %d more", more))
+		c.Code = append(c.Code, fmt.Sprintf("and %d more", more))
 	} else if len(shown) == 0 && len(d.Tables) > 0 {
-		c.code = []string{"in " + strings.Join(d.Tables, ", ")}
+		c.Code = []string{"in " + strings.Join(d.Tables, ", ")}
 	}
 	if d.File != "" {
-		c.hint = "Both worlds are in " + d.File
+		c.Hint = "Both worlds are in " + d.File
 	}
 	return c
 }
 
-// lastCard is for a session that has ended or never began. The last frame can be seen behind it.
-func (a *app) lastCard() *card {
-	err := a.stage.err
-	c := &card{tone: danger, hint: "Close the window to leave.", closable: a.source != nil}
-	switch {
-	case err == nil:
-		c.title, c.tone = "The session has ended", accent
-		c.body = "It ran to tick " + grouped(a.status.Tick) + ", or " + clockTime(a.status.Time) + " of game time."
-		c.code = []string{"hash " + a.status.Hash.String()}
-		return c
-	case errors.Is(err, lockstep.ErrOtherRules):
-		c.title = "The host plays another game"
-	case errors.Is(err, lockstep.ErrDesync):
-		c.title = "Out of step too often"
-	case errors.Is(err, lockstep.ErrRefused):
-		c.title = "Refused by the host"
-	case errors.Is(err, lockstep.ErrUnreachable):
-		c.title = "The host does not answer"
-	case errors.Is(err, lockstep.ErrHostLost):
-		c.title = "The host is gone"
-	case a.source == nil:
-		c.title = "The session cannot start"
-	default:
-		c.title = "The session failed"
+func endCard(s *scene) widgets.Card {
+	const hint = "Close the window to leave."
+	if err := s.live.err; err != nil {
+		return widgets.Card{Title: failureTitle(err, s.hasWorld()), Tone: widgets.Danger, Code: []string{err.Error()}, Hint: hint}
 	}
-	c.code = []string{err.Error()}
-	return c
+	return widgets.Card{
+		Title: "The session has ended", Tone: widgets.Accent,
+		Body: "It ran to tick " + format.Int(s.status.Tick) + ", or " + format.GameTime(s.status.Time) + " of game time.",
+		Code: []string{"hash " + s.status.Hash.String()},
+		Hint: hint,
+	}
+}
+
+func failureTitle(err error, started bool) string {
+	switch {
+	case errors.Is(err, lockstep.ErrOtherRules):
+		return "The host plays another game"
+	case errors.Is(err, lockstep.ErrDesync):
+		return "Out of step too often"
+	case errors.Is(err, lockstep.ErrRefused):
+		return "Refused by the host"
+	case errors.Is(err, lockstep.ErrUnreachable):
+		return "The host does not answer"
+	case errors.Is(err, lockstep.ErrHostLost):
+		return "The host is gone"
+	case !started:
+		return "The session cannot start"
+	}
+	return "The session failed"
 }

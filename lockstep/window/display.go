@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 	firstAreaWidth, firstAreaHeight = 1280, 720
 	// frameAllowance leaves room on a small monitor for the title bar and a dock.
 	frameAllowance = 80
-	// repaintEvery mends a still window that was covered, on a desktop that keeps no copy of it.
+	// repaintEvery is how often an unchanged window is drawn anyway: some desktops forget what was covered.
 	repaintEvery = 500 * time.Millisecond
 )
 
@@ -27,11 +29,11 @@ type display struct {
 	onOpen func()
 	opened bool
 
-	renderer *renderer
+	renderer *canvas.Renderer
 	input    input
 	title    string
 	// shown is what the screen holds, and shownOn that screen, which a resize replaces.
-	shown   canvas
+	shown   canvas.List
 	shownOn *ebiten.Image
 	shownAt time.Time
 }
@@ -43,18 +45,18 @@ func show(ctx context.Context, a *app, onOpen func()) error {
 	if monitor == nil {
 		return ErrNoDisplay
 	}
-	size := image.Pt(firstAreaWidth, firstAreaHeight+topBarHeight+int(a.bottomHeight()))
+	size := image.Pt(firstAreaWidth, firstAreaHeight+topBarHeight+int(bottomHeight(&a.scene)))
 	if width, height := monitor.Size(); width > 0 && height > 0 {
 		size = image.Pt(min(size.X, width), min(size.Y, height-frameAllowance))
 	}
 	ebiten.SetWindowSize(max(size.X, minWindowWidth), max(size.Y, minWindowHeight))
 	ebiten.SetWindowSizeLimits(minWindowWidth, minWindowHeight, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
-	ebiten.SetWindowTitle(a.title())
+	ebiten.SetWindowTitle(a.scene.title())
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
 
-	renderer, err := newRenderer()
+	renderer, err := canvas.NewRenderer()
 	if err != nil {
 		return err
 	}
@@ -78,30 +80,32 @@ func (d *display) Update() error {
 		d.onOpen()
 	}
 	a := d.app
-	d.input.read(a.canvas.scale)
+	d.input.read(a.ui.Scale)
 	a.update(d.ctx, &d.input, time.Now())
-	if title := a.title(); title != d.title {
+	if title := a.scene.title(); title != d.title {
 		d.title = title
 		ebiten.SetWindowTitle(title)
 	}
-	ebiten.SetCursorShape(a.cursor())
+	ebiten.SetCursorShape(a.mouse.cursor(&a.scene))
 	return nil
 }
 
 // Draw leaves an unchanged screen alone, so a paused or waiting window costs next to nothing.
 func (d *display) Draw(screen *ebiten.Image) {
 	a := d.app
-	if screen == d.shownOn && a.opts.Draw == nil && a.now.Sub(d.shownAt) < repaintEvery && a.canvas.equal(&d.shown) {
+	fresh := screen == d.shownOn && a.scene.now.Sub(d.shownAt) < repaintEvery
+	if fresh && a.opts.Draw == nil && a.ui.Equal(&d.shown) {
 		return
 	}
-	d.renderer.render(screen, &a.canvas, func(area *ebiten.Image) {
-		a.opts.Draw(area, &a.frame, a.camera.world().geoM(a.canvas.scale))
+	d.renderer.Render(screen, &a.ui.List, func(area *ebiten.Image) {
+		a.opts.Draw(area, &a.scene.frame, a.stage.camera.world().geoM(a.ui.Scale))
 	})
-	d.shown.copyFrom(&a.canvas)
-	d.shownOn, d.shownAt = screen, a.now
+	d.shown.CopyFrom(&a.ui.List)
+	d.shownOn = screen
+	d.shownAt = a.scene.now
 }
 
-// DrawFinalScreen copies without blending or filtering, which software GL pays dearly for.
+// DrawFinalScreen copies without blending or filtering, which are slow without a GPU.
 func (d *display) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
 	screen.DrawImage(offscreen, &ebiten.DrawImageOptions{GeoM: geoM, Blend: ebiten.BlendCopy})
 }
@@ -109,10 +113,10 @@ func (d *display) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.I
 // LayoutF asks for one pixel of the screen for each of the monitor's.
 func (d *display) LayoutF(width, height float64) (screenWidth, screenHeight float64) {
 	if monitor := ebiten.Monitor(); monitor != nil {
-		d.app.canvas.scale = monitor.DeviceScaleFactor()
+		d.app.ui.Scale = monitor.DeviceScaleFactor()
 	}
-	d.app.window = box{w: width, h: height}
-	scale := d.app.canvas.scale
+	d.app.window = canvas.Box{W: width, H: height}
+	scale := d.app.ui.Scale
 	return max(math.Round(width*scale), 1), max(math.Round(height*scale), 1)
 }
 

@@ -3,147 +3,85 @@ package window
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 )
 
-const helpWidth, helpRowHeight, minHelpRowHeight = 760, 27, 18
+const (
+	helpWidth                          = 760
+	helpTitleHeight                    = 36
+	minHelpRowHeight, maxHelpRowHeight = 18, 27
+)
 
-// helpRow says what some keys do. Without keys it is a heading.
-type helpRow struct {
-	keys []string
-	text string
+// help is a sheet that lists the keys and the mouse's uses, and shows a host its invite.
+type help struct {
+	bindings *bindings
+	open     bool
 }
 
-var keyLabels = map[ebiten.Key]string{
-	mouseLeft: "Left click", mouseRight: "Right click",
-	ebiten.KeyPeriod: ".", ebiten.KeyComma: ",", ebiten.KeyMinus: "−", ebiten.KeyEqual: "+", ebiten.KeySlash: "?",
-	ebiten.KeyEscape: "Esc", ebiten.KeyControl: "Ctrl",
-	ebiten.KeyArrowLeft: "←", ebiten.KeyArrowRight: "→", ebiten.KeyArrowUp: "↑", ebiten.KeyArrowDown: "↓",
+func (h *help) toggle() { h.open = !h.open }
+
+func (h *help) paint(ui *widgets.UI, window canvas.Box, s *scene) {
+	ui.Dim(window)
+	ui.AddHotspot(widgets.Hotspot{Box: window, Click: h.toggle})
+
+	width := min(helpWidth, window.W-2*widgets.Margin)
+	var invite widgets.Paragraph
+	if s.hasInvite() {
+		invite = widgets.Code(ui.Ruler, []string{"Invite: " + s.live.invite}, width-2*widgets.SheetPadding, 2)
+	}
+	fixedHeight := 2*widgets.SheetPadding + helpTitleHeight + invite.Height()
+	roomForRows := window.H - 2*widgets.Margin - fixedHeight
+
+	view := viewHelp(h.bindings)
+	maxGameRows := max(int(roomForRows/minHelpRowHeight)-len(view), 2)
+	left := slices.Concat(abridge(gameHelp(s), maxGameRows), view)
+	right := shortcutHelp(h.bindings, s)
+	rowCount := float64(max(len(left), len(right)))
+	rowHeight := canvas.Clamp(roomForRows/rowCount, minHelpRowHeight, maxHelpRowHeight)
+
+	room := ui.Sheet(window.Centred(width, fixedHeight+rowCount*rowHeight))
+	title := room.CutTop(helpTitleHeight)
+	ui.CloseButton(&title, h.toggle)
+	ui.Write(&title, "Controls", widgets.TitleText, widgets.Bright)
+	columns := room.CutTop(rowCount * rowHeight)
+	paintHelpColumn(ui, columns.CutLeft(columns.W/2), left, rowHeight)
+	paintHelpColumn(ui, columns, right, rowHeight)
+	ui.Paragraph(&room, invite)
 }
 
-func keyLabel(key ebiten.Key) string {
-	if label, ok := keyLabels[key]; ok {
-		return label
+// abridge keeps at most limit rows, of which the last counts those that were left out.
+func abridge(rows []helpRow, limit int) []helpRow {
+	if len(rows) <= limit {
+		return rows
 	}
-	return strings.TrimPrefix(key.String(), "Digit")
+	kept := rows[:limit-1]
+	return append(kept, keyRow(fmt.Sprintf("and %d more", len(rows)-len(kept)), "…"))
 }
 
-// windowHelp lists the shortcuts that the game has left a key for.
-func (a *app) windowHelp() []helpRow {
-	var rows []helpRow
-	for _, s := range shortcuts {
-		if !s.applies(a) {
-			continue
-		}
-		if s.help != "" {
-			rows = append(rows, helpRow{text: s.help})
-		}
-		if i := slices.IndexFunc(s.keys, func(key ebiten.Key) bool { return !a.bindings.has(key) }); i >= 0 {
-			row := &rows[len(rows)-1]
-			row.keys = append(row.keys, keyLabel(s.keys[i]))
-		}
-	}
-	rows = slices.DeleteFunc(rows, func(row helpRow) bool { return row.keys == nil })
-	return slices.Insert(rows, 0, helpRow{text: "CLOCK AND WINDOW"})
-}
-
-func (a *app) viewHelp() []helpRow {
-	rows := []helpRow{{text: "VIEW"}, {[]string{"Wheel"}, "Zoom"}}
-	add := func(keys ...string) {
-		last := len(keys) - 1
-		with := func(verb string) []string { return append(slices.Clone(keys[:last]), sentence(keys[last]+verb)) }
-		rows = append(rows, helpRow{with("drag"), "Pan"}, helpRow{with("click"), "Inspect an entity"})
-	}
-	switch key, free := a.viewKey(); {
-	case !a.bindings.has(mouseLeft):
-		add("")
-	case !a.bindings.has(mouseRight):
-		add("right ")
-	case free:
-		add(keyLabel(key), "")
-		fallthrough
-	default:
-		add("middle ")
-	}
-	return rows
-}
-
-func (a *app) gameHelp() []helpRow {
-	if !a.seated() || len(a.game.Bindings) == 0 {
-		return nil
-	}
-	rows := []helpRow{{text: strings.ToUpper(a.game.Name)}}
-	for _, b := range a.game.Bindings {
-		text, label := sentence(strings.ReplaceAll(b.Action, "_", " ")), sentence(b.Key)
-		if keys := keysNamed(b.Key); len(keys) == 1 {
-			label = keyLabel(keys[0])
-		}
-		if i := slices.IndexFunc(rows, func(row helpRow) bool { return row.keys != nil && row.text == text }); i >= 0 {
-			rows[i].keys = append(rows[i].keys, label)
-		} else {
-			rows = append(rows, helpRow{[]string{label}, text})
-		}
-	}
-	return rows
-}
-
-func (a *app) paintHelp() {
-	const titleHeight = 36
-	c := &a.canvas
-	c.fill(a.window, 0, faded(backdrop, 0.6))
-	a.hotspots = append(a.hotspots, hotspot{box: a.window, click: a.toggleHelp})
-
-	width := min(helpWidth, a.window.w-2*margin)
-	invite := paragraph{font: codeText, paint: bright, inWell: true}
-	if text := a.invite(); text != "" {
-		invite.lines = c.wrap("Invite: "+text, codeText, width-2*cardPadding-2*margin, 2)
-	}
-	frame := 2*cardPadding + titleHeight + invite.height()
-	room := a.window.h - 2*margin - frame
-
-	game, view, right := a.gameHelp(), a.viewHelp(), a.windowHelp()
-	if fit := max(int(room/minHelpRowHeight)-len(view), 2); len(game) > fit {
-		game = append(game[:fit-1:fit-1], helpRow{[]string{"…"}, fmt.Sprintf("and %d more", len(game)-fit+1)})
-	}
-	left := slices.Concat(game, view)
-	count := float64(max(len(left), len(right)))
-	step := clamp(room/count, minHelpRowHeight, helpRowHeight)
-
-	b := a.window.centred(width, frame+count*step)
-	a.sheet(b)
-	b = b.inset(cardPadding, cardPadding)
-	title := b.cutTop(titleHeight)
-	a.closeButton(title.cutRight(iconButtonWidth), a.toggleHelp)
-	c.write(&title, "Controls", titleText, bright)
-	columns := b.cutTop(count * step)
-	c.helpColumn(columns.cutLeft(columns.w/2), left, step)
-	c.helpColumn(columns, right, step)
-	c.paragraph(&b, invite)
-}
-
-func (c *canvas) helpColumn(column box, rows []helpRow, step float64) {
+func paintHelpColumn(ui *widgets.UI, column canvas.Box, rows []helpRow, rowHeight float64) {
 	const keysWidth = 124
 	for _, r := range rows {
-		row := column.cutTop(step)
-		if row.cutRight(margin); r.keys == nil {
-			row.cutTop(step / 5)
-			c.write(&row, r.text, captionText, accent)
+		row := column.CutTop(rowHeight)
+		row.CutRight(widgets.Margin)
+		if r.heading {
+			row.CutTop(rowHeight / 5)
+			ui.Write(&row, r.text, widgets.CaptionText, widgets.Accent)
 			continue
 		}
-		textStart := row.x + keysWidth
+		textStart := row.X + keysWidth
 		for _, key := range r.keys {
-			width := max(c.measure(key, smallText)+margin, 24)
-			if width > row.w-keysWidth/2 {
+			width := max(ui.Measure(key, widgets.SmallText)+widgets.Margin, 24)
+			if width > row.W-keysWidth/2 { // leave some room for the text
 				break
 			}
-			keycap := row.cutLeft(width).inset(0, step/10)
-			c.fill(keycap, 4, hoverFill)
-			c.writeCentred(keycap, key, smallText, bright)
-			row.cutLeft(buttonGap)
+			keycap := row.CutLeft(width).Inset(0, rowHeight/10)
+			ui.Fill(keycap, 4, widgets.HoverFill)
+			ui.WriteCentred(keycap, key, widgets.SmallText, widgets.Bright)
+			row.CutLeft(widgets.Gap)
 		}
-		row.cutLeft(max(textStart-row.x, buttonGap))
-		c.write(&row, r.text, bodyText, muted)
+		row.CutLeft(max(textStart-row.X, widgets.Gap))
+		ui.Write(&row, r.text, widgets.BodyText, widgets.Muted)
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replay"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -43,26 +45,26 @@ type rig struct {
 	in  input
 }
 
-func newRig(t *testing.T) *rig {
-	r := &rig{app: newApp(Options{}), t: t, ctx: t.Context()}
-	r.window = box{w: firstAreaWidth, h: topBarHeight + firstAreaHeight + bottomBarHeight}
+func newRig(t *testing.T, recording *replay.Replay) *rig {
+	r := &rig{app: newApp(Options{}, recording), t: t, ctx: t.Context()}
+	r.window = canvas.Box{W: firstAreaWidth, H: topBarHeight + firstAreaHeight + bottomBarHeight}
 	t.Cleanup(r.workers.Wait)
 	return r
 }
 
-func visitRig(t *testing.T, start Start) *rig {
-	r := newRig(t)
-	r.visit = &visit{}
-	r.workers.Go(func() { r.visit.run(r.ctx, start, r.news.hear) })
+func sessionRig(t *testing.T, start Start) *rig {
+	r := newRig(t, nil)
+	r.startSession(r.ctx, start)
 	return r
 }
 
 func hostRig(t *testing.T, game world.Game, opts lockstep.Options) *rig {
-	r := visitRig(t, func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
-		opts.Name, opts.OnEvent = "ada", onEvent
+	r := sessionRig(t, func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
+		opts.Name = "ada"
+		opts.OnEvent = onEvent
 		return lockstep.Host(ctx, game, opts)
 	})
-	r.until("the first picture", func() bool { return len(r.frame.Shapes) > 0 })
+	r.until("the first picture", func() bool { return len(r.scene.frame.Shapes) > 0 })
 	return r
 }
 
@@ -70,11 +72,12 @@ func hostRig(t *testing.T, game world.Game, opts lockstep.Options) *rig {
 func (r *rig) tap(keys ...ebiten.Key) {
 	r.in.pressed = keys
 	r.update(r.ctx, &r.in, time.Now())
-	r.in.pressed, r.in.wheel = nil, 0
+	r.in.pressed = nil
+	r.in.wheel = 0
 }
 
 func (r *rig) clickAt(key ebiten.Key, x, y float64) {
-	r.in.pointer = point{x, y + topBarHeight}
+	r.in.pointer = canvas.Pt(x, y+topBarHeight)
 	r.tap(key)
 }
 
@@ -84,7 +87,8 @@ func (r *rig) until(what string, done func() bool) {
 	refresh := time.NewTicker(2 * time.Millisecond)
 	defer refresh.Stop()
 	for deadline := time.Now().Add(patience); ; <-refresh.C {
-		if r.tap(); done() {
+		r.tap()
+		if done() {
 			return
 		}
 		if time.Now().After(deadline) {
@@ -95,8 +99,8 @@ func (r *rig) until(what string, done func() bool) {
 
 func (r *rig) shownText() string {
 	var texts []string
-	for _, l := range r.canvas.labels {
-		texts = append(texts, l.text)
+	for _, l := range r.ui.Labels {
+		texts = append(texts, l.Text)
 	}
 	return strings.Join(texts, "|")
 }

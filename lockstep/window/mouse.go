@@ -6,6 +6,9 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/panels"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -14,135 +17,148 @@ const (
 	dragThreshold = 4
 	// maxNotchesPerFrame tames wheels and touch pads that report large steps.
 	maxNotchesPerFrame = 4
+	zoomPerNotch       = 1.2
 )
 
-// hotspot is a part of the window that keeps the mouse from the game. Later ones lie on top.
-type hotspot struct {
-	box   box
-	click func()
-	// slide is called from the press until the release.
-	slide  func(at point)
-	scroll func(notches float64)
+// mouse decides what the buttons and the wheel act on: a hotspot first, then the game, then the camera and the inspector.
+type mouse struct {
+	ui       *widgets.UI
+	stage    *stage
+	bindings *bindings
+	panel    *panels.Side
+
+	pointer canvas.Point
+	// drag is nil unless a button is down for the window, and not for the game.
+	drag *drag
 }
 
-// drag is a mouse button that is down for the window and not for the game.
+// drag slides a hotspot, or else pans. If it ends before it has panned, it was a click that inspects.
 type drag struct {
-	key   ebiten.Key
-	slide func(at point)
-	// last is where the view was last panned to; panning tells a drag from a click.
-	last    point
+	button ebiten.Key
+	slide  func(at canvas.Point)
+	// last is where the pointer was at the press, or at the last pan.
+	last    canvas.Point
 	panning bool
 	// aimed is the shape that a click inspects. It is found at the press, before it moves away.
 	aimed *world.Shape
 }
 
-func (a *app) hotspotAt(at point) *hotspot {
-	for i, h := range slices.Backward(a.hotspots) {
-		if h.box.has(at) {
-			return &a.hotspots[i]
-		}
+func (m *mouse) state() widgets.Mouse { return widgets.Mouse{At: m.pointer, Dragging: m.drag != nil} }
+
+// inWorld is the pointer in the game's coordinates.
+func (m *mouse) inWorld() canvas.Point { return m.stage.camera.world().fromWindow(m.pointer) }
+
+func (m *mouse) overGame(s *scene) bool {
+	return s.hasWorld() && m.stage.camera.area.Has(m.pointer) && m.ui.HotspotAt(m.pointer) == nil
+}
+
+func (m *mouse) picker(s *scene) picker {
+	return picker{shapes: s.frame.Shapes, view: m.stage.camera.view(), ruler: m.ui.Ruler}
+}
+
+// move follows the pointer and the wheel.
+func (m *mouse) move(in *input, s *scene) {
+	m.pointer = in.pointer
+	if m.drag != nil {
+		m.drag.moveTo(m.pointer, &m.stage.camera)
 	}
-	return nil
+	if in.wheel != 0 {
+		m.turnWheel(canvas.Clamp(in.wheel, -maxNotchesPerFrame, maxNotchesPerFrame), s)
+	}
+	// The game follows a pointer that leaves its area with a button held.
+	heldForGame := slices.ContainsFunc(in.down, isMouse) && m.drag == nil && m.bindings.holding()
+	if s.live.session != nil && (m.overGame(s) || heldForGame) {
+		at := m.inWorld()
+		s.live.session.Point(at.X, at.Y)
+	}
 }
 
-func (a *app) overGame() bool {
-	return a.source != nil && a.camera.area.has(a.pointer) && a.hotspotAt(a.pointer) == nil
-}
-
-func (a *app) worldPointer() point { return a.camera.world().fromWindow(a.pointer) }
-
-func (a *app) movePointer(in *input) {
-	a.pointer = in.pointer
-	switch d := a.drag; {
-	case d == nil:
+func (d *drag) moveTo(pointer canvas.Point, cam *camera) {
+	switch {
 	case d.slide != nil:
-		d.slide(a.pointer)
-	case d.panning || a.pointer.minus(d.last).length() > dragThreshold:
-		a.camera.pan(a.pointer.minus(d.last))
-		d.last, d.panning = a.pointer, true
-	}
-	if notches := clamp(in.wheel, -maxNotchesPerFrame, maxNotchesPerFrame); notches != 0 {
-		if h := a.hotspotAt(a.pointer); h != nil && h.scroll != nil {
-			h.scroll(notches)
-		} else if a.overGame() {
-			a.camera.zoomAt(a.pointer, math.Pow(zoomPerNotch, notches))
-		}
-	}
-	if a.stage.session != nil && (a.overGame() || slices.ContainsFunc(in.down, isMouse) && a.drag == nil && len(a.bindings.holds) > 0) {
-		at := a.worldPointer()
-		a.stage.session.Point(at.x, at.y)
+		d.slide(pointer)
+	case d.panning || pointer.Minus(d.last).Length() > dragThreshold:
+		cam.pan(pointer.Minus(d.last))
+		d.last = pointer
+		d.panning = true
 	}
 }
 
-func (a *app) pressMouse(key ebiten.Key, in *input) {
-	if h := a.hotspotAt(a.pointer); h != nil && key == mouseLeft {
-		if h.click != nil {
-			h.click()
-		} else if h.slide != nil {
-			h.slide(a.pointer)
-			a.drag = &drag{key: key, slide: h.slide}
+func (m *mouse) turnWheel(notches float64, s *scene) {
+	if h := m.ui.HotspotAt(m.pointer); h != nil && h.Scroll != nil {
+		h.Scroll(notches)
+	} else if m.overGame(s) {
+		m.stage.camera.zoomAt(m.pointer, math.Pow(zoomPerNotch, notches))
+	}
+}
+
+func (m *mouse) press(button ebiten.Key, in *input, s *scene) {
+	if h := m.ui.HotspotAt(m.pointer); h != nil && button == mouseLeft {
+		if h.Click != nil {
+			h.Click()
+		} else if h.Slide != nil {
+			h.Slide(m.pointer)
+			m.drag = &drag{button: button, slide: h.Slide}
 		}
 		return
 	}
-	if !a.overGame() || a.seated() && !a.holdsViewKey(in) && a.clickGame(key) {
+	if !m.overGame(s) {
 		return
 	}
-	a.drag = &drag{key: key, last: a.pointer}
-	if s := a.entityAt(a.pointer); s != nil {
-		aimed := *s
-		a.drag.aimed = &aimed
-	}
-}
-
-// viewKeys turn any mouse button into the window's, for those without a middle one.
-// Only the first that the game leaves free counts.
-var viewKeys = [...]ebiten.Key{ebiten.KeyControl, ebiten.KeyAlt, ebiten.KeyShift}
-
-func (a *app) viewKey() (key ebiten.Key, free bool) {
-	for _, key := range viewKeys {
-		if !slices.ContainsFunc(eitherSide[key], a.bindings.has) {
-			return key, true
+	if s.seated() && !m.withViewKey(in) {
+		if used := m.clickGame(button, s); used {
+			m.stage.addRipple(m.pointer, s.now)
+			return
 		}
 	}
-	return 0, false
+	m.drag = &drag{button: button, last: m.pointer}
+	if shape := m.picker(s).entityAt(m.pointer); shape != nil {
+		m.drag.aimed = new(*shape) // a copy, since the next frame reuses the shapes
+	}
 }
 
-func (a *app) holdsViewKey(in *input) bool {
-	key, free := a.viewKey()
-	return free && slices.ContainsFunc(eitherSide[key], func(side ebiten.Key) bool {
+func (m *mouse) withViewKey(in *input) bool {
+	key, found := m.bindings.viewKey()
+	return found && slices.ContainsFunc(eitherSide[key], func(side ebiten.Key) bool {
 		return in.isDown(side) || slices.Contains(in.pressed, side)
 	})
 }
 
-// clickGame reports whether the game has a use for the click.
-func (a *app) clickGame(key ebiten.Key) bool {
-	at := a.worldPointer()
-	switch s := a.actionAt(a.pointer); {
-	case s != nil && key == mouseLeft:
-		a.send(world.Input{Action: s.Action, Data: s.Data, X: at.x, Y: at.y})
-	case a.bindings.has(key):
-		a.bindings.press(key, at)
+// clickGame sends the action of the shape under the pointer, or else the button's binding, if there is either.
+func (m *mouse) clickGame(button ebiten.Key, s *scene) (used bool) {
+	at := m.inWorld()
+	shape := m.picker(s).actionAt(m.pointer)
+	switch {
+	case shape != nil && button == mouseLeft:
+		m.bindings.send(world.Input{Action: shape.Action, Data: shape.Data, X: at.X, Y: at.Y})
+	case m.bindings.has(button):
+		m.bindings.press(button, at)
 	default:
 		return false
 	}
-	a.acknowledge(a.pointer)
 	return true
 }
 
-func (a *app) endDrag() {
-	if d := a.drag; d.slide == nil && !d.panning {
-		a.inspector.pick(d.aimed)
-		a.panelScroll = 0
+// release ends a drag whose button is up.
+func (m *mouse) release(in *input) {
+	d := m.drag
+	if d == nil || !in.isUp(d.button) {
+		return
 	}
-	a.drag = nil
+	if d.slide == nil && !d.panning {
+		m.panel.Inspect(d.aimed)
+	}
+	m.drag = nil
 }
 
-func (a *app) cursor() ebiten.CursorShapeType {
-	h := a.hotspotAt(a.pointer)
+func (m *mouse) cursor(s *scene) ebiten.CursorShapeType {
+	h := m.ui.HotspotAt(m.pointer)
 	switch {
-	case a.drag != nil && a.drag.panning:
+	case m.drag != nil && m.drag.panning:
 		return ebiten.CursorShapeMove
-	case h != nil && (h.click != nil || h.slide != nil), a.seated() && a.overGame() && a.actionAt(a.pointer) != nil:
+	case h != nil && (h.Click != nil || h.Slide != nil):
+		return ebiten.CursorShapePointer
+	case s.seated() && m.overGame(s) && m.picker(s).actionAt(m.pointer) != nil:
 		return ebiten.CursorShapePointer
 	}
 	return ebiten.CursorShapeDefault

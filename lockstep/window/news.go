@@ -1,20 +1,24 @@
 package window
 
 import (
+	"cmp"
+	"errors"
 	"image/color"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/format"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 )
 
 const (
-	maxToasts      = 4
-	maxToastWidth  = 560
-	toastLifetime  = 5 * time.Second
-	toastFade      = 300 * time.Millisecond
-	desyncLifetime = 20 * time.Second
+	maxToasts     = 4
+	toastLifetime = 5 * time.Second
+	toastFade     = 300 * time.Millisecond
 )
 
 // news keeps what a session's events have said. It is safe for concurrent use.
@@ -23,6 +27,7 @@ type news struct {
 	last headlines
 }
 
+// headlines are the news at one moment.
 type headlines struct {
 	toasts  []toast
 	loading event.Loading
@@ -41,27 +46,50 @@ type toast struct {
 func (n *news) hear(e event.Event) {
 	switch e := e.(type) {
 	case event.Joined:
-		n.post(e.Name+" joined", playerColor(e.Player))
+		n.post(e.Name+" joined", widgets.PlayerColor(e.Player))
 	case event.Left:
-		n.post(e.Name+" left", playerColor(e.Player))
+		n.post(e.Name+" left", widgets.PlayerColor(e.Player))
 	case event.Rejected:
-		n.post(e.Action+" was rejected: "+e.Reason, danger)
+		n.post(e.Action+" was rejected: "+cmp.Or(e.Reason, e.Message), widgets.Danger)
 	case event.Error:
-		n.post(e.Message, danger)
+		n.post(e.Message, widgets.Danger)
 	case event.Notice:
-		n.post(sentence(e.Message), accent)
+		n.post(format.Sentence(e.Message), widgets.Accent)
 	case event.Loading:
 		n.change(func(h *headlines) { h.loading = e })
 	case event.Ready:
 		n.change(func(h *headlines) { h.loading = event.Loading{} })
 	case event.Resynced:
 		n.change(func(h *headlines) { h.loading = event.Loading{} })
-		n.post("In step with the host again at tick "+grouped(e.Tick), good)
+		n.post("In step with the host again at tick "+format.Int(e.Tick), widgets.Good)
 	case event.Reconnected:
-		n.post("Connected to the host again", good)
+		n.post("Connected to the host again", widgets.Good)
 	case event.Desync:
-		n.change(func(h *headlines) { h.desync, h.desyncAt = &e, time.Now() })
+		n.change(func(h *headlines) {
+			h.desync = &e
+			h.desyncAt = time.Now()
+		})
 	}
+}
+
+// report shows why something that the user asked for was not done. The end of the session has a card instead.
+func (n *news) report(err error) {
+	if err != nil && !errors.Is(err, lockstep.ErrEnded) {
+		n.post(format.Sentence(err.Error()), widgets.Danger)
+	}
+}
+
+// post adds a toast, in place of any that reads the same.
+func (n *news) post(text string, tone color.NRGBA) {
+	n.change(func(h *headlines) {
+		toasts := slices.Clone(h.toasts) // the window may be reading the old list
+		toasts = slices.DeleteFunc(toasts, func(t toast) bool { return t.text == text })
+		if len(toasts) == maxToasts {
+			toasts = toasts[1:]
+		}
+		toasts = append(toasts, toast{text: text, tone: tone, born: time.Now()})
+		h.toasts = toasts
+	})
 }
 
 func (n *news) change(edit func(*headlines)) {
@@ -70,34 +98,21 @@ func (n *news) change(edit func(*headlines)) {
 	edit(&n.last)
 }
 
-func (n *news) post(text string, tone color.NRGBA) {
-	n.change(func(h *headlines) {
-		// A clone, because the window may be reading the old list.
-		h.toasts = slices.DeleteFunc(slices.Clone(h.toasts), func(t toast) bool { return t.text == text })
-		h.toasts = append(h.toasts[max(len(h.toasts)+1-maxToasts, 0):], toast{text, tone, time.Now()})
-	})
-}
-
 func (n *news) read() headlines {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.last
 }
 
-func (a *app) paintToasts(stage box) {
-	const height, dotWidth = 28, 24
-	c, room := &a.canvas, stage.inset(margin, margin)
-	for _, t := range slices.Backward(a.news.read().toasts) {
-		opacity := float64(toastLifetime-a.now.Sub(t.born)) / float64(toastFade)
-		if opacity <= 0 || t.text == a.status.Failure { // a card has that one
-			continue
+// paintToasts stacks them in a corner of the stage, the newest lowest.
+func paintToasts(ui *widgets.UI, stage canvas.Box, toasts []toast, s *scene) {
+	room := stage.Inset(widgets.Margin, widgets.Margin)
+	for _, t := range slices.Backward(toasts) {
+		opacity := float64(toastLifetime-s.now.Sub(t.born)) / float64(toastFade)
+		// A failed tick comes both as an event and in the status. Its words are shown once, on the card.
+		repeatsCard := t.text == s.status.Failure
+		if opacity > 0 && !repeatsCard {
+			ui.Toast(&room, t.text, t.tone, opacity)
 		}
-		text := c.shorten(t.text, bodyText, min(room.w, maxToastWidth)-dotWidth-margin)
-		row := room.cutBottom(height)
-		row.w = dotWidth + c.measure(text, bodyText) + margin
-		room.cutBottom(buttonGap)
-		c.fill(row, cornerRadius, faded(cardFill, min(opacity, 0.94)))
-		c.circle(row.cutLeft(dotWidth).centre().plus(point{1, 0}), 4, faded(t.tone, opacity))
-		c.write(&row, text, bodyText, faded(bright, opacity))
 	}
 }

@@ -18,3 +18,9 @@ func TestARepeatedRejectionShowsItsReasonOnce(t *testing.T) {
 	testkit.Equal(t, "toasts", len(n.read().toasts), 1)
 	testkit.Equal(t, "text", n.read().toasts[0].text, "fire was rejected: no ammo")
 }
+
+func TestARejectionWithoutAReasonShowsItsMessage(t *testing.T) {
+	var n news
+	n.hear(event.Rejected{Action: "fire", Message: "not now"})
+	testkit.Equal(t, "text", n.read().toasts[0].text, "fire was rejected: not now")
+}

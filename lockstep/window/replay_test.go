@@ -13,6 +13,8 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/format"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -34,25 +36,25 @@ func recordGame(t *testing.T) string {
 	return path
 }
 
-func replayRig(t *testing.T, game world.Game) *rig {
-	reel, err := replay.Open(t.Context(), recordGame(t), []world.Game{game})
+// replayRig passes what closing the replay returns to closed, when the test ends.
+func replayRig(t *testing.T, game world.Game, closed func(error)) *rig {
+	recording, err := replay.Open(t.Context(), recordGame(t), []world.Game{game})
 	testkit.Must(t, err)
-	t.Cleanup(func() { _ = reel.Close() })
-	r := newRig(t)
-	r.reel = reel
-	r.workers.Go(func() { reel.Run(r.ctx) })
-	r.attach(r.ctx, replaySource{reel})
+	t.Cleanup(func() { closed(recording.Close()) })
+	r := newRig(t, recording)
+	r.startReplay(r.ctx)
 	return r
 }
 
 func (r *rig) untilTick(tick int64) {
 	r.t.Helper()
-	r.until("tick "+grouped(tick), func() bool { return r.frame.Tick == tick && r.status.Tick == tick && r.status.Paused })
+	s := &r.scene
+	r.until("tick "+format.Int(tick), func() bool { return s.frame.Tick == tick && s.status.Tick == tick && s.status.Paused })
 }
 
 func TestAReplayPlaysStepsAndScrubs(t *testing.T) {
-	r := replayRig(t, countingGame(func(*world.Ctx) error { return nil }))
-	file, err := record.Open(r.reel.Path(), world.Limits{})
+	r := replayRig(t, countingGame(func(*world.Ctx) error { return nil }), func(err error) { testkit.Must(t, err) })
+	file, err := record.Open(r.scene.replay.Path(), world.Limits{})
 	testkit.Must(t, err)
 	defer file.Close()
 	hashes, err := file.Hashes()
@@ -60,7 +62,7 @@ func TestAReplayPlaysStepsAndScrubs(t *testing.T) {
 	arrive := func(tick int64) {
 		t.Helper()
 		r.untilTick(tick)
-		testkit.Equal(t, "the hash", r.status.Hash, event.Hash(hashes[tick]))
+		testkit.Equal(t, "the hash", r.scene.status.Hash, event.Hash(hashes[tick]))
 	}
 	r.tap(ebiten.KeyDigit4)
 	arrive(recordedTicks)
@@ -70,28 +72,31 @@ func TestAReplayPlaysStepsAndScrubs(t *testing.T) {
 	r.tap(ebiten.KeyHome, ebiten.KeyComma, ebiten.KeyPeriod)
 	arrive(1)
 
-	r.in.pointer, r.in.down = point{400, r.window.h - bottomBarHeight - timelineHeight/3}, []ebiten.Key{mouseLeft}
+	r.in.pointer = canvas.Pt(400, r.window.H-bottomBarHeight-timelineHeight/3)
+	r.in.down = []ebiten.Key{mouseLeft}
 	r.tap(mouseLeft)
-	arrive(r.reel.Timeline().Position)
-	testkit.Equal(t, "about a third of the way", r.status.Tick/100, 4)
-	r.in.pointer, r.in.down = point{9000, 0}, nil
+	arrive(r.scene.replay.Timeline().Position)
+	testkit.Equal(t, "about a third of the way", r.scene.status.Tick/100, 4)
+	r.in.pointer = canvas.Pt(9000, 0)
+	r.in.down = nil
 	arrive(recordedTicks)
 
 	r.tap(ebiten.KeyDigit1, ebiten.KeySpace)
-	r.until("it to start again", func() bool { return r.status.Tick < recordedTicks && !r.status.Paused })
+	r.until("it to start again", func() bool { return r.scene.status.Tick < recordedTicks && !r.scene.status.Paused })
 }
 
 func TestAReplayStopsWhereItDiffers(t *testing.T) {
-	r := replayRig(t, countingGame(func(ctx *world.Ctx) error {
+	game := countingGame(func(ctx *world.Ctx) error {
 		if ctx.Tick() == 50 {
 			return ctx.Exec("INSERT INTO unrelated VALUES (1)")
 		}
 		return nil
-	}))
+	})
+	r := replayRig(t, game, func(err error) { testkit.Equal(t, "the fault is remembered", errors.Is(err, lockstep.ErrDesync), true) })
 	r.untilShown("The recording stops here", "tick 50 gives another hash", "unverified")
 	r.tap(ebiten.KeyComma)
 	r.untilTick(49)
-	testkit.Equal(t, "the failure after a step back", r.status.Failure, "")
+	testkit.Equal(t, "the failure after a step back", r.scene.status.Failure, "")
 	r.tap(ebiten.KeyEnd)
 	r.untilTick(recordedTicks)
 }

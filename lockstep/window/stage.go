@@ -1,8 +1,13 @@
 package window
 
 import (
+	"image/color"
 	"slices"
 	"time"
+
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
+	"github.com/tickbase/tickbase/world"
 )
 
 const (
@@ -11,68 +16,78 @@ const (
 	rippleRadius   = 22
 )
 
-// ripple answers a click at once, since the tick that applies it is a round trip away.
+// stage is the part of the window that shows the game.
+type stage struct {
+	camera  camera
+	ripples []ripple
+	// gamePaintsItself is set if Options.Draw is.
+	gamePaintsItself bool
+}
+
+// ripple is a ring that answers a click at once, since the tick that applies it is a round trip away.
 type ripple struct {
-	at   point
+	at   canvas.Point
 	born time.Time
 }
 
-func (a *app) acknowledge(at point) {
-	a.ripples = append(a.ripples[max(len(a.ripples)+1-maxRipples, 0):], ripple{at, a.now})
+func (st *stage) addRipple(at canvas.Point, now time.Time) {
+	if len(st.ripples) == maxRipples {
+		st.ripples = st.ripples[1:]
+	}
+	st.ripples = append(st.ripples, ripple{at: at, born: now})
 }
 
-// paintStage paints the game, and the empty strips beside it.
-func (a *app) paintStage(stage box) {
-	c := &a.canvas
-	c.clipTo(stage)
-	area := c.snap(a.camera.area)
-	for _, strip := range strips(stage, area) {
-		c.fill(strip, 0, backdrop)
-	}
-	c.clipTo(area)
-	c.fill(area, 0, gameGround)
-	if a.opts.Draw != nil {
-		c.extend(ownBatch, 0)
+// paint paints the game, and the empty strips beside it. The inspected shape may be nil.
+func (st *stage) paint(ui *widgets.UI, region canvas.Box, s *scene, inspected *world.Shape) {
+	c := &ui.Canvas
+	c.ClipTo(region)
+	area := c.Snap(st.camera.area)
+	fillBetween(c, region, area, widgets.Backdrop)
+	c.ClipTo(area)
+	c.Fill(area, 0, widgets.GameGround)
+	if st.gamePaintsItself {
+		c.Custom()
 	} else {
-		c.shapes(a.frame.Shapes, &a.camera)
+		paintShapes(c, s.frame.Shapes, &st.camera)
 	}
-	a.paintSelection()
-	a.paintRipples()
-	if a.status.Paused && a.status.Awaited == 0 && a.reel == nil && !a.stage.over {
-		for _, side := range strips(area, area.inset(2, 2)) {
-			c.fill(side, 0, faded(warning, 0.8))
-		}
+	if inspected != nil {
+		st.paintSelection(c, s.frame.Shapes, inspected)
+	}
+	st.paintRipples(c, widgets.PlayerColor(s.status.Player), s.now)
+	if s.status.Paused && s.status.Awaited == 0 && !s.isReplay() && !s.live.over {
+		fillBetween(c, area, area.Inset(2, 2), canvas.Faded(widgets.Warning, 0.8))
 	}
 }
 
-// strips are the four parts of a box around an inner one. Painting them spares the pixels between.
-func strips(outer, inner box) [4]box {
-	top, bottom := outer.cutTop(inner.y-outer.y), outer.cutBottom(outer.bottom()-inner.bottom())
-	left, right := outer.cutLeft(inner.x-outer.x), outer.cutRight(outer.right()-inner.right())
-	return [4]box{top, bottom, left, right}
+// fillBetween fills the four strips of a box that lie around an inner one.
+func fillBetween(c *canvas.Canvas, outer, inner canvas.Box, paint color.NRGBA) {
+	c.Fill(outer.CutTop(inner.Y-outer.Y), 0, paint)
+	c.Fill(outer.CutBottom(outer.Bottom()-inner.Bottom()), 0, paint)
+	c.Fill(outer.CutLeft(inner.X-outer.X), 0, paint)
+	c.Fill(outer.CutRight(outer.Right()-inner.Right()), 0, paint)
 }
 
-func (a *app) paintSelection() {
-	picked := a.inspector.picked
-	if picked == nil {
+// paintSelection frames the inspected shape, wherever it has moved to since it was picked.
+func (st *stage) paintSelection(c *canvas.Canvas, shapes []world.Shape, inspected *world.Shape) {
+	const gap = 5
+	i := slices.IndexFunc(shapes, func(s world.Shape) bool {
+		return s.ID == inspected.ID && s.Layer == inspected.Layer && s.Kind == inspected.Kind
+	})
+	if i < 0 {
 		return
 	}
-	const gap = 5
-	for i := range a.frame.Shapes {
-		if s := &a.frame.Shapes[i]; s.ID == picked.ID && s.Layer == picked.Layer && s.Kind == picked.Kind {
-			if p, ok := a.camera.place(s, a.camera.world()); ok {
-				b := a.camera.area.inset(-2*gap, -2*gap).overlap(a.canvas.bounds(s, p).inset(-gap, -gap))
-				a.canvas.border(b, gap, 2, bright)
-			}
-			return
-		}
+	view := st.camera.view()
+	if p, ok := view.place(&shapes[i]); ok {
+		frame := p.bounds(c.Ruler).Inset(-gap, -gap)
+		limit := st.camera.area.Inset(-2*gap, -2*gap) // a shape may be enormous
+		c.Border(limit.Overlap(frame), gap, 2, widgets.Bright)
 	}
 }
 
-func (a *app) paintRipples() {
-	a.ripples = slices.DeleteFunc(a.ripples, func(r ripple) bool { return a.now.Sub(r.born) >= rippleLifetime })
-	for _, r := range a.ripples {
-		left := 1 - float64(a.now.Sub(r.born))/float64(rippleLifetime)
-		a.canvas.ring(r.at, rippleRadius*(1-0.7*left*left), 2, faded(playerColor(a.status.Player), left))
+func (st *stage) paintRipples(c *canvas.Canvas, paint color.NRGBA, now time.Time) {
+	st.ripples = slices.DeleteFunc(st.ripples, func(r ripple) bool { return now.Sub(r.born) >= rippleLifetime })
+	for _, r := range st.ripples {
+		lifeLeft := 1 - float64(now.Sub(r.born))/float64(rippleLifetime)
+		c.Ring(r.at, rippleRadius*(1-0.7*lifeLeft*lifeLeft), 2, canvas.Faded(paint, lifeLeft))
 	}
 }

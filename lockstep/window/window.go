@@ -37,14 +37,11 @@ type Start func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Sessi
 func Play(ctx context.Context, start Start, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	a := newApp(opts)
-	a.visit = &visit{}
-	windowErr := show(ctx, a, func() {
-		a.workers.Go(func() { a.visit.run(ctx, start, a.news.hear) })
-	})
+	a := newApp(opts, nil)
+	windowErr := show(ctx, a, func() { a.startSession(ctx, start) })
 	cancel()
 	a.workers.Wait()
-	return cmp.Or(windowErr, a.visit.latest().err)
+	return cmp.Or(windowErr, a.live.latest().err)
 }
 
 // Replay opens a window on a recording, until the user closes it or the context
@@ -60,12 +57,8 @@ func Replay(ctx context.Context, path string, games []world.Game, opts Options) 
 	if err != nil {
 		return err
 	}
-	a := newApp(opts)
-	a.reel = r
-	windowErr := show(ctx, a, func() {
-		a.workers.Go(func() { r.Run(ctx) })
-		a.attach(ctx, replaySource{r})
-	})
+	a := newApp(opts, r)
+	windowErr := show(ctx, a, func() { a.startReplay(ctx) })
 	cancel()
 	a.workers.Wait()
 	return cmp.Or(windowErr, r.Close())

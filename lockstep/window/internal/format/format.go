@@ -1,4 +1,5 @@
-package window
+// Package format writes numbers and times as the window shows them.
+package format
 
 import (
 	"fmt"
@@ -8,9 +9,10 @@ import (
 	"unicode/utf8"
 )
 
-// clockTime writes simulated seconds as 1:02:03 or 2:03.4.
-func clockTime(seconds float64) string {
-	tenths := int64(seconds*10 + 1e-6)
+// GameTime writes simulated seconds as 1:02:03 or 2:03.4.
+func GameTime(seconds float64) string {
+	const roundingError = 1e-6
+	tenths := int64(seconds*10 + roundingError)
 	whole := tenths / 10
 	if whole >= 3600 {
 		return fmt.Sprintf("%d:%02d:%02d", whole/3600, whole/60%60, whole%60)
@@ -18,7 +20,8 @@ func clockTime(seconds float64) string {
 	return fmt.Sprintf("%d:%02d.%d", whole/60, whole%60, tenths%10)
 }
 
-func grouped(n int64) string {
+// Int writes 1,234,567.
+func Int(n int64) string {
 	digits := strconv.FormatInt(n, 10)
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
@@ -26,9 +29,19 @@ func grouped(n int64) string {
 	return digits
 }
 
-func speedText(speed float64) string { return fmt.Sprintf("%.3gx", speed) }
+// Count writes 1 tick or 2 ticks.
+func Count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Int(n) + " " + noun
+}
 
-func durationText(d time.Duration) string {
+// Speed writes 0.5x or 16x.
+func Speed(speed float64) string { return fmt.Sprintf("%.3gx", speed) }
+
+// Duration writes 250 µs, 2.5 ms or 25 ms.
+func Duration(d time.Duration) string {
 	switch {
 	case d < time.Millisecond:
 		return fmt.Sprintf("%d µs", d.Microseconds())
@@ -38,22 +51,16 @@ func durationText(d time.Duration) string {
 	return fmt.Sprintf("%d ms", d.Milliseconds())
 }
 
-func bytesText(n int64) string {
+// Bytes writes 250 kB or 2.5 MB.
+func Bytes(n int64) string {
 	if n < 1e6 {
 		return fmt.Sprintf("%d kB", n/1e3)
 	}
 	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
 }
 
-func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
-}
-
-// sentence starts an error's text with a capital.
-func sentence(text string) string {
+// Sentence starts a text with a capital.
+func Sentence(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	if size == 0 {
 		return ""

@@ -1,0 +1,40 @@
+package canvas
+
+import (
+	"image"
+	"math"
+)
+
+// Canvas lists figures and text. Set its Scale first, and call Reset at the start of each frame.
+type Canvas struct {
+	Ruler
+	List
+	// clip is in pixels, and scissor is the same box in whole numbers.
+	clip    Box
+	scissor image.Rectangle
+}
+
+// Reset empties the list, and clips to the window.
+func (c *Canvas) Reset(window Box) {
+	c.List = List{Vertices: c.Vertices[:0], Labels: c.Labels[:0], Batches: c.Batches[:0]}
+	c.ClipTo(window)
+}
+
+// ClipTo keeps what is drawn from now on within a box.
+func (c *Canvas) ClipTo(b Box) {
+	c.clip = c.Snap(b).times(c.Scale)
+	c.scissor = image.Rect(int(c.clip.X+0.5), int(c.clip.Y+0.5), int(c.clip.Right()+0.5), int(c.clip.Bottom()+0.5))
+}
+
+// Snap moves a box's edges onto pixels.
+func (c *Canvas) Snap(b Box) Box {
+	return Between(c.SnapPoint(b.TopLeft()), c.SnapPoint(b.BottomRight()))
+}
+
+// SnapPoint moves a point to the nearest corner of a pixel.
+func (c *Canvas) SnapPoint(p Point) Point {
+	return Pt(math.Round(p.X*c.Scale)/c.Scale, math.Round(p.Y*c.Scale)/c.Scale)
+}
+
+// Custom keeps a place in the order of drawing, at which [Renderer.Render] lets its caller paint the clipped area.
+func (c *Canvas) Custom() { c.extend(customBatch, c.scissor, 0) }

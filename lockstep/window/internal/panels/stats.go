@@ -1,0 +1,149 @@
+package panels
+
+import (
+	"fmt"
+	"image/color"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/window/internal/format"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
+)
+
+const (
+	sampleEvery = 250 * time.Millisecond
+	plotHeight  = 52
+)
+
+// stats shows the players, and plots the link and the systems' costs.
+type stats struct {
+	status  event.Status
+	hosting bool
+
+	nextSample time.Time
+	roundTrip  series // in nanoseconds
+	buffer     series // in ticks
+	// costs are in nanoseconds, by the system's name.
+	costs map[string]series
+}
+
+// plotStyle is how to plot one kind of figure.
+type plotStyle struct {
+	// minTop is the least that the plot reaches up to, so that small figures look small.
+	minTop float64
+	tone   color.NRGBA
+	text   func(float64) string
+}
+
+var (
+	durationPlot = plotStyle{
+		minTop: float64(time.Millisecond),
+		tone:   widgets.Accent,
+		text:   func(ns float64) string { return format.Duration(time.Duration(ns)) },
+	}
+	ticksPlot = plotStyle{
+		minTop: 4,
+		tone:   widgets.Good,
+		text:   func(ticks float64) string { return format.Count(int64(ticks), "tick") },
+	}
+)
+
+func (s *stats) observe(status event.Status, hosting bool, now time.Time) {
+	s.status = status
+	s.hosting = hosting
+	if !now.Before(s.nextSample) && status.Phase != event.Over {
+		s.nextSample = now.Add(sampleEvery)
+		s.sample()
+	}
+}
+
+func (s *stats) sample() {
+	roundTrip := s.status.RoundTrip
+	buffer := s.status.Buffered
+	if s.hosting { // a host has no link of its own, so it plots that of its worst peer
+		for _, peer := range s.status.Peers {
+			roundTrip = max(roundTrip, peer.RoundTrip)
+			buffer = max(buffer, peer.Behind)
+		}
+	}
+	s.roundTrip = s.roundTrip.with(float64(roundTrip))
+	s.buffer = s.buffer.with(float64(buffer))
+	if s.costs == nil {
+		s.costs = map[string]series{}
+	}
+	for _, cost := range s.status.Systems {
+		s.costs[cost.Name] = s.costs[cost.Name].with(float64(cost.Time))
+	}
+}
+
+func (s *stats) paint(rows *column) {
+	s.paintPeers(rows)
+	s.paintLink(rows)
+	s.paintCosts(rows)
+}
+
+func (s *stats) paintPeers(rows *column) {
+	ui := rows.ui
+	rows.heading("PLAYERS", "loss · behind · round trip")
+	for _, peer := range s.status.Peers {
+		row, visible := rows.next(tallRowHeight)
+		if !visible {
+			continue
+		}
+		ui.PeerDot(&row, peer)
+		link, tone := widgets.PeerLink(peer)
+		cellFromRight := func(width float64, text string) {
+			cell := row.CutRight(width)
+			ui.WriteRight(&cell, text, widgets.CodeText, tone)
+		}
+		cellFromRight(62, link)
+		cellFromRight(46, fmt.Sprint(peer.Behind))
+		cellFromRight(36, fmt.Sprintf("%.0f%%", 100*peer.Loss))
+		ui.Write(&row, widgets.PeerName(peer, s.status.Player), widgets.BodyText, widgets.Bright)
+	}
+}
+
+func (s *stats) paintLink(rows *column) {
+	roundTripName, bufferName := "Round trip", "Buffer"
+	if s.hosting {
+		roundTripName, bufferName = "Longest round trip", "Furthest behind"
+	}
+	rows.heading("NETWORK", fmt.Sprintf("last %.0f s", (maxSamples*sampleEvery).Seconds()))
+	paintPlot(rows, roundTripName, s.roundTrip, durationPlot)
+	paintPlot(rows, bufferName, s.buffer, ticksPlot)
+	rows.pair("Late ticks", format.Int(s.status.LateTicks))
+}
+
+func paintPlot(rows *column, name string, samples series, style plotStyle) {
+	rows.pair(name, style.text(samples.last()))
+	row, _ := rows.next(plotHeight)
+	top := max(samples.peak(), style.minTop)
+	rows.ui.Fill(row, 3, widgets.WellFill)
+	caption := row.CutTop(widgets.RowHeight).Inset(6, 0)
+	rows.ui.Write(&caption, "up to "+style.text(top), widgets.SmallText, widgets.Faint)
+	samples.plot(rows.ui, row, top, style.tone)
+	rows.skip(widgets.Gap)
+}
+
+// paintCosts plots every system on one scale, so that the slow ones stand out.
+func (s *stats) paintCosts(rows *column) {
+	var total time.Duration
+	top := 1.0
+	for _, cost := range s.status.Systems {
+		total += cost.Time
+		top = max(top, s.costs[cost.Name].peak())
+	}
+	ui := rows.ui
+	rows.heading("SYSTEMS", format.Duration(total)+" a tick")
+	for _, cost := range s.status.Systems {
+		row, visible := rows.next(tallRowHeight)
+		if !visible {
+			continue
+		}
+		value := row.CutRight(60)
+		ui.WriteRight(&value, format.Duration(cost.Time), widgets.CodeText, widgets.Bright)
+		s.costs[cost.Name].plot(ui, row.CutRight(maxSamples).Inset(0, 2), top, widgets.Warning)
+		row.CutRight(widgets.Gap)
+		ui.Write(&row, cost.Name, widgets.BodyText, widgets.Muted)
+	}
+}

@@ -1,0 +1,116 @@
+package widgets
+
+import (
+	"image/color"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/format"
+)
+
+const (
+	minCardWidth, maxCardWidth = 440, 720
+	cardTitleHeight            = 30
+	cardProgressHeight         = 44
+	// maxParagraphLines bounds each part of a card, whose text may come from anyone.
+	maxParagraphLines = 6
+)
+
+// Placement is where a card goes.
+type Placement uint8
+
+// The placements.
+const (
+	// OverGame is in the middle, and dims what is behind it.
+	OverGame Placement = iota
+	// Alone is in the middle of an empty window.
+	Alone
+	// InCorner is for news that does not stop the game.
+	InCorner
+)
+
+// Card is a message on a sheet.
+type Card struct {
+	Title, Body string
+	Tone        color.NRGBA
+	// Code holds lines to be read exactly, such as an invite or an error.
+	Code []string
+	Hint string
+	// Busy shows a spinner.
+	Busy bool
+	// Progress is shown if it has a total.
+	Progress  event.Loading
+	Placement Placement
+	// Close, if set, is what its close button does.
+	Close func()
+}
+
+// Card paints one within an area.
+func (ui *UI) Card(area canvas.Box, card *Card) {
+	width := min(card.width(ui.Ruler), area.W-2*Margin)
+	paragraphs := card.paragraphs(ui.Ruler, width-2*SheetPadding)
+	height := card.height(paragraphs)
+
+	b := area.Centred(width, height)
+	switch card.Placement {
+	case OverGame:
+		ui.Dim(area)
+	case InCorner:
+		b.X, b.Y = area.Right()-Margin-width, area.Bottom()-Margin-height
+	}
+	b.Y = max(b.Y, area.Y)
+	room := ui.Sheet(b)
+	card.paintTitle(ui, room.CutTop(cardTitleHeight))
+	for _, p := range paragraphs {
+		ui.Paragraph(&room, p)
+	}
+	if p := card.Progress; p.Total > 0 {
+		caption := room.CutBottom(RowHeight)
+		ui.ProgressBar(room.CutBottom(14).Inset(0, 3), float64(p.Bytes)/float64(p.Total), card.Tone)
+		ui.Write(&caption, format.Bytes(p.Bytes)+" of "+format.Bytes(p.Total), SmallText, Muted)
+	}
+}
+
+// width grows to keep an invite or an error on one line.
+func (card *Card) width(ruler canvas.Ruler) float64 {
+	width := float64(minCardWidth)
+	for _, line := range card.Code {
+		width = max(width, ruler.Measure(line, CodeText)+2*SheetPadding+2*Margin+1)
+	}
+	return min(width, maxCardWidth)
+}
+
+func (card *Card) height(paragraphs []Paragraph) float64 {
+	height := float64(2*SheetPadding + cardTitleHeight)
+	for _, p := range paragraphs {
+		height += p.Height()
+	}
+	if card.Progress.Total > 0 {
+		height += cardProgressHeight
+	}
+	return height
+}
+
+func (card *Card) paragraphs(ruler canvas.Ruler, width float64) []Paragraph {
+	linesEach := max(maxParagraphLines/max(len(card.Code), 1), 2)
+	return []Paragraph{
+		prose(ruler, card.Body, leadText, width, maxParagraphLines),
+		Code(ruler, card.Code, width, linesEach),
+		prose(ruler, card.Hint, SmallText, width, maxParagraphLines),
+	}
+}
+
+func (card *Card) paintTitle(ui *UI, row canvas.Box) {
+	mark := row.CutLeft(24).Centre()
+	if card.Busy {
+		ui.spinner(mark, card.Tone)
+	} else {
+		ui.Circle(mark, 12, canvas.Faded(card.Tone, 0.2))
+		ui.Circle(mark, 6, card.Tone)
+	}
+	if card.Close != nil {
+		ui.CloseButton(&row, card.Close)
+	}
+	row.CutLeft(Margin)
+	ui.Write(&row, card.Title, TitleText, Bright)
+}

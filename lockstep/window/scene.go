@@ -1,0 +1,51 @@
+package window
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replay"
+	"github.com/tickbase/tickbase/lockstep/internal/safetext"
+	"github.com/tickbase/tickbase/world"
+)
+
+// scene is what the window has to show now. The app writes it once a frame, and the parts only read it.
+type scene struct {
+	now time.Time
+	// live is empty in a replay, and replay is nil in a session.
+	live   sessionState
+	replay *replay.Replay
+
+	// These are empty until there is a world.
+	game   world.Game
+	status event.Status
+	frame  lockstep.Frame
+}
+
+func (s *scene) isReplay() bool { return s.replay != nil }
+
+// hasWorld is false while a session starts, and if it never does.
+func (s *scene) hasWorld() bool { return s.isReplay() || s.live.session != nil }
+
+// seated reports whether this window may send inputs.
+func (s *scene) seated() bool { return s.live.session != nil && !s.live.over && s.status.Player > 0 }
+
+// hasInvite reports whether this is a host that others can join.
+func (s *scene) hasInvite() bool { return s.live.invite != "" }
+
+func (s *scene) title() string {
+	switch {
+	case s.isReplay():
+		return safetext.Text(filepath.Base(s.replay.Path())) + " - Tickbase"
+	case !s.hasWorld():
+		return "Tickbase"
+	}
+	for _, peer := range s.status.Peers {
+		if peer.Player > 0 && peer.Player == s.status.Player {
+			return safetext.Text(s.game.Name+" - "+peer.Name) + " - Tickbase"
+		}
+	}
+	return safetext.Text(s.game.Name) + " - Tickbase"
+}

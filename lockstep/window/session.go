@@ -1,0 +1,57 @@
+package window
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/world"
+)
+
+// liveSession starts a window's session, waits for its end and closes it. Any goroutine may ask how far that has come.
+type liveSession struct {
+	state atomic.Pointer[sessionState]
+}
+
+type sessionState struct {
+	// session is nil until it has started.
+	session *lockstep.Session
+	invite  string
+	// over is set once it has ended or failed to start. If that was a failure, err says why.
+	over bool
+	err  error
+}
+
+func (l *liveSession) latest() sessionState {
+	if state := l.state.Load(); state != nil {
+		return *state
+	}
+	return sessionState{}
+}
+
+// run returns when the session or the context has ended.
+func (l *liveSession) run(ctx context.Context, start Start, onEvent func(event.Event)) {
+	session, err := start(ctx, onEvent)
+	if err != nil {
+		if ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
+			err = nil // the start was only cancelled
+		}
+		l.state.Store(&sessionState{over: true, err: err})
+		return
+	}
+	invite := session.Invite()
+	l.state.Store(&sessionState{session: session, invite: invite})
+	select {
+	case <-ctx.Done():
+	case <-session.Done():
+	}
+	err = session.Close()
+	l.state.Store(&sessionState{session: session, invite: invite, over: true, err: err})
+}
+
+// inputSender returns a function that sends an input, and tells the news if it cannot.
+func inputSender(session *lockstep.Session, n *news) func(world.Input) {
+	return func(in world.Input) { n.report(session.Send(in)) }
+}
