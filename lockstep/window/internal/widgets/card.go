@@ -48,7 +48,7 @@ type Card struct {
 // Card paints one within an area.
 func (ui *UI) Card(area canvas.Box, card *Card) {
 	width := min(card.width(ui.Ruler), area.W-2*Margin)
-	paragraphs := card.paragraphs(ui.Ruler, width-2*SheetPadding)
+	paragraphs := card.fittingParagraphs(ui.Ruler, width-2*SheetPadding, area.H)
 	height := card.height(paragraphs)
 
 	b := area.Centred(width, height)
@@ -91,12 +91,23 @@ func (card *Card) height(paragraphs []Paragraph) float64 {
 	return height
 }
 
-func (card *Card) paragraphs(ruler canvas.Ruler, width float64) []Paragraph {
-	linesEach := max(maxParagraphLines/max(len(card.Code), 1), 2)
+// fittingParagraphs gives each paragraph fewer lines, down to one, while the card would be taller than maxHeight.
+func (card *Card) fittingParagraphs(ruler canvas.Ruler, width, maxHeight float64) []Paragraph {
+	for maxLines := maxParagraphLines; ; maxLines-- {
+		paragraphs := card.paragraphs(ruler, width, maxLines)
+		if maxLines == 1 || card.height(paragraphs) <= maxHeight {
+			return paragraphs
+		}
+	}
+}
+
+func (card *Card) paragraphs(ruler canvas.Ruler, width float64, maxLines int) []Paragraph {
+	// The texts in Code share the lines, but get two each unless maxLines is 1.
+	linesEach := max(maxLines/max(len(card.Code), 1), min(maxLines, 2))
 	return []Paragraph{
-		prose(ruler, card.Body, leadText, width, maxParagraphLines),
+		prose(ruler, card.Body, leadText, width, maxLines),
 		Code(ruler, card.Code, width, linesEach),
-		prose(ruler, card.Hint, SmallText, width, maxParagraphLines),
+		prose(ruler, card.Hint, SmallText, width, maxLines),
 	}
 }
 
