@@ -142,8 +142,8 @@ func TestAWindowOfAnySizeGivesABoundedFrame(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Wait: 2})
 	r.clickAt(mouseRight, 300, 300)
 	r.tap(ebiten.KeyF2, ebiten.KeyF1)
-	for _, size := range []canvas.Point{canvas.Pt(1, 1), canvas.Pt(90, 4000), canvas.Pt(minWindowWidth, minWindowHeight), canvas.Pt(5000, 90)} {
-		r.window = canvas.Box{W: size.X, H: size.Y}
+	for _, size := range []canvas.Box{{W: 1, H: 1}, {W: 90, H: 4000}, {W: minWindowWidth, H: minWindowHeight}, {W: 5000, H: 90}} {
+		r.window = size
 		r.ui.Scale = 1.5
 		r.tap()
 		checkBounded(t, &r.ui.List)
