@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -148,4 +149,57 @@ func TestAWindowOfAnySizeGivesABoundedFrame(t *testing.T) {
 		r.tap()
 		checkBounded(t, &r.ui.List)
 	}
+}
+
+func TestThePointerReachesTheGame(t *testing.T) {
+	game := diaryGame
+	game.Pointer = true
+	game.Draw = append(slices.Clone(game.Draw), world.DrawSQL(`
+		SELECT 'text' AS shape, 0 AS x, 100 AS y, 20 AS h, printf('at %.0f %.0f', x, y) AS text FROM pointer`))
+	r := hostRig(t, game, lockstep.Options{})
+	r.in.pointer = canvas.Pt(400, 200+topBarHeight)
+	r.untilShown("at 400 200")
+}
+
+func TestAKickedPlayerSeesWhyAndKeepsTheInspectedRows(t *testing.T) {
+	host := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Paused: true}).scene.live.session
+	guest := sessionRig(t, func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
+		return lockstep.Join(ctx, diaryGame, host.Invite(), lockstep.Options{Name: "bob", OnEvent: onEvent})
+	})
+	guest.until("the first picture", func() bool { return len(guest.scene.frame.Shapes) > 0 })
+	guest.in.down = []ebiten.Key{ebiten.KeyControlLeft}
+	guest.clickAt(mouseLeft, 300, 300)
+	guest.untilShown("'ball'")
+	testkit.Must(t, host.Kick(t.Context(), "bob"))
+	guest.untilShown("kicked by the host", "'ball'")
+	testkit.Equal(t, "refused", errors.Is(guest.live.latest().err, lockstep.ErrRefused), true)
+}
+
+func TestADismissedCardReturnsWhenItsCauseDoes(t *testing.T) {
+	var shown cards
+	ui := &newRig(t, nil).ui
+	failed, area := &card{cause: tickFailed{"no luck"}}, canvas.Box{W: 800, H: 600}
+	shown.dismiss(failed)
+	shown.paint(ui, area, failed)
+	testkit.Equal(t, "shown while the cause lasts", shown.canDismiss(failed), false)
+	shown.paint(ui, area, nil)
+	testkit.Equal(t, "shown when it comes again", shown.canDismiss(failed), true)
+}
+
+func TestBothMouseButtonsThatAGameMayBindAreKnownHere(t *testing.T) {
+	for name, button := range map[string]ebiten.Key{"MouseLeft": mouseLeft, "MouseRight": mouseRight} {
+		testkit.Must(t, world.Game{Name: "g", Bindings: []world.Binding{{Key: name, Action: "a"}}}.Validate())
+		testkit.Equal(t, name, slices.Equal(keysNamed(name), []ebiten.Key{button}), true)
+	}
+}
+
+func TestAHeldStepKeyRepeatsUntilItIsLetGo(t *testing.T) {
+	var keys shortcuts
+	pressedAt := time.Unix(0, 0)
+	held := &input{down: []ebiten.Key{ebiten.KeyPeriod}}
+	testkit.Equal(t, "the press", keys.press(ebiten.KeyPeriod, &scene{now: pressedAt}), stepForward)
+	testkit.Equal(t, "just before it repeats", keys.repeat(held, pressedAt.Add(repeatAfter-1)), noCommand)
+	testkit.Equal(t, "the first repeat", keys.repeat(held, pressedAt.Add(repeatAfter)), stepForward)
+	testkit.Equal(t, "between two", keys.repeat(held, pressedAt.Add(repeatAfter+repeatEvery-1)), noCommand)
+	testkit.Equal(t, "once let go", keys.repeat(&input{}, pressedAt.Add(time.Hour)), noCommand)
 }

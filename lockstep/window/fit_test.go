@@ -56,7 +56,7 @@ func isLabelOf(text, button canvas.Box) bool {
 	return contains(button, text) && math.Abs(text.Centre().X-button.Centre().X) <= fitSlack
 }
 
-// checkPart paints one part alone, with no clip to hide what strays. All its texts and buttons
+// checkPart paints one part alone, with no clip but its own. All its texts and buttons
 // must lie within the region, or on their sheet if it has one, and apart from each other.
 func (r *rig) checkPart(part string, region canvas.Box, paint func(*widgets.UI, canvas.Box)) {
 	r.t.Helper()

@@ -69,9 +69,10 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 	return 0, next.err
 }
 
-// restAfter gives drawing at most half of the goroutine's time, and a fifth in fast-forward.
+// restAfter gives drawing at most half of the goroutine's time, and a fifth
+// in a live fast-forward, where a slow peer holds everyone back.
 func restAfter(took time.Duration, viewer Viewer) time.Duration {
-	if viewer.Speed > 1 && !viewer.Paused {
+	if viewer.Speed > 1 && !viewer.Paused && !viewer.Replaying {
 		return 4 * took
 	}
 	return took

@@ -102,15 +102,19 @@ func TestAGameIsDrawnOnlyWhenAskedAndChanged(t *testing.T) {
 	})
 }
 
-func TestASlowDrawingRestsAndLongerInFastForward(t *testing.T) {
+func TestASlowDrawingRestsAndLongerInALiveFastForward(t *testing.T) {
 	const took = 30 * time.Millisecond
 	draw := func(*world.View) ([]world.Shape, error) {
 		time.Sleep(took)
 		return nil, nil
 	}
-	for speed, want := range map[float64]time.Duration{1: took, 64: 4 * took} {
+	for viewer, want := range map[present.Viewer]time.Duration{
+		{Speed: 1}:                   took,
+		{Speed: 64}:                  4 * took,
+		{Speed: 64, Replaying: true}: took,
+	} {
 		withEasel(t, draw, func(e *easel) {
-			e.viewer.Speed = speed
+			e.viewer = viewer
 			e.show()
 			e.tick(1)
 			e.xs()
@@ -134,4 +138,17 @@ func TestAFailedDrawingReachesBothSides(t *testing.T) {
 		e.painter.Frame(&frame)
 		testkit.ErrorHas(e, frame.Err, "no ink")
 	})
+}
+
+func TestOnlyALiveDrawingSeesAlpha(t *testing.T) {
+	draw := func(v *world.View) ([]world.Shape, error) { return []world.Shape{{X: v.Alpha}}, nil }
+	for replaying, want := range map[bool]string{false: "[0.25]", true: "[0]"} {
+		withEasel(t, draw, func(e *easel) {
+			e.viewer.Replaying = replaying
+			e.tick(1)
+			time.Sleep(period / 4)
+			e.show()
+			testkit.Equal(e, "alpha", e.xs(), want)
+		})
+	}
 }

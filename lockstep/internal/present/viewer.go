@@ -10,7 +10,7 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// Viewer is what one peer brings to a look at the world. A replay has no player and no pointer.
+// Viewer is what one peer brings to a look at the world.
 type Viewer struct {
 	Paused bool
 	Speed  float64
@@ -19,6 +19,8 @@ type Viewer struct {
 	Player  int
 	Pending int
 	Pointer Point
+	// Replaying views have no Alpha, and no player or pointer.
+	Replaying bool
 }
 
 // Point is a place in the world.
@@ -27,7 +29,9 @@ type Point struct{ X, Y float64 }
 // View lets a function read the world, knowing what this peer knows.
 func (vr Viewer) View(ctx context.Context, w *world.World, now time.Time, read func(*world.View) error) error {
 	return w.View(ctx, func(v *world.View) error {
-		v.Alpha = vr.beat(w).alpha(now)
+		if !vr.Replaying {
+			v.Alpha = vr.beat(w).alpha(now)
+		}
 		v.Paused, v.Speed = vr.Paused, vr.Speed
 		v.Player, v.Pending = vr.Player, vr.Pending
 		v.PointerX, v.PointerY = vr.Pointer.X, vr.Pointer.Y

@@ -53,7 +53,8 @@ func Open(ctx context.Context, path string, games []world.Game) (*Replay, error)
 // Run plays until the context ends.
 func (r *Replay) Run(ctx context.Context) { r.playback.run(ctx) }
 
-// Close returns the first fault that playing met, such as a tick that did not reproduce. Run must have returned.
+// Close frees the world and the file, once Run has returned.
+// It returns the first fault that playing met, such as a tick that did not reproduce.
 func (r *Replay) Close() error {
 	r.playback.player.Close()
 	r.file.Close()

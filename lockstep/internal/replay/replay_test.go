@@ -8,12 +8,15 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -46,7 +49,11 @@ func recordGame(t *testing.T) string {
 
 // start plays a recording with the given game. Stop returns what Close does.
 func start(t *testing.T, game world.Game) (r *Replay, stop func() error) {
-	r, err := Open(t.Context(), recordGame(t), []world.Game{game})
+	return startFile(t, recordGame(t), game)
+}
+
+func startFile(t *testing.T, path string, game world.Game) (r *Replay, stop func() error) {
+	r, err := Open(t.Context(), path, []world.Game{game})
 	testkit.Must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
@@ -141,4 +148,49 @@ func TestAStepBackStartsFromABookmark(t *testing.T) {
 		}
 		testkit.Equal(t, fmt.Sprint("ticks run to reach ", c.target), ran.Load(), c.ticksRun)
 	}
+}
+
+func TestPlayingLeavesBookmarksSoThatAStepBackIsShort(t *testing.T) {
+	path := recordGame(t)
+	synctest.Test(t, func(t *testing.T) {
+		const tickCost = bookmarkEvery / 10
+		var ran atomic.Int64
+		r, _ := startFile(t, path, countingGame(func(*world.Ctx) error {
+			ran.Add(1)
+			time.Sleep(tickCost)
+			return nil
+		}))
+		r.PauseAt(205)
+		waitForPauseAt(t, r, 205)
+		ran.Store(0)
+		testkit.Must(t, r.Step(-1))
+		waitForPauseAt(t, r, 204)
+		testkit.Equal(t, "ticks run for a step back", ran.Load(), 4)
+	})
+}
+
+func TestAStepCrossesAGapEitherWay(t *testing.T) {
+	game := countingGame(doNothing)
+	w, err := world.New(t.Context(), game, world.Options{})
+	testkit.Must(t, err)
+	defer w.Close()
+	peer := replica.New(w)
+	peer.State.Clock.Speed = 1
+	path := filepath.Join(t.TempDir(), "gap.tick")
+	recorder, err := record.NewRecorder(path, func(err error) { t.Error(err) })
+	testkit.Must(t, err)
+	for range 3 { // ticks 0, 5 and 10 alone
+		recorder.Snapshot(peer.Checkpoint(), false)
+		for range 5 {
+			testkit.Must(t, peer.Apply(t.Context(), &proto.Tick{}, replica.Decide))
+		}
+	}
+	recorder.Close()
+
+	r, _ := startFile(t, path, game)
+	r.PauseAt(10)
+	testkit.Must(t, r.Step(-1))
+	waitForPauseAt(t, r, 5)
+	testkit.Must(t, r.Step(1))
+	waitForPauseAt(t, r, 10)
 }

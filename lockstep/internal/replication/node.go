@@ -50,6 +50,9 @@ func NewNode(cfg Config) *Node { return &Node{local: local{cfg: cfg}} }
 // replica that it had; those of its own commands that the new log lacks are logged first.
 // After an error nothing has changed.
 func (n *Node) Host(cfg HostConfig, r *replica.Replica, now time.Time) error {
+	if r == n.local.Replica {
+		return errors.New("a node hosts its own replica with TakeOver")
+	}
 	s, err := newSequencer(&n.local, cfg, r.World.Game(), now)
 	if err != nil {
 		return err
@@ -61,7 +64,8 @@ func (n *Node) Host(cfg HostConfig, r *replica.Replica, now time.Time) error {
 
 // TakeOver is [Node.Host] from where the node's own replica stands, also after it has lost its host.
 func (n *Node) TakeOver(cfg HostConfig, now time.Time) error {
-	if n.local.Replica == nil || !n.local.InStep() {
+	// The outbox is numbered for the latest epoch, so the log of an earlier one would settle the wrong commands.
+	if l := &n.local; l.Replica == nil || !l.InStep() || l.State.Epoch != l.epoch {
 		return errors.New("this peer has no verified world to host")
 	}
 	r, err := n.local.Checkpoint().Restore(context.Background(), n.local.cfg.Limits) // a client's limits are looser
@@ -76,7 +80,7 @@ func (n *Node) TakeOver(cfg HostConfig, now time.Time) error {
 }
 
 // Follow makes the node a client that wants a link. It gives up any role that it had, and keeps
-// its replica until the host sends another. A host of another epoch gets none of its earlier commands.
+// its replica until the host sends another. A host of another epoch gets none of this peer's earlier commands.
 func (n *Node) Follow(cfg ClientConfig, now time.Time) {
 	n.change(newFollower(&n.local, cfg, now), now)
 }

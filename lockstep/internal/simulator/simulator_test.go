@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/proto"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -124,9 +126,24 @@ func TestAClientWithoutAVerifiedWorldCannotTakeOverAndGoesOnFollowing(t *testing
 	client := s.launch(0)
 	testkit.ErrorHas(t, client.node.TakeOver(s.hostConfig, s.now), "no verified world")
 	s.runFor(time.Second)
+	testkit.ErrorHas(t, client.node.Host(s.hostConfig, client.node.Replica(), s.now), "TakeOver")
 	s.corrupt(client)
 	s.runFor(0)
 	testkit.ErrorHas(t, client.node.TakeOver(s.hostConfig, s.now), "no verified world")
 	s.demandAgreement(s.heal())
 	testkit.Equal(t, "clients at the end", s.tally.survivors, 1)
+}
+
+func TestAClientBetweenTwoEpochsCannotTakeOver(t *testing.T) {
+	s := newSimulation(t, 1, 60)
+	client := s.launch(0)
+	s.runFor(time.Second)
+	s.host.dead = true
+	client.handle(client.link.lose)
+	s.runFor(0)
+	again := &link{sim: s, weather: client.weather, owner: client, other: &link{owner: s.host}}
+	client.open(again)
+	client.node.Receive(again, &proto.Welcome{Epoch: s.hostConfig.Epoch + 1, Player: client.node.Player()}, true, s.now)
+	testkit.Equal(t, "phase", client.node.Status(s.now).Phase, event.Syncing)
+	testkit.ErrorHas(t, client.node.TakeOver(s.hostConfig, s.now), "no verified world")
 }

@@ -81,7 +81,7 @@ func (in *inspector) run(ctx context.Context, view View, errEnded error) {
 			took = time.Since(start)
 			return err
 		})
-		if !errors.Is(found.err, errEnded) || in.latest() == nil {
+		if !errors.Is(found.err, errEnded) || in.latest() == nil { // the last rows outlive the session
 			in.found.Store(found)
 		}
 		again = time.After(max(inspectEvery, restFactor*took))
