@@ -5,7 +5,7 @@ import (
 	"github.com/tickbase/tickbase/proto/internal/wire"
 )
 
-// Entry is one item of the log. Its index, a tick's number and a command's
+// Entry is one item of the log, as a pointer such as *Tick. Its index, a tick's number and a command's
 // sequence number are not stored: each is one more than the one before.
 type Entry interface {
 	code(*wire.Coder)
@@ -170,7 +170,7 @@ func readKind(c *wire.Coder, kinds []func() coded) coded {
 // AppendEntry encodes an entry.
 func AppendEntry(buffer []byte, e Entry) []byte { return appendKind(buffer, e.entryKind(), e) }
 
-// ReadEntry decodes the entry that data starts with.
+// ReadEntry decodes the entry that data starts with. For a recording, use package stored, which knows every format.
 func ReadEntry(data []byte) (e Entry, rest []byte, err error) {
 	c := wire.Reader(data)
 	e = readKind(c, entryKinds).(Entry)

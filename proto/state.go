@@ -187,7 +187,7 @@ func (s *State) Encode() []byte {
 	return c.Data()
 }
 
-// DecodeState reads what [State.Encode] wrote.
+// DecodeState reads what [State.Encode] wrote. For a recording, use package stored, which knows every format.
 func DecodeState(data []byte) (State, error) {
 	var s State
 	c := wire.Reader(data)
