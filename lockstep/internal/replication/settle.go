@@ -58,7 +58,7 @@ func (l *local) owns(w proto.Waiting) bool { return w.Player == l.player && w.Ru
 // settleBefore takes the commands that an entry is about to reject or, if they are controls, to carry out.
 func (l *local) settleBefore(entry proto.Entry) {
 	seat := l.ownSeat()
-	if seat == nil {
+	if seat == nil || len(l.outbox.pending) == 0 {
 		return
 	}
 	switch e := entry.(type) {
@@ -82,7 +82,7 @@ func (l *local) settleBefore(entry proto.Entry) {
 
 // settleTick follows a tick: every command that the log holds, and has not rejected, has now run.
 func (l *local) settleTick(now time.Time) {
-	if seat := l.ownSeat(); seat != nil {
+	if seat := l.ownSeat(); seat != nil && len(l.outbox.pending) > 0 {
 		l.announceApplied(now, l.outbox.take(1, seat.Mark))
 	}
 }

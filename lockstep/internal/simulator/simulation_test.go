@@ -75,7 +75,7 @@ func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
 		logs: map[uint64][][]byte{}, undone: map[string]bool{},
 	}
 	s.hostConfig = replication.HostConfig{
-		Open: true, MaxPlayers: 256, Speed: 1,
+		Open: true, MaxPlayers: proto.MaxPlayers, Speed: 1,
 		HistoryBytes: pick[int64](s, 16<<10, 64<<20),
 		Policy:       pick(s, replication.Anyone, replication.HostOnly, replication.Slowest),
 	}
