@@ -164,7 +164,7 @@ func (s *sequencer) resign(now time.Time) {
 
 func (s *sequencer) ending() bool { return !s.endingBy.IsZero() }
 
-// log appends an entry that cannot fail, as only a tick can.
+// log appends any entry but a tick. Only a tick may fail, so an error here is a bug, and ends the session.
 func (s *sequencer) log(entry proto.Entry, now time.Time) {
 	if err := s.tryLog(entry, now); err != nil {
 		s.done, s.err = true, fmt.Errorf("the host's own log is wrong: %w", err)
@@ -280,7 +280,7 @@ func (s *sequencer) heardGoodbye(p *peer, goodbye *proto.Goodbye, now time.Time)
 	s.drop(p, proto.Quit, reason, now)
 }
 
-// lost keeps a player its place for a while, since it may be back at once.
+// lost lets a player keep its place for a while, since it may be back at once.
 func (s *sequencer) lost(link Link, err error, now time.Time) {
 	p := s.byLink[link]
 	switch {
