@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/tickbase/tickbase/lockstep/internal/command"
+	"github.com/tickbase/tickbase/lockstep/server"
 	"github.com/tickbase/tickbase/lockstep/window"
 	"github.com/tickbase/tickbase/world"
 )
@@ -25,10 +26,10 @@ func (a App) Main() {
 }
 
 // Host is the host command.
-func (a App) Host() { command.Run(a.Games, command.Host()) }
+func (a App) Host() { server.App{Games: a.Games}.Host() }
 
 // Client is the client command.
 func (a App) Client() { command.Run(a.Games, clientCommand(a.Window)) }
 
 // Check is the check command.
-func (a App) Check() { command.Run(a.Games, command.Check()) }
+func (a App) Check() { server.App{Games: a.Games}.Check() }
