@@ -128,11 +128,3 @@ func (o Options) hostConfig(game world.Game, id transport.Identity) (replication
 // Invite is what others pass to [Join]; empty unless this peer hosts and listens.
 // Whoever has it can get in.
 func (s *Session) Invite() string { return s.invite }
-
-// Kick drops a player or spectator and keeps its key out. Only a host can.
-func (s *Session) Kick(ctx context.Context, name string) error {
-	if !s.hosting {
-		return replication.ErrNotHost
-	}
-	return s.call(ctx, func(now time.Time) error { return s.node.Kick(name, now) })
-}

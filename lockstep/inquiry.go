@@ -14,6 +14,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -26,7 +27,7 @@ type inquiry struct {
 
 func (q *inquiry) report(dump bool) event.Desync {
 	e := event.Desync{Tick: q.Tick, Name: q.Name, Note: q.Note, Difference: event.Difference{Tables: q.Tables, Diffs: []event.Diff{}}}
-	if len(q.Host.Snapshot) == 0 || len(q.Peer) == 0 {
+	if q.Host.Snapshot == nil || len(q.Peer) == 0 {
 		return e
 	}
 	found, err := q.compare()
@@ -44,10 +45,10 @@ func (q *inquiry) report(dump bool) event.Desync {
 
 func (q *inquiry) compare() (event.Difference, error) {
 	// Restoring a stranger's world would run the SQL of its schema, unless that is our own.
-	if q.PeerIsRemote && !world.SameSchema(q.Host.Snapshot, q.Peer) {
+	if q.PeerIsRemote && !world.SameSchema(q.Host.Snapshot.Bytes(), q.Peer) {
 		return event.Difference{}, errors.New("the peer's schema differs, so only that peer can compare the rows")
 	}
-	return diff.Snapshots(context.Background(), q.Host.Snapshot, q.Peer, q.limits)
+	return diff.Snapshots(context.Background(), q.Host.Snapshot.Bytes(), q.Peer, q.limits)
 }
 
 // dump falls back on the temporary folder, so that a folder which cannot be written loses no evidence.
@@ -56,7 +57,7 @@ func (q *inquiry) dump() (path string, err error) {
 	for _, dir := range []string{cmp.Or(q.dir, os.TempDir()), os.TempDir()} {
 		path, err = filepath.Abs(filepath.Join(dir, name))
 		if err == nil {
-			err = record.Save(path, q.Host, &record.Desync{Tick: q.Tick, Peer: q.Name, Note: q.Note, World: q.Peer})
+			err = record.Save(path, q.Host, &record.Desync{Tick: q.Tick, Peer: q.Name, Note: q.Note, World: snapshot.FromBytes(q.Peer)})
 		}
 		if err == nil {
 			return path, nil

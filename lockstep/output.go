@@ -45,31 +45,3 @@ func (s *Session) recordSnapshot() {
 		s.recorder.Snapshot(r.Checkpoint(), true)
 	}
 }
-
-// publish updates the status before it lets events out, so that nobody sees an event and then an older status.
-func (s *Session) publish(now time.Time) {
-	newsworthy := false
-	for _, q := range s.unpublished {
-		_, routine := q.event.(event.Applied)
-		newsworthy = newsworthy || !routine
-	}
-	s.mu.Lock()
-	if newsworthy || !now.Before(s.statusAt) {
-		s.status, s.statusAt = s.node.Status(now), now.Add(statusEvery)
-	} else {
-		s.node.Progress(&s.status)
-	}
-	first := s.game.Name == "" && s.node.Replica() != nil
-	if first {
-		s.game = s.node.Replica().World.Game()
-	}
-	s.mu.Unlock()
-	if first {
-		close(s.ready)
-	}
-	if len(s.unpublished) > 0 {
-		s.events.push(s.unpublished...)
-		clear(s.unpublished)
-		s.unpublished = s.unpublished[:0]
-	}
-}

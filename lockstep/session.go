@@ -3,7 +3,6 @@ package lockstep
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -65,15 +64,6 @@ func (s *Session) Game() world.Game {
 	return s.game
 }
 
-// Status returns at once, and is at least as new as the last event.
-func (s *Session) Status() event.Status {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	status := s.status
-	status.Peers, status.Systems = slices.Clone(status.Peers), slices.Clone(status.Systems)
-	return status
-}
-
 // Send gives an input to the next tick that the host runs, exactly once.
 // An [event.Applied] or an [event.Rejected] follows.
 func (s *Session) Send(in world.Input) error {
@@ -120,19 +110,6 @@ func (s *Session) submit(c proto.Command) error {
 // No tick runs meanwhile, so keep it short, and do not use the session within it.
 func (s *Session) View(ctx context.Context, read func(*world.View) error) error {
 	return s.call(ctx, func(now time.Time) error { return s.viewer().View(ctx, s.node.Replica().World, now, read) })
-}
-
-// Save writes the session as it is to a new file, for Options.Resume, and returns its tick.
-func (s *Session) Save(ctx context.Context, path string) (tick int64, err error) {
-	var saved replica.Checkpoint
-	err = s.call(ctx, func(time.Time) error {
-		saved = s.node.Replica().Checkpoint()
-		return nil
-	})
-	if err != nil {
-		return 0, err
-	}
-	return saved.State.Tick, record.Save(path, saved, nil)
 }
 
 // Corrupt changes this peer's world alone, to see a desync caught on the next tick.

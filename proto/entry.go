@@ -75,6 +75,8 @@ type Clock struct {
 	Until    int64
 	Stops    bool
 	PausedBy string
+	// Empty marks a pause that ends by itself, when a player comes.
+	Empty bool
 	// Awaited is the number of players without whom no tick runs.
 	Awaited int
 	// Failure is why the next tick cannot run.

@@ -18,6 +18,10 @@ var (
 	ErrNotAllowed = guard.ErrRefused
 	// ErrLimit is work that broke one of the [Limits].
 	ErrLimit = store.ErrLimit
+	// ErrRunaway is the kind of [ErrLimit] for steps, time and memory.
+	ErrRunaway = store.ErrRunaway
+	// ErrFull is the kind of [ErrLimit] for the size of the world.
+	ErrFull = store.ErrFull
 	// ErrDamaged is a snapshot that cannot be restored.
 	ErrDamaged = store.ErrDamaged
 )

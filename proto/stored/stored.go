@@ -13,7 +13,7 @@ import (
 
 // Version is the format that this release writes, and a recording's user_version.
 // A later release may raise it, which is no break of the API.
-const Version = 1
+const Version = 2
 
 // Format is the codec of one version.
 type Format struct {
@@ -24,6 +24,7 @@ type Format struct {
 
 var formats = map[int]Format{
 	1: {entry: entry1, state: state1, maxStateBytes: maxStateBytes1},
+	2: {entry: entry1, state: state1, maxStateBytes: maxStateBytes1},
 }
 
 // FormatOf returns the codec of a version, if this release has one.

@@ -93,6 +93,6 @@ func DiffDump(ctx context.Context, file *record.File, limits world.Limits) (Repo
 	defer host.Close()
 	r := Report{Tick: dump.Tick, Hash: event.Hash(host.Hash()), Cause: dump.Note, Sides: [2]string{"the host", dump.Peer}}
 	r.Message = fmt.Sprintf("%s went out of step on tick %d", dump.Peer, dump.Tick)
-	r.Difference, err = diff.Snapshots(ctx, host.Snapshot(), dump.World, limits)
+	r.Difference, err = diff.Snapshots(ctx, host.Snapshot(), dump.World.Bytes(), limits)
 	return r, err
 }

@@ -62,7 +62,7 @@ func differenceAtNextSnapshot(ctx context.Context, player *record.Player, limits
 			return 0, event.Difference{}
 		}
 	}
-	found, _ := diff.Snapshots(ctx, recorded, player.World.Snapshot(), limits)
+	found, _ := diff.Snapshots(ctx, recorded.Bytes(), player.World.Snapshot(), limits)
 	return tick, found
 }
 

@@ -4,18 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
-	"os/signal"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/command/console"
 	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
-	"github.com/tickbase/tickbase/lockstep/internal/transport"
 )
 
 // Peer runs one session, with its console and its bots.
@@ -35,58 +31,9 @@ type Peer struct {
 	background sync.WaitGroup
 }
 
-// HostingPeer prepares a peer that hosts.
-func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts lockstep.Options) (*Peer, error) {
-	if err := hosting.check(); err != nil {
-		return nil, err
-	}
-	opts.Games = in.games.all()
-	game, err := in.games.named(flags.Game)
-	if err != nil {
-		return nil, err
-	}
-	if flags.Game == "" && hosting.Resume == "" {
-		if len(opts.Games) == 0 {
-			return nil, errors.New("name a game with --game")
-		}
-		game = opts.Games[0]
-	}
-	hosting.apply(&opts, game)
-	p := in.newPeer(flags, opts)
-	p.bots = hosting.Bots
-	p.open = func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
-		return lockstep.Host(ctx, game, opts)
-	}
-	return p, nil
-}
-
-// JoiningPeer prepares a peer that joins. A bad invite fails here, before any window opens.
-func (in *Invocation) JoiningPeer(flags PeerFlags, invite string, opts lockstep.Options) (*Peer, error) {
-	if _, err := transport.ParseInvite(invite); err != nil {
-		return nil, err
-	}
-	opts.Games = in.games.all()
-	game, err := in.games.named(flags.Game)
-	if err != nil {
-		return nil, err
-	}
-	p := in.newPeer(flags, opts)
-	p.open = func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
-		return lockstep.Join(ctx, game, invite, opts)
-	}
-	return p, nil
-}
-
 func (in *Invocation) newPeer(flags PeerFlags, opts lockstep.Options) *Peer {
 	ctx, quit := UntilSignal()
 	return &Peer{Options: opts, Watch: flags.Watch, out: in.Out, debug: flags.Debug, ctx: ctx, quit: quit}
-}
-
-// UntilSignal ends on the first SIGINT or SIGTERM. A second one kills the process.
-func UntilSignal() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
 }
 
 // Context ends on a signal, or on the console's quit.
@@ -149,26 +96,6 @@ func (p *Peer) RunInTerminal() error {
 	case <-session.Done():
 	}
 	return session.Close()
-}
-
-// localInvite reaches this process's own host without leaving the machine.
-func localInvite(l event.Listening) string {
-	invite, _ := transport.ParseInvite(l.Invite)
-	if host, port, _ := net.SplitHostPort(l.Addr); net.ParseIP(host).IsUnspecified() {
-		invite.Addr = net.JoinHostPort("127.0.0.1", port)
-	}
-	return invite.String()
-}
-
-func (p *Peer) runBot(host *lockstep.Session, invite, name string) {
-	opts := lockstep.Options{Name: name, Bot: true, Limits: p.Options.Limits, DumpDir: p.Options.DumpDir}
-	bot, err := lockstep.Join(p.ctx, host.Game(), invite, opts)
-	if err == nil {
-		<-host.Done()
-		_ = bot.Close() // the host's own events say how the bot left
-	} else if p.ctx.Err() == nil {
-		p.out.Emit(event.Error{Message: fmt.Sprintf("%s could not join: %v", name, err)})
-	}
 }
 
 func (p *Peer) printStatuses(session *lockstep.Session) {

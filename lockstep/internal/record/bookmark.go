@@ -20,7 +20,7 @@ func (p *Player) Bookmark() Bookmark {
 }
 
 // Bytes is about the memory that the bookmark takes.
-func (m *Bookmark) Bytes() int { return len(m.checkpoint.Snapshot) }
+func (m *Bookmark) Bytes() int { return m.checkpoint.Snapshot.Size() }
 
 // Open returns a player at the bookmark.
 func (m *Bookmark) Open(ctx context.Context) (*Player, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -70,11 +71,11 @@ func (f *File) playFrom(ctx context.Context, game world.Game, segment int) (*Pla
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := f.snapshot(f.segments[segment])
+	stored, err := f.snapshot(f.segments[segment])
 	if err != nil {
 		return nil, err
 	}
-	r, err := replica.Checkpoint{Game: game, State: state, Snapshot: snapshot}.Restore(ctx, f.limits)
+	r, err := replica.Checkpoint{Game: game, State: state, Snapshot: stored}.Restore(ctx, f.limits)
 	if errors.Is(err, world.ErrDamaged) || errors.Is(err, replica.ErrOtherWorld) {
 		return nil, f.damaged(err)
 	} else if err != nil {
@@ -137,11 +138,11 @@ func (p *Player) skipGap(ctx context.Context) (bool, error) {
 }
 
 // NextSnapshot returns the first recorded snapshot that the player's own log leads to; nil if there is none.
-func (p *Player) NextSnapshot() (tick int64, snapshot []byte, err error) {
+func (p *Player) NextSnapshot() (tick int64, stored *snapshot.Snapshot, err error) {
 	later := p.file.segments[p.log.segment+1:]
 	if len(later) == 0 || !later[0].continues {
 		return 0, nil, nil
 	}
-	snapshot, err = p.file.snapshot(later[0])
-	return later[0].first, snapshot, err
+	stored, err = p.file.snapshot(later[0])
+	return later[0].first, stored, err
 }

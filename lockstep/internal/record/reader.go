@@ -12,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
@@ -187,9 +188,9 @@ func (f *File) state(s segment) (proto.State, error) {
 	return state, f.damaged(err)
 }
 
-func (f *File) snapshot(s segment) ([]byte, error) {
+func (f *File) snapshot(s segment) (*snapshot.Snapshot, error) {
 	data, err := f.blob("SELECT world FROM snapshot WHERE id = ?", f.limits.WorldBytes, s.id)
-	return data, f.damaged(err)
+	return snapshot.FromBytes(data), f.damaged(err)
 }
 
 // Desync returns the second world of a dump, or nil for any other recording.
@@ -200,7 +201,9 @@ func (f *File) Desync() (*Desync, error) {
 		return nil, nil
 	}
 	if err == nil {
-		d.World, err = f.blob("SELECT world FROM desync", f.limits.WorldBytes)
+		var data []byte
+		data, err = f.blob("SELECT world FROM desync", f.limits.WorldBytes)
+		d.World = snapshot.FromBytes(data)
 	}
 	return &d, f.damaged(err)
 }

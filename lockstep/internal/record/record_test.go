@@ -12,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -224,7 +225,7 @@ func TestARecordingThatGotNoSnapshotLeavesNoFile(t *testing.T) {
 func TestADumpKeepsBothWorldsAndOverwritesNothing(t *testing.T) {
 	s := recorded(t)
 	checkpoint := s.host.Checkpoint()
-	dump := record.Desync{Tick: 35, Peer: "ada", Note: "n", World: []byte("theirs")}
+	dump := record.Desync{Tick: 35, Peer: "ada", Note: "n", World: snapshot.FromBytes([]byte("theirs"))}
 	testkit.Equal(t, "an existing file is kept", errors.Is(record.Save(s.path, checkpoint, &dump), fs.ErrExist), true)
 	none, err := s.open().Desync()
 	testkit.Must(t, err)
@@ -235,7 +236,7 @@ func TestADumpKeepsBothWorldsAndOverwritesNothing(t *testing.T) {
 	file := s.open()
 	read, err := file.Desync()
 	testkit.Must(t, err)
-	testkit.Equal(t, "the peer's side", fmt.Sprint(*read), fmt.Sprint(dump))
+	testkit.Equal(t, "the peer's side", fmt.Sprintf("%d %s %s %s", read.Tick, read.Peer, read.Note, read.World.Bytes()), "35 ada n theirs")
 	player, err := file.Start(t.Context(), game)
 	testkit.Must(t, err)
 	defer player.Close()

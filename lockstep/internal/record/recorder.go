@@ -63,7 +63,7 @@ func (r *Recorder) Snapshot(c replica.Checkpoint, continues bool) {
 	if r.err == nil {
 		r.queue = append(r.queue, piece{snapshot: &c, continues: continues})
 		r.snapshotTick = c.State.Tick
-		r.account(len(c.Snapshot))
+		r.account(c.Snapshot.Size())
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
 )
@@ -19,7 +20,7 @@ import (
 type Desync struct {
 	Tick       int64
 	Peer, Note string
-	World      []byte
+	World      *snapshot.Snapshot
 }
 
 // writer writes one file.
@@ -79,7 +80,7 @@ func (w *writer) addSnapshot(tx *sql.Tx, c *replica.Checkpoint, continues bool) 
 			return err
 		}
 	}
-	state, snapshot := compress.Pack(stored.Latest().EncodeState(&c.State)), compress.Pack(c.Snapshot)
+	state, snapshot := compress.Pack(stored.Latest().EncodeState(&c.State)), compress.Pack(c.Snapshot.Bytes())
 	w.snapshotID++
 	w.packedBytes = len(snapshot)
 	_, err := tx.Exec("INSERT INTO snapshot VALUES (?, ?, ?, ?, ?)", w.snapshotID, c.State.Tick, continues, state, snapshot)
@@ -116,7 +117,7 @@ func Save(path string, c replica.Checkpoint, desync *Desync) error {
 	err = w.commit(func(tx *sql.Tx) error {
 		err := w.addSnapshot(tx, &c, false)
 		if err == nil && desync != nil {
-			_, err = tx.Exec("INSERT INTO desync VALUES (?, ?, ?, ?)", desync.Tick, desync.Peer, desync.Note, compress.Pack(desync.World))
+			_, err = tx.Exec("INSERT INTO desync VALUES (?, ?, ?, ?)", desync.Tick, desync.Peer, desync.Note, compress.Pack(desync.World.Bytes()))
 		}
 		return err
 	})

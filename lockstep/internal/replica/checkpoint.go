@@ -3,8 +3,8 @@ package replica
 import (
 	"context"
 	"errors"
-	"slices"
 
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -13,14 +13,14 @@ import (
 type Checkpoint struct {
 	Game     world.Game
 	State    proto.State
-	Snapshot []byte
+	Snapshot *snapshot.Snapshot
 }
 
 // Checkpoint copies the replica. State and world agree in it, even if the world was changed by hand.
 func (r *Replica) Checkpoint() Checkpoint {
 	state := CloneState(r.State)
 	state.Hash = r.World.Hash()
-	return Checkpoint{Game: r.World.Game(), State: state, Snapshot: r.World.Snapshot()}
+	return Checkpoint{Game: r.World.Game(), State: state, Snapshot: snapshot.Of(r.World)}
 }
 
 // ErrOtherWorld is a checkpoint whose snapshot does not have its state's tick and hash.
@@ -28,7 +28,7 @@ var ErrOtherWorld = errors.New("a snapshot does not have its recorded hash")
 
 // Restore returns a replica that shares nothing with the checkpoint. Close it when done.
 func (c Checkpoint) Restore(ctx context.Context, limits world.Limits) (*Replica, error) {
-	w, err := world.Restore(ctx, c.Game, c.Snapshot, world.Options{Limits: limits})
+	w, err := c.Snapshot.Restore(ctx, c.Game, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -37,16 +37,6 @@ func (c Checkpoint) Restore(ctx context.Context, limits world.Limits) (*Replica,
 		return nil, ErrOtherWorld
 	}
 	return &Replica{World: w, State: CloneState(c.State)}, nil
-}
-
-// CloneState copies a state, with the lists that [proto.State.Apply] changes in place.
-func CloneState(s proto.State) proto.State {
-	s.Waiting = slices.Clone(s.Waiting)
-	s.Seats = slices.Clone(s.Seats)
-	for i := range s.Seats {
-		s.Seats[i].Refusals = slices.Clone(s.Seats[i].Refusals)
-	}
-	return s
 }
 
 // Loose returns the limits for running what a host has already run. Only the

@@ -168,21 +168,3 @@ func (s *sequencer) place(newcomer *peer, now time.Time) *peer {
 	s.byLink[link] = p
 	return p
 }
-
-func (s *sequencer) hasRoomToLoad() bool {
-	loading := 0
-	for _, p := range s.peers {
-		if p.load.pending {
-			loading += p.load.bytes
-		}
-	}
-	return loading == 0 || loading+s.World.Size() <= maxLoadingBytes
-}
-
-func (s *sequencer) sendSnapshot(p *peer, now time.Time) {
-	checkpoint := s.Checkpoint()
-	p.link.Transfer(&proto.Transfer{Purpose: proto.Snapshot, State: checkpoint.State.Encode(), World: checkpoint.Snapshot})
-	p.load = load{pending: true, since: now, tick: s.State.Tick, bytes: len(checkpoint.Snapshot)}
-	p.cursor, p.progressAt = s.State.Index, now
-	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, s.State.Tick
-}

@@ -1,7 +1,6 @@
 package replication
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -135,48 +134,6 @@ func (f *follower) noticeGap() {
 	if f.syncState == inStep && f.inbox.first != f.State.Index {
 		f.syncState = needsSnapshot
 	}
-}
-
-func (f *follower) receiveTransfer(link Link, t *proto.Transfer, now time.Time) {
-	switch {
-	case link != f.link:
-	case f.linkState != welcomed:
-		f.early = t
-	case t.Purpose == proto.Evidence:
-		f.failOn(f.heardEvidence(t, now))
-	default:
-		f.failOn(f.heardSnapshot(t, now))
-	}
-}
-
-func (f *follower) heardSnapshot(t *proto.Transfer, now time.Time) error {
-	state, err := proto.DecodeState(t.State)
-	if err != nil {
-		return err
-	}
-	if state.Index < f.inbox.first || f.syncState == inStep && state.Index == f.State.Index {
-		f.reportAt = now // the log has already got this far, which the host should hear
-		return nil
-	}
-	return f.adopt(state, t.World, now)
-}
-
-// adopt goes on from a world that the host sent.
-func (f *follower) adopt(state proto.State, snapshot []byte, now time.Time) error {
-	checkpoint := replica.Checkpoint{Game: f.game, State: state, Snapshot: snapshot}
-	r, err := checkpoint.Restore(context.Background(), replica.Loose(f.cfg.Limits))
-	if errors.Is(err, replica.ErrOtherWorld) {
-		return fmt.Errorf("%w: it does not have the hash that the host gave", world.ErrDamaged)
-	} else if err != nil {
-		return err
-	}
-	f.switchTo(r, now)
-	f.inbox.skipTo(state.Index)
-	f.syncState = inStep
-	f.noticeGap()
-	f.playout.restart(r.World.Game().Hz, f.inbox.latestSpeed(state.Clock.Speed))
-	f.reportAt = now
-	return nil
 }
 
 func (f *follower) poll(now time.Time) time.Time {

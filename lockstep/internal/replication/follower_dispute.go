@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -47,7 +48,7 @@ func (f *follower) heardEvidence(t *proto.Transfer, now time.Time) error {
 		f.closeDispute() // a snapshot follows
 		return nil
 	}
-	d.Host.Snapshot = t.World
+	d.Host.Snapshot = snapshot.FromBytes(t.World)
 	if len(d.Peer) <= t.MaxAnswerBytes() {
 		testimony.World = xor(d.Peer, t.World)
 	}

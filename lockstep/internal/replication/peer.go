@@ -42,15 +42,6 @@ type peer struct {
 	desyncs []time.Time
 }
 
-// load is a snapshot on its way to a peer, or one that has arrived.
-type load struct {
-	pending bool
-	since   time.Time
-	took    time.Duration
-	tick    int64
-	bytes   int
-}
-
 func (s *sequencer) abandon(p *peer) {
 	s.unlink(p, nil)
 	s.halfOpen = slices.DeleteFunc(s.halfOpen, func(other *peer) bool { return other == p })

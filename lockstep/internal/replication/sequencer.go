@@ -42,7 +42,13 @@ type HostConfig struct {
 	Wait       int
 	MaxPlayers int
 	Paused     bool
-	Speed      float64
+	// PauseWhenEmpty stops the clock while no player is there.
+	PauseWhenEmpty bool
+	// KeepSeats gives the players of an earlier epoch time to return, before the game sees them leave.
+	KeepSeats bool
+	// Keyless means that the user has named no key, so the host's own player has a seat that needs none.
+	Keyless bool
+	Speed   float64
 	// LastTick, if not 0, ends the session.
 	LastTick int64
 	Policy   Policy

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -21,7 +22,7 @@ func (s *sequencer) heardDesync(p *peer, m *proto.Desync, now time.Time) error {
 	d := newDispute(p.name, m.Tick, m.Failed, now)
 	hash, _ := s.journal.hashAt(d.worldTick)
 	d.describeHost(s.Replica, hash)
-	d.Host.Snapshot = s.World.History().Snapshot(d.worldTick)
+	d.Host.Snapshot = snapshot.FromBytes(s.World.History().Snapshot(d.worldTick))
 	d.ownTables = s.World.History().TableHashes(d.worldTick)
 	d.compareTables(m.Tables)
 	p.dispute, p.progressAt = d, now
@@ -42,8 +43,11 @@ func (s *sequencer) sendEvidence(p *peer, now time.Time) {
 	}
 	differing := s.desyncsAt[d.Tick]
 	evidence := &proto.Transfer{
-		Purpose: proto.Evidence, Tick: d.worldTick, Tables: listTables(d.ownTables), World: d.Host.Snapshot,
+		Purpose: proto.Evidence, Tick: d.worldTick, Tables: listTables(d.ownTables),
 		HostSuspected: differing >= 2 && 2*differing > len(s.peers),
+	}
+	if d.Host.Snapshot != nil {
+		evidence.World = d.Host.Snapshot.Bytes()
 	}
 	d.evidenceSent = true
 	d.noteEvidence(evidence)
@@ -57,11 +61,11 @@ func (s *sequencer) sendEvidence(p *peer, now time.Time) {
 // receiveTransfer takes a testimony, the only world that a client sends.
 func (s *sequencer) receiveTransfer(link Link, t *proto.Transfer, now time.Time) {
 	p := s.byLink[link]
-	if p == nil || p.dispute == nil || t.Purpose != proto.Testimony || t.Tick != p.dispute.worldTick {
+	if p == nil || p.dispute == nil || p.dispute.Host.Snapshot == nil || t.Purpose != proto.Testimony || t.Tick != p.dispute.worldTick {
 		return
 	}
 	d := p.dispute
-	s.closeDispute(p, xor(t.World, d.Host.Snapshot), now)
+	s.closeDispute(p, xor(t.World, d.Host.Snapshot.Bytes()), now)
 	if d.last {
 		s.drop(p, proto.Desynced, desyncedTooOften, now)
 	} else if d.next != nil {

@@ -26,6 +26,14 @@ func (b Budget) brief(lastCost Budget) Budget {
 // ErrLimit is wrapped by every error about steps, time, memory or size.
 var ErrLimit = errors.New("limit exceeded")
 
+// Each broken limit is of one of these kinds. Both wrap ErrLimit, and have its text.
+var (
+	// ErrRunaway is work that took too many steps, too long or too much memory.
+	ErrRunaway = fmt.Errorf("%w", ErrLimit)
+	// ErrFull is a world that is, or would grow, too large.
+	ErrFull = fmt.Errorf("%w", ErrLimit)
+)
+
 // Bounded runs work within a budget.
 func (s *Store) Bounded(ctx context.Context, budget Budget, work func() error) error {
 	if err := ctx.Err(); err != nil {
@@ -44,7 +52,7 @@ func (s *Store) Bounded(ctx context.Context, budget Budget, work func() error) e
 // Stopped says why the bounded work must end, if it must.
 func (s *Store) Stopped() error {
 	if s.Conn.StepsLeft() < 0 {
-		return fmt.Errorf("%w: more than %d SQL steps; look for a loop without end or a join without a condition", ErrLimit, s.budget.Steps)
+		return fmt.Errorf("%w: more than %d SQL steps; look for a loop without end or a join without a condition", ErrRunaway, s.budget.Steps)
 	}
 	return s.watchdog.reason()
 }

@@ -202,13 +202,13 @@ func (s *Store) locate(st *Statement, err error) error {
 			err = reason
 		}
 	case sqlite.CodeFull:
-		err = fmt.Errorf("%w: the world would grow past %d bytes, or a table has run out of ids", ErrLimit, s.maxBytes)
+		err = fmt.Errorf("%w: the world would grow past %d bytes, or a table has run out of ids", ErrFull, s.maxBytes)
 	case sqlite.CodeTooManyRows:
-		err = fmt.Errorf("%w: a result of more than %d MiB; add a LIMIT", ErrLimit, MaxResultBytes>>20)
+		err = fmt.Errorf("%w: a result of more than %d MiB; add a LIMIT", ErrRunaway, MaxResultBytes>>20)
 	case sqlite.CodeLastRowID:
 		err = guard.Refuse("rowid 9223372036854775807", "SQLite would pick later rowids at random; use a smaller id")
 	case sqlite.CodeNoMemory:
-		err = fmt.Errorf("%w: out of memory", ErrLimit)
+		err = fmt.Errorf("%w: out of memory", ErrRunaway)
 	}
 	return &sqltext.LineError{Line: st.LineAt(failure.Offset), Err: err}
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 
 	"github.com/tickbase/tickbase/world/internal/sqlite"
-	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
 // A snapshot is a SQLite file followed by the seed.
@@ -42,7 +41,7 @@ func SplitSnapshot(snapshot []byte) (image []byte, seed uint64, err error) {
 // Restore opens a copy of an image, which may come from a stranger.
 func Restore(ctx context.Context, image []byte, maxBytes int64, budget Budget) (*Store, error) {
 	if int64(len(image)) > maxBytes {
-		return nil, fmt.Errorf("%w: a world of %d bytes, where %d are allowed", ErrLimit, len(image), maxBytes)
+		return nil, fmt.Errorf("%w: a world of %d bytes, where %d are allowed", ErrFull, len(image), maxBytes)
 	}
 	s, err := open(image, maxBytes, func(s *Store) error { return s.Bounded(ctx, budget, s.verify) })
 	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrLimit) {
@@ -68,36 +67,4 @@ func SameSchema(a, b []byte) bool {
 		s.Close()
 	}
 	return sums[0] == sums[1]
-}
-
-func (s *Store) verify() (err error) {
-	if err := s.loadSchema(); err != nil {
-		return err
-	}
-	if err := s.judgeTables(); err != nil {
-		return err
-	}
-	// A CHECK may call rand() and so fail now although it held then.
-	rows, err := s.Trusted("PRAGMA ignore_check_constraints = ON; PRAGMA integrity_check(1)")
-	if err != nil {
-		return err
-	}
-	if verdict := rows.Bytes(); verdict != "ok" {
-		return errors.New(verdict)
-	}
-	for _, st := range sqltext.Split(builtInSchema) {
-		code := sqltext.Code(st.Text)
-		if code[1].Is("table") && s.schema.byName[code[2].Text].sql != st.Text {
-			return fmt.Errorf("the built-in table %s is missing or changed", code[2].Text)
-		}
-	}
-	if _, err := s.Trusted("PRAGMA ignore_check_constraints = OFF"); err != nil {
-		return err
-	}
-	defer func() { // a forged schema can name a page that the integrity check never visited
-		if recover() != nil {
-			err = errors.New("a table's pages cannot be read")
-		}
-	}()
-	return s.Rehash()
 }

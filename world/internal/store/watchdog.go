@@ -74,9 +74,9 @@ func (w *watchdog) check() {
 	err := w.ctx.Err()
 	switch {
 	case time.Duration(w.beats)*beat >= w.maxTime:
-		err = fmt.Errorf("%w: still running after %v", ErrLimit, w.maxTime)
+		err = fmt.Errorf("%w: still running after %v", ErrRunaway, w.maxTime)
 	case sqlite.MemoryUsed()-w.baseMemory > w.maxGrowth:
-		err = fmt.Errorf("%w: more than %d MiB of working memory", ErrLimit, w.maxGrowth>>20)
+		err = fmt.Errorf("%w: more than %d MiB of working memory", ErrRunaway, w.maxGrowth>>20)
 	}
 	w.beats++
 	if err != nil {

@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tickbase/tickbase/lockstep/internal/command"
+	"github.com/tickbase/tickbase/lockstep/window"
+)
+
+func showRecording(in *command.Invocation, flags clientFlags, windowOptions window.Options) error {
+	if flags.Invite != "" || flags.Headless || flags.hasHostingFlags() {
+		return errors.New(`--replay opens a window and takes no invite or hosting flags; "check replay" needs no window`)
+	}
+	games, err := in.ReplayGames(flags.Game)
+	if err != nil {
+		return err
+	}
+	ctx, stop := command.UntilSignal()
+	defer stop()
+	err = window.Replay(ctx, flags.Replay, games, windowOptions)
+	if errors.Is(err, window.ErrNoDisplay) {
+		return fmt.Errorf(`%w; "check replay" and "check sql" need none`, err)
+	}
+	return err
+}

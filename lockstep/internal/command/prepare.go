@@ -1,0 +1,51 @@
+package command
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
+)
+
+// HostingPeer prepares a peer that hosts.
+func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts lockstep.Options) (*Peer, error) {
+	if err := hosting.check(); err != nil {
+		return nil, err
+	}
+	opts.Games = in.games.all()
+	game, err := in.games.named(flags.Game)
+	if err != nil {
+		return nil, err
+	}
+	if flags.Game == "" && hosting.Resume == "" {
+		if len(opts.Games) == 0 {
+			return nil, errors.New("name a game with --game")
+		}
+		game = opts.Games[0]
+	}
+	hosting.apply(&opts, game)
+	p := in.newPeer(flags, opts)
+	p.bots = hosting.Bots
+	p.open = func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
+		return lockstep.Host(ctx, game, opts)
+	}
+	return p, nil
+}
+
+// JoiningPeer prepares a peer that joins. A bad invite fails here, before any window opens.
+func (in *Invocation) JoiningPeer(flags PeerFlags, invite string, opts lockstep.Options) (*Peer, error) {
+	if _, err := transport.ParseInvite(invite); err != nil {
+		return nil, err
+	}
+	opts.Games = in.games.all()
+	game, err := in.games.named(flags.Game)
+	if err != nil {
+		return nil, err
+	}
+	p := in.newPeer(flags, opts)
+	p.open = func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
+		return lockstep.Join(ctx, game, invite, opts)
+	}
+	return p, nil
+}

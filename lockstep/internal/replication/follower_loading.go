@@ -1,0 +1,60 @@
+package replication
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// How a follower takes a world from its host.
+
+func (f *follower) receiveTransfer(link Link, t *proto.Transfer, now time.Time) {
+	switch {
+	case link != f.link:
+	case f.linkState != welcomed:
+		f.early = t
+	case t.Purpose == proto.Evidence:
+		f.failOn(f.heardEvidence(t, now))
+	default:
+		f.failOn(f.heardSnapshot(t, now))
+	}
+}
+
+func (f *follower) heardSnapshot(t *proto.Transfer, now time.Time) error {
+	state, err := proto.DecodeState(t.State)
+	if err != nil {
+		return err
+	}
+	if state.Index < f.inbox.first || f.syncState == inStep && state.Index == f.State.Index {
+		f.reportAt = now // the log has already got this far, which the host should hear
+		return nil
+	}
+	return f.adopt(state, t.World, now)
+}
+
+// adopt goes on from a world that the host sent.
+func (f *follower) adopt(state proto.State, image []byte, now time.Time) error {
+	if len(image) == 0 {
+		return world.ErrDamaged
+	}
+	checkpoint := replica.Checkpoint{Game: f.game, State: state, Snapshot: snapshot.FromBytes(image)}
+	r, err := checkpoint.Restore(context.Background(), replica.Loose(f.cfg.Limits))
+	if errors.Is(err, replica.ErrOtherWorld) {
+		return fmt.Errorf("%w: it does not have the hash that the host gave", world.ErrDamaged)
+	} else if err != nil {
+		return err
+	}
+	f.switchTo(r, now)
+	f.inbox.skipTo(state.Index)
+	f.syncState = inStep
+	f.noticeGap()
+	f.playout.restart(r.World.Game().Hz, f.inbox.latestSpeed(state.Clock.Speed))
+	f.reportAt = now
+	return nil
+}

@@ -1,0 +1,45 @@
+package lockstep
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+)
+
+// Status returns at once, and is at least as new as the last event.
+func (s *Session) Status() event.Status {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	status := s.status
+	status.Peers, status.Systems = slices.Clone(status.Peers), slices.Clone(status.Systems)
+	return status
+}
+
+// publish updates the status before it lets events out, so that nobody sees an event and then an older status.
+func (s *Session) publish(now time.Time) {
+	newsworthy := false
+	for _, q := range s.unpublished {
+		_, routine := q.event.(event.Applied)
+		newsworthy = newsworthy || !routine
+	}
+	s.mu.Lock()
+	if newsworthy || !now.Before(s.statusAt) {
+		s.status, s.statusAt = s.node.Status(now), now.Add(statusEvery)
+	} else {
+		s.node.Progress(&s.status)
+	}
+	first := s.game.Name == "" && s.node.Replica() != nil
+	if first {
+		s.game = s.node.Replica().World.Game()
+	}
+	s.mu.Unlock()
+	if first {
+		close(s.ready)
+	}
+	if len(s.unpublished) > 0 {
+		s.events.push(s.unpublished...)
+		clear(s.unpublished)
+		s.unpublished = s.unpublished[:0]
+	}
+}
