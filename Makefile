@@ -37,7 +37,7 @@ lint: compiler $(LINT) ## Check formatting, go vet and golangci-lint
 	$(LINT) run
 
 bench: compiler ## Measure speed against baselines, and the network targets in virtual time
-	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./lockstep/internal/simulator
+	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./lockstep/internal/triage ./lockstep/internal/simulator
 	$(GO) test -run '^$$' -bench '64x|Join|Million' ./lockstep
 	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./lockstep
 	$(GO) test -count 1 -v -run Target ./lockstep -full | grep -v '^=== '
@@ -45,7 +45,7 @@ bench: compiler ## Measure speed against baselines, and the network targets in v
 fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzMessage -fuzztime $(FUZZTIME) ./proto
 	$(GO) test -run '^$$' -fuzz FuzzLog -fuzztime $(FUZZTIME) ./proto
-	$(GO) test -run '^$$' -fuzz FuzzFormat1 -fuzztime $(FUZZTIME) ./proto/stored
+	$(GO) test -run '^$$' -fuzz FuzzFormats -fuzztime $(FUZZTIME) ./proto/stored
 	$(GO) test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./world/gamefile
 
 soak: compiler ## Run the network simulator on SEEDS seeds

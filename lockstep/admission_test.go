@@ -65,7 +65,7 @@ func TestEachRefusalHasItsOwnMessage(t *testing.T) {
 		must(r, err)
 
 		for want, change := range map[string]func(*proto.Hello){
-			"protocol version 1 and this client version 2": func(h *proto.Hello) { h.Version++ },
+			"protocol version 2 and this client version 3": func(h *proto.Hello) { h.Version++ },
 			"and this client 3.1.0":                        func(h *proto.Hello) { h.SQLite = "3.1.0" },
 		} {
 			c := r.dial()

@@ -101,22 +101,34 @@ func TestWhilePausedAClientCanStepSetSpeedSendAndResume(t *testing.T) {
 }
 
 func TestAPauseSurvivesJoinsAndLeavesAndSomeoneElseCanLiftIt(t *testing.T) {
-	for _, policy := range []lockstep.Control{lockstep.Anyone, lockstep.Slowest} {
-		t.Run(fmt.Sprint(policy), func(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{})
+		ada := r.join("ada", nearby)
+		must(r, ada.Pause())
+		paused := next[event.Paused](host)
+		bob := r.join("bob", nearby)
+		must(r, ada.Close())
+		testkit.Equal(r, "own join", next[event.Joined](bob), event.Joined{Tick: paused.Tick, Player: 2, Name: "bob"})
+		testkit.Equal(r, "left", next[event.Left](bob), event.Left{Tick: paused.Tick, Player: 1, Name: "ada", Reason: "quit"})
+		testkit.Equal(r, "speed", r.speedOver(time.Second), 0)
+		must(r, bob.Resume())
+		next[event.Resumed](host)
+		time.Sleep(time.Second)
+		testkit.Equal(r, "players", bob.ask("SELECT name, connected FROM player"), "ada 0] [bob 1")
+	})
+}
+
+func TestUnderSlowestAPauseEndsWhenAllWhoPausedHaveLeft(t *testing.T) {
+	for _, startsPaused := range []bool{false, true} {
+		t.Run(fmt.Sprint("starts paused: ", startsPaused), func(t *testing.T) {
 			play(t, func(r *rig) {
-				host := r.start(tally(), lockstep.Options{Control: policy})
-				ada := r.join("ada", nearby)
-				must(r, ada.Pause())
-				paused := next[event.Paused](host)
-				bob := r.join("bob", nearby)
-				must(r, ada.Close())
-				testkit.Equal(r, "own join", next[event.Joined](bob), event.Joined{Tick: paused.Tick, Player: 2, Name: "bob"})
-				testkit.Equal(r, "left", next[event.Left](bob), event.Left{Tick: paused.Tick, Player: 1, Name: "ada", Reason: "quit"})
-				testkit.Equal(r, "speed", r.speedOver(time.Second), 0)
-				must(r, bob.Resume())
-				next[event.Resumed](host)
+				r.start(tally(), lockstep.Options{Control: lockstep.Slowest, Paused: startsPaused})
+				ada, bob := r.join("ada", nearby), r.join("bob", nearby)
+				must(r, errors.Join(ada.Pause(), bob.Pause(), ada.Close()))
 				time.Sleep(time.Second)
-				testkit.Equal(r, "players", bob.ask("SELECT name, connected FROM player"), "ada 0] [bob 1")
+				testkit.Equal(r, "speed while bob wants a pause", r.speedOver(time.Second), 0)
+				must(r, bob.Close())
+				testkit.Equal(r, "runs", r.speedOver(time.Second) > 0.9, !startsPaused)
 			})
 		})
 	}

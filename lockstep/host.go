@@ -102,16 +102,18 @@ func firstReplica(ctx context.Context, game world.Game, opts Options) (*replica.
 
 func (o Options) hostConfig(game world.Game, id transport.Identity) (replication.HostConfig, error) {
 	cfg := replication.HostConfig{
-		Key:        id.Key(),
-		Secret:     id.Secret(),
-		Epoch:      randomID(),
-		Open:       o.Open,
-		MaxPlayers: min(cmp.Or(o.MaxPlayers, game.MaxPlayers, defaultMaxPlayers), proto.MaxPlayers),
-		Wait:       max(o.Wait, 0),
-		Paused:     o.Paused || o.Resume != "",
-		Speed:      cmp.Or(o.Speed, 1),
-		LastTick:   o.Ticks,
-		Policy:     replication.Policy(o.Control),
+		Key:            id.Key(),
+		Secret:         id.Secret(),
+		Epoch:          randomID(),
+		Open:           o.Open,
+		MaxPlayers:     min(cmp.Or(o.MaxPlayers, game.MaxPlayers, defaultMaxPlayers), proto.MaxPlayers),
+		Wait:           max(o.Wait, 0),
+		Paused:         o.Paused || o.Resume != "",
+		PauseWhenEmpty: o.PauseWhenEmpty,
+		Keyless:        o.KeyFile == "",
+		Speed:          cmp.Or(o.Speed, 1),
+		LastTick:       o.Ticks,
+		Policy:         replication.Policy(o.Control),
 	}
 	if o.Conn != nil {
 		cfg.HistoryBytes = cmp.Or(o.HistoryBytes, defaultHistoryBytes)

@@ -24,6 +24,11 @@ func Join(ctx context.Context, game world.Game, invite string, opts Options) (*S
 	if err != nil {
 		return nil, err
 	}
+	return s.enter(ctx, game, invite, id)
+}
+
+// enter joins, and waits for the world.
+func (s *Session) enter(ctx context.Context, game world.Game, invite string, id transport.Identity) (*Session, error) {
 	if err := s.join(ctx, game, invite, id); err != nil {
 		s.release()
 		return nil, err
@@ -92,4 +97,32 @@ func localAddrFor(host *net.UDPAddr) string {
 		return "127.0.0.1:0"
 	}
 	return "[::1]:0"
+}
+
+// JoinBot has one of a host's own bots join it over QUIC, as a session of its own. The bot of each number,
+// from 1, has one seat, also when the session is resumed, and needs no key for it. The host must listen.
+func (s *Session) JoinBot(ctx context.Context, number int, opts Options) (*Session, error) {
+	if s.invite == "" {
+		return nil, errors.New("only a host that listens can have bots")
+	}
+	opts.Bot = true
+	opts.Name = cmp.Or(opts.Name, fmt.Sprint("bot", number))
+	bot, id, err := newSession(opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.call(ctx, func(time.Time) error { return s.node.ExpectBot(number, id.Key()) }); err != nil {
+		bot.release()
+		return nil, err
+	}
+	return bot.enter(ctx, s.Game(), s.localInvite(), id)
+}
+
+// localInvite reaches this host without leaving the machine.
+func (s *Session) localInvite() string {
+	invite, _ := transport.ParseInvite(s.invite)
+	if host, port, _ := net.SplitHostPort(s.opts.Conn.LocalAddr().String()); net.ParseIP(host).IsUnspecified() {
+		invite.Addr = net.JoinHostPort("127.0.0.1", port)
+	}
+	return invite.String()
 }

@@ -114,7 +114,7 @@ func TestEveryoneAgreesOnTheTickAtWhichAKilledPlayerLeft(t *testing.T) {
 	})
 }
 
-func TestAHungSimulationIsShownAsSilentWithinASecond(t *testing.T) {
+func TestAHungSimulationIsShownWithinASecond(t *testing.T) {
 	play(t, func(r *rig) {
 		var hostHang, adaHang atomic.Int64
 		hanging := func(d *atomic.Int64) world.Game {
@@ -128,7 +128,13 @@ func TestAHungSimulationIsShownAsSilentWithinASecond(t *testing.T) {
 		atMost(r.T, "time to show a peer", host.until("silent", func(s event.Status) bool { return s.Peers[0].Silent }), time.Second)
 		host.until("heard", func(s event.Status) bool { return !s.Peers[0].Silent })
 		hostHang.Store(int64(15 * time.Second))
-		atMost(r.T, "time to show the host", ada.until("silent", func(s event.Status) bool { return s.HostSilent }), time.Second)
+		atMost(r.T, "time to show the host", ada.until("busy", func(s event.Status) bool { return s.HostBusy }), time.Second)
+		testkit.Equal(r, "the host's own status", host.Status().HostBusy, true)
+		ada.until("done", func(s event.Status) bool { return !s.HostBusy })
+		testkit.Equal(r, "reconnections", len(all[event.Reconnected](ada)), 0)
+		ada.link.Set(cut)
+		atMost(r.T, "time to show a lost host", ada.until("silent", func(s event.Status) bool { return s.HostSilent }), time.Second)
+		ada.link.Set(faraway)
 		ada.until("heard", func(s event.Status) bool { return !s.HostSilent })
 		r.agree(ada)
 		testkit.Equal(r, "leaves", len(all[event.Left](host)), 0)

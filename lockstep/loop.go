@@ -50,6 +50,9 @@ func newSession(opts Options) (*Session, transport.Identity, error) {
 }
 
 func (s *Session) run() {
+	if s.hosting {
+		s.workers.Go(s.keepLookout)
+	}
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for !s.node.Done() {
@@ -67,7 +70,7 @@ func (s *Session) run() {
 // poll does all that is due, and says when more will be.
 func (s *Session) poll(now time.Time) (wake time.Time) {
 	s.pointer.share(s.node, now)
-	wake = s.node.Poll(now)
+	wake = s.node.Poll(s.lookout.nextRound(), now)
 	ticked := s.collect(now)
 	if ticked && s.opts.Bot {
 		s.playBot(now)

@@ -104,6 +104,8 @@ type Options struct {
 	// MaxPlayers defaults to the game's, or else to 256.
 	MaxPlayers int
 	Paused     bool
+	// PauseWhenEmpty pauses while no player is there.
+	PauseWhenEmpty bool
 	// Speed defaults to 1.
 	Speed float64
 	// Ticks, if set, ends the session after that tick.
@@ -130,7 +132,7 @@ func (o Options) check() error {
 }
 
 func (o Options) nodeConfig() replication.Config {
-	return replication.Config{Name: o.Name, Spectate: o.Spectate, Run: randomID(), Limits: o.Limits, Checkpoints: o.Record != ""}
+	return replication.Config{Name: o.Name, Spectate: o.Spectate, Run: randomID(), Limits: o.Limits, Checkpoints: o.Record != "", Clock: time.Now}
 }
 
 // randomID is never 0, which stands for none.

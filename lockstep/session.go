@@ -45,6 +45,7 @@ type Session struct {
 	events         *dispatcher
 	painter        present.Painter
 	pointer        pointer
+	lookout        lookout
 
 	running     context.Context // ends when the loop does
 	stopRunning context.CancelFunc
@@ -70,7 +71,7 @@ func (s *Session) Send(in world.Input) error {
 	if err := replica.CheckInput(in); err != nil {
 		return err
 	}
-	if s.opts.Spectate {
+	if !s.seated() {
 		return errors.New("a peer without a seat cannot send inputs")
 	}
 	return s.submit(replica.Command(in))
@@ -96,7 +97,7 @@ func (s *Session) control(c proto.Command, invalid error) error {
 	if invalid != nil {
 		return invalid
 	}
-	if s.opts.Spectate && !s.hosting {
+	if !s.seated() && !s.hosting {
 		return errors.New("a spectator cannot set the clock")
 	}
 	return s.submit(c)
@@ -133,6 +134,7 @@ func (s *Session) Wait(ctx context.Context) error {
 // Close leaves the session or, on the host, ends it for everyone. It gives the
 // others a moment to hear of it, and then returns what [Session.Wait] does.
 func (s *Session) Close() error {
+	defer s.lookout.hurry()()
 	_ = s.post(context.Background(), s.node.Quit) // fails only if it has ended already
 	return s.Wait(context.Background())
 }

@@ -13,6 +13,9 @@ func (s *Session) Status() event.Status {
 	defer s.mu.Unlock()
 	status := s.status
 	status.Peers, status.Systems = slices.Clone(status.Peers), slices.Clone(status.Systems)
+	if s.lookout.busy.Load() {
+		status.HostBusy, status.ActualSpeed = true, 0
+	}
 	return status
 }
 
@@ -42,4 +45,11 @@ func (s *Session) publish(now time.Time) {
 		clear(s.unpublished)
 		s.unpublished = s.unpublished[:0]
 	}
+}
+
+// seated reports whether this peer plays. The host may have given a spectator a seat.
+func (s *Session) seated() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !s.opts.Spectate || s.status.Player != 0
 }

@@ -65,6 +65,29 @@ type Withdraw struct {
 	Reason string
 }
 
+// Postpone keeps a player's waiting inputs, from the place From on, out of the next tick. They wait for the one after.
+type Postpone struct {
+	Player int
+	From   int
+}
+
+// Ban keeps a key out of the session or, if Lifted, lets it in again.
+type Ban struct {
+	Key Key
+	// Name is what the peer was called.
+	Name   string
+	Lifted bool
+}
+
+// Move gives a connected peer the seat of a player who has left. Its sequence numbers go on.
+type Move struct {
+	// From is the seat that the key had, which then belongs to nobody; 0 if it had none.
+	From, To int
+	Name     string
+	Key      Key
+	Run      uint64
+}
+
 // End is the last entry of a session that was ended on purpose.
 type End struct{}
 
@@ -86,7 +109,7 @@ type Clock struct {
 func (k *Clock) code(c *wire.Coder) {
 	c.Float(&k.Speed, false)
 	c.Require(clock.CheckSpeed(k.Speed) == nil, "the speed is out of range")
-	c.Flags(&k.Stops)
+	c.Flags(&k.Stops, &k.Empty)
 	wire.Number(c, &k.Until, maxCount)
 	wire.Bytes(c, &k.PausedBy, MaxNameBytes)
 	wire.Number(c, &k.Awaited, MaxPeers)
@@ -132,6 +155,25 @@ func (e *Withdraw) code(c *wire.Coder) {
 	wire.Bytes(c, &e.Reason, MaxTextBytes)
 }
 
+func (e *Postpone) code(c *wire.Coder) {
+	wire.Number(c, &e.Player, MaxSeats)
+	wire.Number(c, &e.From, MaxWaiting)
+}
+
+func (e *Ban) code(c *wire.Coder) {
+	c.Fixed(e.Key[:])
+	wire.Bytes(c, &e.Name, MaxNameBytes)
+	c.Flags(&e.Lifted)
+}
+
+func (e *Move) code(c *wire.Coder) {
+	wire.Number(c, &e.From, MaxSeats)
+	wire.Number(c, &e.To, MaxSeats)
+	wire.Bytes(c, &e.Name, MaxNameBytes)
+	c.Fixed(e.Key[:])
+	c.Word(&e.Run)
+}
+
 func (*Tick) entryKind() uint8     { return 0 }
 func (*Act) entryKind() uint8      { return 1 }
 func (*Join) entryKind() uint8     { return 2 }
@@ -140,6 +182,9 @@ func (*SetClock) entryKind() uint8 { return 4 }
 func (*Refuse) entryKind() uint8   { return 5 }
 func (*Withdraw) entryKind() uint8 { return 6 }
 func (*End) entryKind() uint8      { return 7 }
+func (*Postpone) entryKind() uint8 { return 8 }
+func (*Ban) entryKind() uint8      { return 9 }
+func (*Move) entryKind() uint8     { return 10 }
 
 // empty makes a value for the decoder to fill.
 func empty[T any, P interface {
@@ -153,6 +198,7 @@ type coded interface{ code(*wire.Coder) }
 
 var entryKinds = []func() coded{
 	empty[Tick], empty[Act], empty[Join], empty[Leave], empty[SetClock], empty[Refuse], empty[Withdraw], empty[End],
+	empty[Postpone], empty[Ban], empty[Move],
 }
 
 func appendKind(buffer []byte, kind uint8, value coded) []byte {

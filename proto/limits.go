@@ -8,7 +8,7 @@ import (
 
 // Version is the version of the messages. Peers of different versions refuse each other.
 // A later release may raise it, which is no break of the API.
-const Version = 1
+const Version = 2
 
 // The limits of what can be encoded. A later release may raise any of them, which is no break of the API.
 const (
@@ -17,10 +17,12 @@ const (
 	MaxDataBytes   = 64 << 10
 	MaxTextBytes   = 2048
 	// MaxSeats bounds the players that a session has ever had, and MaxPeers those connected at once.
-	MaxSeats = 16384
+	MaxSeats = 1 << 20
 	MaxPeers = 1024
 	// MaxPlayers bounds the peers that have a seat. The rest of MaxPeers is for spectators.
 	MaxPlayers = 768
+	// MaxBans bounds the keys that are kept out at once.
+	MaxBans = 1 << 16
 	// MaxWaiting bounds the inputs of one tick.
 	MaxWaiting = 1 << 18
 	// MaxCommands bounds the commands of one message.
@@ -33,7 +35,7 @@ const (
 	// MaxDatagramBytes fits in QUIC's smallest packet.
 	MaxDatagramBytes = 1100
 	// MaxStateBytes bounds an encoded [State].
-	MaxStateBytes = 96 << 20
+	MaxStateBytes = 512 << 20
 
 	maxTables   = 4096
 	maxRefusals = 32

@@ -67,6 +67,10 @@ const (
 	TooSlow
 	Desynced
 	Over
+	// Unwelcome is a player whose join fails in the game.
+	Unwelcome
+	// RanAway is a player whose inputs broke a limit too often.
+	RanAway
 )
 
 // Goodbye is either side's last message. Its encoding is the same in every version.
@@ -108,6 +112,8 @@ type Pulse struct {
 	Mark        int64
 	ActualSpeed float64
 	LimitedBy   string
+	// Busy means that the host is in the middle of long work. Such a pulse tells nothing else.
+	Busy bool
 }
 
 // Roster lists the peers.
@@ -202,6 +208,7 @@ func (m *Pulse) code(c *wire.Coder) {
 	wire.Number(c, &m.Mark, maxCount)
 	c.Float(&m.ActualSpeed, true)
 	wire.Bytes(c, &m.LimitedBy, MaxNameBytes)
+	c.Flags(&m.Busy)
 }
 
 func (m *Roster) code(c *wire.Coder) {
@@ -247,7 +254,15 @@ var messageKinds = []func() coded{
 }
 
 // Encode returns a message's bytes. On a stream, their number goes first, as a varint.
+// For a message that [Marshal] refuses, it returns bytes that [Decode] refuses too.
 func Encode(m Message) []byte { return appendKind(nil, m.messageKind(), m) }
+
+// Marshal is [Encode], with an error for a list that is longer than its limit.
+func Marshal(m Message) ([]byte, error) {
+	c := wire.Writer([]byte{m.messageKind()})
+	m.code(c)
+	return c.Data(), c.Err()
+}
 
 // Decode reads one whole message, which may point into data.
 func Decode(data []byte) (Message, error) {

@@ -26,6 +26,9 @@ var (
 		&proto.Withdraw{Places: []int{1}, Reason: "bad"},
 		&proto.Leave{Player: 1, Kicked: true, Reason: "bye"},
 		&proto.Tick{Hash: math.MaxUint64},
+		&proto.Move{From: 0, To: 1, Name: "bob", Key: proto.Key{2}, Run: 8},
+		&proto.Postpone{Player: 1},
+		&proto.Ban{Key: proto.Key{1}, Name: "ada"},
 		&proto.End{},
 	}
 	messages = []proto.Message{
@@ -40,7 +43,7 @@ var (
 			{Input: input}, {Control: proto.Step, Ticks: 3}, {Control: proto.Speed, Speed: 64}, {Control: proto.Pause},
 		}},
 		&proto.Report{Received: 1, Applied: 2, Tick: 3, Hash: 4, TickCost: 5, Loaded: 6, InStep: true},
-		&proto.Pulse{Tick: 1, Mark: 2, ActualSpeed: 0.5, LimitedBy: "x"},
+		&proto.Pulse{Tick: 1, Mark: 2, ActualSpeed: 0.5, LimitedBy: "x", Busy: true},
 		&proto.Roster{Peers: []proto.Peer{{Name: "n", Player: 1, RoundTrip: 2, Loss: 0.25, Verified: 3, Behind: 4, Loading: true}}},
 		&proto.Desync{Tick: 1, Failed: true, Tables: tables},
 	}
@@ -106,6 +109,29 @@ func TestStateFollowsTheLog(t *testing.T) {
 	same(t, s, decoded, nil)
 	testkit.Must(t, s.Apply(&proto.Join{Player: 1, Run: 8}))
 	testkit.Equal(t, "mark of a new run", s.Seat(1).Mark, 0)
+}
+
+func TestPostponedInputsWaitForOneMoreTick(t *testing.T) {
+	var s proto.State
+	log := []proto.Entry{&proto.Join{Player: 1}, &proto.Join{Player: 2}, &proto.Act{Player: 1}, &proto.Act{Player: 2}, &proto.Act{Player: 1}}
+	for _, e := range append(log, &proto.Postpone{Player: 1, From: 2}, &proto.Tick{}) {
+		testkit.Must(t, s.Apply(e))
+	}
+	same(t, s.Waiting, []proto.Waiting{{Player: 1, Sequence: 1}, {Player: 1, Sequence: 2}}, nil)
+	testkit.ErrorHas(t, s.Apply(&proto.Postpone{Player: 2}), "does not fit")
+	testkit.Must(t, s.Apply(&proto.Tick{}))
+	testkit.Equal(t, "waiting", len(s.Waiting), 0)
+}
+
+func TestAListLongerThanItsLimitIsAnError(t *testing.T) {
+	commands := &proto.Commands{List: make([]proto.Command, proto.MaxCommands+1)}
+	_, err := proto.Marshal(commands)
+	testkit.ErrorHas(t, err, "a list of 4097 items, where 4096 are allowed")
+	_, err = proto.Decode(proto.Encode(commands))
+	testkit.ErrorHas(t, err, "over its limit")
+	// An entry has no end of its own, so its extra items would have been read as the rest of the log.
+	_, _, err = proto.ReadEntry(proto.AppendEntry(nil, &proto.Withdraw{Places: make([]int, proto.MaxWaiting+1)}))
+	testkit.ErrorHas(t, err, "over its limit")
 }
 
 func FuzzMessage(f *testing.F) {

@@ -20,6 +20,8 @@ type State struct {
 	Seats []Seat
 	// Waiting are the inputs of the next tick, in order.
 	Waiting []Waiting
+	// Bans are those in force.
+	Bans []Ban
 }
 
 // Seat is one player's place.
@@ -45,6 +47,8 @@ type Waiting struct {
 	Run      uint64
 	Sequence int64
 	Input    Input
+	// Postponed means that the next tick runs without it.
+	Postponed bool
 }
 
 // Paused reports whether the last tick to run has run.
@@ -71,8 +75,11 @@ func (s *State) Apply(entry Entry) error {
 func (s *State) change(entry Entry) bool {
 	switch e := entry.(type) {
 	case *Tick:
-		clear(s.Waiting)
-		s.Tick, s.Hash, s.Waiting = s.Tick+1, e.Hash, s.Waiting[:0]
+		s.Tick, s.Hash = s.Tick+1, e.Hash
+		s.Waiting = slices.DeleteFunc(s.Waiting, func(w Waiting) bool { return !w.Postponed })
+		for place := range s.Waiting {
+			s.Waiting[place].Postponed = false
+		}
 	case *Act:
 		seat := s.Seat(e.Player)
 		if seat == nil || len(s.Waiting) >= MaxWaiting {
@@ -103,12 +110,18 @@ func (s *State) change(entry Entry) bool {
 		seat.Mark += e.Count
 	case *Withdraw:
 		return s.withdraw(e.Places)
+	case *Postpone:
+		return s.postpone(e)
+	case *Ban:
+		return s.ban(e)
+	case *Move:
+		return s.move(e)
 	}
 	return true
 }
 
 func (s *State) join(e *Join) bool {
-	if e.Player < 1 || e.Player > len(s.Seats)+1 || len(s.Waiting) >= MaxWaiting {
+	if e.Player < 1 || e.Player > min(len(s.Seats)+1, MaxSeats) || len(s.Waiting) >= MaxWaiting {
 		return false
 	}
 	if e.Player > len(s.Seats) {
@@ -120,6 +133,54 @@ func (s *State) join(e *Join) bool {
 	}
 	seat.Name, seat.Key, seat.Connected = e.Name, e.Key, true
 	s.Waiting = append(s.Waiting, Waiting{Player: e.Player, Input: Input{Kind: InputJoin, Data: e.Name}})
+	return true
+}
+
+func (s *State) move(e *Move) bool {
+	from, to := s.Seat(e.From), s.Seat(e.To)
+	if to == nil || to.Connected || from == to || from == nil && e.From != 0 || len(s.Waiting)+2 > MaxWaiting {
+		return false
+	}
+	*to = Seat{Name: e.Name, Key: e.Key, Run: e.Run, Connected: true}
+	if from != nil {
+		if from.Run == e.Run {
+			to.Mark, to.Refusals = from.Mark, from.Refusals
+		}
+		if from.Connected {
+			s.Waiting = append(s.Waiting, Waiting{Player: e.From, Input: Input{Kind: InputLeave}})
+		}
+		*from = Seat{Name: from.Name}
+	}
+	s.Waiting = append(s.Waiting, Waiting{Player: e.To, Input: Input{Kind: InputJoin, Data: e.Name}})
+	return true
+}
+
+func (s *State) ban(e *Ban) bool {
+	s.Bans = slices.DeleteFunc(s.Bans, func(other Ban) bool { return other.Key == e.Key })
+	if !e.Lifted {
+		if len(s.Bans) >= MaxBans {
+			return false
+		}
+		s.Bans = append(s.Bans, *e)
+		return true
+	}
+	for i := range s.Seats {
+		if s.Seats[i].Key == e.Key {
+			s.Seats[i].Kicked = false
+		}
+	}
+	return true
+}
+
+func (s *State) postpone(e *Postpone) bool {
+	if e.From < 0 || e.From >= len(s.Waiting) || s.Waiting[e.From].Player != e.Player {
+		return false
+	}
+	for place := e.From; place < len(s.Waiting); place++ {
+		if s.Waiting[place].Player == e.Player {
+			s.Waiting[place].Postponed = true
+		}
+	}
 	return true
 }
 
@@ -166,6 +227,13 @@ func (s *State) code(c *wire.Coder) {
 		wire.Number(c, &w.Sequence, maxCount)
 		w.Input.code(c, InputLeave)
 	})
+	if c.Reading() && len(c.Data()) == 0 {
+		return // format 1 ends here, and released tools read it with DecodeState
+	}
+	for place := range s.Waiting {
+		c.Flags(&s.Waiting[place].Postponed)
+	}
+	wire.List(c, &s.Bans, MaxBans, (*Ban).code)
 }
 
 func (s *Seat) code(c *wire.Coder) {

@@ -192,7 +192,7 @@ func TestDerivedDataFollowsItsTables(t *testing.T) {
 		}))
 	steps(t, w, 2)
 	must(t, w.Step(background, world.Input{Action: "build", X: 5}))
-	must(t, w.Try(background, world.Input{Action: "build", X: 7}))
+	mustRun(t, w.Try(background, 1, world.Input{Action: "build", X: 7}))
 	steps(t, w, 2)
 	expect(t, w, "SELECT v FROM seen", "0 0 5 5 5")
 	testkit.Equal(t, "builds", builds, 4)

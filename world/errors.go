@@ -36,7 +36,14 @@ type Error struct {
 	// Tick is the tick that failed; 0 if none did.
 	Tick int64
 	Err  error
+
+	// input is 1 more than the place of the input at fault; 0 if none is known to be.
+	input int
 }
+
+// Input is the place, among the tick's inputs, of the one whose own work failed: its [On] system, or a
+// trigger that it fired. A limit counts only if that input broke it alone. No input is known for any other failure.
+func (e *Error) Input() (place int, known bool) { return e.input - 1, e.input > 0 }
 
 func (e *Error) Error() string {
 	var parts []string

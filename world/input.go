@@ -111,35 +111,42 @@ var inputSQL = [...]string{
 	Leave:   letGoOfAll + "DELETE FROM pointer WHERE player_id = :player; UPDATE player SET connected = 0 WHERE id = :player",
 }
 
-// applyInputs fills the built-in tables. It returns the releases of actions that
-// were pressed in this same tick, which stay held until its systems have run.
-func (w *World) applyInputs(inputs []Input) (late []Input, err error) {
+// applyInputs fills the built-in tables. It returns the places of the releases of actions
+// that were pressed in this same tick, which stay held until its systems have run.
+func (w *World) applyInputs(run *tickRun) (late []int, err error) {
+	if len(run.inputs) == 0 {
+		return nil, nil
+	}
+	w.enterSystem(inputName, run.tick, 1, nil)
 	type hold struct {
 		player int
 		action string
 	}
 	down := map[hold]bool{} // for each action pressed in this tick: is it still down?
-	for _, in := range inputs {
+	for place, in := range run.inputs {
 		key := hold{player: in.Player, action: in.Action}
-		_, pressed := down[key]
-		switch {
-		case in.Kind == Press:
-			down[key] = true
-		case in.Kind == Release && pressed:
+		if _, pressed := down[key]; in.Kind == Release && pressed {
 			down[key] = false
 			continue
 		}
-		if err := w.applyInput(in); err != nil {
+		if err := w.applyInputAt(run, place); err != nil {
 			return nil, err
 		}
+		if in.Kind == Press && !run.without(place) {
+			down[key] = true
+		}
 	}
-	for _, in := range inputs {
+	for place, in := range run.inputs {
 		stillDown, pressed := down[hold{player: in.Player, action: in.Action}]
 		if in.Kind == Release && pressed && !stillDown {
-			late = append(late, in)
+			late = append(late, place)
 		}
 	}
 	return late, nil
+}
+
+func (w *World) applyInputAt(run *tickRun, place int) error {
+	return w.forInput(run, place, nil, func() error { return w.applyInput(run.inputs[place]) })
 }
 
 func (w *World) applyInput(in Input) error {

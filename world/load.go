@@ -54,7 +54,7 @@ func (w *World) setUp(ctx context.Context) error {
 // and not on the tick that first needs it. Systems' changes to the schema are
 // made and rolled back, since later statements may rest on them.
 func (w *World) checkSQL(ctx context.Context) error {
-	return w.store.Try(false, func() error {
+	return w.store.Try(func() error {
 		return w.store.Transact(ctx, w.limits.tick(), func() error {
 			for _, s := range w.systems {
 				sc := scope{w: w, every: s.every}

@@ -13,11 +13,9 @@ import (
 // with an [*Error], the world is exactly as it was.
 func (w *World) Step(ctx context.Context, inputs ...Input) error {
 	tick := w.tick + 1
-	err := w.store.Transact(ctx, w.limits.tick(), func() error { return w.runTick(tick, inputs) })
+	err := w.store.Transact(ctx, w.limits.tick(), func() error { return w.runTick(&tickRun{tick: tick, inputs: inputs}) })
 	if err != nil {
-		placed := w.placed(err, "")
-		placed.Tick = tick
-		return placed
+		return w.inTick(err, tick)
 	}
 	w.tick = tick
 	w.hasInputRows = len(inputs) > 0
@@ -25,15 +23,22 @@ func (w *World) Step(ctx context.Context, inputs ...Input) error {
 	return nil
 }
 
-// Try reports whether [World.Step] would fail, and leaves the world as it was.
-func (w *World) Try(ctx context.Context, inputs ...Input) error {
-	return w.store.Try(false, func() error { return w.Step(ctx, inputs...) })
+// tickRun is one run of a tick.
+type tickRun struct {
+	tick   int64
+	inputs []Input
+	// In a trial, failed marks the inputs that the run has gone on without, and faults says why.
+	failed []bool
+	faults []*Error
 }
 
-// TryBriefly is [World.Try] within a fraction of the limits, though never less than
-// a few times what the last tick took. It finds an input that runs away without waiting for it.
-func (w *World) TryBriefly(ctx context.Context, inputs ...Input) error {
-	return w.store.Try(true, func() error { return w.Step(ctx, inputs...) })
+func (r *tickRun) without(place int) bool { return r.failed != nil && r.failed[place] }
+
+// inTick returns the Error within err, with its tick.
+func (w *World) inTick(err error, tick int64) *Error {
+	placed := w.placed(err, "")
+	placed.Tick = tick
+	return placed
 }
 
 // placed returns the Error within err. If there is none, it makes one that blames the given system.
@@ -45,44 +50,56 @@ func (w *World) placed(err error, system string) *Error {
 	return known
 }
 
-func (w *World) runTick(tick int64, inputs []Input) error {
-	if err := w.writeTime(tick, 1); err != nil {
+func (w *World) runTick(run *tickRun) error {
+	if err := w.writeTime(run.tick, 1); err != nil {
 		return err
 	}
 	if w.hasInputRows {
-		w.enterSystem(inputName, tick, 1, nil) // a game's triggers can fire here too, through a foreign key
+		w.enterSystem(inputName, run.tick, 1, nil) // a game's triggers can fire here too, through a foreign key
 		if err := w.store.Exec(w.store.CachedOwn("DELETE FROM input"), nil); err != nil {
 			return err
 		}
 	}
-	var late []Input
-	if len(inputs) > 0 {
-		var err error
-		w.enterSystem(inputName, tick, 1, nil)
-		late, err = w.applyInputs(inputs)
-		if err != nil {
-			return err
-		}
-	}
-	if err := w.runSystems(tick, inputs); err != nil {
+	late, err := w.applyInputs(run)
+	if err != nil {
 		return err
 	}
-	for _, release := range late {
-		if err := w.applyInput(release); err != nil {
+	if err := w.runHandlers(run); err != nil {
+		return err
+	}
+	if len(run.faults) > 0 {
+		return nil // the other systems would see the rows of inputs that failed
+	}
+	if err := w.runSystems(run.tick, run.inputs); err != nil {
+		return err
+	}
+	for _, place := range late {
+		if err := w.applyInputAt(run, place); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *World) runSystems(tick int64, inputs []Input) error {
-	for i := range inputs {
-		if s := w.onAction[inputs[i].Action]; s != nil && inputs[i].isRow() {
-			if err := w.runSystem(s, tick, inputs, i); err != nil {
+// runHandlers runs the On system of each input.
+func (w *World) runHandlers(run *tickRun) error {
+	number := uint64(0) // the place that an input has once those that failed are gone
+	for place := range run.inputs {
+		in := &run.inputs[place]
+		if s := w.onAction[in.Action]; s != nil && in.isRow() && !run.without(place) {
+			handle := func() error { return w.runSystem(s, run.tick, run.inputs, in, number) }
+			if err := w.forInput(run, place, s.script, handle); err != nil {
 				return err
 			}
 		}
+		if !run.without(place) {
+			number++
+		}
 	}
+	return nil
+}
+
+func (w *World) runSystems(tick int64, inputs []Input) error {
 	every := 1
 	for i := range w.systems {
 		s := &w.systems[i]
@@ -95,7 +112,7 @@ func (w *World) runSystems(tick int64, inputs []Input) error {
 				return err
 			}
 		}
-		if err := w.runSystem(s, tick, inputs, 0); err != nil {
+		if err := w.runSystem(s, tick, inputs, nil, 0); err != nil {
 			return err
 		}
 	}
@@ -105,8 +122,8 @@ func (w *World) runSystems(tick int64, inputs []Input) error {
 	return nil
 }
 
-// runSystem runs a system; an On system for the input at the given index.
-func (w *World) runSystem(s *system, tick int64, inputs []Input, index int) error {
+// runSystem runs a system; an On system for one input, which has that number in its tick.
+func (w *World) runSystem(s *system, tick int64, inputs []Input, in *Input, number uint64) error {
 	if err := w.probeBefore(s.name); err != nil {
 		return err
 	}
@@ -118,8 +135,8 @@ func (w *World) runSystem(s *system, tick int64, inputs []Input, index int) erro
 		err = c.call(s.name, s.run)
 	} else {
 		if s.action != "" {
-			c.named = inputs[index].param
-			w.store.Conn.SkipDraws(uint64(index) << 32) // so that each input gets its own random()
+			c.named = in.param
+			w.store.Conn.SkipDraws(number << 32) // so that each input gets its own random()
 		}
 		err = w.blame(s.name, c.run(s.script, nil, nil, nil))
 	}

@@ -41,6 +41,8 @@ type Status struct {
 	// Failure is why the next tick cannot run.
 	Failure string `json:"failure"`
 
+	// HostBusy means that the host is in the middle of a long tick, or of other long work.
+	HostBusy bool `json:"host_busy"`
 	// HostSilent, RoundTrip, Buffered and LateTicks describe a client's link.
 	HostSilent bool          `json:"host_silent"`
 	RoundTrip  time.Duration `json:"rtt_ns"`

@@ -24,7 +24,7 @@ type Format struct {
 
 var formats = map[int]Format{
 	1: {entry: entry1, state: state1, maxStateBytes: maxStateBytes1},
-	2: {entry: entry1, state: state1, maxStateBytes: maxStateBytes1},
+	2: {entry: entry2, state: state2, maxStateBytes: maxStateBytes2},
 }
 
 // FormatOf returns the codec of a version, if this release has one.

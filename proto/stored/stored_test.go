@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +19,7 @@ var (
 	short  = proto.Input{Action: "tap", NoX: true, Y: -0.5}
 	paused = proto.Clock{Speed: 0.1, Until: 300, Stops: true, PausedBy: "ada", Awaited: 2, Failure: "f"}
 
-	// Between them, these samples set every field.
+	// Between them, these samples set every field of format 1.
 	entries = []proto.Entry{
 		&proto.Tick{Hash: 0x0102030405060708},
 		&proto.Act{Player: 1, Input: long},
@@ -41,6 +42,21 @@ var (
 			{Player: 1, Input: short},
 			{Player: 2, Input: proto.Input{Kind: proto.InputLeave}},
 		},
+	}
+)
+
+// These add what format 2 has.
+var (
+	ban      = proto.Ban{Key: proto.Key{3}, Name: "eve"}
+	entries2 = append(slices.Clone(entries),
+		&proto.SetClock{Clock: proto.Clock{Speed: 1, Stops: true, Empty: true}},
+		&proto.Postpone{Player: 70000, From: 3},
+		&proto.Ban{Key: proto.Key{3}, Name: "eve", Lifted: true},
+		&proto.Move{From: 2, To: 1, Name: "bob", Key: proto.Key{4}, Run: 8},
+	)
+	state2 = proto.State{
+		Epoch: 1, Index: 2, Tick: 3, Hash: 4, Clock: paused, Seats: state.Seats, Bans: []proto.Ban{ban},
+		Waiting: append(slices.Clone(state.Waiting), proto.Waiting{Player: 1, Input: short, Postponed: true}),
 	}
 )
 
@@ -101,6 +117,15 @@ func TestPackageProtoStillReadsFormat1(t *testing.T) {
 	same(t, "state", decoded, state, err)
 }
 
+func TestPackageProtoReadsTheLatestFormatToo(t *testing.T) {
+	for _, entry := range entries2 {
+		read, _, err := proto.ReadEntry(stored.Latest().AppendEntry(nil, entry))
+		same(t, "an entry", read, entry, err)
+	}
+	decoded, err := proto.DecodeState(stored.Latest().EncodeState(&state2))
+	same(t, "state", decoded, state2, err)
+}
+
 func TestOnlyTheReleasedVersionsAreKnown(t *testing.T) {
 	for version := -1; version <= stored.Version+1; version++ {
 		_, known := stored.FormatOf(version)
@@ -129,15 +154,15 @@ func noteFields(v reflect.Value, set map[string]bool) {
 // This fails when proto gains a field or a kind of entry, until a new format stores it.
 func TestTheLatestFormatStoresEveryFieldOfEveryEntry(t *testing.T) {
 	format, set, sampled := stored.Latest(), map[string]bool{}, map[reflect.Type]bool{}
-	for _, entry := range entries {
+	for _, entry := range entries2 {
 		noteFields(reflect.ValueOf(entry), set)
 		sampled[reflect.TypeOf(entry)] = true
 		read, _, err := format.ReadEntry(format.AppendEntry(nil, entry))
 		same(t, "an entry", read, entry, err)
 	}
-	noteFields(reflect.ValueOf(state), set)
-	decoded, err := format.DecodeState(format.EncodeState(&state))
-	same(t, "state", decoded, state, err)
+	noteFields(reflect.ValueOf(state2), set)
+	decoded, err := format.DecodeState(format.EncodeState(&state2))
+	same(t, "state", decoded, state2, err)
 
 	for field, isSet := range set {
 		testkit.Equal(t, "a sample sets "+field, isSet, true)
@@ -158,6 +183,7 @@ func TestTheLatestFormatHasRoomForAllThatTheWireCarries(t *testing.T) {
 		},
 		Seats:   make([]proto.Seat, proto.MaxSeats),
 		Waiting: make([]proto.Waiting, proto.MaxWaiting),
+		Bans:    make([]proto.Ban, proto.MaxBans),
 	}
 	for i := range largest.Waiting {
 		largest.Waiting[i].Player = proto.MaxSeats
@@ -172,14 +198,14 @@ func TestTheLatestFormatHasRoomForAllThatTheWireCarries(t *testing.T) {
 
 func TestCutOrLengthenedBytesAreMalformed(t *testing.T) {
 	format := stored.Latest()
-	for _, entry := range entries {
+	for _, entry := range entries2 {
 		data := format.AppendEntry(nil, entry)
 		for cut := range data {
 			_, _, err := format.ReadEntry(data[:cut])
 			testkit.Equal(t, "a cut entry is malformed", errors.Is(err, proto.ErrMalformed), true)
 		}
 	}
-	data := format.EncodeState(&state)
+	data := format.EncodeState(&state2)
 	for cut := range data {
 		_, err := format.DecodeState(data[:cut])
 		testkit.Equal(t, "a cut state is malformed", errors.Is(err, proto.ErrMalformed), true)
@@ -190,10 +216,18 @@ func TestCutOrLengthenedBytesAreMalformed(t *testing.T) {
 	testkit.Equal(t, "an unknown kind is malformed", errors.Is(err, proto.ErrMalformed), true)
 }
 
-func FuzzFormat1(f *testing.F) {
-	f.Add(unhex(f, state1), unhex(f, entries1))
-	format, _ := stored.FormatOf(1)
-	f.Fuzz(func(t *testing.T, stateBytes, log []byte) {
+func FuzzFormats(f *testing.F) {
+	f.Add(1, unhex(f, state1), unhex(f, entries1))
+	var log2 []byte
+	for _, entry := range entries2 {
+		log2 = stored.Latest().AppendEntry(log2, entry)
+	}
+	f.Add(2, stored.Latest().EncodeState(&state2), log2)
+	f.Fuzz(func(t *testing.T, version int, stateBytes, log []byte) {
+		format, known := stored.FormatOf(version)
+		if !known {
+			return
+		}
 		s, err := format.DecodeState(stateBytes)
 		if err != nil {
 			return

@@ -125,19 +125,30 @@ func withAction(in world.Input, kind world.InputKind, action string) world.Input
 	return in
 }
 
-// step runs a tick and returns the inputs that it took: it rejects those that a host would.
+// step runs a tick and returns the inputs that it took: it goes without those that a host would.
+// A join, leave or release that fails is a fault in the game, though a host gets past it.
 func (p *players) step(ctx context.Context, inputs []world.Input, run func([]world.Input) error) ([]world.Input, error) {
 	failure := run(inputs)
 	if failure == nil {
 		return inputs, nil
 	}
-	rejections, err := triage.Sort(ctx, p.w, inputs, failure)
+	verdict, err := triage.Sort(ctx, triage.Case{World: p.w, Inputs: inputs, Failure: failure})
 	if err != nil {
 		return nil, err
 	}
 	p.rejection = cmp.Or(p.rejection, failure)
-	for _, r := range slices.Backward(rejections) {
-		inputs = slices.Delete(inputs, r.Place, r.Place+1)
+	without := verdict.Postponed
+	for _, r := range verdict.Rejections {
+		if triage.IsStructural(inputs[r.Place]) {
+			return nil, r.Reason
+		}
+		without = append(without, r.Place)
 	}
-	return inputs, run(inputs)
+	var taken []world.Input
+	for place, in := range inputs {
+		if !slices.Contains(without, place) || triage.IsStructural(in) {
+			taken = append(taken, in)
+		}
+	}
+	return taken, run(taken)
 }

@@ -57,17 +57,18 @@ func (f limitFlags) limits() (world.Limits, error) {
 
 // HostFlags are those of a peer that hosts. All are zero unless given.
 type HostFlags struct {
-	Listen     string   `placeholder:"ADDR" help:"Listen on this UDP address (default :7777)."`
-	Seed       *uint64  `placeholder:"N" help:"Seed all randomness (default: a new seed)."`
-	Wait       *int     `placeholder:"N" help:"Hold tick 1 until N players have joined (default 1, or the game's least)."`
-	MaxPlayers *int     `placeholder:"N" help:"Admit at most N players (default 256, or the game's most)."`
-	Paused     bool     `help:"Start paused."`
-	Speed      *float64 `placeholder:"X" help:"Start at this speed, from 0.1 to 64."`
-	Ticks      *int64   `placeholder:"N" help:"End the session after tick N."`
-	Control    *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone (default), host or slowest."`
-	Open       bool     `help:"Let in clients that have only the address."`
-	Resume     string   `placeholder:"FILE" help:"Go on, paused, from a recording or a save."`
-	Bots       int      `placeholder:"N" help:"Have N bots join over QUIC."`
+	Listen         string   `placeholder:"ADDR" help:"Listen on this UDP address (default :7777)."`
+	Seed           *uint64  `placeholder:"N" help:"Seed all randomness (default: a new seed)."`
+	Wait           *int     `placeholder:"N" help:"Hold tick 1 until N players have joined (default 1, or the game's least)."`
+	MaxPlayers     *int     `placeholder:"N" help:"Admit at most N players (default 256, or the game's most)."`
+	Paused         bool     `help:"Start paused."`
+	PauseWhenEmpty bool     `help:"Pause while no player is there."`
+	Speed          *float64 `placeholder:"X" help:"Start at this speed, from 0.1 to 64."`
+	Ticks          *int64   `placeholder:"N" help:"End the session after tick N."`
+	Control        *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone (default), host or slowest."`
+	Open           bool     `help:"Let in clients that have only the address."`
+	Resume         string   `placeholder:"FILE" help:"Go on, paused, from a recording or a save."`
+	Bots           int      `placeholder:"N" help:"Have N bots join over QUIC."`
 }
 
 func (f HostFlags) check() error {
@@ -90,6 +91,7 @@ func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	opts.Listen = cmp.Or(f.Listen, ":"+transport.DefaultPort)
 	opts.Open = f.Open
 	opts.Paused = f.Paused
+	opts.PauseWhenEmpty = f.PauseWhenEmpty
 	opts.Resume = f.Resume
 	opts.Seed = valueOr(f.Seed, rand.Uint64())
 	opts.Speed = valueOr(f.Speed, 1)

@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -57,9 +56,9 @@ func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.
 	}
 	if session.Invite() != "" {
 		// Wait even with no bots, so that the console does not start before the invite is out.
-		invite := localInvite(<-listening)
+		<-listening
 		for i := range p.bots {
-			p.background.Go(func() { p.runBot(session, invite, fmt.Sprint("bot", i+1)) })
+			p.background.Go(func() { p.runBot(session, i+1) })
 		}
 	}
 	if p.Watch > 0 {

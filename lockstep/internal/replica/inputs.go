@@ -11,7 +11,9 @@ import (
 func (r *Replica) Inputs() []world.Input {
 	r.inputs = r.inputs[:0]
 	for _, w := range r.State.Waiting {
-		r.inputs = append(r.inputs, Input(w.Player, w.Input))
+		if !w.Postponed {
+			r.inputs = append(r.inputs, Input(w.Player, w.Input))
+		}
 	}
 	return r.inputs
 }

@@ -18,6 +18,9 @@ func (s *sequencer) opened(link Link, now time.Time) {
 	}
 	s.links++
 	p := &peer{link: link, openedAt: now, serial: s.links, key: link.Key()}
+	if seatKey, isBot := s.bots[p.key]; isBot {
+		p.key, p.bot = seatKey, true
+	}
 	s.halfOpen = append(s.halfOpen, p)
 	s.byLink[link] = p
 }
@@ -47,7 +50,6 @@ func (s *sequencer) greet(p *peer, message proto.Message, now time.Time) error {
 
 // vet says why a client cannot come in, or gives no text.
 func (s *sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string) {
-	seat := s.State.Seat(seatOf(&s.State, key))
 	switch {
 	case hello.Version != proto.Version:
 		const text = "the host speaks protocol version %d and this client version %d: update the older one"
@@ -56,11 +58,19 @@ func (s *sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string
 		return proto.NoInvite, "this session needs an invite: ask the host for its tickbase:// link"
 	case !s.host.Open && subtle.ConstantTimeCompare(hello.Secret[:], s.host.Secret[:]) != 1:
 		return proto.WrongInvite, "the invite is wrong: copy it again, whole"
-	case s.kicked[key] || seat != nil && seat.Kicked:
-		return proto.Kicked, "kicked by the host"
-	case seat != nil && !hello.Spectate && hello.Epoch == s.State.Epoch && hello.Run != seat.Run:
+	}
+	seat := s.State.Seat(seatOf(&s.State, key))
+	hadSeat := !hello.Spectate && hello.Epoch == s.State.Epoch
+	switch {
+	case isBanned(&s.State, key) || seat != nil && seat.Kicked:
+		return proto.Kicked, kicked
+	case key == noKey || hello.Run == 0 || isAnothersRun(&s.State, hello.Run, key):
+		return proto.Malformed, "it broke the protocol: its key or its run is not its own"
+	case hadSeat && seat == nil:
+		return proto.Replaced, "the host has given this seat to another player"
+	case hadSeat && hello.Run != seat.Run:
 		return proto.Replaced, tookOver // its sequence numbers are forgotten, so its inputs could run twice
-	case key == s.self.key:
+	case key == s.host.Key:
 		return proto.Replaced, "this is the host's own key: use another name or key file"
 	case hello.SQLite != world.SQLiteVersion():
 		const text = "the host has SQLite version %s and this client %s: build both from the same modules"
@@ -77,8 +87,9 @@ func (s *sequencer) admit(newcomer *peer, now time.Time) {
 	}
 	// A client that is in step, and whose part of the log is still kept, needs no snapshot.
 	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.journal.first && hello.Index <= s.journal.end()
-	if !hello.Spectate {
-		newcomer.player = seatOf(&s.State, newcomer.key)
+	player := seatOf(&s.State, newcomer.key)
+	if seat := s.State.Seat(player); !hello.Spectate || seat != nil && seat.Run == hello.Run { // a spectator may have been given a seat
+		newcomer.player = player
 	}
 	if reason, text := s.vet(newcomer.key, hello); text != "" { // it may have been kicked since its hello
 		s.drop(newcomer, reason, text, now)
@@ -99,6 +110,14 @@ func (s *sequencer) admit(newcomer *peer, now time.Time) {
 	if !resumes && !s.hasRoomToLoad() {
 		return
 	}
+	newcomer.run, newcomer.name = hello.Run, freeName(&s.State, hello.Name, newcomer, s.everyone())
+	if s.mustJoin(newcomer) {
+		if err := refusalOfJoin(s.Replica, newcomer.player, newcomer.name); err != nil {
+			s.notice("%s could not join: %v", newcomer.name, err)
+			s.drop(newcomer, proto.Unwelcome, unwelcome(err), now)
+			return
+		}
+	}
 	s.welcome(s.place(newcomer, now), hello, resumes, now)
 }
 
@@ -116,13 +135,26 @@ func (s *sequencer) welcome(p *peer, hello *proto.Hello, resumes bool, now time.
 		s.sendSnapshot(p, now)
 	}
 	p.report.Received, p.report.Loaded = p.cursor, 0
-	if p.player != 0 && (seat == nil || !seat.Connected || seat.Run != p.run) {
-		s.log(&proto.Join{Player: p.player, Name: p.name, Key: p.key, Run: p.run}, now)
-		delete(s.heldFor, p.player)
+	if s.mustJoin(p) {
+		s.logJoin(p, now)
 	}
+	s.recountLobby()
 	s.stream(p)
 	s.rounds.rosterAt = earliest(s.rounds.rosterAt, now.Add(rosterEvery))
 	p.link.Send(&proto.Roster{Peers: s.roster(now)})
+}
+
+// mustJoin reports whether a peer has a seat that does not know it is there.
+func (s *sequencer) mustJoin(p *peer) bool {
+	seat := s.State.Seat(p.player)
+	_, expected := s.expected[p.player] // its join lets go of keys whose release the log may have lost
+	return p.player != 0 && (seat == nil || !seat.Connected || seat.Run != p.run || expected)
+}
+
+func (s *sequencer) logJoin(p *peer, now time.Time) {
+	s.log(&proto.Join{Player: p.player, Name: p.name, Key: p.key, Run: p.run}, now)
+	delete(s.heldFor, p.player)
+	delete(s.expected, p.player)
 }
 
 const tookOver = "another client with the same key took over"
@@ -157,7 +189,6 @@ func (s *sequencer) place(newcomer *peer, now time.Time) *peer {
 		p.allowance = newAllowance(s.State.Tick, now)
 	}
 	if p == newcomer {
-		p.run, p.name = hello.Run, s.freeName(hello.Name, p)
 		p.report = proto.Report{Applied: hello.Index, Tick: s.State.Tick}
 	}
 	p.serial = newcomer.serial

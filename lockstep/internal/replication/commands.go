@@ -108,19 +108,19 @@ func (s *sequencer) act(p *peer, c proto.Command, now time.Time) error {
 	if err := replica.Input(p.player, c.Input).Validate(); err != nil {
 		return err
 	}
-	room := 1
-	if isRelease(c) {
-		room = 2
+	if err := s.conduct.heldBack(p.player, now); err != nil && !isRelease(c) {
+		return err
 	}
-	const maxInputs = (proto.MaxWaiting - 4*proto.MaxPeers) / 2 // the rest is for releases, joins and leaves
-	if s.waitingOf[p.player] >= room*maxWaitingEach || len(s.State.Waiting) >= room*maxInputs || s.waitingBytes >= room*maxWaitingBytes {
-		if isRelease(c) {
-			return errTooFast
-		}
-		return fmt.Errorf("too many inputs wait for the next tick: a player may have %d", maxWaitingEach)
+	err := s.backlog.refusal(p.player, c.Input)
+	if len(s.State.Waiting) >= maxWaitingWithActs {
+		err = errBacklog
 	}
-	s.waitingOf[p.player]++
-	s.waitingBytes += commandBytes(c)
+	if err != nil && isRelease(c) {
+		return errTooFast
+	} else if err != nil {
+		return err
+	}
+	s.backlog.add(p.player, c.Input)
 	s.log(&proto.Act{Player: p.player, Input: c.Input}, now)
 	return nil
 }

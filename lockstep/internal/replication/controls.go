@@ -32,6 +32,7 @@ func (s *sequencer) control(p *peer, c proto.Command, now time.Time) error {
 			return err
 		}
 		entry.Clock.Failure = ""
+		s.pausedBesidesWishes, s.runsEmpty = false, p == s.self
 		s.clock.Resume()
 	case proto.Step:
 		if err := s.wishes.vetoOfRunning(own); err != nil {
@@ -41,7 +42,9 @@ func (s *sequencer) control(p *peer, c proto.Command, now time.Time) error {
 			return err
 		}
 		entry.Clock.PausedBy, entry.Clock.Failure = p.name, ""
+		s.pausedBesidesWishes = true
 	}
+	entry.Clock.Empty = entry.Clock.Empty && c.Control == proto.Speed
 	s.logClock(entry, now)
 	return nil
 }
@@ -72,30 +75,16 @@ func (s *sequencer) wishOf(p *peer) *wish {
 	return own
 }
 
-// dropWish forgets a leaver's wishes. Its pause stays, but anyone can then lift it.
+// dropWish forgets a leaver's wishes. A pause that only it still wanted ends.
 func (s *sequencer) dropWish(p *peer, now time.Time) {
+	own := s.wishes[p.player]
 	delete(s.wishes, p.player)
+	if own != nil && own.paused && !s.pausedBesidesWishes && s.wishes.vetoOfRunning(nil) == nil {
+		s.clock.Resume()
+		s.logClock(&proto.SetClock{Cause: proto.Resume, By: p.name, Clock: s.State.Clock}, now)
+	}
 	if slowest := s.wishes.slowest(nil); slowest != nil && slowest.speed != s.clock.Speed() {
 		_ = s.clock.SetSpeed(slowest.speed)
 		s.logClock(&proto.SetClock{Cause: proto.Speed, By: slowest.name, Clock: s.State.Clock}, now)
-	}
-}
-
-// checkLobby starts the game once enough players have the world.
-func (s *sequencer) checkLobby(now time.Time) {
-	if s.State.Clock.Awaited == 0 {
-		return
-	}
-	present := min(s.self.player, 1)
-	for _, p := range s.peers {
-		if p.player != 0 && !p.load.pending {
-			present++
-		}
-	}
-	if present >= s.State.Clock.Awaited {
-		entry := &proto.SetClock{Cause: proto.Lobby, Clock: s.State.Clock}
-		entry.Clock.Awaited = 0
-		s.polledAt = now // the wait is not time that the clock owes
-		s.logClock(entry, now)
 	}
 }

@@ -4,14 +4,15 @@
 //
 // A node takes messages and the time. It sends through each [Link], and leaves all
 // else as [Output] for its driver to collect, so nothing calls back into it. It
-// starts no goroutine, reads no clock and touches no socket or file, so a
+// starts no goroutine, reads no clock but the one it is given, and touches no socket or file, so a
 // simulator can run it from a seed.
 //
 // The files, by owner:
 //
 //   - The node: node.go and output.go, with local.go, outbox.go and settle.go for what both roles share.
-//   - The sequencer: sequencer*.go, with admission, seats and peer for who is in; commands, controls
-//     and wishes for what they ask; pace and ticking for the tick; journal, broadcast and watch for keeping them up.
+//   - The sequencer: sequencer*.go, with admission, seats, moderation and peer for who is in; commands, backlog,
+//     controls and wishes for what they ask; lobby, pace and ticking for the tick; verdict and conduct for
+//     inputs that fail it; journal, broadcast and watch for keeping them up.
 //   - The follower: follower*.go, with sender for its commands, and inbox and playout for the log.
 //
 // The glossary in docs/architecture.md defines run, mark, epoch, round and wish.

@@ -15,8 +15,8 @@ var (
 	ErrHostLost    = errors.New("lost the host")
 )
 
-// ErrNotHost is a kick by a client.
-var ErrNotHost = errors.New("only the host can kick")
+// ErrNotHost is a client's try at what only a host can do.
+var ErrNotHost = errors.New("only the host can kick, unkick and give out seats")
 
 // Dismissal is the goodbye with which a host turned this client away, or put it out.
 type Dismissal proto.Goodbye

@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -136,7 +137,7 @@ func (f *follower) noticeGap() {
 	}
 }
 
-func (f *follower) poll(now time.Time) time.Time {
+func (f *follower) poll(_ context.Context, now time.Time) time.Time {
 	f.notePoll(now)
 	f.watchHost(now)
 	wake := earliest(now.Add(watchEvery), f.sendCommands(now), f.sendReport(now))
@@ -150,7 +151,7 @@ func (f *follower) poll(now time.Time) time.Time {
 			return now
 		}
 		f.inbox.pop()
-		f.failOn(f.apply(entry, replica.Verify, now))
+		f.failOn(f.apply(context.Background(), entry, replica.Verify, now))
 		if _, ended := entry.(*proto.End); ended {
 			f.finish(&proto.Goodbye{}, nil)
 		}
@@ -174,7 +175,7 @@ func (f *follower) notePoll(now time.Time) {
 
 func (f *follower) runTick(tick *proto.Tick, now time.Time) {
 	f.ticked = true
-	err := f.apply(tick, replica.Verify, now)
+	err := f.apply(context.Background(), tick, replica.Verify, now)
 	mismatch, differs := errors.AsType[*replica.Mismatch](err)
 	if err != nil && !differs {
 		f.finish(&proto.Goodbye{}, fmt.Errorf("this peer cannot run what the host ran: %w", err))
@@ -208,6 +209,7 @@ func (f *follower) status(now time.Time) event.Status {
 	status.Phase = f.phase()
 	status.Buffered, status.LateTicks = f.inbox.ticks, f.playout.late
 	status.HostSilent = now.Sub(f.heardAt) > silentAfter
+	status.HostBusy = f.pulse.Busy && !status.HostSilent
 	if status.HostSilent {
 		status.ActualSpeed = 0
 	}

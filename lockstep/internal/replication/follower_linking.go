@@ -55,7 +55,10 @@ func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 		return errors.New("the host has commands that this client never sent")
 	}
 	f.linkState, f.reportAt = welcomed, now
-	f.epoch, f.player, f.name = welcome.Epoch, welcome.Player, welcome.Name
+	if f.epoch != welcome.Epoch || f.ownSeat() == nil { // else any move to another seat is still to come in the log
+		f.player = welcome.Player
+	}
+	f.epoch, f.name = welcome.Epoch, welcome.Name
 	f.sender = sender{confirmed: welcome.Mark, streamed: welcome.Mark}
 	if early := f.early; early != nil {
 		f.early = nil

@@ -81,12 +81,42 @@ const (
 	commandsPerTick   = 4
 	byteBurst         = 8 << 20
 	bytesPerSecond    = 1 << 20
-	// These bound the inputs that wait for one tick, as while paused.
-	maxWaitingEach  = 8192
-	maxWaitingBytes = 32 << 20
 	// maxPending bounds a peer's own commands that are not yet applied.
 	maxPending      = 16384
 	maxPendingBytes = 16 << 20
+)
+
+// The inputs that wait for a tick, as while paused. Each player has a share of its own.
+// Beyond that it draws on a common room, up to its own maximum.
+var (
+	ownWaitingRoom    = amount{inputs: 64, bytes: 128 << 10}
+	commonWaitingRoom = amount{inputs: 48 << 10, bytes: 32 << 20}
+	maxWaitingEach    = amount{inputs: 8192, bytes: 16 << 20}
+	// maxWaiting holds the shares of players who have left too.
+	maxWaiting = amount{inputs: 100 << 10, bytes: 128 << 20}
+)
+
+// With joins and leaves counted, these leave room for everyone to join and to leave.
+const (
+	maxWaitingWithActs  = proto.MaxWaiting - 4*proto.MaxPeers
+	maxWaitingWithJoins = proto.MaxWaiting - 2*proto.MaxPeers
+)
+
+// Failing inputs.
+const (
+	// The sender of a runaway is held back for firstHold, then holdGrowth times as long, and is dropped at maxRunaways.
+	firstHold   = 2 * time.Second
+	holdGrowth  = 4
+	maxRunaways = 3
+	// Its runaways are forgotten when it has sent none for runawayWindow.
+	runawayWindow = 10 * time.Minute
+	// One player's other failing inputs may take failureBurst at once, and then one part in failureShare of the time.
+	failureBurst = 2 * time.Second
+	failureShare = 8
+	// A search for failing inputs stops after searchTicks times the limit on a tick's time.
+	searchTicks = 4
+	// maxSearches bounds those for one tick. More than one is needed only if postponing an input makes another fail.
+	maxSearches = 4
 )
 
 // Desyncs.

@@ -39,6 +39,7 @@ func (l *local) switchTo(r *replica.Replica, now time.Time) {
 		changed.Checkpoint = new(r.Checkpoint())
 	}
 	l.output = append(l.output, changed)
+	l.findOwnSeat()
 	l.settleSkipped(now)
 
 	state := &r.State
@@ -54,16 +55,19 @@ func (l *local) switchTo(r *replica.Replica, now time.Time) {
 }
 
 // apply has the replica follow an entry, and tells what came of it. The error is [replica.Replica.Apply]'s.
-func (l *local) apply(entry proto.Entry, authority replica.Authority, now time.Time) error {
+func (l *local) apply(ctx context.Context, entry proto.Entry, authority replica.Authority, now time.Time) error {
 	l.settleBefore(entry)
 	index := l.State.Index
-	err := l.Apply(context.Background(), entry, authority)
+	err := l.Apply(ctx, entry, authority)
 	if l.State.Index == index {
 		return err
 	}
 	l.output = append(l.output, Applied{Entry: entry, Index: index, Tick: l.State.Tick})
-	if _, isTick := entry.(*proto.Tick); isTick {
-		l.settleTick(now)
+	switch entry.(type) {
+	case *proto.Tick:
+		l.settleRun(now)
+	case *proto.Move:
+		l.findOwnSeat()
 	}
 	l.announce(entry)
 	return err
@@ -81,6 +85,11 @@ func (l *local) announce(entry proto.Entry) {
 		l.emit(event.Joined{Tick: tick, Player: e.Player, Name: e.Name})
 	case *proto.Leave:
 		l.emit(event.Left{Tick: tick, Player: e.Player, Name: l.State.Seat(e.Player).Name, Reason: e.Reason})
+	case *proto.Move:
+		if from := l.State.Seat(e.From); from != nil {
+			l.emit(event.Left{Tick: tick, Player: e.From, Name: from.Name, Reason: fmt.Sprint("it took the seat of player ", e.To)})
+		}
+		l.emit(event.Joined{Tick: tick, Player: e.To, Name: e.Name})
 	case *proto.SetClock:
 		switch e.Cause {
 		case proto.Fault:

@@ -18,6 +18,8 @@ type Config struct {
 	// Run is random for each start of a peer.
 	Run    uint64
 	Limits world.Limits
+	// Clock tells the time, for the one case that a caller cannot: when a tick has failed, and more of them are tried.
+	Clock func() time.Time
 	// Checkpoints makes each [ReplicaChanged] carry a copy of the replica, as a recording needs.
 	Checkpoints bool
 }
@@ -28,7 +30,7 @@ type role interface {
 	receive(link Link, m proto.Message, reliable bool, now time.Time)
 	receiveTransfer(link Link, t *proto.Transfer, now time.Time)
 	lost(link Link, err error, now time.Time)
-	poll(now time.Time) time.Time
+	poll(ctx context.Context, now time.Time) time.Time
 	submit(c proto.Command, now time.Time)
 	quit(now time.Time)
 	status(now time.Time) event.Status
@@ -53,7 +55,7 @@ func (n *Node) Host(cfg HostConfig, r *replica.Replica, now time.Time) error {
 	if r == n.local.Replica {
 		return errors.New("a node hosts its own replica with TakeOver")
 	}
-	s, err := newSequencer(&n.local, cfg, r.World.Game(), now)
+	s, err := newSequencer(&n.local, cfg, r, now)
 	if err != nil {
 		return err
 	}
@@ -117,22 +119,14 @@ func (n *Node) ReceiveTransfer(link Link, t *proto.Transfer, now time.Time) {
 func (n *Node) Lost(link Link, err error, now time.Time) { n.role.lost(link, err, now) }
 
 // Poll does what is due, running at most one tick, and says when to call it again.
-func (n *Node) Poll(now time.Time) time.Time { return n.role.poll(now) }
+// If the context ends, a host takes back the tick that it is running, and runs it on the next call.
+func (n *Node) Poll(ctx context.Context, now time.Time) time.Time { return n.role.poll(ctx, now) }
 
 // Submit sends one of this peer's own commands.
 func (n *Node) Submit(c proto.Command, now time.Time) { n.role.submit(c, now) }
 
 // Quit leaves the session or, on the host, ends it once the clients have heard.
 func (n *Node) Quit(now time.Time) { n.role.quit(now) }
-
-// Kick drops a peer and keeps its key out.
-func (n *Node) Kick(name string, now time.Time) error {
-	s, hosting := n.role.(*sequencer)
-	if !hosting {
-		return ErrNotHost
-	}
-	return s.kick(name, now)
-}
 
 // WantsLink reports whether the driver should be dialling the host.
 func (n *Node) WantsLink() bool {

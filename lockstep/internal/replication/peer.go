@@ -1,8 +1,6 @@
 package replication
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -18,6 +16,9 @@ type peer struct {
 	hello    *proto.Hello
 	accepted bool // it has the game
 	admitted bool
+	bot      bool // it is one of the host's own
+	// inLobby is set once it has shown a sign of life since the last player arrived.
+	inLobby bool
 
 	key    proto.Key
 	name   string
@@ -68,6 +69,9 @@ func (s *sequencer) drop(p *peer, reason proto.Reason, text string, now time.Tim
 	s.pace.stale = true
 	if p.player != 0 {
 		s.logRefusals(p, now)
+		if reason == proto.Kicked || reason == proto.RanAway || reason == proto.Unwelcome || s.conduct.allowance(p.player, now) < 0 {
+			s.withdrawActsOf(p.player, text, now) // they must not go on costing the others
+		}
 		s.log(&proto.Leave{Player: p.player, Kicked: reason == proto.Kicked, Reason: text}, now)
 		s.dropWish(p, now)
 	} else if !s.ending() {
@@ -75,15 +79,10 @@ func (s *sequencer) drop(p *peer, reason proto.Reason, text string, now time.Tim
 	}
 }
 
-func (s *sequencer) kick(name string, now time.Time) error {
-	i := slices.IndexFunc(s.peers, func(p *peer) bool { return p.name == name })
-	if i < 0 && name == s.self.name {
-		return errors.New("the host cannot kick itself")
-	} else if i < 0 {
-		return fmt.Errorf("nobody here is named %q", name)
+// peerOf is the client that has a seat, or nil.
+func (s *sequencer) peerOf(player int) *peer {
+	if i := slices.IndexFunc(s.peers, func(p *peer) bool { return p.player == player }); i >= 0 {
+		return s.peers[i]
 	}
-	p := s.peers[i]
-	s.kicked[p.key] = true
-	s.drop(p, proto.Kicked, "kicked by the host", now)
 	return nil
 }

@@ -2,14 +2,28 @@ package replication
 
 import (
 	"cmp"
+	"context"
+	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/safetext"
+	"github.com/tickbase/tickbase/lockstep/internal/triage"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
 )
+
+// noKey is that of a seat whose player has moved to another.
+var noKey proto.Key
+
+// isAnothersRun reports whether a run is taken. A peer knows its own inputs and its seat by it, and anyone can read it in the log.
+func isAnothersRun(state *proto.State, run uint64, key proto.Key) bool {
+	return slices.ContainsFunc(state.Seats, func(seat proto.Seat) bool { return seat.Run == run && seat.Key != key })
+}
 
 // seatOf is the player that a key is, or would become.
 func seatOf(state *proto.State, key proto.Key) int {
@@ -42,34 +56,86 @@ func (s *sequencer) noRoom(player int, now time.Time) string {
 	if taken >= s.host.MaxPlayers {
 		return fmt.Sprintf("the session is full: its limit of players is %d, but there may be room to spectate", s.host.MaxPlayers)
 	}
-	if player > proto.MaxSeats || len(s.State.Waiting) >= proto.MaxWaiting-2*proto.MaxPeers {
-		return "the session is full: it has seen too many joins"
+	if player > proto.MaxSeats {
+		const text = `the session has given out all its %d seats: spectate, and the host can give you an empty one with "seat"`
+		return fmt.Sprintf(text, proto.MaxSeats)
+	}
+	if len(s.State.Waiting) >= maxWaitingWithJoins {
+		return "the session is full until its next tick, for which too many joins wait"
 	}
 	return ""
 }
 
-// freeName makes the name that a peer asks for safe to show and unlike any other.
-func (s *sequencer) freeName(asked string, p *peer) string {
+// freeName makes the name that a peer asks for safe to show, and unlike that of any other seat or peer.
+func freeName(state *proto.State, asked string, p *peer, others []*peer) string {
 	const suffixBytes = 8
 	asked = strings.TrimSpace(safetext.Cut(safetext.Text(asked), proto.MaxNameBytes-suffixBytes))
-	taken := map[string]bool{s.self.name: p != s.self}
-	for i, seat := range s.State.Seats {
-		if i+1 == p.player {
-			asked = cmp.Or(asked, seat.Name)
-		} else {
-			taken[seat.Name] = true
-		}
-	}
-	for _, other := range s.peers {
-		taken[other.name] = true
+	if seat := state.Seat(p.player); seat != nil {
+		asked = cmp.Or(asked, seat.Name)
 	}
 	if p.player != 0 {
 		asked = cmp.Or(asked, fmt.Sprint("player", p.player))
 	}
 	asked = cmp.Or(asked, "spectator")
+	taken := map[string]bool{}
+	for i, seat := range state.Seats {
+		if i+1 != p.player && seat.Key != noKey && strings.HasPrefix(seat.Name, asked) {
+			taken[seat.Name] = true
+		}
+	}
+	for _, other := range others {
+		if replaced := other.key == p.key && other.player == p.player; !replaced {
+			taken[other.name] = true
+		}
+	}
 	name := asked
 	for n := 2; taken[name]; n++ {
 		name = fmt.Sprintf("%s-%d", asked, n)
 	}
 	return name
+}
+
+// everyone is the admitted peers and the host.
+func (s *sequencer) everyone() []*peer { return append(slices.Clone(s.peers), s.self) }
+
+// refusalOfJoin says why the game would fail the tick of a join.
+func refusalOfJoin(r *replica.Replica, player int, name string) error {
+	return triage.Refusal(context.Background(), r.World, r.Inputs(), world.Input{Kind: world.Join, Player: player, Data: name})
+}
+
+// standInKey marks a seat that goes to whoever hosts, or to one of its bots. Nobody can prove to have such a key.
+func standInKey(owner string) proto.Key { return sha256.Sum256([]byte("tickbase seat of " + owner)) }
+
+// ownPeer is the host as a peer, with the seat and the name that it will have.
+func ownPeer(cfg Config, host HostConfig, r *replica.Replica, now time.Time) (*peer, error) {
+	state := &r.State
+	self := &peer{key: host.Key, name: hostName, run: cfg.Run, allowance: newAllowance(state.Tick, now)}
+	seat := state.Seat(seatOf(state, self.key))
+	if cfg.Spectate && (seat == nil || seat.Run != cfg.Run) {
+		return self, nil
+	}
+	if host.Keyless && seat == nil {
+		self.key = standInKey("the host")
+	}
+	self.player = seatOf(state, self.key)
+	if self.player > proto.MaxSeats {
+		return nil, fmt.Errorf("the session has given out all its %d seats: host it without one", proto.MaxSeats)
+	}
+	self.name = freeName(state, cfg.Name, self, nil)
+	if err := refusalOfJoin(r, self.player, self.name); err != nil {
+		return nil, fmt.Errorf("%w: %s", ErrRefused, unwelcome(err))
+	}
+	return self, nil
+}
+
+// watchExpected logs the leave of each player of an earlier epoch that has not returned in time.
+func (s *sequencer) watchExpected(now time.Time) {
+	for _, player := range slices.Sorted(maps.Keys(s.expected)) {
+		if now.After(s.expected[player]) {
+			delete(s.expected, player)
+			s.heldFor[player] = now.Add(seatHeld)
+			s.log(&proto.Leave{Player: player, Reason: "it did not return after the host restarted"}, now)
+		}
+	}
+	maps.DeleteFunc(s.heldFor, func(_ int, until time.Time) bool { return now.After(until) })
 }

@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -14,7 +15,6 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
-	"github.com/tickbase/tickbase/world"
 )
 
 // hostName is what a host without a name of its own is called.
@@ -72,26 +72,33 @@ type sequencer struct {
 	rounds   rounds
 	pace     pace
 	wishes   wishes
+	// pausedBesidesWishes is set during a pause that no player's leaving ends.
+	pausedBesidesWishes bool
+	// runsEmpty is set once the host has started the clock with nobody there, until somebody comes.
+	runsEmpty bool
 
 	// self is the host as a peer. It has no link and is not among peers.
 	self     *peer
 	peers    []*peer // admitted
 	halfOpen []*peer
 	byLink   map[Link]*peer
-	links    int64 // counts all that were ever opened
-	kicked   map[proto.Key]bool
+	links    int64             // counts all that were ever opened
 	heldFor  map[int]time.Time // the seats of lost players
+	// expected holds the players of an earlier epoch that have not left yet, and until when each may return.
+	expected map[int]time.Time
+	// bots leads from the key of each of the host's own bots to that of its seat.
+	bots map[proto.Key]proto.Key
 
-	// waitingOf and waitingBytes count the inputs that wait for the next tick.
-	waitingOf    map[int]int
-	waitingBytes int
+	backlog backlog
+	conduct conduct
 	// desyncsAt counts the clients that differed on each tick still in dispute.
 	desyncsAt map[int64]int
 	endingBy  time.Time // zero until the log has ended
 }
 
 // newSequencer changes nothing of the node yet, so that a bad config leaves it as it was.
-func newSequencer(l *local, cfg HostConfig, game world.Game, now time.Time) (*sequencer, error) {
+func newSequencer(l *local, cfg HostConfig, r *replica.Replica, now time.Time) (*sequencer, error) {
+	game := r.World.Game()
 	pacer, err := clock.New(game.Hz)
 	if err != nil {
 		return nil, err
@@ -99,17 +106,23 @@ func newSequencer(l *local, cfg HostConfig, game world.Game, now time.Time) (*se
 	if err := pacer.SetSpeed(cfg.Speed); err != nil {
 		return nil, err
 	}
+	self, err := ownPeer(l.cfg, cfg, r, now)
+	if err != nil {
+		return nil, err
+	}
 	offer := gamelookup.Describe(game)
 	return &sequencer{
-		local: l, host: cfg, hz: game.Hz,
+		local: l, host: cfg, hz: game.Hz, self: self,
 		offer: offer, digest: digestOf(offer.Identity),
 		clock: pacer, polledAt: now,
 		pace:      pace{limit: math.MaxInt64, ranAt: now},
 		wishes:    wishes{},
 		byLink:    map[Link]*peer{},
-		kicked:    map[proto.Key]bool{},
+		expected:  map[int]time.Time{},
+		bots:      map[proto.Key]proto.Key{},
 		heldFor:   map[int]time.Time{},
-		waitingOf: map[int]int{},
+		backlog:   backlog{of: map[int]amount{}},
+		conduct:   conduct{},
 		desyncsAt: map[int64]int{},
 	}, nil
 }
@@ -131,15 +144,16 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 	if s.host.HistoryBytes > 0 {
 		r.World.History().Keep(s.host.HistoryBytes)
 	}
-	s.self = &peer{key: s.host.Key, name: hostName, run: s.cfg.Run, allowance: newAllowance(state.Tick, now)}
-	if !s.cfg.Spectate {
-		s.self.player = seatOf(state, s.host.Key)
-	}
+	s.pausedBesidesWishes = s.host.Paused
+	s.backlog.recount(state.Waiting)
 	s.epoch, s.player = state.Epoch, s.self.player
 	s.switchTo(r, now)
 
 	for i, seat := range state.Seats {
-		if seat.Connected {
+		switch {
+		case seat.Connected && s.host.KeepSeats:
+			s.expected[i+1] = now.Add(dropAfter)
+		case seat.Connected:
 			s.log(&proto.Leave{Player: i + 1, Reason: "the session was resumed"}, now)
 			s.heldFor[i+1] = now.Add(seatHeld)
 		}
@@ -152,8 +166,7 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 
 func (s *sequencer) takeOwnSeat(now time.Time) {
 	self := s.self
-	self.name = s.freeName(s.cfg.Name, self)
-	s.log(&proto.Join{Player: self.player, Name: self.name, Key: self.key, Run: self.run}, now)
+	s.logJoin(self, now)
 	// A node that was a client may have commands that its last host never logged.
 	for _, p := range s.outbox.rewind(s.mark(self)) {
 		s.submit(p.Command, now)
@@ -172,17 +185,17 @@ func (s *sequencer) ending() bool { return !s.endingBy.IsZero() }
 
 // log appends any entry but a tick. Only a tick may fail, so an error here is a bug, and ends the session.
 func (s *sequencer) log(entry proto.Entry, now time.Time) {
-	if err := s.tryLog(entry, now); err != nil {
+	if err := s.tryLog(context.Background(), entry, now); err != nil {
 		s.done, s.err = true, fmt.Errorf("the host's own log is wrong: %w", err)
 	}
 }
 
 // tryLog applies an entry here and, if that works, appends it.
-func (s *sequencer) tryLog(entry proto.Entry, now time.Time) error {
+func (s *sequencer) tryLog(ctx context.Context, entry proto.Entry, now time.Time) error {
 	if s.ending() {
 		return nil
 	}
-	if err := s.apply(entry, replica.Decide, now); err != nil {
+	if err := s.apply(ctx, entry, replica.Decide, now); err != nil {
 		return err
 	}
 	s.journal.add(entry)
@@ -192,7 +205,7 @@ func (s *sequencer) tryLog(entry proto.Entry, now time.Time) error {
 	return nil
 }
 
-func (s *sequencer) poll(now time.Time) time.Time {
+func (s *sequencer) poll(ctx context.Context, now time.Time) time.Time {
 	elapsed := now.Sub(s.polledAt)
 	s.polledAt = now
 	if elapsed > ownStall {
@@ -212,11 +225,12 @@ func (s *sequencer) poll(now time.Time) time.Time {
 		s.done = s.done || len(s.peers) == 0
 		return wake
 	}
+	s.checkEmpty(now)
 	tickAt := s.nextTickAt(now)
 	if tickAt.After(now) {
 		return earliest(wake, tickAt)
 	}
-	s.runTick(now)
+	s.runTick(ctx, now)
 	return now
 }
 

@@ -3,6 +3,7 @@ package replication
 // How a peer learns the fate of its own commands, from the log alone.
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -53,7 +54,17 @@ func (l *local) ownSeat() *proto.Seat {
 	return nil
 }
 
-func (l *local) owns(w proto.Waiting) bool { return w.Player == l.player && w.Run == l.cfg.Run }
+func (l *local) owns(w proto.Waiting) bool { return w.Run == l.cfg.Run }
+
+// findOwnSeat follows this run to the seat that the host has moved it to.
+func (l *local) findOwnSeat() {
+	if l.ownSeat() != nil {
+		return
+	}
+	if i := slices.IndexFunc(l.State.Seats, func(seat proto.Seat) bool { return seat.Run == l.cfg.Run }); i >= 0 {
+		l.player = i + 1
+	}
+}
 
 // settleBefore takes the commands that an entry is about to reject or, if they are controls, to carry out.
 func (l *local) settleBefore(entry proto.Entry) {
@@ -80,13 +91,6 @@ func (l *local) settleBefore(entry proto.Entry) {
 	}
 }
 
-// settleTick follows a tick: every command that the log holds, and has not rejected, has now run.
-func (l *local) settleTick(now time.Time) {
-	if seat := l.ownSeat(); seat != nil && len(l.outbox.pending) > 0 {
-		l.announceApplied(now, l.outbox.take(1, seat.Mark))
-	}
-}
-
 // settleSkipped follows a snapshot, for the part of the log that it replaced.
 // A command up to the mark was refused, or still waits, or else has run.
 func (l *local) settleSkipped(now time.Time) {
@@ -96,6 +100,15 @@ func (l *local) settleSkipped(now time.Time) {
 	}
 	for _, span := range seat.Refusals {
 		l.reject("the host rejected it while this peer was away", l.outbox.take(span.First, span.Last)...)
+	}
+	l.settleRun(now)
+}
+
+// settleRun follows a tick: every command that the log holds has now run, unless it was rejected or still waits.
+func (l *local) settleRun(now time.Time) {
+	seat := l.ownSeat()
+	if seat == nil || len(l.outbox.pending) == 0 {
+		return
 	}
 	first := int64(1)
 	for _, w := range l.State.Waiting {

@@ -2,52 +2,71 @@ package replication
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
-	"github.com/tickbase/tickbase/lockstep/internal/triage"
 	"github.com/tickbase/tickbase/proto"
 )
 
 // runTick logs the next tick, without any inputs that make it fail. If it fails even so, everyone pauses.
-func (s *sequencer) runTick(now time.Time) {
-	err := s.tryLog(&proto.Tick{}, now)
-	if err != nil {
-		err = s.retryTick(err, now)
+// If the context ends first, the tick stays due.
+func (s *sequencer) runTick(ctx context.Context, now time.Time) {
+	err := s.tryTick(ctx, now)
+	for searches := 0; err != nil && searches < maxSearches && ctx.Err() == nil; searches++ {
+		now, err = s.sortOut(ctx, err, now)
+		if err != nil {
+			break
+		}
+		err = s.tryTick(ctx, now)
 	}
-	if err != nil {
+	s.backlog.recount(s.State.Waiting)
+	if err == nil {
+		s.clock.Next()
+		s.pace.ticked(s.hz, now)
+	} else if ctx.Err() == nil {
 		s.clock.Pause()
+		s.pausedBesidesWishes = true
 		entry := &proto.SetClock{Cause: proto.Fault, By: hostName, Clock: s.State.Clock}
 		entry.Clock.PausedBy, entry.Clock.Failure = hostName, err.Error()
 		s.logClock(entry, now)
-		return
 	}
-	s.clock.Next()
-	s.pace.ticked(s.hz, now)
-	clear(s.waitingOf)
-	s.waitingBytes = 0
 }
 
-func (s *sequencer) retryTick(failure error, now time.Time) error {
-	rejections, err := triage.Sort(context.Background(), s.World, s.Inputs(), failure)
-	if err != nil {
-		return err
-	}
-	for _, entry := range withdrawals(rejections) {
-		s.log(entry, now)
-	}
-	return s.tryLog(&proto.Tick{}, now)
+// tryTick runs the tick without the inputs of players whose failing inputs have used up their allowance.
+func (s *sequencer) tryTick(ctx context.Context, now time.Time) error {
+	s.postpone(func(place int) bool { return s.conduct.allowance(s.State.Waiting[place].Player, now) < 0 }, now)
+	return s.tryLog(ctx, &proto.Tick{}, now)
 }
 
-// withdrawals makes one entry of neighbouring rejections that have the same reason.
-func withdrawals(rejections []triage.Rejection) (entries []*proto.Withdraw) {
+// postpone keeps the inputs that match out of the next tick, and all that follow a postponed one of the same sender.
+func (s *sequencer) postpone(match func(place int) bool, now time.Time) {
+	players, runs := map[int]bool{}, map[uint64]bool{} // a run may have moved to another seat
+	for place := range s.State.Waiting {
+		w := &s.State.Waiting[place]
+		if !w.Postponed && (players[w.Player] || isAct(*w) && runs[w.Run] || match(place)) {
+			s.log(&proto.Postpone{Player: w.Player, From: place}, now)
+		}
+		if w.Postponed {
+			players[w.Player], runs[w.Run] = true, true
+		}
+	}
+}
+
+// withdraw rejects the waiting inputs that have a reason, by place. Neighbours with one reason make one entry.
+func (s *sequencer) withdraw(reasons map[int]string, now time.Time) {
+	var entries []*proto.Withdraw
 	var entry *proto.Withdraw
 	gone := 0 // an entry's places do not count what the entries before it took out
-	for i, r := range rejections {
-		if reason := r.Reason.Error(); entry == nil || entry.Reason != reason {
-			entry, gone = &proto.Withdraw{Reason: reason}, i
+	for i, place := range slices.Sorted(maps.Keys(reasons)) {
+		if entry == nil || entry.Reason != reasons[place] {
+			entry, gone = &proto.Withdraw{Reason: reasons[place]}, i
 			entries = append(entries, entry)
 		}
-		entry.Places = append(entry.Places, r.Place-gone)
+		entry.Places = append(entry.Places, place-gone)
 	}
-	return entries
+	for _, entry := range entries {
+		s.log(entry, now)
+	}
+	s.backlog.recount(s.State.Waiting)
 }

@@ -50,13 +50,18 @@ func (s *sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
 	s.pace.stale = true
 	if p.load.pending {
 		p.load.pending, p.load.took, p.steadySince = false, now.Sub(p.load.since), now
-		s.checkLobby(now)
+		s.recountLobby()
 	}
+	p.inLobby = true
+	s.checkLobby(now)
 	return nil
 }
 
 // excuse keeps the host's own stall from counting as everyone else's silence.
 func (s *sequencer) excuse(stall time.Duration) {
+	for player, until := range s.expected {
+		s.expected[player] = until.Add(stall)
+	}
 	for _, p := range slices.Concat(s.peers, s.halfOpen) {
 		for _, t := range []*time.Time{&p.heardAt, &p.progressAt, &p.openedAt} {
 			*t = earliest(t.Add(stall), s.polledAt)
@@ -74,6 +79,8 @@ func (s *sequencer) watch(now time.Time) {
 		}
 	}
 	s.logRefusals(s.self, now)
+	s.watchExpected(now)
+	s.conduct.forget(now)
 	oldestTick, oldestEntry := s.State.Tick, s.State.Index
 	for _, p := range slices.Clone(s.peers) {
 		s.logRefusals(p, now)

@@ -17,8 +17,8 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// maxDesyncs is how many end a client's part in the session.
-const maxDesyncs = 3
+// So many of these end a client's part in the session.
+const maxDesyncs, maxRunaways = 3, 3
 
 // excuses is what was done to one peer.
 type excuses struct {
@@ -53,8 +53,43 @@ func (s *simulation) demandOneLog(p *peer, applied replication.Applied) {
 		s.failf("the host logged entry %d after %d entries", applied.Index, len(s.log()))
 	}
 	s.logs[epoch] = append(s.log(), encoded)
-	if leave, ok := applied.Entry.(*proto.Leave); ok {
-		s.demandCauseOfLeave(p.node.Replica().State.Seat(leave.Player), leave)
+	switch e := applied.Entry.(type) {
+	case *proto.Leave:
+		s.demandCauseOfLeave(s.logged.Seat(e.Player), e)
+	case *proto.Withdraw:
+		for _, place := range e.Places {
+			s.demandOwnFault(s.logged.Waiting[place], e.Reason)
+		}
+	case *proto.Refuse:
+		if strings.Contains(e.Reason, "held back") && s.runawaysOf[s.logged.Seat(e.Player).Key] == 0 {
+			s.failf("player %d was held back, and has sent no runaway", e.Player)
+		}
+	case *proto.Postpone:
+		s.tally.postponements++
+	case *proto.Move:
+		s.tally.moves++
+		s.unseated[s.logged.Seat(e.To).Run] = true
+	}
+	s.must(s.logged.Apply(applied.Entry))
+}
+
+// demandOwnFault lets an input be rejected only with the error that it causes itself, or for what its own sender did.
+func (s *simulation) demandOwnFault(w proto.Waiting, reason string) {
+	in, says := w.Input, func(text string) bool { return strings.Contains(reason, text) }
+	if w.Run == 0 {
+		s.failf("a join or a leave was rejected: %s", reason)
+	}
+	sender := s.peers[w.Run-1]
+	leaves := s.logged.Seat(w.Player).Run != w.Run || sender.dead || sender.excuses.dismissed || sender.excuses.quit
+	switch {
+	case (in.Action == trap || in.Action == wreck) && says(`"on `+in.Action):
+	case in.Data == badData && says("CHECK"):
+	case in.X == endless && says(`"on count"`), in.Y == endless && says(`"toil"`):
+		s.tally.runaways++
+	case says("held back") && s.runawaysOf[sender.key()] > 0:
+	case !says("system") && (leaves || says("silent") || says(" desyncs ")), says("ran away") && sender.excuses.dismissed: // it is put out
+	default:
+		s.failf("input %+v of run %d was rejected for no fault of its own: %s", in, w.Run, reason)
 	}
 }
 
@@ -67,6 +102,8 @@ func (s *simulation) demandCauseOfDismissal(p *peer, goodbye *proto.Goodbye) {
 	case p.dead:
 	case goodbye.Reason == proto.TooSlow && (p.tickCost > 0 || s.recently(p.excuses.slowUntil)):
 	case goodbye.Reason == proto.Desynced && p.excuses.desyncs >= maxDesyncs:
+	case goodbye.Reason == proto.RanAway && s.runawaysOf[p.key()] >= maxRunaways:
+	case goodbye.Reason == proto.Replaced && s.unseated[uint64(p.run)]:
 	case goodbye.Reason == proto.Over && p.node.Done():
 	default:
 		s.failf("run %d was put out with no cause: %s", p.run, goodbye.Text)
@@ -79,7 +116,9 @@ func (s *simulation) demandCauseOfLeave(seat *proto.Seat, leave *proto.Leave) {
 	p := s.peers[seat.Run-1]
 	e := p.excuses
 	silenced := s.now.Sub(e.heardAt) >= dropAfter && (p.dead || p.weather.stormy() || s.recently(e.cutOffUntil))
-	if !s.epochStarting && !silenced && !e.quit && !e.dismissed && e.desyncs < maxDesyncs {
+	neverReturned := s.hostConfig.KeepSeats && strings.Contains(leave.Reason, "did not return") &&
+		(!p.live() || p.weather.stormy() || s.recently(e.cutOffUntil) || p.link.other.owner != s.host)
+	if !s.epochStarting && !neverReturned && !silenced && !e.quit && !e.dismissed && e.desyncs < maxDesyncs {
 		s.failf("run %d lost its seat with no cause: %s", p.run, leave.Reason)
 	}
 }
@@ -169,10 +208,11 @@ func (s *simulation) demandTrueFates(survivors []*peer, ran map[string]bool) {
 			told := f.applied + f.released + f.rejected
 			fault := ""
 			switch {
-			case told > f.sent || f.applied > 1:
+			case told > f.sent || f.applied > 1 && action != count:
 				fault = "was settled twice"
 			case told < f.sent && slices.Contains(survivors, p):
 				fault = "was never settled"
+			case action == count: // it is shared by many inputs, and leaves no row
 			case f.applied == 1 && f.rejected > 0 && !p.excuses.hostChanged:
 				fault = "had its release rejected"
 			case s.undone[action]:
@@ -199,6 +239,8 @@ func (s *simulation) demandHolds(survivors []*peer, ran map[string]bool) {
 			letGo(e.Player)
 		case *proto.Leave:
 			letGo(e.Player)
+		case *proto.Move:
+			letGo(e.From)
 		case *proto.Act:
 			if e.Input.Kind == proto.InputPress && ran[e.Input.Action] {
 				holder[e.Input.Action] = e.Player

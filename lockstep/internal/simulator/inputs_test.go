@@ -11,13 +11,18 @@ import (
 const (
 	// badData makes an input fail in a system that runs after all handlers.
 	badData = "bad"
-	// trap is an action whose own handler fails.
-	trap = "trap"
+	// The handler of trap fails, and that of wreck ends the transaction too.
+	trap  = "trap"
+	wreck = "wreck"
+	// The handler of count counts to the input's x. A later system counts to the y of any input.
+	count = "count"
+	// A heavy count takes over half of a tick's steps.
+	heavy, endless = 11_000, 1e15
 )
 
 // sentInputs is what one peer has sent, and what it was told of that.
 type sentInputs struct {
-	// fates is by action. Every tap and press has an action of its own, but for the traps.
+	// fates is by action. Every tap and press has an action of its own, but for those with a handler.
 	fates  map[string]*fates
 	count  int
 	down   []string // pressed and not yet released
@@ -71,8 +76,22 @@ func (p *peer) tap(data string) {
 	p.whenSeated(func() { p.send(proto.Input{Action: p.nextAction(), Data: data}) })
 }
 
-func (p *peer) springTrap() {
-	p.whenSeated(func() { p.send(proto.Input{Action: trap}) })
+func (p *peer) springTrap(action string) {
+	p.whenSeated(func() { p.send(proto.Input{Action: action}) })
+}
+
+// labour sends an input that counts far, in its handler or in a later system.
+func (p *peer) labour(upTo float64, inHandler bool) {
+	p.whenSeated(func() {
+		if upTo == endless {
+			p.sim.runawaysOf[p.key()]++
+		}
+		if inHandler {
+			p.send(proto.Input{Action: count, X: upTo})
+		} else {
+			p.send(proto.Input{Action: p.nextAction(), Y: upTo})
+		}
+	})
 }
 
 func (p *peer) press(data string) {

@@ -14,7 +14,7 @@ type identity struct {
 	spectate bool
 }
 
-func (id identity) key() proto.Key { return proto.Key{byte(id.number), byte(id.number >> 8)} }
+func (id identity) key() proto.Key { return proto.Key{byte(id.number), byte(id.number >> 8), 1} }
 func (id identity) name() string   { return fmt.Sprint("peer", id.number) }
 
 // peer is one process: it drives a node as a session would.
@@ -27,6 +27,8 @@ type peer struct {
 	// drift is how much faster this peer's clock runs than the simulation's.
 	drift    float64
 	tickCost time.Duration
+	// searched is the time that the running poll has spent on failing inputs.
+	searched time.Duration
 
 	dead, dialling bool
 	busyTill       time.Time
@@ -47,7 +49,9 @@ type peer struct {
 func (s *simulation) newPeer(id identity) *peer {
 	p := &peer{identity: id, sim: s, run: len(s.peers) + 1, weather: &weather{delay: 20 * time.Millisecond}}
 	p.sent.fates = map[string]*fates{}
-	p.node = replication.NewNode(replication.Config{Name: id.name(), Spectate: id.spectate, Run: uint64(p.run), Checkpoints: true})
+	p.node = replication.NewNode(replication.Config{
+		Name: id.name(), Spectate: id.spectate, Run: uint64(p.run), Limits: limits, Checkpoints: true, Clock: p.clockInSearch,
+	})
 	s.peers = append(s.peers, p)
 	s.t.Cleanup(p.node.Close)
 	p.pollAfter(0)
@@ -95,10 +99,11 @@ func (p *peer) poll() {
 	if p.node.Done() {
 		return
 	}
-	wake := p.node.Poll(p.clock())
+	wake := p.node.Poll(background, p.clock())
 	if ticked := p.collect(); ticked {
-		p.busyTill = p.sim.now.Add(p.tickCost)
+		p.busyTill = p.sim.now.Add(p.tickCost + p.searched)
 	}
+	p.searched = 0
 	p.dial()
 	p.pollAfter(wake.Sub(p.clock()))
 }
@@ -149,4 +154,12 @@ func (p *peer) dial() {
 func (p *peer) open(l *link) {
 	p.opened = append(p.opened, l)
 	p.node.Opened(l, p.clock())
+}
+
+// clockInSearch makes failing inputs slow on some seeds, so that their senders use up their allowance.
+func (p *peer) clockInSearch() time.Time {
+	if p.sim.seed%5 < 2 {
+		p.searched += 150 * time.Millisecond
+	}
+	return p.clock().Add(p.searched)
 }

@@ -24,6 +24,9 @@ var (
 
 const maxClients = 5
 
+// limits leave the time out, which would differ from run to run.
+var limits = world.Limits{TickSteps: 300_000, TickTime: time.Hour}
+
 func ledger(hz int) world.Game {
 	return world.Game{
 		Name: "ledger", Hz: hz,
@@ -31,7 +34,11 @@ func ledger(hz int) world.Game {
 			CREATE TABLE spare(n NOT NULL); INSERT INTO spare VALUES (0)`,
 		Systems: []world.System{
 			world.On(trap, "INSERT INTO spare VALUES (NULL)"),
-			world.SQL("note", "INSERT INTO seen SELECT action, substr(data, 1, 9) FROM input ORDER BY id"),
+			world.On(wreck, "INSERT OR ROLLBACK INTO spare VALUES (NULL)"),
+			world.On(count, "WITH RECURSIVE n(i) AS (SELECT :x UNION ALL SELECT i - 1 FROM n WHERE i > 0) SELECT min(i) FROM n"),
+			world.SQL("toil", `WITH RECURSIVE n(i) AS (SELECT total(y) FROM input UNION ALL SELECT i - 1 FROM n WHERE i > 0)
+				SELECT min(i) FROM n`),
+			world.SQL("note", "INSERT INTO seen SELECT action, substr(data, 1, 9) FROM input WHERE action != 'count' ORDER BY id"),
 		},
 	}
 }
@@ -55,10 +62,16 @@ type simulation struct {
 
 	// logs holds each epoch's whole log, from the session's first entry, as a recording stores it.
 	logs map[uint64][][]byte
+	// logged is the state that the present epoch's log has built, one entry at a time.
+	logged proto.State
 	// recordingStart is where the host's recording of this epoch starts.
 	recordingStart replica.Checkpoint
 	// undone holds the actions whose fate a change of host has taken back, perhaps after their senders were told.
 	undone map[string]bool
+	// runawaysOf counts those that each key has sent.
+	runawaysOf map[proto.Key]int
+	// unseated holds the runs whose seat was given to another.
+	unseated map[uint64]bool
 
 	tally tally
 }
@@ -66,6 +79,7 @@ type simulation struct {
 // tally counts what runs have exercised.
 type tally struct {
 	inputs, rejections, holds, desyncs, resumes, handovers, survivors int
+	runaways, postponements, moves                                    int
 }
 
 func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
@@ -73,13 +87,14 @@ func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
 		agenda: agenda{now: start}, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)),
 		game: ledger(hz), giveUpAfter: time.Hour,
 		logs: map[uint64][][]byte{}, undone: map[string]bool{},
+		runawaysOf: map[proto.Key]int{}, unseated: map[uint64]bool{},
 	}
 	s.hostConfig = replication.HostConfig{
 		Open: true, MaxPlayers: proto.MaxPlayers, Speed: 1,
 		HistoryBytes: pick[int64](s, 16<<10, 64<<20),
 		Policy:       pick(s, replication.Anyone, replication.HostOnly, replication.Slowest),
 	}
-	w, err := world.New(background, s.game, world.Options{})
+	w, err := world.New(background, s.game, world.Options{Limits: limits})
 	s.must(err)
 	s.startHost(identity{number: -1}, replica.New(w))
 	return s
@@ -119,7 +134,7 @@ func (s *simulation) startHost(id identity, r *replica.Replica) {
 func (s *simulation) newEpoch(p *peer, from *proto.State, becomeHost func() error) {
 	kept := s.log()[:from.Index]
 	s.noteUndone(from.Waiting, s.log()[from.Index:])
-	s.host = p
+	s.host, s.logged = p, replica.CloneState(*from)
 	s.hostConfig.Key = p.key()
 	s.hostConfig.Epoch++
 	s.logs[s.hostConfig.Epoch] = slices.Clone(kept)
@@ -151,13 +166,13 @@ func (s *simulation) noteUndone(waiting []proto.Waiting, lost [][]byte) {
 
 // resumeHost starts the killed host anew from its recording, whose last entries never reached the disk.
 func (s *simulation) resumeHost(lostEntries int) {
-	r, err := s.recordingStart.Restore(background, world.Limits{})
+	r, err := s.recordingStart.Restore(background, limits)
 	s.must(err)
 	recorded := s.log()[r.State.Index:]
 	for _, encoded := range recorded[:max(len(recorded)-lostEntries, 0)] {
 		s.must(r.Apply(background, s.decode(encoded), replica.Verify))
 	}
-	s.hostConfig.Paused = pick(s, true, false)
+	s.hostConfig.Paused, s.hostConfig.KeepSeats = pick(s, true, false), pick(s, true, false)
 	s.startHost(s.host.identity, r)
 	s.tally.resumes++
 }

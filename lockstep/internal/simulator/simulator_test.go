@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -44,6 +45,7 @@ func TestTroubleEndsInOneLogOneHashAndEachInputOnce(t *testing.T) {
 	}
 	t.Logf("%+v", total)
 	rarest := min(total.inputs, total.rejections, total.holds, total.desyncs, total.resumes, total.handovers, total.survivors)
+	rarest = min(rarest, total.runaways, total.postponements, total.moves)
 	if *seeds >= quickSeeds && rarest == 0 {
 		t.Error("some kind of trouble never happened")
 	}
@@ -65,6 +67,36 @@ func TestPeersWhoseClocksDriftByOnePercentStayInStep(t *testing.T) {
 			t.Errorf("drift %v: %d ticks behind, %d late, delay up to %v", drift, behind, status.LateTicks, worst)
 		}
 	}
+}
+
+func TestEachPlayerHasAShareOfTheInputsThatWait(t *testing.T) {
+	s := newSimulation(t, 2, 60)
+	s.host.control(proto.Command{Control: proto.Pause})
+	hogs, ada := []*peer{s.launch(0), s.launch(1), s.launch(2)}, s.launch(3)
+	large := strings.Repeat("x", proto.MaxDataBytes)
+	waitingOf := func(p *peer) int {
+		s.runFor(time.Second)
+		return len(slices.DeleteFunc(slices.Clone(s.logged.Waiting), func(w proto.Waiting) bool { return w.Run != uint64(p.run) }))
+	}
+	s.runFor(time.Second)
+	for range 200 {
+		for _, hog := range hogs {
+			hog.tap(large)
+		}
+		s.runFor(100 * time.Millisecond)
+	}
+	testkit.Equal(t, "the common room is full", waitingOf(hogs[0]) < 200, true)
+	ada.tap(large)
+	testkit.Equal(t, "a first input waits", waitingOf(ada), 1)
+
+	for _, hog := range hogs {
+		hog.dead, hog.excuses.dismissed = true, true
+		testkit.Must(t, s.host.node.Kick(hog.name(), s.now))
+	}
+	for range 9 {
+		ada.tap(large)
+	}
+	testkit.Equal(t, "after the kicks", waitingOf(ada), 10)
 }
 
 func TestHalfOpenJoinsAreLimitedInNumberAndCrowdNobodyOut(t *testing.T) {

@@ -35,6 +35,7 @@ func (s *simulation) trouble() {
 	case roll < 91:
 		client.excuses.quit = true
 		client.handle(func() { client.node.Quit(client.clock()) })
+		s.after(500*time.Millisecond, func() { s.giveSeat(client.node.Player()) })
 	case roll < 94:
 		client.dead = true
 	case roll < 96 && s.seed%2 == 0:
@@ -50,17 +51,29 @@ func (s *simulation) trouble() {
 func (s *simulation) play(p *peer) {
 	for range pick(s, 1, 1, 1, 3, 60) {
 		data := pick(s, "", "", "", "", "", "", badData, strings.Repeat("long", 400))
-		switch roll := s.random.IntN(20); {
-		case roll < 15:
+		switch roll := s.random.IntN(200); {
+		case roll < 146:
 			p.tap(data)
-		case roll < 17:
+		case roll < 166:
 			p.press(data)
-		case roll < 19:
+		case roll < 186:
 			p.release()
+		case roll < 199:
+			p.springTrap(pick(s, trap, wreck))
 		default:
-			p.springTrap()
+			p.labour(pick(s, heavy, heavy, endless), pick(s, true, false))
 		}
 	}
+}
+
+// giveSeat offers a seat to any client. The host refuses unless its player has left, and the client is there.
+func (s *simulation) giveSeat(player int) {
+	host, name := s.host, identity{number: s.random.IntN(maxClients+1) - 1}.name()
+	host.handle(func() {
+		if host == s.host {
+			_ = host.node.Seat(name, player, host.clock())
+		}
+	})
 }
 
 func (p *peer) setTickCost(cost time.Duration) {
@@ -142,6 +155,9 @@ func (s *simulation) heal() (survivors []*peer) {
 		s.runFor(2 * time.Second)
 	}
 	s.runFor(5 * time.Second)
+	for waited := 0; len(s.logged.Waiting) > 0 && waited < 600; waited++ { // for inputs that were postponed
+		s.runFor(time.Second)
+	}
 	survivors = s.live()
 	s.host.handle(func() { s.host.node.Quit(s.host.clock()) })
 	s.runFor(5 * time.Second)

@@ -10,7 +10,7 @@ import (
 	"math"
 )
 
-// ErrMalformed is wrapped by every decoding error.
+// ErrMalformed is wrapped by every error.
 var ErrMalformed = errors.New("malformed data")
 
 // Coder moves values to bytes or from them. After an error, it reads zeros.
@@ -141,8 +141,14 @@ func Bytes[T ~string | ~[]byte](c *Coder, content *T, limit int) {
 }
 
 // List codes a count and items. It allocates only as items really arrive.
+// To write a list over the limit is an error, and leaves bytes that no reader accepts.
 func List[T any](c *Coder, items *[]T, limit int, code func(*T, *Coder)) {
 	count := len(*items)
+	if count > limit && c.err == nil {
+		c.data = binary.AppendUvarint(c.data, uint64(count))
+		c.err = fmt.Errorf("%w: a list of %d items, where %d are allowed", ErrMalformed, count, limit)
+		return
+	}
 	Number(c, &count, limit)
 	for i := 0; i < count && c.err == nil; i++ {
 		if c.reading {

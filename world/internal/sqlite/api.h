@@ -10,7 +10,7 @@ typedef long long i64;
 typedef unsigned long long u64;
 
 enum {
-  SQLITE_OK = 0, SQLITE_ERROR = 1, SQLITE_DENY = 1, SQLITE_NOMEM = 7, SQLITE_IOERR = 10, SQLITE_NOTFOUND = 12,
+  SQLITE_OK = 0, SQLITE_ERROR = 1, SQLITE_DENY = 1, SQLITE_NOMEM = 7, SQLITE_INTERRUPT = 9, SQLITE_IOERR = 10, SQLITE_NOTFOUND = 12,
   SQLITE_CANTOPEN = 14, SQLITE_ROW = 100, SQLITE_DONE = 101, SQLITE_IOERR_SHORT_READ = 522,
   SQLITE_INTEGER = 1, SQLITE_FLOAT = 2, SQLITE_TEXT = 3, SQLITE_BLOB = 4, SQLITE_NULL = 5,
   SQLITE_UTF8 = 1, SQLITE_DETERMINISTIC = 0x800, SQLITE_DIRECTONLY = 0x80000, SQLITE_INNOCUOUS = 0x200000,
@@ -68,7 +68,6 @@ int sqlite3_file_control(sqlite3 *, const char *, int, void *);
 int sqlite3_drop_modules(sqlite3 *, const char **);
 int sqlite3_db_cacheflush(sqlite3 *);
 int sqlite3_get_autocommit(sqlite3 *);
-void sqlite3_interrupt(sqlite3 *);
 i64 sqlite3_memory_used(void);
 i64 sqlite3_hard_heap_limit64(i64);
 i64 sqlite3_changes64(sqlite3 *);
@@ -114,4 +113,5 @@ void sqlite3_result_blob(sqlite3_context *, const void *, int, void (*)(void *))
 void sqlite3_result_value(sqlite3_context *, sqlite3_value *);
 void sqlite3_result_error(sqlite3_context *, const char *, int);
 void sqlite3_result_error_toobig(sqlite3_context *);
+void sqlite3_result_error_code(sqlite3_context *, int);
 void sqlite3_result_error_nomem(sqlite3_context *);

@@ -1,11 +1,12 @@
 // Opening a world's connection, and the hooks that watch it.
 #include "shim.h"
 
-// SQLite interrupts the statement when this returns true.
+// SQLite interrupts the statement when this returns true. sqlite3_interrupt would not do:
+// it lasts while an R*Tree keeps its blob open, and so fails the ROLLBACK too.
 static int on_progress(void *conn) {
   tb_conn *c = conn;
   c->steps_left -= TB_STEPS_PER_CHECK;
-  return c->steps_left < 0;
+  return c->steps_left < 0 || tb_stopping(c);
 }
 
 // Once a table holds the highest rowid, SQLite picks new ones at random.

@@ -106,8 +106,8 @@ func (c *Conn) AllowSteps(steps int64) { c.c.steps_left = C.i64(steps) }
 // StepsLeft is negative once the steps have run out.
 func (c *Conn) StepsLeft() int64 { return int64(c.c.steps_left) }
 
-// Interrupt stops the running statement. Any goroutine may call it.
-func (c *Conn) Interrupt() { C.sqlite3_interrupt(c.c.db) }
+// Stop starts or ends interrupting every statement. Any goroutine may call it.
+func (c *Conn) Stop(stop bool) { C.tb_stop(c.c, flag(stop)) }
 
 // Trust allows or refuses pragmas.
 func (c *Conn) Trust(trusted bool) { c.c.trusted = flag(trusted) }

@@ -9,7 +9,7 @@ enum {
   TB_PAGE_SIZE = 4096,
   TB_MAX_VALUE_BYTES = 32 << 20,
   TB_MAX_PATTERN_BYTES = 256,
-  TB_STEPS_PER_CHECK = 1000,
+  TB_STEPS_PER_CHECK = 50,  // few, since one step can be slow
   TB_KEEP = 0,            // a cell kind: leave the stored value alone
   TB_TOO_MANY_ROWS = -1,  // result codes beside SQLite's
   TB_LAST_ROWID = -2,
@@ -56,6 +56,7 @@ struct tb_conn {
   i64 tick, every, hz;
 
   i64 steps_left;
+  int stopping;                   // set from any thread, so only through tb_stop and tb_stopping
   int saw_last_rowid, saw_clock;  // what the running statement did, for tb_run's result
   int trusted;                    // pragmas are allowed
   int listing;                    // the authorizer adds to accesses
@@ -87,6 +88,9 @@ int tb_add_feed_functions(tb_conn *c);
 int tb_add_tick_functions(tb_conn *c);
 int tb_add_checked_functions(tb_conn *c);
 int tb_add_maths_functions(tb_conn *c);
+
+static inline void tb_stop(tb_conn *c, int stop) { __atomic_store_n(&c->stopping, stop, __ATOMIC_RELAXED); }
+static inline int tb_stopping(tb_conn *c) { return __atomic_load_n(&c->stopping, __ATOMIC_RELAXED); }
 
 static inline double tb_double(uint64_t bits) { double d; memcpy(&d, &bits, sizeof d); return d; }
 static inline uint64_t tb_bits(double d) { uint64_t bits; memcpy(&bits, &d, sizeof bits); return bits; }

@@ -14,13 +14,9 @@ type Budget struct {
 	Time  time.Duration
 }
 
-// brief is a fraction of the budget, but enough for a few times the work of lastCost.
-func (b Budget) brief(lastCost Budget) Budget {
-	const share, margin = 16, 4
-	return Budget{
-		Steps: min(b.Steps, max(b.Steps/share, margin*lastCost.Steps)),
-		Time:  min(b.Time, max(b.Time/share, margin*lastCost.Time)),
-	}
+// Share is a fraction of the budget.
+func (b Budget) Share(share float64) Budget {
+	return Budget{Steps: int64(share * float64(b.Steps)), Time: time.Duration(share * float64(b.Time))}
 }
 
 // ErrLimit is wrapped by every error about steps, time, memory or size.
@@ -47,6 +43,21 @@ func (s *Store) Bounded(ctx context.Context, budget Budget, work func() error) e
 		s.Conn.AllowSteps(math.MaxInt64)
 	}()
 	return work()
+}
+
+// Alone runs a part of the bounded work with a whole budget of its own, so a limit that stops it is its
+// own doing. What it used still counts toward the rest: see Stopped afterwards.
+// If the work had to stop already, the part does not run.
+func (s *Store) Alone(part func() error) (ran bool, err error) {
+	before := s.Conn.StepsLeft()
+	if before < 0 || !s.watchdog.enterPart() {
+		return false, s.Stopped()
+	}
+	s.Conn.AllowSteps(s.budget.Steps)
+	err = part()
+	s.Conn.AllowSteps(before - (s.budget.Steps - s.Conn.StepsLeft()))
+	s.watchdog.leavePart()
+	return true, err
 }
 
 // Stopped says why the bounded work must end, if it must.

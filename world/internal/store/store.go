@@ -23,10 +23,8 @@ type Store struct {
 	maxBytes int64
 	watchdog watchdog
 	budget   Budget
-	// lastCost is what the last transaction whose work succeeded took.
-	lastCost Budget
-	// dryRun and brief are set during Try.
-	dryRun, brief bool
+	// dryRun is set during Try.
+	dryRun bool
 
 	scripts                 map[scriptKey]*Script
 	prepared                map[*Statement]bool

@@ -22,20 +22,9 @@ func (s *Store) Transact(ctx context.Context, budget Budget, work func() error) 
 		err = errors.Join(err, s.Rehash())
 		s.Hashing += time.Since(start)
 	}()
-	if s.brief {
-		budget = budget.brief(s.lastCost)
-	}
-	start := time.Now()
-	var stepsLeft int64
-	err = s.Bounded(ctx, budget, func() error {
-		err := work()
-		stepsLeft = s.Conn.StepsLeft()
-		return err
-	})
-	if err != nil {
+	if err := s.Bounded(ctx, budget, work); err != nil {
 		return err
 	}
-	s.lastCost = Budget{Steps: budget.Steps - stepsLeft, Time: time.Since(start)}
 	if s.dryRun {
 		if s.Conn.BreaksDeferredKey() {
 			return errors.New("FOREIGN KEY constraint failed")
@@ -51,15 +40,31 @@ func (s *Store) Transact(ctx context.Context, budget Budget, work func() error) 
 
 var errDryRun = errors.New("dry run")
 
-// Try runs a tick that is rolled back even if it succeeds.
-// A brief one gets a fraction of the budget, to find a runaway cheaply.
-func (s *Store) Try(brief bool, tick func() error) error {
-	s.dryRun, s.brief = true, brief
-	defer func() { s.dryRun, s.brief = false, false }()
-	if err := tick(); !errors.Is(err, errDryRun) {
+// Try runs a transaction that is rolled back even if it succeeds.
+func (s *Store) Try(transact func() error) error {
+	s.dryRun = true
+	defer func() { s.dryRun = false }()
+	if err := transact(); !errors.Is(err, errDryRun) {
 		return err
 	}
 	return nil
+}
+
+// Attempt runs a part of a transaction, and takes back just that part if it fails.
+// Undone is false if that could not be done, and then the transaction cannot go on:
+// an interrupted write and RAISE(ROLLBACK) have ended it, and the next statement would commit by itself.
+func (s *Store) Attempt(part func() error) (undone bool, err error) {
+	if err := s.Exec(s.CachedOwn("SAVEPOINT tickbase_part"), nil); err != nil {
+		return false, err
+	}
+	err = part()
+	if err == nil {
+		return false, s.Exec(s.CachedOwn("RELEASE tickbase_part"), nil)
+	}
+	if !s.Conn.InTransaction() || s.Exec(s.CachedOwn("ROLLBACK TO tickbase_part; RELEASE tickbase_part"), nil) != nil {
+		return false, err
+	}
+	return !s.ranDDL || s.loadSchema() == nil, err
 }
 
 func (s *Store) undo() error {

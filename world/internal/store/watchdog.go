@@ -23,11 +23,13 @@ type watchdog struct {
 	conn    *sqlite.Conn
 	stopped atomic.Pointer[error]
 
-	mu         sync.Mutex
-	timer      *time.Timer
-	armed      bool
-	ctx        context.Context // nil between jobs
-	beats      int
+	mu    sync.Mutex
+	timer *time.Timer
+	armed bool
+	ctx   context.Context // nil between jobs
+	beats int
+	// since is the beat from which the limits count: 0, but during a part that has limits of its own.
+	since      int
 	maxTime    time.Duration
 	maxGrowth  int64
 	baseMemory int64
@@ -38,7 +40,7 @@ func (w *watchdog) start(ctx context.Context, maxTime time.Duration, maxGrowth i
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.ctx = ctx
-	w.beats = 0
+	w.beats, w.since = 0, 0
 	w.maxTime, w.maxGrowth = maxTime, maxGrowth
 	if !w.armed {
 		w.armed = true
@@ -50,7 +52,41 @@ func (w *watchdog) finish() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.ctx = nil
-	w.stopped.Store(nil)
+	if w.stopped.Swap(nil) != nil {
+		w.conn.Stop(false)
+	}
+}
+
+// enterPart counts anew. It is false if the work is stopped already.
+func (w *watchdog) enterPart() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.since = w.beats
+	return w.stopped.Load() == nil
+}
+
+// leavePart counts from the start of the work again.
+func (w *watchdog) leavePart() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.since = 0
+	if w.beats > 0 {
+		w.stop(w.overtime(w.beats - 1))
+	}
+}
+
+func (w *watchdog) overtime(beats int) error {
+	if time.Duration(beats)*beat < w.maxTime {
+		return nil
+	}
+	return fmt.Errorf("%w: still running after %v", ErrRunaway, w.maxTime)
+}
+
+// stop keeps the first reason.
+func (w *watchdog) stop(reason error) {
+	if reason != nil && w.stopped.CompareAndSwap(nil, new(reason)) {
+		w.conn.Stop(true)
+	}
 }
 
 func (w *watchdog) reason() error {
@@ -68,21 +104,15 @@ func (w *watchdog) check() {
 		return
 	}
 	w.timer.Reset(beat)
-	if w.beats == 0 {
+	if w.beats == w.since {
 		w.baseMemory = sqlite.MemoryUsed()
 	}
-	err := w.ctx.Err()
-	switch {
-	case time.Duration(w.beats)*beat >= w.maxTime:
-		err = fmt.Errorf("%w: still running after %v", ErrRunaway, w.maxTime)
-	case sqlite.MemoryUsed()-w.baseMemory > w.maxGrowth:
-		err = fmt.Errorf("%w: more than %d MiB of working memory", ErrRunaway, w.maxGrowth>>20)
+	w.stop(w.ctx.Err())
+	w.stop(w.overtime(w.beats - w.since))
+	if sqlite.MemoryUsed()-w.baseMemory > w.maxGrowth {
+		w.stop(fmt.Errorf("%w: more than %d MiB of working memory", ErrRunaway, w.maxGrowth>>20))
 	}
 	w.beats++
-	if err != nil {
-		w.stopped.CompareAndSwap(nil, &err)
-		w.conn.Interrupt()
-	}
 }
 
 func (w *watchdog) close() {

@@ -35,7 +35,9 @@ func (c *Console) commands() []command {
 		{usage: "status", help: "show the tick, hash, speed and peers", run: withoutArguments(c.status)},
 		{usage: "sql QUERY", help: "read the world", run: c.query},
 		{usage: "save FILE", help: "write the session to a new file, for --resume", run: c.save},
-		{usage: "kick NAME", help: "put a peer out for good (host only)", run: c.kick},
+		{usage: "kick NAME", help: "put a peer out, and keep it out (host only)", run: c.kick},
+		{usage: "unkick NAME", help: "let it in again (host only)", run: c.unkick},
+		{usage: "seat NAME PLAYER", help: "give a peer the seat of the player of that number, who has left (host only)", run: c.seat},
 		{usage: "corrupt SQL", help: "change this peer's world alone (needs --debug)", run: c.corrupt},
 		{usage: "help", help: "list these commands", run: withoutArguments(c.help)},
 		{usage: "quit", help: "leave or, on the host, end the session", run: withoutArguments(c.quit)},
@@ -149,6 +151,24 @@ func (c *Console) kick(ctx context.Context, name string) error {
 		return errArguments
 	}
 	return c.Session.Kick(ctx, strings.TrimSpace(name))
+}
+
+func (c *Console) unkick(ctx context.Context, name string) error {
+	if name == "" {
+		return errArguments
+	}
+	return c.Session.Unkick(ctx, strings.TrimSpace(name))
+}
+
+// seat takes the last word for the player, since a name may have spaces.
+func (c *Console) seat(ctx context.Context, args string) error {
+	args = strings.TrimSpace(args)
+	space := strings.LastIndexAny(args, " \t")
+	player, err := strconv.Atoi(args[space+1:])
+	if space < 0 || err != nil {
+		return errArguments
+	}
+	return c.Session.Seat(ctx, strings.TrimSpace(args[:space]), player)
 }
 
 func (c *Console) corrupt(ctx context.Context, sql string) error {

@@ -1,0 +1,111 @@
+package replication
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/triage"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// What a host does about the inputs that made a tick fail.
+
+// sortOut has triage judge a tick that began at start and failed, and carries out the verdict.
+// It returns the time afterwards. An error means that no input is the cause.
+func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time) (time.Time, error) {
+	var places []int // where each input of the tick is among the waiting
+	for place, w := range s.State.Waiting {
+		if !w.Postponed {
+			places = append(places, place)
+		}
+	}
+	inputs := slices.Clone(s.Inputs())
+	verdict, err := triage.Sort(ctx, triage.Case{World: s.World, Inputs: inputs, Failure: failure, Time: &triage.TimeLimits{
+		Now: s.cfg.Clock, Start: start, Deadline: start.Add(searchTicks * s.cfg.Limits.WithDefaults().TickTime),
+		Allowance: func(player int) time.Duration { return s.conduct.allowance(player, start) },
+	}})
+	now := s.cfg.Clock()
+	if ctx.Err() != nil {
+		return now, err
+	}
+	for player, spent := range verdict.Spent {
+		s.conduct.charge(player, spent, now)
+	}
+	postponed, reasons := map[int]bool{}, map[int]string{}
+	for _, index := range verdict.Postponed {
+		postponed[places[index]] = true
+	}
+	var refusedJoins []triage.Rejection
+	for _, r := range verdict.Rejections {
+		reasons[places[r.Place]] = r.Reason.Error()
+		if inputs[r.Place].Kind == world.Join && s.isLastJoin(places[r.Place]) {
+			refusedJoins = append(refusedJoins, r)
+		}
+	}
+	s.postpone(func(place int) bool { return postponed[place] }, now)
+	s.withdraw(reasons, now)
+	for _, r := range refusedJoins {
+		s.turnAway(inputs[r.Place].Player, r.Reason, now)
+	}
+	for _, r := range verdict.Rejections {
+		s.answerFor(inputs[r.Place], r, now)
+	}
+	return now, err
+}
+
+// isLastJoin reports whether a waiting join is that of whoever has the seat now.
+func (s *sequencer) isLastJoin(place int) bool {
+	player := s.State.Waiting[place].Player
+	return !slices.ContainsFunc(s.State.Waiting[place+1:], func(w proto.Waiting) bool { return w.Player == player && !isAct(w) })
+}
+
+// turnAway takes back the seat of a player whose join has failed its tick.
+func (s *sequencer) turnAway(player int, reason error, now time.Time) {
+	text := unwelcome(reason)
+	if p := s.peerOf(player); p != nil {
+		s.drop(p, proto.Unwelcome, text, now)
+		return
+	}
+	if player == s.self.player {
+		s.logRefusals(s.self, now)
+		s.withdrawActsOf(player, text, now)
+		s.self.player, s.player = 0, 0
+		s.emit(event.Error{Message: text + "; this peer goes on hosting, without a seat"})
+	}
+	delete(s.expected, player)
+	s.log(&proto.Leave{Player: player, Reason: text}, now)
+}
+
+func unwelcome(reason error) string { return "the game does not let this player in: " + reason.Error() }
+
+// answerFor does what a rejection calls for, besides telling its sender.
+func (s *sequencer) answerFor(in world.Input, r triage.Rejection, now time.Time) {
+	name := s.State.Seat(in.Player).Name
+	if r.Ground != triage.Follows && (in.Kind == world.Leave || in.Kind == world.Release) {
+		s.emit(event.Error{Message: fmt.Sprintf("the world did not see %s leave or let go of a key: %v", name, r.Reason)})
+	}
+	if r.Ground != triage.RanAway {
+		return
+	}
+	standing := s.conduct.noteRunaway(in.Player, now)
+	if p := s.peerOf(in.Player); p != nil && standing.runaways >= maxRunaways {
+		s.drop(p, proto.RanAway, fmt.Sprintf("%d of its inputs ran away, the last with: %v", standing.runaways, r.Reason), now)
+		return
+	}
+	s.notice("%s is held back for %v, since its input ran away: %v", name, standing.hold(), r.Reason)
+}
+
+// withdrawActsOf rejects all that a player has sent and no tick has run, but for its releases.
+func (s *sequencer) withdrawActsOf(player int, reason string, now time.Time) {
+	reasons := map[int]string{}
+	for place, w := range s.State.Waiting {
+		if w.Player == player && isAct(w) && w.Input.Kind != proto.InputRelease {
+			reasons[place] = reason
+		}
+	}
+	s.withdraw(reasons, now)
+}

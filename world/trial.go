@@ -1,0 +1,86 @@
+package world
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tickbase/tickbase/world/internal/store"
+)
+
+// Trial is what [World.Try] found.
+type Trial struct {
+	// Faults are the inputs whose own work failed; [Error.Input] gives the place of each.
+	// If there are any, the rest of the tick was not tried: try again without them.
+	Faults []*Error
+	// Err is why the tick failed, if no one input is known to be the cause.
+	Err error
+	// Load is the share of its steps or its time that a tick which ran has used, whichever is more.
+	Load float64
+}
+
+// Try finds out whether [World.Step] would fail, and leaves the world as it was. It goes on past an input
+// that fails, where it can, so one trial finds many. Share, from 0 to 1, is how much of the limits on steps
+// and time it may use: a small one finds what runs away without waiting for it.
+func (w *World) Try(ctx context.Context, share float64, inputs ...Input) Trial {
+	run := &tickRun{tick: w.tick + 1, inputs: inputs, failed: make([]bool, len(inputs))}
+	whole := w.limits.tick()
+	budget := whole.Share(share)
+	var trial Trial
+	work := func() error {
+		start := time.Now()
+		err := w.runTick(run)
+		steps := budget.Steps - w.store.Conn.StepsLeft()
+		trial.Load = max(float64(steps)/float64(whole.Steps), float64(time.Since(start))/float64(whole.Time))
+		return err
+	}
+	err := w.store.Try(func() error { return w.store.Transact(ctx, budget, work) })
+	trial.Faults = run.faults
+	if err == nil {
+		return trial
+	}
+	failure := w.inTick(err, run.tick)
+	if _, known := failure.Input(); known {
+		trial.Faults = append(trial.Faults, failure)
+	} else if len(trial.Faults) == 0 {
+		trial.Err = failure
+	}
+	return trial
+}
+
+// forInput does one input's own work, which is that of handler, if it is not nil.
+// It blames a failure on that input and, in a trial, goes on without it if it can.
+func (w *World) forInput(run *tickRun, place int, handler *store.Script, work func() error) error {
+	var blamed, undone bool
+	alone := func() (err error) {
+		blamed, err = w.store.Alone(work)
+		blamed = blamed && err != nil
+		return err
+	}
+	var err error
+	if in := run.inputs[place]; run.failed != nil && in.Kind != Join && in.Kind != Leave && in.Kind != Release {
+		undone, err = w.store.Attempt(alone)
+	} else {
+		err = alone() // what follows depends on a join, a leave or a release, so no run goes on without one
+	}
+	if err == nil {
+		return w.store.Stopped() // the inputs so far may be too much together
+	}
+	if !blamed || readsOtherInputs(handler) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	fault := w.inTick(err, run.tick)
+	fault.input = place + 1
+	if !undone {
+		return fault
+	}
+	run.failed[place] = true
+	run.faults = append(run.faults, fault)
+	return nil
+}
+
+// readsOtherInputs reports whether a handler sees the inputs after its own, and so may fail because of them.
+func readsOtherInputs(handler *store.Script) bool {
+	return handler != nil && slices.ContainsFunc(handler.Statements, func(st *store.Statement) bool { return st.ReadsInput })
+}
