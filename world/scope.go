@@ -27,7 +27,7 @@ type scope struct {
 	parallel *sync.Mutex
 
 	// fatal fails the tick even if Go code goes on: a limit may not be hit on
-	// every peer, a refused write may have been made, and a rollback leaves no transaction.
+	// every peer, a refused write may have been made, in whole or in part, and a rollback leaves no transaction.
 	fatal error
 }
 
@@ -74,7 +74,11 @@ func (sc *scope) run(script *store.Script, args []any, out *sqlite.Rows, each fu
 
 // failed returns err, after noting it in sc.fatal if the tick cannot go on.
 func (sc *scope) failed(err error) error {
-	if err != nil && sc.inTick && (errors.Is(err, ErrLimit) || errors.Is(err, ErrNotAllowed) || !sc.w.store.Conn.InTransaction()) {
+	if err == nil || !sc.inTick {
+		return err
+	}
+	halfWritten := errors.Is(err, store.ErrStaleIndex)
+	if halfWritten || errors.Is(err, ErrLimit) || errors.Is(err, ErrNotAllowed) || !sc.w.store.Conn.InTransaction() {
 		sc.fatal = err
 	}
 	return err

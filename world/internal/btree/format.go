@@ -13,6 +13,7 @@ const (
 	// The kinds of page, as a page's first byte gives them.
 	indexInterior = 2
 	tableInterior = 5
+	indexLeaf     = 10
 	tableLeaf     = 13
 
 	// Where a page's header holds the number of cells, and an interior page's last child.

@@ -12,6 +12,7 @@ const (
 	CodeError       = 1
 	CodeNoMemory    = 7
 	CodeInterrupt   = 9
+	CodeCorrupt     = 11
 	CodeFull        = 13
 	CodeTooManyRows = C.TB_TOO_MANY_ROWS
 	CodeLastRowID   = C.TB_LAST_ROWID

@@ -13,14 +13,17 @@ import (
 // the views and triggers that nothing uses yet.
 
 // everyFunction lists the functions of a world's connection, allowed or not.
-var everyFunction = sync.OnceValues(func() (map[string]bool, error) {
+var everyFunction = sync.OnceValues(func() (map[string]bool, error) { return listFunctions("true") })
+
+// listFunctions names the functions that meet a condition on pragma_function_list.
+func listFunctions(condition string) (map[string]bool, error) {
 	conn, err := sqlite.Open(nil)
 	if err != nil {
 		return nil, err
 	}
 	s := &Store{Conn: conn}
 	defer s.Close()
-	rows, err := s.Trusted("SELECT group_concat(name, ' ') FROM pragma_function_list")
+	rows, err := s.Trusted("SELECT group_concat(name, ' ') FROM pragma_function_list WHERE " + condition)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +32,7 @@ var everyFunction = sync.OnceValues(func() (map[string]bool, error) {
 		functions[name] = true
 	}
 	return functions, nil
-})
+}
 
 func (s *Store) judgeTables() error {
 	functions, err := everyFunction()

@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -33,6 +34,16 @@ type object struct {
 }
 
 func (o object) virtual() bool { return o.kind == "table" && o.root == 0 }
+
+// hasOption looks for a word among those that follow a table's columns.
+func (o object) hasOption(word string) bool {
+	for _, token := range slices.Backward(sqltext.Code(o.sql)) {
+		if token.Is(word) || token.Is(")") {
+			return token.Is(word)
+		}
+	}
+	return false
+}
 
 type schema struct {
 	objects    []object
@@ -101,8 +112,13 @@ func (s *Store) connectVirtualTables() error {
 type Column struct {
 	Name      string
 	Type      string
+	Affinity  Affinity
 	KeyPart   int // its place in the primary key, from 1
 	Generated bool
+
+	virtual     bool // generated on each read, and so not stored
+	notNull     bool
+	defaultText string
 }
 
 // Columns lists the columns of a table or view; none if there is no such thing.
@@ -111,14 +127,20 @@ func (s *Store) Columns(table string) ([]Column, error) {
 	if err != nil {
 		return nil, err
 	}
+	const generatedVirtual = 2
+	strict := s.schema.byName[sqltext.Fold(table)].hasOption("strict")
 	columns, bytes := make([]Column, rows.Len()), rows.Bytes()
 	for i := range columns {
 		row := rows.Row(i)
 		columns[i] = Column{
-			Name:      row[1].In(bytes),
-			Type:      strings.ToUpper(row[2].In(bytes)),
-			KeyPart:   int(row[5].Int()),
-			Generated: row[6].Int() != 0,
+			Name:        row[1].In(bytes),
+			Type:        strings.ToUpper(row[2].In(bytes)),
+			Affinity:    affinityOf(row[2].In(bytes), strict),
+			KeyPart:     int(row[5].Int()),
+			Generated:   row[6].Int() != 0,
+			virtual:     row[6].Int() == generatedVirtual,
+			notNull:     row[3].Int() != 0,
+			defaultText: row[4].In(bytes),
 		}
 	}
 	return columns, nil

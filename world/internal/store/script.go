@@ -201,6 +201,10 @@ func (s *Store) locate(st *Statement, err error) error {
 		if reason := s.Stopped(); reason != nil {
 			err = reason
 		}
+	case sqlite.CodeCorrupt:
+		if st.Stmt != nil { // on a verified world, and not in the check of a snapshot
+			err = ErrStaleIndex
+		}
 	case sqlite.CodeFull:
 		err = fmt.Errorf("%w: the world would grow past %d bytes, or a table has run out of ids", ErrFull, s.maxBytes)
 	case sqlite.CodeTooManyRows:
