@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -42,7 +43,7 @@ func (w *World) setUp(ctx context.Context) error {
 		if name, err := w.store.Audit(); err != nil {
 			return w.blame(setupName, &sqltext.LineError{Line: definedAt[name], Err: err})
 		}
-		return nil
+		return w.blame(setupName, w.store.JudgeNames())
 	})
 	if err != nil {
 		return w.placed(err, setupName)
@@ -56,14 +57,8 @@ func (w *World) setUp(ctx context.Context) error {
 func (w *World) checkSQL(ctx context.Context) error {
 	return w.store.Try(func() error {
 		return w.store.Transact(ctx, w.limits.tick(), func() error {
-			for _, s := range w.systems {
-				sc := scope{w: w, every: s.every}
-				if s.action != "" {
-					sc.named = new(Input).param
-				}
-				if err := sc.check(s.script, ""); err != nil {
-					return w.blame(s.name, err)
-				}
+			if err := w.checkSystems(); err != nil {
+				return err
 			}
 			view := scope{w: w, readOnly: true, named: new(View).param}
 			for _, script := range w.draw {
@@ -79,6 +74,28 @@ func (w *World) checkSQL(ctx context.Context) error {
 			return nil
 		})
 	})
+}
+
+func (w *World) checkSystems() error {
+	keeper := "" // the system that stored a random column name, which no later one has dropped
+	for _, s := range w.systems {
+		sc := scope{w: w, every: s.every}
+		if s.action != "" {
+			sc.named = new(Input).param
+		}
+		if err := sc.check(s.script, ""); err != nil {
+			return w.blame(s.name, err)
+		}
+		if s.run != nil || s.action != "" {
+			w.store.ExcuseNames() // Go may drop a table, and @on runs out of turn: only a tick can tell
+		}
+		if w.store.JudgeNames() == nil {
+			keeper = ""
+		} else {
+			keeper = cmp.Or(keeper, s.name)
+		}
+	}
+	return w.blame(keeper, w.store.JudgeNames())
 }
 
 func (sc *scope) check(script *store.Script, needsColumn string) error {

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 
@@ -34,6 +35,9 @@ func selectRows[T any](sc *scope, sql string, args []any) (items []T, err error)
 			return nil
 		}
 		fields, err := rowLayout.forColumns(st.Columns)
+		if err != nil && sc.w.store.HasRandomName(st) { // the error would quote it, and a system may store an error
+			return errors.New("the query has six columns of one name: " + store.RandomNameAdvice)
+		}
 		if err != nil {
 			return err
 		}

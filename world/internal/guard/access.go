@@ -72,6 +72,7 @@ func (g *Guard) judgeRead(table, column string, facts *Facts) error {
 		if column == "rootpage" {
 			return Refuse("rootpage", "page numbers differ between peers; name the other columns")
 		}
+		facts.ReadsDefinitions = facts.ReadsDefinitions || column == "sql"
 	case column != "" && !facts.DDL: // a WITH table, or one being created, is not in the schema either
 		return Refuse(table, "it is not a table of the world")
 	}
@@ -90,7 +91,9 @@ func judgeSchemaChange(action sqlite.Action, name, detail string, facts *Facts) 
 		return Refuse("changing "+what, "it is built in; put your own columns in a table that refers to it")
 	}
 	switch action {
-	case sqlite.ActionCreateTable, sqlite.ActionDropView, sqlite.ActionDropVirtualTable:
+	case sqlite.ActionDropView, sqlite.ActionDropVirtualTable:
+	case sqlite.ActionCreateTable:
+		facts.CreatesTable = name
 	case sqlite.ActionCreateView:
 		facts.Creates = name
 	case sqlite.ActionCreateVirtualTable:

@@ -31,6 +31,10 @@ type Facts struct {
 	Creates    string   // the folded name of the view or trigger that it makes
 	Reads      []string // folded names of stored and virtual tables
 	ReadsInput bool
+	// CreatesTable is the folded name of the table that it makes.
+	CreatesTable string
+	// ReadsDefinitions is true if it reads the SQL in sqlite_schema.
+	ReadsDefinitions bool
 	// WritesReadOnly names a table that it writes and a system may not.
 	WritesReadOnly string
 	// UsesTick and UsesOrder name a function whose result depends on the

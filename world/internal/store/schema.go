@@ -52,6 +52,8 @@ type schema struct {
 	roots      []uint32          // their root pages
 	sum        uint64
 	hasVirtual bool
+	// randomNames are those that SQLite has put there in the running transaction.
+	randomNames []randomName
 }
 
 // loadSchema also drops every prepared statement, so that the guard sees each
@@ -89,6 +91,7 @@ func (s *Store) loadSchema() error {
 		}
 	}
 	sc.sum = xxh3.Hash(hashed)
+	sc.inheritRandomNames(s.schema)
 	s.schema = sc
 	s.guard = guard.New(guarded)
 	return s.connectVirtualTables()

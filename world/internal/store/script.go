@@ -89,6 +89,9 @@ func (s *Store) Prepare(st *Statement) error {
 	}
 	stmt, accesses, err := s.Conn.Prepare(st.Text)
 	facts, refusal := judge(st.Statement, accesses)
+	if refusal == nil && facts.ReadsDefinitions {
+		refusal = s.JudgeNames() // else a name could be copied out before its table is dropped
+	}
 	if err == nil && refusal == nil {
 		st.Stmt, st.Facts = stmt, facts
 		s.prepared[st] = true
@@ -137,6 +140,7 @@ func (s *Store) Run(st *Statement, args *sqlite.Values, out *sqlite.Rows) error 
 		return s.locate(st, st.Run(args, out, MaxResultBytes))
 	}
 	s.ranDDL = true
+	before := s.schema
 	s.Conn.Trust(st.Alters) // ALTER TABLE checks its own work with a pragma
 	err := s.locate(st, st.Run(args, out, MaxResultBytes))
 	s.Conn.Trust(false)
@@ -145,6 +149,9 @@ func (s *Store) Run(st *Statement, args *sqlite.Values, out *sqlite.Rows) error 
 	}
 	if err == nil {
 		err = s.locate(st, s.judgeTables())
+	}
+	if err == nil {
+		err = s.locate(st, s.noteRandomNames(st, before))
 	}
 	return err
 }
