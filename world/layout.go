@@ -13,6 +13,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/tickbase/tickbase/world/dmath"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
@@ -185,7 +186,7 @@ func wholeNumber(cell sqlite.Cell) (int64, bool) {
 		return cell.Int(), true
 	}
 	x := cell.Float()
-	return int64(x), x == math.Trunc(x) && math.Abs(x) < 0x1p63
+	return dmath.Int(x), x == math.Trunc(x) && math.Abs(x) < 0x1p63
 }
 
 func (f *field) setInt(p unsafe.Pointer, n int64) {

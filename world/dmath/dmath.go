@@ -17,6 +17,20 @@ func Floor(x float64) float64 { return canonical(math.Floor(x)) }
 // Ceil rounds up. It is exact.
 func Ceil(x float64) float64 { return canonical(math.Ceil(x)) }
 
+// Int drops the fraction, as SQL's CAST(x AS INTEGER) does. Beyond the range of an int64 it gives
+// the nearest end, and for NaN 0. There Go's own int64(x) differs between CPUs.
+func Int(x float64) int64 {
+	switch {
+	case math.IsNaN(x):
+		return 0
+	case x >= 0x1p63:
+		return math.MaxInt64
+	case x <= -0x1p63:
+		return math.MinInt64
+	}
+	return int64(x)
+}
+
 // Sqrt is the square root, correctly rounded.
 func Sqrt(x float64) float64 { return canonical(math.Sqrt(x)) }
 

@@ -112,6 +112,30 @@ func TestSQLGivesTheSameBits(t *testing.T) {
 	}
 }
 
+func TestIntGivesTheSameBitsAsSQLAndStopsAtTheEnds(t *testing.T) {
+	for x, want := range map[float64]int64{
+		2.9: 2, -2.9: -2, 0x1p63 - 1024: 1<<63 - 1024, 0x1p63: math.MaxInt64, 1e300 / 80: math.MaxInt64, math.Inf(1): math.MaxInt64,
+		-0x1p63: math.MinInt64, -1e300: math.MinInt64, math.Inf(-1): math.MinInt64, math.NaN(): 0,
+	} {
+		testkit.Equal(t, fmt.Sprint(x), dmath.Int(x), want)
+	}
+	w, err := world.New(t.Context(), world.Game{Name: "maths"}, world.Options{})
+	testkit.Must(t, err)
+	defer w.Close()
+	testkit.Must(t, w.View(t.Context(), func(v *world.View) error {
+		for _, a := range arguments() {
+			cast, err := world.Select[int64](v, "SELECT CAST(? AS INTEGER)", a[0])
+			testkit.Must(t, err)
+			testkit.Equal(t, fmt.Sprint(a[0]), dmath.Int(a[0]), cast[0])
+		}
+		// A system may go on after the error, and so see what the field was left with.
+		tooLarge, err := world.Select[int64](v, "SELECT 1e300")
+		testkit.ErrorHas(t, err, "cannot hold")
+		testkit.Equal(t, "a field that cannot hold its value", tooLarge[0], math.MaxInt64)
+		return nil
+	}))
+}
+
 // "make cross" runs this on other CPUs. A new digest would break every recording.
 func TestVectors(t *testing.T) {
 	digest := fnv.New64a()

@@ -4,6 +4,7 @@
 // Go's math.Sin, math.Exp and their kin differ between CPUs, and so does any
 // x + v*d, which the compiler may fuse into one instruction. In a system, use
 // this package and write x + float64(v*d), or [MulAdd].
+// So does int64(x) where x is too large or NaN: write [Int].
 //
 // Where there is no answer the result is NaN, which SQL shows as NULL.
 // All functions are safe for concurrent use.
