@@ -85,6 +85,9 @@ func (l *loop) writeBack(comp *component, items span, firstColumn int) error {
 	if u.some == 0 {
 		return nil
 	}
+	if err := l.checkConversions(comp, firstColumn); err != nil {
+		return err
+	}
 	db := l.ctx.w.store
 	st := db.CachedOwn(comp.updateSQL(u)).Statements[0]
 	if err := db.Prepare(st); err != nil {

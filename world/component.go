@@ -24,6 +24,8 @@ type component struct {
 	table   string // quoted, like columns
 	fields  []field
 	columns []string
+	// converted are the fields whose columns may store something else than they are given.
+	converted []conversion
 	// root and stored place the fields in the table's pages. root is 0 where only SQL can read them.
 	root   uint32
 	stored []int
@@ -55,13 +57,16 @@ func (sc *scope) component(t reflect.Type) (*component, error) {
 		return nil, err
 	}
 	comp := &component{schema: db.SchemaSerial(), table: sqltext.Quote(table), fields: l.fields, updates: map[update]string{}}
-	for _, f := range l.fields {
+	for place, f := range l.fields {
 		i := slices.IndexFunc(columns, func(c store.Column) bool { return matchName(c.Name) == f.column })
 		if i < 0 {
 			return nil, fmt.Errorf("field %s has no column in table %s: add one, or tag the field `db:\"-\"`", f.name, table)
 		}
 		if !f.suits(columns[i].Type) {
 			return nil, fmt.Errorf("field %s is a %s, but its column is %s", f.name, f.typ, columns[i].Type)
+		}
+		if f.mayBeConverted(columns[i].Affinity) {
+			comp.converted = append(comp.converted, conversion{field: f, place: place, table: table, column: columns[i]})
 		}
 		comp.columns = append(comp.columns, sqltext.Quote(columns[i].Name))
 		if f.isID {
@@ -101,6 +106,7 @@ func componentTable(db *store.Store, typeName string) (string, []store.Column, e
 }
 
 // suits is false where the column's affinity would turn the field's values into another kind.
+// A column that does so only to some values is a [conversion].
 func (f *field) suits(declared string) bool {
 	has := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(declared, part) })

@@ -130,6 +130,9 @@ func (c *Ctx) Add(id int64, components ...Component) error {
 		if err != nil {
 			return err
 		}
+		if err := c.checkConversions(comp, id, v); err != nil {
+			return err
+		}
 		args := []any{id}
 		for _, f := range comp.fields {
 			if !f.isID {

@@ -6,14 +6,16 @@ import (
 	"strings"
 
 	"github.com/tickbase/tickbase/world/internal/sqltext"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 var shapeColumns = strings.Fields("shape id x y w h r color text screen action data")
 
 // Lint warns of what is legal in the game but probably mistyped.
-// Call it right after [New], which has prepared all of the game's SQL.
+// Call it right after [New], which has prepared all of the game's SQL. Call it again after
+// some ticks for what it says of components, which it knows only once Go has used them.
 func (w *World) Lint() []string {
-	warnings := w.strayColumns()
+	warnings := append(w.strayColumns(), w.convertingColumns()...)
 	unsent, unread := looseActions(w.game)
 	if unsent != "" && unread != "" {
 		const warning = "no key sends %q, and nothing reads the bound action %q: is one of them misspelt?"
@@ -24,7 +26,7 @@ func (w *World) Lint() []string {
 
 func (w *World) strayColumns() (warnings []string) {
 	for _, st := range w.store.Prepared() {
-		if !slices.Contains(st.Columns, "shape") {
+		if !slices.ContainsFunc(w.draw, func(script *store.Script) bool { return slices.Contains(script.Statements, st) }) {
 			continue
 		}
 		for _, column := range st.Columns {

@@ -179,3 +179,19 @@ func TestAnOpenRowOrderIsAWarningAndASoundGameHasNone(t *testing.T) {
 		})
 	}
 }
+
+func TestAStringFieldOverANumericColumnIsAWarning(t *testing.T) {
+	type Note struct{ Text string }
+	for declared, warnings := range map[string]int{"STRING": 1, "TEXT": 0} {
+		t.Run(declared, func(t *testing.T) {
+			t.Parallel()
+			v := judge(t, func() world.Game {
+				write := world.Go("write", func(c *world.Ctx) error { return c.Add(1, Note{Text: "hello"}) })
+				setup := "CREATE TABLE Note(entity_id INTEGER PRIMARY KEY, text " + declared + ")"
+				return world.Game{Name: "notes", Setup: setup, Systems: []world.System{write.Every(10)}}
+			})
+			testkit.Equal(t, "failure", v.failure, "")
+			testkit.Equal(t, v.log, strings.Count(v.log, "warning: field Note.Text is a string, but column Note.text is STRING"), warnings)
+		})
+	}
+}

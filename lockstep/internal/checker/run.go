@@ -68,6 +68,11 @@ func Run(ctx context.Context, newGame func() world.Game, process Process, opts O
 			return Report{}, err
 		}
 	}
+	for _, late := range reference.Lint() { // only now are the components known
+		if !slices.Contains(warnings, late) {
+			warnings = append(warnings, late)
+		}
+	}
 	return d.success(warnings), nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
@@ -19,6 +20,24 @@ const (
 	AffinityInteger Affinity = "INT"
 	AffinityReal    Affinity = "REAL"
 )
+
+// TakesForNumber reports whether a column of numeric affinity would store text as a number.
+func (s *Store) TakesForNumber(text string) (bool, error) {
+	number, _, _ := strings.Cut(text, "\x00")                         // SQLite may stop reading there
+	if strings.TrimLeft(number, "0123456789+-.eE \t\n\v\f\r") != "" { // spares most text the query
+		return false, nil
+	}
+	// The comparison gives the text that affinity, and text that stays text is greater than any number.
+	st := s.CachedOwn("SELECT ? <= CAST(9e999 AS REAL)").Statements[0]
+	if err := s.Prepare(st); err != nil {
+		return false, err
+	}
+	var args sqlite.Values
+	if err := s.Run(st, args.Add(args.Intern(sqlite.Text, text)), &s.scratch); err != nil {
+		return false, err
+	}
+	return s.scratch.Row(0)[0].Int() != 0, nil
+}
 
 func affinityOf(declared string, strict bool) Affinity {
 	declared = sqltext.Fold(declared)
