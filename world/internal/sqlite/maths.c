@@ -1,8 +1,11 @@
 // The SQL maths functions: world/dmath, step for step, and explained there.
 // They are in C because a call into Go costs ten times the work. From libm
-// they take only operations whose results IEEE 754 fixes exactly.
+// they take only operations that need no rounding, such as floor and fmod.
 #include <math.h>
 #include "shim.h"
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #define COUNT(array) ((int)(sizeof array / sizeof *array))
 static const double PI = 0x1.921fb54442d18p1, LN2_HIGH = 0x1.62e42feep-1, LN2_LOW = 0x1.a39ef35793c76p-33;
@@ -10,6 +13,15 @@ static const double PI = 0x1.921fb54442d18p1, LN2_HIGH = 0x1.62e42feep-1, LN2_LO
 // The volatile keeps any compiler from fusing the product into an addition.
 static double mul(double a, double b) { volatile double product = a * b; return product; }
 static double mul_add(double a, double b, double c) { return mul(a, b) + c; }
+
+// MinGW's sqrt rounds twice, in the x87 unit, so on x86 this asks for the instruction itself.
+static double d_sqrt(double x) {
+#ifdef __SSE2__
+  return _mm_cvtsd_f64(_mm_sqrt_sd(_mm_setzero_pd(), _mm_set_sd(x)));
+#else
+  return sqrt(x);
+#endif
+}
 
 static double series(double x, const double *terms, int count) {
   double sum = 0;
@@ -27,7 +39,7 @@ static double d_hypot(double x, double y) {
   double longer = fabs(x) > fabs(y) ? fabs(x) : fabs(y);
   double scale = longer > 0x1p500 ? 0x1p600 : longer < 0x1p-500 ? 0x1p-600 : 1;
   x /= scale, y /= scale;
-  return mul(sqrt(mul(x, x) + mul(y, y)), scale);
+  return mul(d_sqrt(mul(x, x) + mul(y, y)), scale);
 }
 
 static double sine(double x, i64 extra_quarters) {
@@ -97,7 +109,7 @@ static double d_pow(double x, double y) {
   int whole = y == floor(y);
   if (x < 0 && !whole) return NAN;
   if (whole && fabs(y) <= 1024) return whole_power(x, (int)y);
-  if (y == 0.5) return sqrt(x);
+  if (y == 0.5) return d_sqrt(x);
   double size = fabs(x) == 1 ? 1 : x != 0 ? d_exp(mul(y, d_ln(fabs(x)))) : y < 0 ? INFINITY : 0;
   return x < 0 && fabs(fmod(y, 2)) == 1 ? -size : size;
 }
@@ -119,7 +131,7 @@ static void call(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
 
 int tb_add_maths_functions(tb_conn *c) {
   static const maths_function all[] = {
-      {"pi", 0}, {"sqrt", 1, sqrt}, {"sin", 1, d_sin}, {"cos", 1, d_cos}, {"exp", 1, d_exp}, {"ln", 1, d_ln},
+      {"pi", 0}, {"sqrt", 1, d_sqrt}, {"sin", 1, d_sin}, {"cos", 1, d_cos}, {"exp", 1, d_exp}, {"ln", 1, d_ln},
       {"floor", 1, floor, 0, 1}, {"ceil", 1, ceil, 0, 1}, {"atan2", 2, 0, d_atan2}, {"hypot", 2, 0, d_hypot}, {"pow", 2, 0, d_pow}};
   int rc = SQLITE_OK;
   for (int i = 0; i < COUNT(all) && !rc; i++)
