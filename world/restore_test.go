@@ -52,6 +52,7 @@ func TestRowsWhoseKeysComeOutOtherwiseOnceStoredAreFoundChangedAndDeletedAlikeAf
 		"without rowid":    {table + ", label AS (" + label + ") UNIQUE) WITHOUT ROWID;" + byName, "label > ''"},
 		"not null":         {table + ", label NOT NULL AS (json_array(props) ->> '$[0].a')); CREATE INDEX i ON item(n)", "n >= 0"},
 		"stored, not null": {table + ", label NOT NULL AS (json_array(props) ->> '$[0].a') STORED);" + byName, "label > 0"},
+		"stored, no rowid": {table + ", label AS (" + label + ") STORED) WITHOUT ROWID;" + byName, "label > ''"},
 		"strict": {
 			"CREATE TABLE item(k INTEGER PRIMARY KEY, n ANY, props TEXT, " +
 				"label INT AS (ifnull(json_array(props) ->> '$[0].a', 'none'))) STRICT; CREATE INDEX i ON item(k, props)", "k > 0",

@@ -53,7 +53,7 @@ func (s *Store) planStandIns() (plan standInPlan, err error) {
 		}
 		drifts := slices.ContainsFunc(columns, func(c Column) bool { return c.Generated }) && !table.steady(columns, readsSubtype)
 		for _, ix := range indexes {
-			if drifts && ix.computes(columns) || !ix.steady(columns, readsSubtype) {
+			if drifts && !ix.primary && ix.computes(columns) || !ix.steady(columns, readsSubtype) {
 				plan.leaveUnmatched(ix)
 			}
 		}
