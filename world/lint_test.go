@@ -20,6 +20,7 @@ func TestLint(t *testing.T) {
 
 		"-- @draw\nSELECT 'rect' AS shape, 1 AS X":                          "",
 		"-- @system s\nSELECT 1 AS colour":                                  "",
+		"-- @system s\nSELECT 1 AS shape, 1 AS colour":                      "",
 		"-- @hz 5\n-- @bind A jump":                                         "",
 		"-- @on jump\nSELECT 1":                                             "",
 		"-- @bind A aim jump\n-- @on jump\nSELECT 1":                        "",
