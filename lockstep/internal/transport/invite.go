@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tickbase/tickbase/proto"
 )
@@ -16,6 +18,14 @@ const (
 	scheme = "tickbase://"
 	// DefaultPort is where a host listens unless told otherwise.
 	DefaultPort = "7777"
+	tokenBytes  = len(fingerprint{}) + len(proto.Secret{})
+)
+
+var (
+	schemeInAnyCase = regexp.MustCompile(`(?i)` + scheme)
+	leadingLetters  = regexp.MustCompile(`^[a-zA-Z0-9]*`)
+	// invisible matches soft hyphens, zero-width spaces and marks of direction, which chats put into long words.
+	invisible = regexp.MustCompile(`\p{Cf}`)
 )
 
 // fingerprint makes the token 35 bytes, so that every base32 letter of it counts.
@@ -66,27 +76,54 @@ func (i Invite) String() string {
 
 // ParseInvite reads tickbase://HOST:PORT/TOKEN or a bare address, as pasted from a chat.
 func ParseInvite(text string) (Invite, error) {
-	rest := strings.TrimRight(strings.Trim(text, " \t\r\n\"'`<>"), "./")
-	if len(rest) >= len(scheme) && strings.EqualFold(rest[:len(scheme)], scheme) {
-		rest = rest[len(scheme):]
-	}
-	addr, token, _ := strings.Cut(rest, "/")
+	addr, token, _ := strings.Cut(unwrap(text), "/")
 	host, port, err := net.SplitHostPort(addr)
 	if err != nil {
 		host, port = strings.Trim(addr, "[]"), DefaultPort
 	}
-	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 || host == "" || strings.ContainsAny(host, " \t") {
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil || number == 0 || host == "" || strings.ContainsFunc(host, unicode.IsSpace) {
 		return Invite{}, fmt.Errorf("%w: it should look like %sHOST:PORT/TOKEN", ErrBadInvite, scheme)
 	}
 	invite := Invite{Addr: net.JoinHostPort(host, port)}
 	if token == "" {
 		return invite, nil
 	}
-	raw, err := base32.StdEncoding.DecodeString(strings.ToUpper(token))
-	if err != nil || len(raw) != len(invite.host)+len(invite.Secret) {
+	raw, err := base32.StdEncoding.DecodeString(strings.ToUpper(tokenLetters(token)))
+	if err != nil || len(raw) != tokenBytes {
 		return Invite{}, fmt.Errorf("%w: its token is cut short or mistyped; copy it again, whole", ErrBadInvite)
 	}
 	copy(invite.host[:], raw)
 	copy(invite.Secret[:], raw[len(invite.host):])
 	return invite, nil
+}
+
+// unwrap takes off the scheme and all before it, the marks and spaces at both ends, and what is invisible.
+func unwrap(text string) string {
+	text = invisible.ReplaceAllString(text, "")
+	if found := schemeInAnyCase.FindStringIndex(text); found != nil {
+		text = text[found[1]:]
+	}
+	// An IPv6 address may start or end with a colon, and a file's path must not turn into a host's name.
+	text = strings.TrimLeftFunc(text, func(r rune) bool { return isMark(r) && !strings.ContainsRune(`:./\_`, r) })
+	text = strings.TrimRightFunc(text, func(r rune) bool { return isMark(r) && r != ':' })
+	if addr, _, _ := strings.Cut(text, "/"); strings.Contains(addr, "]") {
+		return "[" + text // that bracket was the address's own
+	}
+	return text
+}
+
+func isMark(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// tokenLetters is the token that a text starts with. It may be broken over lines, and anything may follow it.
+func tokenLetters(text string) string {
+	var token string
+	for part := range strings.FieldsSeq(text) {
+		letters := leadingLetters.FindString(part)
+		token += letters
+		if letters != part || len(token) >= base32.StdEncoding.EncodedLen(tokenBytes) {
+			break
+		}
+	}
+	return token
 }
