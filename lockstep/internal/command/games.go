@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
@@ -63,10 +64,11 @@ func (c catalog) named(name string) (world.Game, error) {
 }
 
 // ReplayGames are the games to look for a recording's among: that of a --game flag or, without one, the built-in ones.
+// A game that was named shows the recording with its own drawing.
 func (in *Invocation) ReplayGames(name string) ([]world.Game, error) {
 	if name == "" {
 		return in.games.all(), nil
 	}
 	game, err := in.games.named(name)
-	return []world.Game{game}, err
+	return []world.Game{gamelookup.Pin(game)}, err
 }

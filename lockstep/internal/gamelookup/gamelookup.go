@@ -26,12 +26,16 @@ func Describe(game world.Game) *proto.Offer {
 }
 
 // Find returns the game that an offer describes: one of those known or, unless
-// strict, the offer's own source.
+// strict, the offer's own source. Where both have the rules, strict takes the
+// known game as it is, and otherwise the keys, drawing and bots are the offer's.
 func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, error) {
 	err := fmt.Errorf("%w: it is %q, a Go game that this program does not have", ErrOtherGame, offer.Name)
 	for _, game := range known {
 		if game.Identity() == offer.Identity {
-			return game, nil
+			if strict {
+				return game, nil
+			}
+			return withOfferedSource(game, offer), nil
 		}
 		if strict || game.Name == offer.Name {
 			err = fmt.Errorf("%w: %s", ErrOtherGame, FirstDifference(game.Identity(), offer.Identity))
