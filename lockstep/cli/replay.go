@@ -16,7 +16,7 @@ func showRecording(in *command.Invocation, flags clientFlags, windowOptions wind
 	if err != nil {
 		return err
 	}
-	ctx, stop := command.UntilSignal()
+	ctx, stop := in.UntilSignal()
 	defer stop()
 	err = window.Replay(ctx, flags.Replay, games, windowOptions)
 	if errors.Is(err, window.ErrNoDisplay) {

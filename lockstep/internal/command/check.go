@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/command/shell"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -46,6 +47,7 @@ func Check() Command {
 	}
 	usage := Usage{Name: "check", Summary: "Check the game or a recording.", Help: checkHelp, BeforeGame: "run"}
 	return Command{Usage: usage, Flags: &flags, Work: func(in *Invocation) error {
+		shell.ShowConsole()
 		limits, err := flags.limits()
 		if err != nil {
 			return err

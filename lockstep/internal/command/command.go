@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
+	"github.com/tickbase/tickbase/lockstep/internal/command/shell"
 )
 
 // Usage describes a command to people.
@@ -92,6 +93,7 @@ func printCommands(program string, commands []Command) {
 
 // run parses the arguments, does the work, and returns the exit status.
 func (c Command) run(games catalog, name string, args []string) int {
+	shell.KeepRunning()
 	// Tickbase sends too little for the size of the UDP buffers to matter.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	variables := kong.Vars{"version": version(), "games": games.names()}
@@ -109,5 +111,6 @@ func (c Command) run(games catalog, name string, args []string) int {
 	} else {
 		in.Out.Finish(err)
 	}
+	in.Out.Flush()
 	return exitStatus(err)
 }

@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/command/console"
 	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
+	"github.com/tickbase/tickbase/lockstep/internal/command/shell"
 )
 
 // Peer runs one session, with its console and its bots.
@@ -31,7 +33,7 @@ type Peer struct {
 }
 
 func (in *Invocation) newPeer(flags PeerFlags, opts lockstep.Options) *Peer {
-	ctx, quit := UntilSignal()
+	ctx, quit := in.UntilSignal()
 	return &Peer{Options: opts, Watch: flags.Watch, out: in.Out, debug: flags.Debug, ctx: ctx, quit: quit}
 }
 
@@ -70,7 +72,7 @@ func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.
 		err := session.Wait(context.Background())
 		commands.WhenIdle(func() { p.out.Finish(err) })
 	})
-	go commands.Run(p.ctx, os.Stdin) // never waited for: a read of standard input cannot be cancelled
+	go commands.Run(p.ctx, shell.Input()) // never waited for: a read of standard input cannot be cancelled
 	return session, nil
 }
 
@@ -82,6 +84,7 @@ func (p *Peer) Stop() {
 
 // RunInTerminal runs the session to its end, with no window.
 func (p *Peer) RunInTerminal() error {
+	shell.ShowConsole()
 	session, err := p.Start(p.ctx, func(event.Event) {})
 	if errors.Is(err, context.Canceled) {
 		return nil

@@ -6,6 +6,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/tickbase/tickbase/lockstep/internal/command/shell"
 )
 
 // progressBar is drawn on a terminal, once the work has proved to be long.
@@ -25,6 +27,10 @@ func (p *progressBar) start(label string) func(done, total int64) {
 			return
 		}
 		next = time.Now().Add(redrawEvery)
+		if shell.InBackground(os.Stderr) {
+			p.bar = nil // the line is the prompt's now, and not ours to draw on or to clear
+			return
+		}
 		if p.bar == nil {
 			p.bar = progressbar.NewOptions64(total,
 				progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label), progressbar.OptionClearOnFinish())

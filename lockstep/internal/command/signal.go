@@ -2,14 +2,13 @@ package command
 
 import (
 	"context"
-	"os"
-	"os/signal"
-	"syscall"
+
+	"github.com/tickbase/tickbase/lockstep/internal/command/shell"
 )
 
-// UntilSignal ends on the first SIGINT or SIGTERM. A second one kills the process.
-func UntilSignal() (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
+// UntilSignal ends when the process is told to, or on cancel. Once it has been told to, no reader of the output can hold it up.
+func (in *Invocation) UntilSignal() (context.Context, context.CancelFunc) {
+	signalled := shell.UntilSignal()
+	context.AfterFunc(signalled, in.Out.Hurry)
+	return context.WithCancel(signalled)
 }

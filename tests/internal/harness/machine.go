@@ -49,6 +49,10 @@ func (m *Machine) Start(program string, args ...string) *Process {
 // StartPlain is Start without --json.
 func (m *Machine) StartPlain(program string, args ...string) *Process {
 	m.t.Helper()
+	return start(m.t, m.command(program, args...), m.Patience)
+}
+
+func (m *Machine) command(program string, args ...string) *exec.Cmd {
 	if !filepath.IsAbs(program) {
 		program = filepath.Join(m.binDir, program)
 	}
@@ -56,7 +60,7 @@ func (m *Machine) StartPlain(program string, args ...string) *Process {
 	cmd := exec.Command(line[0], line[1:]...)
 	cmd.Dir = m.Dir
 	cmd.Env = slices.Concat(os.Environ(), []string{"HOME=" + m.Dir, "XDG_CONFIG_HOME=" + m.Dir, "DISPLAY=", "WAYLAND_DISPLAY="}, m.Env)
-	return start(m.t, cmd, m.Patience)
+	return cmd
 }
 
 // Host starts the host command on loopback, and returns it with its invite.

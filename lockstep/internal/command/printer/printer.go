@@ -2,22 +2,30 @@
 package printer
 
 import (
+	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
+	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/safetext"
 )
 
-// Printer writes events. Its methods are safe for concurrent use.
+// hurriedFlush is how long the last lines may wait for their reader, once the program has been told to end.
+const hurriedFlush = time.Second
+
+// Printer writes events. Its methods are safe for concurrent use, and only Flush waits for a reader that has stalled.
 type Printer struct {
 	// Quiet leaves the applied events out of the words, since a bot or a window causes a stream of them.
 	Quiet bool
 
 	program string
 	json    bool
+	// The two are one queue if both streams lead to one place, which keeps their lines in order.
+	output, errors *queue
+	hurry          chan struct{}
+	hurryOnce      sync.Once
 
 	mu sync.Mutex
 	// ended is held back in JSON, so that it is the last line even after an error.
@@ -27,30 +35,49 @@ type Printer struct {
 
 // New makes a printer. The program's name goes before a fatal error.
 func New(program string, asJSON bool) *Printer {
-	return &Printer{program: program, json: asJSON}
+	p := &Printer{program: program, json: asJSON, hurry: make(chan struct{})}
+	p.output = newQueue(p.hurry, func(count int) text {
+		if asJSON {
+			return text{to: os.Stdout, lines: encode(event.Error{Message: describeLoss(count)})}
+		}
+		return words(os.Stdout, "error: "+describeLoss(count))
+	})
+	p.errors = p.output
+	if !sameFile(os.Stdout, os.Stderr) {
+		p.errors = newQueue(p.hurry, func(count int) text { return words(os.Stderr, "error: "+describeLoss(count)) })
+	}
+	return p
+}
+
+func describeLoss(count int) string {
+	return fmt.Sprintf("%d events were lost, because nothing was reading them", count)
+}
+
+func sameFile(a, b *os.File) bool {
+	aInfo, aErr := a.Stat()
+	bInfo, bErr := b.Stat()
+	return aErr == nil && bErr == nil && os.SameFile(aInfo, bInfo)
 }
 
 // Emit prints an event.
 func (p *Printer) Emit(e event.Event) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if ended, ok := e.(event.Ended); ok && p.json {
-		p.ended = &ended
-	} else if !p.finished {
-		p.write(e)
-	}
-}
-
-func (p *Printer) write(e event.Event) {
-	_, isApplied := e.(event.Applied)
+	ended, isEnded := e.(event.Ended)
 	failure, isError := e.(event.Error)
+	_, isApplied := e.(event.Applied)
 	switch {
+	case p.finished:
+	case p.json && isEnded:
+		p.ended = &ended
 	case p.json:
-		_, _ = os.Stdout.Write(encode(e))
+		p.output.add(text{to: os.Stdout, lines: encode(e)})
+	case isEnded:
+		p.output.addLast(words(os.Stdout, describe(e)...))
 	case isError:
-		writeLines(os.Stderr, "error: "+failure.Message)
+		p.errors.add(words(os.Stderr, "error: "+failure.Message))
 	case !isApplied || !p.Quiet:
-		writeLines(os.Stdout, describe(e)...)
+		p.output.add(words(os.Stdout, describe(e)...))
 	}
 }
 
@@ -60,9 +87,9 @@ func (p *Printer) Table(rows [][]string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.json {
-		writeLines(os.Stderr, lines...)
+		p.errors.add(words(os.Stderr, lines...))
 	} else {
-		writeLines(os.Stdout, lines...)
+		p.output.add(words(os.Stdout, lines...))
 	}
 }
 
@@ -75,21 +102,35 @@ func (p *Printer) Finish(err error) {
 	}
 	p.finished = true
 	if err != nil {
-		writeLines(os.Stderr, p.program+": "+err.Error())
+		p.errors.addLast(words(os.Stderr, p.program+": "+err.Error()))
 		if p.json {
-			p.write(event.Error{Message: err.Error()})
+			p.output.addLast(text{to: os.Stdout, lines: encode(event.Error{Message: err.Error()})})
 		}
 	}
 	if p.ended != nil {
-		p.write(*p.ended)
+		p.output.addLast(text{to: os.Stdout, lines: encode(*p.ended)})
 	}
 }
 
-// writeLines writes all output but JSON. It keeps control characters from reaching the terminal.
-func writeLines(to io.Writer, lines ...string) {
-	var text strings.Builder
+// Hurry says that the program has been told to end, so that no reader may hold it up for long.
+func (p *Printer) Hurry() { p.hurryOnce.Do(func() { close(p.hurry) }) }
+
+// Flush waits until all is written: for as long as a reader such as a pager takes or, after Hurry, for a moment.
+func (p *Printer) Flush() {
+	p.output.flush(p.hurry)
+	p.errors.flush(p.hurry)
+	giveUp := make(chan struct{})
+	timer := time.AfterFunc(hurriedFlush, func() { close(giveUp) })
+	defer timer.Stop()
+	p.output.flush(giveUp)
+	p.errors.flush(giveUp)
+}
+
+// words makes all output but JSON. It keeps control characters from reaching the terminal.
+func words(to io.Writer, lines ...string) text {
+	t := text{to: to}
 	for _, line := range lines {
-		text.WriteString(safetext.Text(line) + "\n")
+		t.lines = append(t.lines, safetext.Text(line)+"\n"...)
 	}
-	_, _ = io.WriteString(to, text.String())
+	return t
 }
