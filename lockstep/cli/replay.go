@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -12,6 +13,11 @@ func showRecording(in *command.Invocation, flags clientFlags, windowOptions wind
 	if flags.Invite != "" || flags.Headless || flags.hasHostingFlags() {
 		return errors.New(`--replay opens a window and takes no invite or hosting flags; "check replay" needs no window`)
 	}
+	opts, err := flags.Options()
+	if err != nil {
+		return err
+	}
+	windowOptions.ReplayLimits = cmp.Or(opts.Limits, windowOptions.ReplayLimits)
 	games, err := in.ReplayGames(flags.Game)
 	if err != nil {
 		return err

@@ -22,6 +22,9 @@ type Options struct {
 	// once a refresh, with a screen that is clipped to the game's area, and must not
 	// keep the frame. The camera maps the world to the screen.
 	Draw func(screen *ebiten.Image, frame *lockstep.Frame, camera ebiten.GeoM)
+	// ReplayLimits bound the game in [Replay], which allows four times as much, as a
+	// client does. A session's limits are in its own options.
+	ReplayLimits world.Limits
 }
 
 // Start hosts or joins a session, which must pass all its events to onEvent.
@@ -53,7 +56,7 @@ func Play(ctx context.Context, start Start, opts Options) error {
 func Replay(ctx context.Context, path string, games []world.Game, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r, err := replay.Open(ctx, path, games)
+	r, err := replay.OpenWithin(ctx, path, games, opts.ReplayLimits)
 	if err != nil {
 		return err
 	}

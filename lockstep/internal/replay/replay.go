@@ -33,9 +33,14 @@ type Timeline struct {
 	EndTime float64
 }
 
-// Open loads the first tick of a recording. A game in Go must be among games; a .sql game comes with the recording.
+// Open is OpenWithin the default limits.
 func Open(ctx context.Context, path string, games []world.Game) (*Replay, error) {
-	file, err := record.Open(path, world.Limits{})
+	return OpenWithin(ctx, path, games, world.Limits{})
+}
+
+// OpenWithin loads the first tick of a recording. A game in Go must be among games; a .sql game comes with the recording.
+func OpenWithin(ctx context.Context, path string, games []world.Game, limits world.Limits) (*Replay, error) {
+	file, err := record.Open(path, limits)
 	if err != nil {
 		return nil, err
 	}
