@@ -8,7 +8,7 @@
 //   - To set the clock: [Session.Pause], [Session.Resume], [Session.Step] and [Session.SetSpeed].
 //   - To draw: [Session.Frame]. To query: [Session.View].
 //   - To follow what happens: [Options.OnEvent] and [Session.Status].
-//   - To keep a session: [Options.Record], [Session.Save] and [Options.Resume].
+//   - To keep a session: [Options.State], [Options.Record], [Session.Save] and [Options.Resume].
 //   - To end: [Session.Close], or [Session.Wait] for the host to.
 //
 // Package cli wraps all this as commands, package window draws it, and package

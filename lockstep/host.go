@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/record"
-	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
@@ -21,7 +20,7 @@ import (
 // if Options.Listen is set. The context bounds only the start: end the session
 // with [Session.Close].
 func Host(ctx context.Context, game world.Game, opts Options) (*Session, error) {
-	s, id, err := newSession(opts)
+	s, id, err := openSession(opts)
 	if err != nil {
 		return nil, err
 	}
@@ -35,16 +34,23 @@ func Host(ctx context.Context, game world.Game, opts Options) (*Session, error) 
 
 func (s *Session) host(ctx context.Context, game world.Game, id transport.Identity) (err error) {
 	if s.opts.Conn == nil && s.opts.Listen != "" {
-		s.opts.Conn, err = listen(s.opts.Listen)
+		s.opts.Conn, err = s.listenAsBefore(s.opts.Listen)
 		if err != nil {
 			return err
 		}
 	}
-	r, err := firstReplica(ctx, game, s.opts)
+	kept, err := s.keptRecordings()
+	if err != nil {
+		return err
+	}
+	r, err := s.firstReplica(ctx, game, kept)
 	if err != nil {
 		return err
 	}
 	cfg, err := s.opts.hostConfig(r.World.Game(), id)
+	if len(kept) > 0 {
+		goOnAsBefore(&cfg, r.State.Clock, s.opts.Wait)
+	}
 	if err == nil {
 		err = s.node.Host(cfg, r, time.Now())
 	}
@@ -53,15 +59,18 @@ func (s *Session) host(ctx context.Context, game world.Game, id transport.Identi
 		return err
 	}
 	s.hosting = true
+	if err := s.recordStart(ctx, r.World.Game().Name); err != nil {
+		return err
+	}
 	if conn := s.opts.Conn; conn != nil {
 		s.openEndpoint(id)
 		if err := s.endpoint.Listen(); err != nil {
 			return err
 		}
 		s.invite = transport.NewInvite(id, conn.LocalAddr()).String()
-		s.emit(event.Listening{Addr: conn.LocalAddr().String(), Invite: s.invite})
+		listening := event.Listening{Addr: conn.LocalAddr().String(), Invite: s.invite}
+		s.unpublished = slices.Insert(s.unpublished, 0, queuedEvent{event: listening}) // scripts look for the invite first
 	}
-	s.collect(time.Now())
 	s.publish(time.Now())
 	return nil
 }
@@ -72,32 +81,6 @@ func listen(addr string) (net.PacketConn, error) {
 		return nil, fmt.Errorf("cannot listen on %s: %w; give another address, such as :7778, or :0 for any free port", addr, failure.Err)
 	}
 	return conn, err
-}
-
-// firstReplica is a new game, or the end of the recording to resume.
-func firstReplica(ctx context.Context, game world.Game, opts Options) (*replica.Replica, error) {
-	if opts.Resume == "" {
-		w, err := world.New(ctx, game, world.Options{Seed: opts.Seed, Limits: opts.Limits})
-		if err != nil {
-			return nil, err
-		}
-		return replica.New(w), nil
-	}
-	file, err := record.Open(opts.Resume, opts.Limits)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	game, err = file.Game(opts.games(game))
-	if err != nil {
-		return nil, err
-	}
-	end, err := file.End(ctx, game)
-	if err != nil {
-		return nil, fmt.Errorf("cannot resume: %w", err)
-	}
-	defer end.Close()
-	return end.Checkpoint().Restore(ctx, opts.Limits) // a replay's limits are looser than a host's
 }
 
 func (o Options) hostConfig(game world.Game, id transport.Identity) (replication.HostConfig, error) {

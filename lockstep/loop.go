@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 )
@@ -21,6 +20,11 @@ const (
 )
 
 func newSession(opts Options) (*Session, transport.Identity, error) {
+	opts.State, opts.Autosave = "", "" // only a host has a state folder
+	return openSession(opts)
+}
+
+func openSession(opts Options) (*Session, transport.Identity, error) {
 	s := &Session{
 		opts:    opts,
 		node:    replication.NewNode(opts.nodeConfig()),
@@ -33,14 +37,16 @@ func newSession(opts Options) (*Session, transport.Identity, error) {
 	}
 	s.running, s.stopRunning = context.WithCancel(context.Background())
 	var id transport.Identity
+	var keyFile string
 	err := opts.check()
 	if err == nil {
-		id, err = transport.LoadIdentity(opts.KeyFile)
+		keyFile, err = s.openFolder()
+	}
+	if err == nil {
+		id, err = transport.LoadIdentity(keyFile)
 	}
 	if err == nil && opts.Record != "" {
-		s.recorder, err = record.NewRecorder(opts.Record, func(err error) {
-			s.events.push(queuedEvent{event: event.Error{Message: err.Error()}})
-		})
+		err = s.startRecording()
 	}
 	if err != nil {
 		s.release()
@@ -115,7 +121,7 @@ func (s *Session) do(work func(now time.Time)) {
 
 func (s *Session) finish() {
 	s.err = s.node.Err()
-	s.recordSnapshot() // so that the last tick can be read without the game
+	s.keepEnd()
 	s.statusAt = time.Time{}
 	s.publish(time.Now())
 	s.stopRecording()
@@ -124,13 +130,6 @@ func (s *Session) finish() {
 	}
 	s.release()
 	close(s.done)
-}
-
-func (s *Session) stopRecording() {
-	if s.recorder != nil {
-		s.recorder.Close()
-		s.recorder = nil
-	}
 }
 
 // release frees whatever a session has got so far.

@@ -33,7 +33,7 @@ var (
 	ErrOtherRules = gamelookup.ErrOtherGame
 	// ErrDesync is a peer that went out of step too often, or a recording that does not reproduce.
 	ErrDesync = replica.ErrDesync
-	// ErrBadRecording is a file that is foreign, damaged or too new.
+	// ErrBadRecording is a file that is foreign, damaged, too new or out of reach.
 	ErrBadRecording = record.ErrUnreadable
 	// ErrEnded is a call on a session that is over.
 	ErrEnded = errors.New("the session has ended")
@@ -80,8 +80,8 @@ type Options struct {
 	OnEvent func(event.Event)
 	// Limits bound the game. A client allows four times as much, since the host judges.
 	Limits world.Limits
-	// Games are looked through when Join, or Host with Resume, is given the zero
-	// Game. A .sql game need not be among them: it comes with the session.
+	// Games are looked through when Join, or Host with Resume or a State that has a session,
+	// is given the zero Game. A .sql game need not be among them: it comes with the session.
 	Games []world.Game
 	// Conn, if set, is used instead of a new UDP socket, and closed with the session.
 	Conn net.PacketConn
@@ -96,15 +96,25 @@ type Options struct {
 	// Open admits clients that give only the address.
 	Open bool
 	// Resume is a recording or a save to go on from, paused, with its seed and seats.
+	// Damage in it is passed over as far as can be, with a notice.
 	Resume string
-	Seed   uint64
+	// At, if set, is the tick of Resume to go on from, instead of its last.
+	At *int64
+	// State is a folder that keeps the session, and the key unless KeyFile is set. If it already
+	// has a session, the host goes on from that, with the clock as it was: Resume, Seed, Paused and
+	// Speed then have no effect. If Record exists, a number is added to its name.
+	State string
+	// Autosave is a folder in which a host without State makes a new state folder, as [event.Saving]
+	// tells. The oldest there are deleted. A failure to save is only an [event.Error].
+	Autosave string
+	Seed     uint64
 	// Wait holds the first tick until that many players have the world.
 	// 0 means the game's MinPlayers, and less than 0 nobody.
 	Wait int
 	// MaxPlayers defaults to the game's, or else to 256.
 	MaxPlayers int
 	Paused     bool
-	// PauseWhenEmpty pauses while no player is there.
+	// PauseWhenEmpty stops the clock while no player is there.
 	PauseWhenEmpty bool
 	// Speed defaults to 1.
 	Speed float64
@@ -123,6 +133,8 @@ func (o Options) check() error {
 		return fmt.Errorf("a limit of %d players is out of range: use 1 to %d", o.MaxPlayers, proto.MaxPlayers)
 	case o.Ticks < 0:
 		return fmt.Errorf("%d ticks is out of range: use 1 or more", o.Ticks)
+	case o.At != nil && o.Resume == "":
+		return errors.New("a tick to go on from needs a file to resume")
 	case o.Control > Slowest:
 		return fmt.Errorf("unknown control policy %d", o.Control)
 	case o.HostTimeout < 0 || o.HistoryBytes < 0:
@@ -132,7 +144,8 @@ func (o Options) check() error {
 }
 
 func (o Options) nodeConfig() replication.Config {
-	return replication.Config{Name: o.Name, Spectate: o.Spectate, Run: randomID(), Limits: o.Limits, Checkpoints: o.Record != "", Clock: time.Now}
+	records := o.Record != "" || o.State != "" || o.Autosave != ""
+	return replication.Config{Name: o.Name, Spectate: o.Spectate, Run: randomID(), Limits: o.Limits, Checkpoints: records, Clock: time.Now}
 }
 
 // randomID is never 0, which stands for none.

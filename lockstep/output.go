@@ -1,6 +1,7 @@
 package lockstep
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -8,9 +9,9 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// collect passes the node's output on, to the user and the recorder. It reports whether a tick has run.
+// collect passes the node's output on, to the user and the recorders. It reports whether a tick has run.
+// Now is the time that the node was given.
 func (s *Session) collect(now time.Time) (ticked bool) {
-	snapshotDue := false
 	for _, output := range s.node.Drain() {
 		switch o := output.(type) {
 		case replication.Told:
@@ -21,27 +22,25 @@ func (s *Session) collect(now time.Time) (ticked bool) {
 			if _, isTick := o.Entry.(*proto.Tick); isTick {
 				ticked, s.ranAt = true, now
 			}
-			snapshotDue = s.recorder != nil && s.recorder.Entry(o.Entry, o.Index, o.Tick)
+			s.recordings.entry(o)
 		case replication.ReplicaChanged:
 			s.ranAt = now
 			s.pointer.worldReplaced()
-			if s.recorder != nil {
-				s.recorder.Snapshot(*o.Checkpoint, false)
-				snapshotDue = false
-			}
+			s.recordings.restart(o.Checkpoint)
 		}
 	}
-	if snapshotDue {
-		s.recordSnapshot()
+	if ticked && len(s.recordings) > 0 {
+		s.recordings.worked(time.Since(now))
 	}
+	s.recordings.takeDueSnapshots(s.node.Replica())
 	return ticked
 }
 
 func (s *Session) emit(e event.Event) { s.unpublished = append(s.unpublished, queuedEvent{event: e}) }
 
-// recordSnapshot skips a world that is not the one that the log leads to.
-func (s *Session) recordSnapshot() {
-	if r := s.node.Replica(); s.recorder != nil && r != nil && r.InStep() {
-		s.recorder.Snapshot(r.Checkpoint(), true)
-	}
+func (s *Session) notice(format string, args ...any) {
+	s.emit(event.Notice{Message: fmt.Sprintf(format, args...)})
 }
+
+// tell is emit for any goroutine. It does not wait for the status.
+func (s *Session) tell(e event.Event) { s.events.push(queuedEvent{event: e}) }

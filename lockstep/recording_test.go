@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
@@ -100,5 +102,69 @@ func TestThePointerIsSharedAtOnceAfterAHostResumesFromAnEarlierTick(t *testing.T
 		must(r, host.Resume())
 		time.Sleep(time.Second)
 		testkit.Equal(r, "the pointer", host.ask("SELECT x, y FROM pointer"), "2 3")
+	})
+}
+
+func TestASaveDuringARepairIsRefusedAndOneAfterItIsTheHosts(t *testing.T) {
+	play(t, func(r *rig) {
+		path := filepath.Join(r.dir, "save")
+		r.start(tally(), lockstep.Options{})
+		ada := r.join("ada", faraway)
+		must(r, ada.Corrupt(background, "UPDATE dot SET n = 7"))
+		ada.until("repairing", func(s event.Status) bool { return s.Phase == event.Repairing })
+		_, err := ada.Save(background, path)
+		errorHas(r, err, "cannot save", "not the host's")
+		next[event.Resynced](ada)
+		_, err = ada.Save(background, path)
+		must(r, err)
+		must(r, r.host.Close())
+		testkit.Equal(r, "the saved world", r.start(tally(), lockstep.Options{Resume: path}).ask("SELECT sum(n) FROM dot"), "0")
+	})
+}
+
+func TestASaveAfterTheSessionHasEndedHasItsLastWorld(t *testing.T) {
+	play(t, func(r *rig) {
+		path := filepath.Join(r.dir, "save")
+		r.start(tally(), lockstep.Options{})
+		ada, bob := r.join("ada", nearby), r.join("bob", nearby)
+		must(r, bob.Close())
+		_, err := bob.Save(background, path)
+		testkit.Equal(r, "after leaving", err, lockstep.ErrEnded)
+
+		time.Sleep(time.Second)
+		ada.link.Set(cut)
+		testkit.Equal(r, "the host is lost", errors.Is(ada.Wait(background), lockstep.ErrHostLost), true)
+		_ = ada.Close() // as a window does
+		_, err = ada.Save(background, path)
+		must(r, errors.Join(err, r.host.Close()))
+		ended, ready := next[event.Ended](ada), next[event.Ready](r.start(tally(), lockstep.Options{Resume: path}))
+		testkit.Equal(r, "the saved world", event.Ended{Tick: ready.Tick, Hash: ready.Hash}, ended)
+	})
+}
+
+// copyOf is what a kill would leave of a live recording or folder.
+func (r *rig) copyOf(dir string) string {
+	synctest.Wait()
+	copied := r.TempDir()
+	must(r, os.CopyFS(copied, os.DirFS(dir)))
+	return copied
+}
+
+func TestAResumeAfterSlowTicksIsShortAndShowsProgress(t *testing.T) {
+	play(t, func(r *rig) {
+		game := costing(50 * time.Millisecond)
+		first := r.start(game, lockstep.Options{Record: filepath.Join(r.dir, "night")})
+		first.until("far on", func(s event.Status) bool { return s.Tick >= 590 })
+		killed := r.copyOf(r.dir)
+		must(r, first.Close())
+
+		began := time.Now()
+		host := r.start(game, lockstep.Options{Resume: filepath.Join(killed, "night")})
+		atMost(r.T, "the resume", time.Since(began), 4*time.Second)
+		ready := next[event.Ready](host)
+		atLeast(r.T, "its tick", ready.Tick, 580)
+		progress := all[event.Resuming](host)
+		atLeast(r.T, "reports of progress", len(progress), 2)
+		testkit.Equal(r, "they lead to the end", progress[0].Tick < progress[1].Tick && progress[1].Last == ready.Tick, true)
 	})
 }

@@ -4,14 +4,15 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/present"
-	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/statedir"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -30,7 +31,8 @@ type Session struct {
 
 	// The loop's goroutine owns these.
 	node          *replication.Node
-	recorder      *record.Recorder
+	recordings    recordings
+	folder        *statedir.Folder // nil without one
 	dialer        dialer
 	unpublished   []queuedEvent
 	statusAt      time.Time // when the whole status is next worked out
@@ -52,6 +54,8 @@ type Session struct {
 	workers     sync.WaitGroup
 	ready, done chan struct{}
 	err         error // set before done closes
+	closing     atomic.Bool
+	end         *ending // set before running ends, unless Close ended the session
 
 	mu     sync.Mutex
 	status event.Status
@@ -134,6 +138,7 @@ func (s *Session) Wait(ctx context.Context) error {
 // Close leaves the session or, on the host, ends it for everyone. It gives the
 // others a moment to hear of it, and then returns what [Session.Wait] does.
 func (s *Session) Close() error {
+	s.closing.Store(true)
 	defer s.lookout.hurry()()
 	_ = s.post(context.Background(), s.node.Quit) // fails only if it has ended already
 	return s.Wait(context.Background())

@@ -3,10 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/command"
+	"github.com/tickbase/tickbase/lockstep/internal/filename"
 	"github.com/tickbase/tickbase/lockstep/window"
 )
 
@@ -19,6 +21,7 @@ Examples:
   client INVITE --headless --bot    let the game's bot play, with no window
   client INVITE --spectate          watch
   client --game ants.sql --bots 2   host your own game and play it against two bots
+  client --state DIR                go on from where a hosting window said that it saves
   client --replay night.tick        watch a recording
 
 ` + command.ExitStatusHelp
@@ -65,6 +68,12 @@ func play(in *command.Invocation, flags clientFlags, windowOptions window.Option
 	if flags.Headless {
 		return peer.RunInTerminal()
 	}
+	if flags.Invite == "" && flags.Hosting.State == "" {
+		peer.Options.Autosave, err = savesFolder()
+		if err != nil {
+			in.Out.Emit(event.Notice{Message: fmt.Sprintf("the session is not saved, unless you use --state: %v", err)})
+		}
+	}
 	err = window.Play(peer.Context(), peer.Start, windowOptions)
 	if !errors.Is(err, window.ErrNoDisplay) {
 		peer.Stop()
@@ -76,8 +85,18 @@ func play(in *command.Invocation, flags clientFlags, windowOptions window.Option
 	const notice = `there is no display, so this plays in the terminal, with a bot in your seat; type "help", or Ctrl-C to end`
 	in.Out.Emit(event.Notice{Message: notice})
 	peer.Options.Bot = !flags.Spectate
+	peer.Options.Autosave = "" // a bot's game should push out nobody's save
 	peer.Watch = fallbackWatch
 	return peer.RunInTerminal()
+}
+
+// savesFolder is where hosting windows keep their sessions.
+func savesFolder() (string, error) {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return "", err
+	}
+	return filename.Join(dir, "tickbase/saves"), nil
 }
 
 // newPeer prepares to join the invite or, without one, to host.

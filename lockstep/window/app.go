@@ -203,6 +203,6 @@ func (a *app) paint() {
 	a.topBar.paint(ui, r.top, s)
 	a.bottomBar.paint(ui, r.bottom, s)
 	if a.help.open {
-		a.help.paint(ui, a.window, s)
+		a.help.paint(ui, a.window, s, heard.savedIn)
 	}
 }

@@ -66,11 +66,11 @@ func currentCard(s *scene, heard headlines) *card {
 	status := &s.status
 	switch {
 	case !s.hasWorld():
-		c := startCard(s, heard.loading)
+		c := startCard(s, heard)
 		c.Placement = widgets.Alone
 		return &card{Card: c}
 	case s.live.over:
-		return &card{Card: endCard(s), cause: sessionEnded{}}
+		return &card{Card: withSave(endCard(s), heard.savedIn), cause: sessionEnded{}}
 	case s.isReplay() && status.Failure != "":
 		return &card{cause: tickFailed{status.Failure}, Card: widgets.Card{
 			Title: "The recording stops here", Tone: widgets.Danger,
@@ -84,12 +84,12 @@ func currentCard(s *scene, heard headlines) *card {
 		}}
 	case status.Phase == event.Repairing:
 		return &card{Card: widgets.Card{
-			Title: "Repairing a desync", Tone: widgets.Warning, Busy: true, Progress: heard.loading,
+			Title: "Repairing a desync", Tone: widgets.Warning, Busy: true, Progress: loaded(heard.loading),
 			Body: "Your world no longer matches the host's, so a fresh copy is on its way.",
 		}}
 	case status.Phase == event.Syncing && !s.isReplay():
 		return &card{Card: widgets.Card{
-			Title: "Catching up", Tone: widgets.Accent, Busy: true, Progress: heard.loading,
+			Title: "Catching up", Tone: widgets.Accent, Busy: true, Progress: loaded(heard.loading),
 			Body: "Loading the host's world.",
 		}}
 	case status.Failure != "":
@@ -115,15 +115,36 @@ func currentCard(s *scene, heard headlines) *card {
 }
 
 // startCard is for a session that has not begun, or never will.
-func startCard(s *scene, loading event.Loading) widgets.Card {
+func startCard(s *scene, heard headlines) widgets.Card {
 	switch {
 	case s.live.over:
 		return endCard(s)
-	case loading.Total > 0:
-		return widgets.Card{Title: "Loading the world", Tone: widgets.Accent, Busy: true, Progress: loading}
+	case heard.loading.Total > 0:
+		return widgets.Card{Title: "Loading the world", Tone: widgets.Accent, Busy: true, Progress: loaded(heard.loading)}
+	case heard.resuming.Last > 0:
+		return widgets.Card{Title: "Resuming", Tone: widgets.Accent, Busy: true, Progress: replayed(heard.resuming)}
 	}
 	return widgets.Card{Title: "Connecting", Tone: widgets.Accent, Busy: true, Body: "The game starts as soon as the host answers."}
 }
+
+func loaded(e event.Loading) widgets.Progress {
+	return widgets.Progress{Done: e.Bytes, Total: e.Total, Caption: format.Bytes(e.Bytes) + " of " + format.Bytes(e.Total)}
+}
+
+func replayed(e event.Resuming) widgets.Progress {
+	caption := "tick " + format.Int(e.Tick) + " of " + format.Int(e.Last)
+	return widgets.Progress{Done: e.Tick - e.First, Total: e.Last - e.First, Caption: caption}
+}
+
+// withSave adds where the game is saved, if it is.
+func withSave(c widgets.Card, dir string) widgets.Card {
+	if dir != "" {
+		c.Code = append(c.Code, howToGoOn(dir))
+	}
+	return c
+}
+
+func howToGoOn(dir string) string { return `To go on later, add: --state "` + dir + `"` }
 
 func waitingCard(s *scene) widgets.Card {
 	present := 0

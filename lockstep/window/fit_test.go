@@ -148,7 +148,7 @@ func (r *rig) checkBarsPanelAndHelp() {
 	r.atEachSize(func(in regions) {
 		r.checkPart("the top bar", in.top, func(ui *widgets.UI, b canvas.Box) { r.topBar.paint(ui, b, s) })
 		r.checkPart("the bottom bar", in.bottom, func(ui *widgets.UI, b canvas.Box) { r.bottomBar.paint(ui, b, s) })
-		r.checkPart("the help", r.window, func(ui *widgets.UI, b canvas.Box) { r.help.paint(ui, b, s) })
+		r.checkPart("the help", r.window, func(ui *widgets.UI, b canvas.Box) { r.help.paint(ui, b, s, longText) })
 		r.checkPart("the toasts", in.stage, func(ui *widgets.UI, b canvas.Box) { paintToasts(ui, b, r.news.read().toasts, s) })
 		in.panel.H = 5000 // all that it can scroll through
 		r.checkPart("the panel", in.panel, r.panel.Paint)
@@ -232,7 +232,7 @@ func TestEveryCardFitsAnyWindow(t *testing.T) {
 		},
 	}
 	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0"})
-	heard := headlines{loading: event.Loading{Bytes: 1e8, Total: 1e9}, desync: desync, desyncAt: r.scene.now}
+	heard := headlines{loading: event.Loading{Bytes: 1e8, Total: 1e9}, desync: desync, desyncAt: r.scene.now, savedIn: longText}
 	running := r.scene
 	for title, cause := range causes {
 		for range 2 { // with the panel open, then closed

@@ -14,7 +14,7 @@ const (
 	minHelpRowHeight, maxHelpRowHeight = 18, 27
 )
 
-// help is a sheet that lists the keys and the mouse's uses, and shows a host its invite.
+// help is a sheet that lists the keys and the mouse's uses, and shows a host its invite and where it saves.
 type help struct {
 	bindings *bindings
 	open     bool
@@ -22,16 +22,20 @@ type help struct {
 
 func (h *help) toggle() { h.open = !h.open }
 
-func (h *help) paint(ui *widgets.UI, window canvas.Box, s *scene) {
+func (h *help) paint(ui *widgets.UI, window canvas.Box, s *scene, savedIn string) {
 	ui.Dim(window)
 	ui.AddHotspot(widgets.Hotspot{Box: window, Click: h.toggle})
 
 	width := min(helpWidth, window.W-2*widgets.Margin)
-	var invite widgets.Paragraph
+	var lines []string
 	if s.hasInvite() {
-		invite = widgets.Code(ui.Ruler, []string{"Invite: " + s.live.invite}, width-2*widgets.SheetPadding, 2)
+		lines = append(lines, "Invite: "+s.live.invite)
 	}
-	fixedHeight := 2*widgets.SheetPadding + helpTitleHeight + invite.Height()
+	if savedIn != "" {
+		lines = append(lines, howToGoOn(savedIn))
+	}
+	hosting := widgets.Code(ui.Ruler, lines, width-2*widgets.SheetPadding, 2)
+	fixedHeight := 2*widgets.SheetPadding + helpTitleHeight + hosting.Height()
 	roomForRows := window.H - 2*widgets.Margin - fixedHeight
 
 	view := viewHelp(h.bindings)
@@ -48,7 +52,7 @@ func (h *help) paint(ui *widgets.UI, window canvas.Box, s *scene) {
 	columns := room.CutTop(rowCount * rowHeight)
 	paintHelpColumn(ui, columns.CutLeft(columns.W/2), left, rowHeight)
 	paintHelpColumn(ui, columns, right, rowHeight)
-	ui.Paragraph(&room, invite)
+	ui.Paragraph(&room, hosting)
 }
 
 // abridge keeps at most limit rows, of which the last counts those that were left out.

@@ -29,8 +29,11 @@ type news struct {
 
 // headlines are the news at one moment.
 type headlines struct {
-	toasts  []toast
-	loading event.Loading
+	toasts   []toast
+	loading  event.Loading
+	resuming event.Resuming
+	// savedIn is the folder in which a host saves by itself.
+	savedIn string
 	// desync is the latest, of this peer or, on a host, of any.
 	desync   *event.Desync
 	desyncAt time.Time
@@ -57,6 +60,11 @@ func (n *news) hear(e event.Event) {
 		n.post(format.Sentence(e.Message), widgets.Accent)
 	case event.Loading:
 		n.change(func(h *headlines) { h.loading = e })
+	case event.Resuming:
+		n.change(func(h *headlines) { h.resuming = e })
+	case event.Saving:
+		n.change(func(h *headlines) { h.savedIn = e.Dir })
+		n.post("This game saves by itself; the help says where", widgets.Good)
 	case event.Ready:
 		n.change(func(h *headlines) { h.loading = event.Loading{} })
 	case event.Resynced:

@@ -2,6 +2,7 @@ package commands_test
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -86,7 +87,7 @@ func TestAChangedRecordingGetsAClearError(t *testing.T) {
 		must(t, db.Close())
 	}
 	for change, want := range map[string]string{
-		"PRAGMA user_version = 2":   "format version 2",
+		"PRAGMA user_version = 99":  "format version 99",
 		"PRAGMA application_id = 1": "not a Tickbase recording",
 		"UPDATE log SET entries = substr(entries, 1, 20) || x'01' || substr(entries, 22)": "checksum",
 		"DELETE FROM log WHERE id = 1":                          "missing",
@@ -103,4 +104,43 @@ func TestAChangedRecordingGetsAClearError(t *testing.T) {
 	m.Check(0, "sql", path, "SELECT 1") // its last tick needs no game
 	must(t, os.WriteFile(path, original[:len(original)/2], 0o600))
 	testkit.Has(t, m.Check(2, "replay", path).Text("message"), "damaged")
+}
+
+func TestAFlippedBitInTheLastSnapshotFailsTheCheckButNotAResume(t *testing.T) {
+	m := newMachine(t)
+	host, _ := m.Host("--game", sparks, "--wait", "0", "--speed", "64", "--ticks", "50", "--record", "new.tick")
+	host.Exit()
+	for _, source := range []string{filepath.Join(m.Dir, "new.tick"), filepath.Join(recordings, "sparks.tick")} { // each format
+		end := m.Check(0, "replay", source)
+		data, err := os.ReadFile(source)
+		must(t, err)
+		m.WriteFile("flipped.tick", string(data))
+		db, err := sql.Open("sqlite3", filepath.Join(m.Dir, "flipped.tick"))
+		must(t, err)
+		table, column := "snapshot", "world"
+		if filepath.Base(source) == "new.tick" {
+			table, column = "part", "bytes"
+		}
+		var id int
+		var packed []byte
+		must(t, db.QueryRow(fmt.Sprintf("SELECT max(id), %s FROM %s", column, table)).Scan(&id, &packed))
+		packed[len(packed)/2] ^= 4
+		_, err = db.Exec(fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", table, column), packed, id)
+		must(t, errors.Join(err, db.Close()))
+
+		testkit.Has(t, m.Check(2, "replay", "flipped.tick").Text("message"), "damaged")
+		resumed, _ := m.Host("--resume", "flipped.tick")
+		testkit.Has(t, resumed.Await("event=notice").Text("message"), "flipped.tick", "damaged", fmt.Sprint("from tick ", end["tick"]))
+		resumed.Await(fmt.Sprint("event=ready tick=", end["tick"], " hash=", end["hash"]))
+		testkit.Equal(t, "exit status", resumed.Say("quit").Exit(), 0)
+	}
+}
+
+func TestAResumeAtATickStartsThere(t *testing.T) {
+	m := newMachine(t)
+	host, _ := m.Host("--resume", filepath.Join(recordings, "sparks.tick"), "--at", "33")
+	host.Await("event=paused tick=33")
+	alone := m.Start("host", "--listen", "127.0.0.1:0", "--at", "33")
+	testkit.Equal(t, "exit status without a file", alone.Exit(), 2)
+	testkit.Has(t, alone.Stderr(), "--at", "--resume")
 }

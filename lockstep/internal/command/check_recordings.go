@@ -3,9 +3,7 @@ package command
 // The subcommands of check that read recordings.
 
 import (
-	"errors"
 	"fmt"
-	"os"
 
 	"github.com/tickbase/tickbase/lockstep/internal/checker"
 	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
@@ -35,6 +33,9 @@ func (f *replayCommand) run(c *checking) error {
 		return err
 	}
 	report, err := checker.Replay(c.ctx, file, game, checker.Options{Limits: c.limits, Progress: c.progress.start("replaying")})
+	if err == nil && report.OK {
+		err = file.CheckSnapshots()
+	}
 	return c.conclude(report, report.OK, err)
 }
 
@@ -118,14 +119,6 @@ func (f *exportCommand) run(c *checking) error {
 		return err
 	}
 	defer w.Close()
-	file, err := record.CreateNew(f.Out)
-	if err != nil {
-		return err
-	}
-	err = w.Export(file)
-	err = errors.Join(err, file.Close())
-	if err != nil {
-		_ = os.Remove(f.Out)
-	}
+	err = record.WriteNew(f.Out, w.Export)
 	return c.conclude(printer.Saved{Tick: w.Tick(), File: f.Out}, true, err)
 }

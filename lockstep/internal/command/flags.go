@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/statedir"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -62,12 +63,14 @@ type HostFlags struct {
 	Wait           *int     `placeholder:"N" help:"Hold tick 1 until N players have joined (default 1, or the game's least)."`
 	MaxPlayers     *int     `placeholder:"N" help:"Admit at most N players (default 256, or the game's most)."`
 	Paused         bool     `help:"Start paused."`
-	PauseWhenEmpty bool     `help:"Pause while no player is there."`
 	Speed          *float64 `placeholder:"X" help:"Start at this speed, from 0.1 to 64."`
 	Ticks          *int64   `placeholder:"N" help:"End the session after tick N."`
 	Control        *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone (default), host or slowest."`
 	Open           bool     `help:"Let in clients that have only the address."`
 	Resume         string   `placeholder:"FILE" help:"Go on, paused, from a recording or a save."`
+	At             *int64   `placeholder:"TICK" help:"With --resume, go on from this tick instead of the last."`
+	State          string   `placeholder:"DIR" help:"Keep the key and the session here, and go on from them after any stop."`
+	PauseWhenEmpty bool     `help:"Stop the clock while no player is there."`
 	Bots           int      `placeholder:"N" help:"Have N bots join over QUIC."`
 }
 
@@ -75,7 +78,11 @@ func (f HostFlags) check() error {
 	if f.Resume != "" && f.Seed != nil {
 		return errors.New("--resume takes the seed from its file: leave out --seed")
 	}
+	if f.At != nil && f.Resume == "" {
+		return errors.New("--at names a tick of the file that --resume names: give both")
+	}
 	return cmp.Or(
+		Within("--at", f.At, 0, 1e18),
 		Within("--wait", f.Wait, 0, proto.MaxPlayers),
 		Within("--max-players", f.MaxPlayers, 1, proto.MaxPlayers),
 		Within("--ticks", f.Ticks, 1, 1e18),
@@ -86,13 +93,20 @@ func (f HostFlags) check() error {
 
 var controls = map[string]lockstep.Control{"anyone": lockstep.Anyone, "host": lockstep.HostOnly, "slowest": lockstep.Slowest}
 
-// apply sets the options for hosting a game.
+// bringsGame reports whether there is a recording to go on from, which names its own game.
+func (f HostFlags) bringsGame() bool {
+	return f.Resume != "" || f.State != "" && statedir.HasWorld(f.State)
+}
+
+// apply sets the options for hosting a game, which is zero if a recording names it.
 func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	opts.Listen = cmp.Or(f.Listen, ":"+transport.DefaultPort)
 	opts.Open = f.Open
 	opts.Paused = f.Paused
 	opts.PauseWhenEmpty = f.PauseWhenEmpty
 	opts.Resume = f.Resume
+	opts.At = f.At
+	opts.State = f.State
 	opts.Seed = valueOr(f.Seed, rand.Uint64())
 	opts.Speed = valueOr(f.Speed, 1)
 	opts.Ticks = valueOr(f.Ticks, 0)
@@ -101,7 +115,7 @@ func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	switch {
 	case f.Wait != nil:
 		opts.Wait = cmp.Or(*f.Wait, explicitZero)
-	case f.Resume == "" && game.MinPlayers == 0:
+	case f.Resume == "" && game.Name != "" && game.MinPlayers == 0:
 		opts.Wait = 1
 	}
 }

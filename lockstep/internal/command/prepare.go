@@ -18,7 +18,7 @@ func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts locks
 	if err != nil {
 		return nil, err
 	}
-	if flags.Game == "" && hosting.Resume == "" {
+	if flags.Game == "" && !hosting.bringsGame() {
 		if len(opts.Games) == 0 {
 			return nil, errors.New("name a game with --game")
 		}

@@ -5,44 +5,68 @@ package record
 
 import (
 	"database/sql"
-	"errors"
 	"net/url"
 	"path/filepath"
 	"strings"
 
 	_ "github.com/mattn/go-sqlite3" // the driver
 	"github.com/zeebo/xxh3"
+
+	"github.com/tickbase/tickbase/lockstep/internal/filename"
 )
 
 const applicationID = 0x5469636b // "Tick"
 
-// A reader accepts these definitions and no others, since a stranger's could be views that never end.
-var schema = []string{
-	"CREATE TABLE game(name TEXT NOT NULL, hz INTEGER NOT NULL, identity TEXT NOT NULL, " +
-		"file TEXT NOT NULL, source TEXT NOT NULL, sqlite TEXT NOT NULL)",
-	"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, " +
-		"state BLOB NOT NULL, world BLOB NOT NULL)",
-	"CREATE TABLE log(id INTEGER PRIMARY KEY, snapshot_id INTEGER NOT NULL, first_entry INTEGER NOT NULL, " +
-		"last_tick INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL)",
-	"CREATE INDEX log_by_snapshot ON log(snapshot_id)",
-	"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, world BLOB NOT NULL)",
+const (
+	gameTable = "CREATE TABLE game(name TEXT NOT NULL, hz INTEGER NOT NULL, identity TEXT NOT NULL, " +
+		"file TEXT NOT NULL, source TEXT NOT NULL, sqlite TEXT NOT NULL)"
+	logTable = "CREATE TABLE log(id INTEGER PRIMARY KEY, snapshot_id INTEGER NOT NULL, first_entry INTEGER NOT NULL, " +
+		"last_tick INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL)"
+)
+
+// layout is the tables of one format.
+type layout struct {
+	// A reader accepts these definitions and no others, since a stranger's could be views that never end.
+	schema []string
+	// inParts is set if worlds are in the table "part", and not each in one cell.
+	inParts bool
 }
 
-// ErrUnreadable is wrapped by every error about a foreign, damaged or newer file.
-var ErrUnreadable = errors.New("cannot read the recording")
+var layouts = map[int]layout{
+	1: {schema: []string{
+		gameTable,
+		"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, " +
+			"state BLOB NOT NULL, world BLOB NOT NULL)",
+		logTable,
+		"CREATE INDEX log_by_snapshot ON log(snapshot_id)",
+		"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, world BLOB NOT NULL)",
+	}},
+	2: {inParts: true, schema: []string{
+		gameTable,
+		"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, " +
+			"first_part INTEGER NOT NULL, parts INTEGER NOT NULL, state BLOB NOT NULL)",
+		logTable,
+		"CREATE TABLE part(id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, bytes BLOB NOT NULL)",
+		"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, " +
+			"first_part INTEGER NOT NULL, parts INTEGER NOT NULL)",
+	}},
+}
 
-func checksum(entries []byte) int64 { return int64(xxh3.Hash(entries)) }
+// JournalSuffix ends the name of the file that SQLite keeps beside a recording during a commit.
+const JournalSuffix = "-journal"
+
+func checksum(data []byte) int64 { return int64(xxh3.Hash(data)) }
 
 // connect uses SQLite's plain rollback journal, so that between two commits the one file is all there is to copy.
 func connect(path, options string) (*sql.DB, error) {
-	absolute, err := filepath.Abs(path)
+	absolute, err := filename.Abs(path)
 	if err != nil {
 		return nil, err
 	}
 	uri := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
-		RawQuery: "mode=rw&_busy_timeout=10000&" + options,
+		RawQuery: "mode=rw&" + options,
 	}
 	db, err := sql.Open("sqlite3", uri.String())
 	if err == nil {

@@ -21,7 +21,7 @@ type logReader struct {
 
 // readLog starts at a segment's first entry, which must have the given index.
 func (f *File) readLog(segment int, index int64) logReader {
-	return logReader{file: f, segment: segment, index: index}
+	return logReader{file: f, segment: segment, index: index, piece: f.segments[segment].pieceBefore}
 }
 
 // next returns nil at the segment's end.
@@ -31,18 +31,18 @@ func (r *logReader) next() (proto.Entry, error) {
 			return nil, nil
 		}
 		if err := r.readPiece(); err != nil {
-			return nil, r.file.damaged(err)
+			return nil, r.file.explain(err)
 		}
 	}
 	entry, rest, err := r.file.format.ReadEntry(r.rest)
 	r.index, r.rest = r.index+1, rest
-	return entry, r.file.damaged(err)
+	return entry, r.file.explain(err)
 }
 
 func (r *logReader) readPiece() error {
-	const query = "SELECT id, first_entry, checksum, entries FROM log WHERE snapshot_id = ? AND id > ? ORDER BY id LIMIT 1"
+	const query = "SELECT id, first_entry, checksum, entries FROM log WHERE id > ? ORDER BY id LIMIT 1"
 	var first, sum int64
-	err := r.file.db.QueryRow(query, r.file.segments[r.segment].id, r.piece).Scan(&r.piece, &first, &sum, &r.rest)
+	err := r.file.db.QueryRow(query, r.piece).Scan(&r.piece, &first, &sum, &r.rest)
 	switch {
 	case err != nil:
 		return err

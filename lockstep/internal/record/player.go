@@ -31,13 +31,17 @@ func (f *File) Seek(ctx context.Context, game world.Game, tick int64) (*Player, 
 		return nil, err
 	}
 	p, err := f.playFrom(ctx, game, segment)
+	for errors.Is(err, errNoWorld) { // only a segment that continues another can lack its world
+		segment--
+		p, err = f.playFrom(ctx, game, segment)
+	}
 	if err != nil {
 		return nil, err
 	}
 	for p.State.Tick < tick {
 		more, err := p.Next(ctx)
 		if err == nil && !more {
-			err = f.damaged(errLogMissing)
+			err = f.explain(errLogMissing)
 		}
 		if err != nil {
 			p.Close()
@@ -47,37 +51,19 @@ func (f *File) Seek(ctx context.Context, game world.Game, tick int64) (*Player, 
 	return p, nil
 }
 
-// End returns a player past the last entry, with any inputs that still wait for a tick.
-func (f *File) End(ctx context.Context, game world.Game) (*Player, error) {
-	p, err := f.playFrom(ctx, game, len(f.segments)-1)
-	if err != nil {
-		return nil, err
-	}
-	for {
-		more, err := p.Next(ctx)
-		if err != nil {
-			p.Close()
-			return nil, err
-		}
-		if !more {
-			return p, nil
-		}
-	}
-}
-
 // playFrom returns a player at the snapshot of a segment.
 func (f *File) playFrom(ctx context.Context, game world.Game, segment int) (*Player, error) {
-	state, err := f.state(f.segments[segment])
+	stored, err := f.snapshot(f.segments[segment])
 	if err != nil {
 		return nil, err
 	}
-	stored, err := f.snapshot(f.segments[segment])
+	state, err := f.state(f.segments[segment])
 	if err != nil {
 		return nil, err
 	}
 	r, err := replica.Checkpoint{Game: game, State: state, Snapshot: stored}.Restore(ctx, f.limits)
 	if errors.Is(err, world.ErrDamaged) || errors.Is(err, replica.ErrOtherWorld) {
-		return nil, f.damaged(err)
+		return nil, f.explain(err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -103,7 +89,7 @@ func (p *Player) Next(ctx context.Context) (bool, error) {
 			return true, err
 		}
 		if err != nil {
-			return false, p.file.damaged(err)
+			return false, p.file.explain(err)
 		}
 	}
 }
@@ -124,7 +110,7 @@ func (p *Player) atSegmentEnd() bool { return p.State.Tick == p.file.segments[p.
 func (p *Player) skipGap(ctx context.Context) (bool, error) {
 	next := p.log.segment + 1
 	if !p.atSegmentEnd() {
-		return false, p.file.damaged(errLogMissing)
+		return false, p.file.explain(errLogMissing)
 	}
 	if next == len(p.file.segments) {
 		return false, nil
@@ -139,10 +125,14 @@ func (p *Player) skipGap(ctx context.Context) (bool, error) {
 
 // NextSnapshot returns the first recorded snapshot that the player's own log leads to; nil if there is none.
 func (p *Player) NextSnapshot() (tick int64, stored *snapshot.Snapshot, err error) {
-	later := p.file.segments[p.log.segment+1:]
-	if len(later) == 0 || !later[0].continues {
-		return 0, nil, nil
+	for _, s := range p.file.segments[p.log.segment+1:] {
+		if !s.continues {
+			break
+		}
+		stored, err = p.file.snapshot(s)
+		if !errors.Is(err, errNoWorld) {
+			return s.first, stored, err
+		}
 	}
-	stored, err = p.file.snapshot(later[0])
-	return later[0].first, stored, err
+	return 0, nil, nil
 }

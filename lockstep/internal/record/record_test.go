@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -91,6 +92,23 @@ func (s *session) open() *record.File {
 	return file
 }
 
+// connect opens the file as the sqlite3 shell would.
+func (s *session) connect() *sql.DB {
+	db, err := sql.Open("sqlite3", "file:"+(&url.URL{Path: filepath.ToSlash(s.path)}).EscapedPath())
+	testkit.Must(s, err)
+	s.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+func (s *session) change(statements string) {
+	_, err := s.connect().Exec(statements)
+	testkit.Must(s, err)
+}
+
+func (s *session) resume(at *int64) (record.Resumed, error) {
+	return record.Resume{Paths: []string{s.path}, Games: []world.Game{game}, At: at}.Run(s.Context())
+}
+
 // replay returns the ticks that a whole replay visits, and how it ends.
 func (s *session) replay(game world.Game) (ticks []int64, err error) {
 	file, err := record.Open(s.path, world.Limits{})
@@ -145,11 +163,11 @@ func TestASeekRunsOnlyFromTheSnapshotBefore(t *testing.T) {
 
 func TestTheEndHasTheInputsThatStillWait(t *testing.T) {
 	s := recorded(t)
-	player, err := s.open().End(t.Context(), game)
+	end, err := s.resume(nil)
 	testkit.Must(t, err)
-	defer player.Close()
-	testkit.Equal(t, "state", fmt.Sprint(player.State), fmt.Sprint(s.host.State))
-	testkit.Equal(t, "waiting", len(player.State.Waiting), 1)
+	testkit.Equal(t, "state", fmt.Sprint(end.State), fmt.Sprint(s.host.State))
+	testkit.Equal(t, "waiting", len(end.State.Waiting), 1)
+	testkit.Equal(t, "damage", end.Damage, "")
 }
 
 func TestABookmarkGoesOnFromWhereItWasMadeAnyNumberOfTimes(t *testing.T) {
@@ -178,27 +196,22 @@ func TestOtherCodeIsAMismatchOnItsTick(t *testing.T) {
 
 func TestEachKindOfDamageIsNamed(t *testing.T) {
 	for change, want := range map[string]string{
-		"PRAGMA user_version = 0":                                       "its header is wrong",
-		"PRAGMA user_version = 99":                                      "format version 99, newer",
-		"DELETE FROM snapshot":                                          "it has no snapshot",
-		"UPDATE snapshot SET tick = 1 WHERE id = 1":                     "not of the tick that it states",
-		"UPDATE snapshot SET state = substr(state, 1, 9)":               "damaged",
-		"UPDATE snapshot SET world = (SELECT max(world) FROM snapshot)": "does not have its recorded hash",
-		"UPDATE log SET entries = entries || x'07'":                     "fails its checksum",
-		"UPDATE log SET first_entry = first_entry + 1":                  "a part of the log is missing",
-		"UPDATE log SET last_tick = last_tick + 1":                      "a part of the log is missing",
-		"DELETE FROM log WHERE snapshot_id = 1":                         "a part of the log is missing",
+		"PRAGMA user_version = 0":                                     "its header is wrong",
+		"PRAGMA user_version = 99":                                    "format version 99, newer",
+		"DELETE FROM snapshot":                                        "it has no snapshot",
+		"UPDATE snapshot SET tick = 1 WHERE id = 1":                   "not of the tick that it states",
+		"UPDATE snapshot SET state = substr(state, 1, 9)":             "damaged",
+		"UPDATE snapshot SET first_part = (SELECT max(id) FROM part)": "does not have its recorded hash",
+		"UPDATE part SET bytes = bytes || x'07'":                      "a part of a snapshot fails its checksum",
+		"DELETE FROM part":                                            "a part of a snapshot is missing",
+		"UPDATE log SET entries = entries || x'07'":                   "fails its checksum",
+		"UPDATE log SET first_entry = first_entry + 1":                "a part of the log is missing",
+		"UPDATE log SET last_tick = last_tick + 1":                    "a part of the log is missing",
+		"DELETE FROM log WHERE snapshot_id = 1":                       "a part of the log is missing",
 	} {
 		s := recorded(t)
-		plain := filepath.Join(t.TempDir(), "plain") // the driver would read a "?" as the start of options
-		testkit.Must(t, os.Rename(s.path, plain))
-		s.path = plain
-		db, err := sql.Open("sqlite3", s.path)
-		testkit.Must(t, err)
-		_, err = db.Exec(change)
-		testkit.Must(t, errors.Join(err, db.Close()))
-
-		_, err = s.replay(game)
+		s.change(change)
+		_, err := s.replay(game)
 		testkit.ErrorHas(t, err, want)
 		testkit.Equal(t, change+" is unreadable", errors.Is(err, record.ErrUnreadable), true)
 	}
@@ -218,8 +231,9 @@ func TestASnapshotFallsDueOnceItsTicksHavePassed(t *testing.T) {
 func TestARecordingThatGotNoSnapshotLeavesNoFile(t *testing.T) {
 	s := newSession(t)
 	s.recorder.Close()
-	_, err := os.Stat(s.path)
-	testkit.Equal(t, "is gone", errors.Is(err, fs.ErrNotExist), true)
+	left, err := os.ReadDir(filepath.Dir(s.path))
+	testkit.Must(t, err)
+	testkit.Equal(t, "files", len(left), 0)
 }
 
 func TestADumpKeepsBothWorldsAndOverwritesNothing(t *testing.T) {

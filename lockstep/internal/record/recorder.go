@@ -1,9 +1,8 @@
 package record
 
 import (
-	"cmp"
-	"database/sql"
-	"fmt"
+	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -15,56 +14,87 @@ import (
 const (
 	// commitEvery bounds what a killed process loses.
 	commitEvery = 400 * time.Millisecond
-	// maxQueuedBytes bounds what waits for a slow disk; past it the recording stops, not the game.
+	// maxQueuedBytes bounds what waits for a slow disk, besides two worlds; past it the recording stops, not the game.
 	maxQueuedBytes = 1 << 30
 	maxPieceBytes  = 1 << 20
-
-	// Snapshots are spaced to cost about snapshotBytesPerTick, within these bounds on a seek.
-	snapshotBytesPerTick = 16
-	minSnapshotTicks     = 600
-	maxSnapshotTicks     = 18000
+	// retryAfter is how long a series waits to start another file after a failure.
+	retryAfter = 30 * time.Second
+	// maxLockWait is how long Flush and Close wait for a program that has locked the file.
+	maxLockWait = 30 * time.Second
 )
 
-// Recorder records a session. Its methods only queue: another goroutine writes.
-type Recorder struct {
-	file   *writer
-	format stored.Format
-	onFail func(error)
-	stop   chan struct{}
-	done   chan struct{}
+var errBehind = errors.New("the disk does not keep up, or another program has locked the file")
 
-	mu           sync.Mutex
-	queue        []piece
-	queuedBytes  int
-	snapshotTick int64
-	spacing      int64
-	err          error
+// Recorder records a session. Snapshot and Entry only queue: another goroutine writes.
+type Recorder struct {
+	format  stored.Format
+	onFail  func(error)
+	flushes chan chan<- error
+	stop    chan struct{}
+	done    chan struct{}
+
+	// The goroutine owns these.
+	files    files
+	flushers []chan<- error
+	// lockedAt is when a flush first found the file locked; zero unless it still is.
+	lockedAt time.Time
+
+	mu       sync.Mutex
+	queue    []item
+	disk     progress // with what is queued
+	schedule schedule
+	behind   bool
+	err      error
+	retryAt  time.Time
 }
 
-// NewRecorder creates the file. If writing fails later, as on a full disk,
-// onFail is called once and the file keeps what it has.
+// item is a snapshot, or else a piece of the log.
+type item struct {
+	snapshot *newSnapshot
+	piece
+}
+
+// NewRecorder records in a new file, which appears once its first snapshot is written.
+// If writing fails, as on a full disk, onFail is called once and the file keeps what it has.
 func NewRecorder(path string, onFail func(error)) (*Recorder, error) {
-	file, err := create(path)
+	file, err := newWriter(path)
 	if err != nil {
 		return nil, err
 	}
+	return startRecorder(files{current: file}, onFail), nil
+}
+
+// NewSeriesRecorder records in one file after another. After each failure it calls onFail,
+// and starts a new file with the next snapshot, which it asks for after a while.
+func NewSeriesRecorder(series Series, onFail func(error)) *Recorder {
+	return startRecorder(files{series: &series}, onFail)
+}
+
+func startRecorder(f files, onFail func(error)) *Recorder {
 	r := &Recorder{
-		file: file, format: stored.Latest(), onFail: onFail, spacing: minSnapshotTicks,
-		stop: make(chan struct{}), done: make(chan struct{}),
+		format: stored.Latest(), onFail: onFail, files: f,
+		flushes: make(chan chan<- error), stop: make(chan struct{}), done: make(chan struct{}),
 	}
 	go r.run()
-	return r, nil
+	return r
 }
 
 // Snapshot adds a checkpoint. It continues if the entries before it lead to it.
 func (r *Recorder) Snapshot(c replica.Checkpoint, continues bool) {
+	r.addSnapshot(&newSnapshot{checkpoint: c, world: c.Snapshot, continues: continues})
+}
+
+func (r *Recorder) addSnapshot(s *newSnapshot) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.err == nil {
-		r.queue = append(r.queue, piece{snapshot: &c, continues: continues})
-		r.snapshotTick = c.State.Tick
-		r.account(c.Snapshot.Size())
+	if r.behind || r.err != nil && r.files.series == nil {
+		return
 	}
+	r.err = nil
+	r.schedule.take(s, r.disk)
+	r.queue = append(r.queue, item{snapshot: s})
+	r.disk.worldBytes += s.world.Size()
+	r.checkBacklog()
 }
 
 // Entry adds the entry of an index. Tick is the last that has run once it is applied.
@@ -72,74 +102,50 @@ func (r *Recorder) Snapshot(c replica.Checkpoint, continues bool) {
 func (r *Recorder) Entry(entry proto.Entry, index, tick int64) (snapshotDue bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.err != nil {
-		return false
+	if r.behind || r.err != nil {
+		return !r.behind && r.files.series != nil && time.Now().After(r.retryAt)
 	}
 	if n := len(r.queue); n == 0 || r.queue[n-1].snapshot != nil || len(r.queue[n-1].entries) > maxPieceBytes {
-		r.queue = append(r.queue, piece{firstEntry: index})
+		r.queue = append(r.queue, item{piece: piece{firstEntry: index}})
 	}
 	last := &r.queue[len(r.queue)-1]
 	before := len(last.entries)
 	last.entries, last.lastTick = r.format.AppendEntry(last.entries, entry), tick
-	r.account(len(last.entries) - before)
-	return tick-r.snapshotTick >= r.spacing
+	r.disk.logBytes += len(last.entries) - before
+	r.checkBacklog()
+	return r.schedule.due(tick, r.disk)
 }
 
-func (r *Recorder) account(bytes int) {
-	r.queuedBytes += bytes
-	if r.queuedBytes > maxQueuedBytes {
-		r.err = fmt.Errorf("cannot write %s: the disk does not keep up", r.file.path)
-	}
-}
-
-func (r *Recorder) run() {
-	defer close(r.done)
-	ticker := time.NewTicker(commitEvery)
-	defer ticker.Stop()
-	for last := false; !last; {
-		select {
-		case <-ticker.C:
-		case <-r.stop:
-			last = true
-		}
-		if err := r.flush(); err != nil {
-			r.onFail(fmt.Errorf("the recording has stopped, and play goes on: %w", err))
-			return
-		}
-	}
-}
-
-func (r *Recorder) flush() error {
-	r.mu.Lock()
-	pieces := r.queue
-	r.queue, r.queuedBytes = nil, 0
-	r.mu.Unlock()
-	var err error
-	if len(pieces) > 0 {
-		err = r.file.commit(func(tx *sql.Tx) error {
-			for _, p := range pieces {
-				if err := r.file.addPiece(tx, p); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
+// Worked tells how long a tick took, and so will take again in a resume.
+func (r *Recorder) Worked(took time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.spacing = min(max(int64(r.file.packedBytes/snapshotBytesPerTick), minSnapshotTicks), maxSnapshotTicks)
-	r.err = cmp.Or(r.err, err)
-	if r.err != nil {
-		r.queue = nil
+	r.schedule.work += took
+}
+
+func (r *Recorder) checkBacklog() {
+	r.behind = r.disk.logBytes+r.disk.worldBytes > maxQueuedBytes+2*r.schedule.worldBytes
+}
+
+// Flush waits until all that is queued is on the disk, or the recording has stopped.
+func (r *Recorder) Flush(ctx context.Context) error {
+	result := make(chan error, 1)
+	select {
+	case r.flushes <- result:
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	return r.err
+	select {
+	case err := <-result:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // Close writes what is queued and closes the file.
 func (r *Recorder) Close() {
+	_ = r.Flush(context.Background()) // onFail hears of it
 	close(r.stop)
 	<-r.done
-	if err := r.file.close(); err != nil {
-		r.onFail(err)
-	}
 }

@@ -2,141 +2,250 @@ package record
 
 import (
 	"database/sql"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"slices"
 	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
-	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
 )
 
-// Desync is the other half of a dump: the peer's world, where the checkpoint has the host's.
-type Desync struct {
-	Tick       int64
-	Peer, Note string
-	World      *snapshot.Snapshot
+const (
+	// A commit takes its lock first, so that a reader can turn it away only before it has begun.
+	writerOptions = "_synchronous=NORMAL&_txlock=exclusive&_busy_timeout=200"
+	// A draft that is cut off is never read, so it needs no journal on disk.
+	draftOptions = writerOptions + "&_journal_mode=MEMORY"
+	// maxDroppedParts bounds what one commit deletes.
+	maxDroppedParts = 16
+)
+
+// writer writes one file. What is added to it waits in a backlog for the next commit.
+type writer struct {
+	draft     draft
+	published bool
+	db        *sql.DB
+
+	backlog      []statement
+	backlogBytes int
+	// worlds are those still to be packed, and packer works on the first.
+	worlds []*pendingWorld
+	packer *packer
+
+	snapshotID, partID int64
+	// interim is the last world, if the next is to replace it. stale are the parts of those replaced.
+	interim *pendingWorld
+	stale   []int64
+
+	// packedBytes is the size of the last world; 0 until one is whole.
+	packedBytes int
+	// grownBytes counts what stays in the file, after its first world.
+	grownBytes int
 }
 
-// writer writes one file.
-type writer struct {
-	path       string
-	db         *sql.DB
-	snapshotID int64
-	// packedBytes is the size of the last snapshot.
+type statement struct {
+	sql  string
+	args []any
+}
+
+// pendingWorld is a world on its way into parts.
+type pendingWorld struct {
+	world packable
+	// table and rowid name the row that gets it.
+	table   string
+	rowid   int64
+	interim bool
+
+	parts       []int64
 	packedBytes int
 }
 
-// CreateNew creates a file, and never overwrites one.
-func CreateNew(path string) (*os.File, error) {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("%s: %w: choose another name, or delete it first", path, fs.ErrExist)
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot create %s: %w", path, errors.Unwrap(err))
-	}
-	return file, nil
-}
-
-func create(path string) (*writer, error) {
-	file, err := CreateNew(path)
+func newWriter(path string) (*writer, error) {
+	draft, err := newDraft(path)
 	if err != nil {
 		return nil, err
 	}
-	if err := file.Close(); err != nil {
+	db, err := connect(draft.path, draftOptions)
+	if err != nil {
+		draft.discard()
 		return nil, err
 	}
-	db, err := connect(path, "_synchronous=NORMAL")
-	return &writer{path: path, db: db}, err
+	return &writer{draft: draft, db: db}, nil
 }
 
-// commit runs writes in one transaction, so that a killed writer leaves whole ticks.
-func (w *writer) commit(write func(*sql.Tx) error) error {
-	before := w.snapshotID
-	tx, err := w.db.Begin()
-	if err == nil {
-		err = write(tx)
-		if err == nil {
-			err = tx.Commit()
-		} else {
-			_ = tx.Rollback()
-		}
-	}
-	if err != nil {
-		w.snapshotID = before
-		return fmt.Errorf("cannot write %s: %w", w.path, err)
-	}
-	return nil
+func (w *writer) add(bytes int, sql string, args ...any) {
+	w.backlog = append(w.backlog, statement{sql: sql, args: args})
+	w.backlogBytes += bytes
 }
 
-func (w *writer) addSnapshot(tx *sql.Tx, c *replica.Checkpoint, continues bool) error {
-	if w.snapshotID == 0 {
-		if err := begin(tx, c.Game); err != nil {
-			return err
-		}
-	}
-	state, snapshot := compress.Pack(stored.Latest().EncodeState(&c.State)), compress.Pack(c.Snapshot.Bytes())
-	w.snapshotID++
-	w.packedBytes = len(snapshot)
-	_, err := tx.Exec("INSERT INTO snapshot VALUES (?, ?, ?, ?, ?)", w.snapshotID, c.State.Tick, continues, state, snapshot)
-	return err
-}
-
-// begin makes an empty database a recording of a game.
-func begin(tx *sql.Tx, game world.Game) error {
-	header := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, stored.Version)
-	if _, err := tx.Exec(header + strings.Join(schema, ";")); err != nil {
-		return err
-	}
+// addHeader makes an empty database a recording of a game.
+func (w *writer) addHeader(game world.Game) {
+	w.add(0, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, stored.Version))
+	w.add(0, strings.Join(layouts[stored.Version].schema, ";"))
 	offer := gamelookup.Describe(game)
-	_, err := tx.Exec("INSERT INTO game VALUES (?, ?, ?, ?, ?, ?)",
+	w.add(0, "INSERT INTO game VALUES (?, ?, ?, ?, ?, ?)",
 		offer.Name, game.Hz, offer.Identity, offer.File, offer.Source, world.SQLiteVersion())
-	return err
 }
 
-// close deletes a file that never got a snapshot.
-func (w *writer) close() error {
-	err := w.db.Close()
-	if w.snapshotID == 0 {
-		return errors.Join(err, os.Remove(w.path))
+// newSnapshot is a checkpoint to be recorded.
+type newSnapshot struct {
+	checkpoint replica.Checkpoint
+	world      packable
+	// continues is set if the entries before it lead to it, and interim if the next snapshot is to replace its world.
+	continues, interim bool
+}
+
+// addSnapshot starts a segment at once. Its world follows, through nextPart and addPart.
+func (w *writer) addSnapshot(s *newSnapshot) {
+	first := w.snapshotID == 0
+	if first {
+		w.addHeader(s.checkpoint.Game)
 	}
-	return err
+	w.snapshotID++
+	state := compress.Pack(stored.Latest().EncodeState(&s.checkpoint.State))
+	w.grownBytes += len(state)
+	w.add(len(state), "INSERT INTO snapshot VALUES (?, ?, ?, 0, 0, ?)", w.snapshotID, s.checkpoint.State.Tick, s.continues && !first, state)
+	w.worlds = append(w.worlds, &pendingWorld{world: s.world, table: "snapshot", rowid: w.snapshotID, interim: s.interim && !first})
 }
 
-// Save writes a recording of one moment to a new file. With a desync, it is a dump.
-func Save(path string, c replica.Checkpoint, desync *Desync) error {
-	w, err := create(path)
-	if err != nil {
-		return err
-	}
-	err = w.commit(func(tx *sql.Tx) error {
-		err := w.addSnapshot(tx, &c, false)
-		if err == nil && desync != nil {
-			_, err = tx.Exec("INSERT INTO desync VALUES (?, ?, ?, ?)", desync.Tick, desync.Peer, desync.Note, compress.Pack(desync.World.Bytes()))
-		}
-		return err
-	})
-	return errors.Join(err, w.close())
+func (w *writer) addDesync(d *Desync) {
+	w.add(0, "INSERT INTO desync VALUES (?, ?, ?, 0, 0)", d.Tick, d.Peer, d.Note)
+	w.worlds = append(w.worlds, &pendingWorld{world: d.World, table: "desync", rowid: 1})
 }
 
-// piece is a snapshot, or else a run of entries.
+// piece is a run of entries.
 type piece struct {
-	snapshot             *replica.Checkpoint
-	continues            bool
 	entries              []byte
 	firstEntry, lastTick int64
 }
 
-func (w *writer) addPiece(tx *sql.Tx, p piece) error {
-	if p.snapshot != nil {
-		return w.addSnapshot(tx, p.snapshot, p.continues)
-	}
-	_, err := tx.Exec("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)",
+func (w *writer) addPiece(p piece) {
+	const rowBytes = 32 // about what a row takes besides its entries
+	w.grownBytes += rowBytes + len(p.entries)
+	w.add(len(p.entries), "INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)",
 		w.snapshotID, p.firstEntry, p.lastTick, checksum(p.entries), p.entries)
-	return err
+}
+
+// nextPart gives what to pass to addPart. It is nil while no world waits, or a commit should come first.
+func (w *writer) nextPart() <-chan part {
+	if len(w.worlds) == 0 || w.backlogBytes >= partBytes {
+		return nil
+	}
+	if w.packer == nil {
+		w.packer = startPacking(w.worlds[0].world)
+	}
+	return w.packer.parts
+}
+
+func (w *writer) addPart(p part) error {
+	if p.err != nil {
+		return w.explain(p.err)
+	}
+	w.partID++
+	w.add(len(p.bytes), "INSERT INTO part VALUES (?, ?, ?)", w.partID, checksum(p.bytes), p.bytes)
+	pending := w.worlds[0]
+	pending.parts = append(pending.parts, w.partID)
+	pending.packedBytes += len(p.bytes)
+	if p.last {
+		w.stopPacking()
+		w.worlds = slices.Delete(w.worlds, 0, 1)
+		w.finishWorld(pending)
+	}
+	return nil
+}
+
+// finishWorld points a row at its parts, and drops the interim world before it in the same commit.
+func (w *writer) finishWorld(done *pendingWorld) {
+	done.world = nil
+	w.add(0, "UPDATE "+done.table+" SET first_part = ?, parts = ? WHERE rowid = ?", done.parts[0], len(done.parts), done.rowid)
+	if w.interim != nil {
+		w.add(0, "UPDATE snapshot SET first_part = 0, parts = 0 WHERE id = ?", w.interim.rowid)
+		w.stale = append(w.stale, w.interim.parts...)
+	}
+	w.interim = nil
+	if done.interim {
+		w.interim = done
+	} else if w.packedBytes > 0 {
+		w.grownBytes += done.packedBytes
+	}
+	w.packedBytes = done.packedBytes
+}
+
+// waitingWorldBytes is the memory that the unwritten worlds hold.
+func (w *writer) waitingWorldBytes() (bytes int) {
+	for _, pending := range w.worlds {
+		bytes += pending.world.Size()
+	}
+	return bytes
+}
+
+// commit writes the backlog in one transaction, so that a killed writer leaves whole ticks. After an error the backlog stays.
+func (w *writer) commit() error {
+	dropped := w.stale[:min(len(w.stale), maxDroppedParts)]
+	if len(w.backlog) == 0 && len(dropped) == 0 {
+		return nil
+	}
+	statements := slices.Clip(w.backlog)
+	for _, id := range dropped {
+		statements = append(statements, statement{sql: "DELETE FROM part WHERE id = ?", args: []any{id}})
+	}
+	if err := transact(w.db, statements); err != nil {
+		return w.explain(err)
+	}
+	w.backlog, w.backlogBytes = nil, 0
+	w.stale = w.stale[len(dropped):]
+	return nil
+}
+
+func transact(db *sql.DB, statements []statement) error {
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	for _, s := range statements {
+		if _, err := tx.Exec(s.sql, s.args...); err != nil {
+			_ = tx.Rollback()
+			return err
+		}
+	}
+	return tx.Commit()
+}
+
+func (w *writer) explain(err error) error {
+	return fmt.Errorf("cannot write %s: %w", w.draft.named, err)
+}
+
+// publish gives the file its name. Call it once a world is committed.
+func (w *writer) publish() error {
+	if err := w.db.Close(); err != nil { // Windows renames no open file
+		return w.explain(err)
+	}
+	if err := w.draft.publish(); err != nil {
+		return err
+	}
+	w.published = true
+	db, err := connect(w.draft.final, writerOptions)
+	if err != nil {
+		return w.explain(err)
+	}
+	w.db = db
+	return nil
+}
+
+func (w *writer) stopPacking() {
+	if w.packer != nil {
+		w.packer.stop()
+		w.packer = nil
+	}
+}
+
+// close gives up what is not committed, and deletes a file that was never published.
+func (w *writer) close() {
+	w.stopPacking()
+	_ = w.db.Close() // every commit has reached the disk
+	if !w.published {
+		w.draft.discard()
+	}
 }

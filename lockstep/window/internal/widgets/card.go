@@ -3,9 +3,7 @@ package widgets
 import (
 	"image/color"
 
-	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
-	"github.com/tickbase/tickbase/lockstep/window/internal/format"
 )
 
 const (
@@ -39,10 +37,16 @@ type Card struct {
 	// Busy shows a spinner.
 	Busy bool
 	// Progress is shown if it has a total.
-	Progress  event.Loading
+	Progress  Progress
 	Placement Placement
 	// Close, if set, is what its close button does.
 	Close func()
+}
+
+// Progress is how far some work has got.
+type Progress struct {
+	Done, Total int64
+	Caption     string
 }
 
 // Card paints one within an area.
@@ -66,8 +70,8 @@ func (ui *UI) Card(area canvas.Box, card *Card) {
 	}
 	if p := card.Progress; p.Total > 0 {
 		caption := room.CutBottom(RowHeight)
-		ui.ProgressBar(room.CutBottom(14).Inset(0, 3), float64(p.Bytes)/float64(p.Total), card.Tone)
-		ui.Write(&caption, format.Bytes(p.Bytes)+" of "+format.Bytes(p.Total), SmallText, Muted)
+		ui.ProgressBar(room.CutBottom(14).Inset(0, 3), float64(p.Done)/float64(p.Total), card.Tone)
+		ui.Write(&caption, p.Caption, SmallText, Muted)
 	}
 }
 

@@ -1,0 +1,204 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// Resume says where to go on from.
+type Resume struct {
+	// Paths are recordings of one session, oldest first. An older one is read only if all the newer snapshots are damaged.
+	Paths []string
+	// Games and Strict are as for [File.Game].
+	Games  []world.Game
+	Strict bool
+	Limits world.Limits
+	// At is a tick of the newest recording. Without it, the resume goes past the last entry.
+	At *int64
+	// Progress, if set, hears of each tick that is run on the way from first to last.
+	Progress func(first, tick, last int64)
+}
+
+// Resumed is the moment that a resume has reached.
+type Resumed struct {
+	replica.Checkpoint
+	// Damage is the first that was passed over, in words; empty if there was none.
+	Damage string
+}
+
+// Run plays from the last whole snapshot for as long as the log is whole.
+// A tick that goes otherwise than it was recorded is a [*replica.Mismatch].
+func (r Resume) Run(ctx context.Context) (Resumed, error) {
+	s := &search{Resume: r}
+	defer s.close()
+	player, err := s.findStart(ctx)
+	if err != nil {
+		return Resumed{}, err
+	}
+	defer player.Close()
+	err = s.play(ctx, player)
+	if err != nil && (!isDamage(err) || r.At != nil) { // nobody who names a tick wants another
+		return Resumed{}, err
+	}
+	s.note(err)
+	return Resumed{Checkpoint: player.Checkpoint(), Damage: s.describeDamage(player.State.Tick)}, nil
+}
+
+// search is a resume under way.
+type search struct {
+	Resume
+	files []*File
+	// route is the segments to play, in order.
+	route  []leg
+	damage *damage
+}
+
+type leg struct {
+	file  *File
+	index int
+}
+
+func (l leg) segment() segment { return l.file.segments[l.index] }
+
+func (s *search) close() {
+	for _, f := range s.files {
+		f.Close()
+	}
+}
+
+func (s *search) note(err error) {
+	found, _ := errors.AsType[*damage](err)
+	s.damage = cmp.Or(s.damage, found)
+}
+
+func (s *search) lastTick() int64 {
+	if s.At != nil {
+		return *s.At
+	}
+	return s.route[len(s.route)-1].segment().last
+}
+
+func (s *search) describeDamage(reached int64) string {
+	if s.damage == nil {
+		return ""
+	}
+	text := fmt.Sprintf("%s: %s; going on from tick %d, the last that is whole", s.damage.path, s.damage.what, reached)
+	if last := s.lastTick(); last > reached {
+		text += fmt.Sprintf(", of %d", last)
+	}
+	return text
+}
+
+// findStart goes back to a snapshot that loads, and notes the route from there.
+func (s *search) findStart(ctx context.Context) (*Player, error) {
+	defer func() { slices.Reverse(s.route) }()
+	for _, path := range slices.Backward(s.Paths) {
+		f, err := Open(path, s.Limits)
+		if isDamage(err) {
+			s.note(err)
+			f, err = salvage(path, s.Limits)
+		}
+		if isDamage(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		s.files = append(s.files, f)
+		if player, err := s.findStartIn(ctx, f); player != nil || err != nil {
+			return player, err
+		}
+	}
+	return nil, s.damage
+}
+
+// findStartIn returns nil if no snapshot of the file loads.
+func (s *search) findStartIn(ctx context.Context, f *File) (*Player, error) {
+	game, err := f.Game(s.Games, s.Strict)
+	index := len(f.segments) - 1
+	if err == nil && s.At != nil && len(s.route) == 0 {
+		index, err = f.segmentOf(*s.At)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for ; index >= 0; index-- {
+		s.route = append(s.route, leg{file: f, index: index})
+		player, err := f.playFrom(ctx, game, index)
+		if !isDamage(err) && !errors.Is(err, errNoWorld) {
+			return player, err
+		}
+		s.note(err)
+	}
+	return nil, nil
+}
+
+// play follows the route. After damage, the player is at the last whole entry.
+func (s *search) play(ctx context.Context, p *Player) error {
+	first := p.State.Tick
+	for _, next := range s.route[1:] {
+		if err := s.playTo(ctx, p, next, first); err != nil {
+			return err
+		}
+	}
+	arrived := func() bool { return s.At != nil && p.State.Tick >= *s.At }
+	if err := s.playLeg(ctx, p, first, arrived); err != nil {
+		return err
+	}
+	if p.State.Tick < s.lastTick() {
+		return p.file.explain(errLogMissing)
+	}
+	return nil
+}
+
+// playTo brings a player to the start of the next leg. Where the log does not lead there, as from one
+// start of a host to the next, it still gets across if it comes by the same world.
+func (s *search) playTo(ctx context.Context, p *Player, next leg, first int64) error {
+	to := next.segment()
+	var state proto.State
+	var err error
+	if !to.continues {
+		state, err = next.file.state(to)
+	}
+	sameWorld := func() bool {
+		return !to.continues && err == nil && p.State.Tick == state.Tick && p.State.Hash == state.Hash
+	}
+	if err := s.playLeg(ctx, p, first, sameWorld); err != nil {
+		return err
+	}
+	switch {
+	case sameWorld():
+		p.State = state
+	case !to.continues || p.State.Tick != to.first:
+		return cmp.Or(err, p.file.explain(errLogMissing))
+	}
+	p.file, p.log = next.file, next.file.readLog(next.index, p.State.Index)
+	return nil
+}
+
+// playLeg applies the entries of the player's segment, to their end or until it has arrived.
+func (s *search) playLeg(ctx context.Context, p *Player, first int64, arrived func() bool) error {
+	for !arrived() {
+		entry, err := p.log.next()
+		if err != nil || entry == nil {
+			return err
+		}
+		err = p.Apply(ctx, entry, replica.Verify)
+		_, isTick := entry.(*proto.Tick)
+		switch {
+		case err != nil && isTick:
+			return err
+		case err != nil:
+			return p.file.explain(err)
+		case isTick && s.Progress != nil:
+			s.Progress(first, p.State.Tick, s.lastTick())
+		}
+	}
+	return nil
+}

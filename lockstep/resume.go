@@ -1,0 +1,86 @@
+package lockstep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/world"
+)
+
+// progressEvery spaces the events of a resume, and is how long it takes before the first.
+const progressEvery = 500 * time.Millisecond
+
+// firstReplica is the end of the state folder's recordings, or that of the file to resume, or else a new game.
+func (s *Session) firstReplica(ctx context.Context, game world.Game, kept []string) (*replica.Replica, error) {
+	var from record.Resumed
+	var err error
+	switch {
+	case len(kept) > 0:
+		from, err = s.resumeFolder(ctx, s.resumeOf(game, kept))
+	case s.opts.Resume != "":
+		from, err = s.resumeFile(ctx, s.resumeOf(game, []string{s.opts.Resume}))
+	default:
+		w, err := world.New(ctx, game, world.Options{Seed: s.opts.Seed, Limits: s.opts.Limits})
+		if err != nil {
+			return nil, err
+		}
+		return replica.New(w), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if from.Damage != "" {
+		s.notice("%s", from.Damage)
+	}
+	return from.Restore(ctx, s.opts.Limits) // a replay's limits are looser than a host's
+}
+
+func (s *Session) resumeOf(game world.Game, paths []string) record.Resume {
+	toldAt := time.Now()
+	resume := record.Resume{Paths: paths, Limits: s.opts.Limits, Progress: func(first, tick, last int64) {
+		if time.Since(toldAt) >= progressEvery {
+			toldAt = time.Now()
+			s.tell(event.Resuming{Tick: tick, First: first, Last: last})
+		}
+	}}
+	resume.Games, resume.Strict = s.opts.games(game)
+	return resume
+}
+
+func (s *Session) resumeFile(ctx context.Context, resume record.Resume) (record.Resumed, error) {
+	resume.At = s.opts.At
+	from, err := resume.Run(ctx)
+	if mismatch, ok := errors.AsType[*replica.Mismatch](err); ok {
+		return from, fmt.Errorf("cannot resume: %w; --at %d stops before it", err, mismatch.Tick-1)
+	}
+	return from, err
+}
+
+// resumeFolder stops short of a tick that does not reproduce, since nobody may be there to choose one.
+func (s *Session) resumeFolder(ctx context.Context, resume record.Resume) (record.Resumed, error) {
+	if s.opts.Resume != "" {
+		s.notice("%s is not read, since the state folder already has a session", s.opts.Resume)
+	}
+	for {
+		from, err := resume.Run(ctx)
+		mismatch, differs := errors.AsType[*replica.Mismatch](err)
+		switch {
+		case differs:
+			resume.At = new(mismatch.Tick - 1)
+			s.emit(event.Error{Message: fmt.Sprintf(`%v, so the play after it is lost; "check run" finds the cause`, mismatch)})
+		case errors.Is(err, ErrOtherRules):
+			const text = "the state folder %s holds another game, and is left as it is; name another folder, or that game: %w"
+			return from, fmt.Errorf(text, s.opts.State, err)
+		case err != nil:
+			return from, fmt.Errorf("cannot go on from the state folder %s, which is left as it is: %w", s.opts.State, err)
+		default:
+			s.notice("going on from tick %d, as kept in %s", from.State.Tick, s.opts.State)
+			return from, nil
+		}
+	}
+}

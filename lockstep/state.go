@@ -1,0 +1,186 @@
+package lockstep
+
+// A host's state folder: Options.State, or one under Options.Autosave.
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/statedir"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/proto"
+)
+
+// openFolder locks the state folder, if there is one, and returns the key file to use.
+func (s *Session) openFolder() (keyFile string, err error) {
+	switch {
+	case s.opts.State != "":
+		s.folder, err = statedir.Open(s.opts.State)
+		if err != nil {
+			return "", err
+		}
+		s.renumberRecord()
+	case s.opts.Autosave != "":
+		if err := s.openAutosave(); err != nil {
+			s.emit(notSaved(err))
+		}
+	}
+	if s.folder == nil {
+		return s.opts.KeyFile, nil
+	}
+	return cmp.Or(s.opts.KeyFile, s.folder.KeyFile()), nil
+}
+
+func (s *Session) openAutosave() error {
+	folder, err := statedir.NewSave(s.opts.Autosave, time.Now())
+	if err != nil {
+		return err
+	}
+	if s.opts.KeyFile == "" { // make the key now, while a failure need not stop the start
+		if _, err := transport.LoadIdentity(folder.KeyFile()); err != nil {
+			folder.Close()
+			return err
+		}
+	}
+	s.folder = folder
+	return nil
+}
+
+func notSaved(cause error) event.Error {
+	return event.Error{Message: fmt.Sprintf("the session is not being saved, and play goes on: %v", cause)}
+}
+
+// renumberRecord lets the same options start again: night.tick is followed by night-2.tick.
+func (s *Session) renumberRecord() {
+	asked := s.opts.Record
+	extension := filepath.Ext(asked)
+	for n := 2; exists(s.opts.Record); n++ {
+		s.opts.Record = fmt.Sprint(strings.TrimSuffix(asked, extension), "-", n, extension)
+	}
+	if s.opts.Record != asked {
+		s.notice("recording in %s, since %s exists", s.opts.Record, asked)
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// keptRecordings are those to go on from, oldest first.
+func (s *Session) keptRecordings() ([]string, error) {
+	if s.opts.State == "" {
+		return nil, nil
+	}
+	return s.folder.Recordings()
+}
+
+// listenAsBefore asks for the folder's port where any port would do, since the port is part of the invite.
+func (s *Session) listenAsBefore(addr string) (net.PacketConn, error) {
+	host, port, err := net.SplitHostPort(addr)
+	if anyPort := port == "0" || port == ""; s.folder == nil || err != nil || !anyPort {
+		return listen(addr)
+	}
+	if before := s.folder.Port(); before != 0 {
+		conn, err := listen(net.JoinHostPort(host, strconv.Itoa(before)))
+		if err == nil {
+			return conn, nil
+		}
+		s.notice("port %d can no longer be had, so the invite is a new one", before)
+	}
+	return listen(addr)
+}
+
+// goOnAsBefore sets the clock as a state folder has it, and no longer as the options do.
+func goOnAsBefore(cfg *replication.HostConfig, before proto.Clock, wait int) {
+	cfg.KeepSeats = true
+	cfg.Speed = before.Speed
+	cfg.Paused = before.Stops && !before.Empty
+	cfg.Wait = 0
+	if before.Awaited > 0 {
+		cfg.Wait = min(max(cmp.Or(wait, before.Awaited), 0), cfg.MaxPlayers)
+	}
+}
+
+// saver is the folder's recorder. It tells when saving stops and starts again, but not of each try in between.
+type saver struct {
+	*record.Recorder
+	// started is set once the host has heard how the first snapshot went.
+	started, failing atomic.Bool
+}
+
+func (s *Session) startSaving(game string) (*saver, error) {
+	sv := &saver{}
+	dir := s.folder.Dir
+	onSaved := func() {
+		if sv.failing.Swap(false) {
+			s.tell(event.Notice{Message: "the session is being saved again, in " + dir})
+		}
+	}
+	onFail := func(err error) {
+		if !sv.failing.Swap(true) && sv.started.Load() {
+			s.tell(notSaved(err))
+		}
+	}
+	var err error
+	sv.Recorder, err = s.folder.Record(game, onSaved, onFail)
+	if err != nil {
+		return nil, err
+	}
+	s.recordings = append(s.recordings, &recording{Recorder: sv.Recorder})
+	return sv, nil
+}
+
+// recordStart waits until the first world is on the disk, so that no tick runs that a kill would lose.
+// A failure stops only a host that was given a state folder.
+func (s *Session) recordStart(ctx context.Context, game string) error {
+	err := s.saveStart(ctx, game)
+	switch {
+	case ctx.Err() != nil:
+	case err != nil && s.opts.State != "":
+		return fmt.Errorf("cannot use the state folder %s: %w", s.opts.State, err)
+	case err != nil:
+		s.emit(notSaved(err))
+	case s.folder != nil && s.opts.State == "":
+		s.emit(event.Saving{Dir: s.folder.Dir})
+	}
+	if len(s.recordings) == 0 {
+		return nil
+	}
+	for _, r := range s.recordings {
+		_ = r.Flush(ctx) // each tells of its own failure
+	}
+	return ctx.Err()
+}
+
+// saveStart passes the node's first output on, whatever becomes of the folder.
+func (s *Session) saveStart(ctx context.Context, game string) (err error) {
+	var sv *saver
+	if s.folder != nil {
+		sv, err = s.startSaving(game)
+	}
+	s.collect(time.Now())
+	if sv == nil {
+		return err
+	}
+	err = sv.Flush(ctx)
+	sv.started.Store(true)
+	if err != nil || s.opts.Conn == nil {
+		return err
+	}
+	if addr, isUDP := s.opts.Conn.LocalAddr().(*net.UDPAddr); isUDP {
+		return s.folder.KeepPort(addr.Port)
+	}
+	return nil
+}
