@@ -1,6 +1,7 @@
 package world_test
 
 import (
+	"bytes"
 	"database/sql"
 	"encoding/binary"
 	"fmt"
@@ -15,22 +16,21 @@ import (
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/dmath"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
-	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 const entities = 10_000
 
 // plainCopy is the same database behind database/sql, with no guard and no hash.
 func plainCopy(b *testing.B, w *world.World) *sql.DB {
-	image, _, err := store.SplitSnapshot(w.Snapshot())
-	must(b, err)
+	var image bytes.Buffer
+	must(b, w.Export(&image))
 	db, err := sql.Open("sqlite3", ":memory:?_mutex=no&_foreign_keys=on&_cache_size=-200000&_journal_mode=MEMORY")
 	must(b, err)
 	db.SetMaxOpenConns(1)
 	b.Cleanup(func() { must(b, db.Close()) })
 	conn, err := db.Conn(background)
 	must(b, err)
-	must(b, conn.Raw(func(raw any) error { return raw.(*sqlite3.SQLiteConn).Deserialize(image, "main") }))
+	must(b, conn.Raw(func(raw any) error { return raw.(*sqlite3.SQLiteConn).Deserialize(image.Bytes(), "main") }))
 	must(b, conn.Close())
 	return db
 }

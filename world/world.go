@@ -1,6 +1,7 @@
 package world
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -77,19 +78,19 @@ func New(ctx context.Context, game Game, opts Options) (*World, error) {
 
 // Restore returns the world of a snapshot, which it checks and does not keep.
 func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*World, error) {
+	return restore(ctx, game, bytes.NewReader(snapshot), opts)
+}
+
+func restore(ctx context.Context, game Game, snapshot store.Source, opts Options) (*World, error) {
 	if err := game.Validate(); err != nil {
 		return nil, err
 	}
-	image, seed, err := store.SplitSnapshot(snapshot)
-	if err != nil {
-		return nil, err
-	}
 	limits := opts.Limits.WithDefaults()
-	db, err := store.Restore(ctx, image, limits.WorldBytes, limits.restore())
+	db, err := store.Restore(ctx, snapshot, limits.WorldBytes, limits.restore())
 	if err != nil {
 		return nil, err
 	}
-	w := assemble(game, Options{Seed: seed, Limits: opts.Limits}, db)
+	w := assemble(game, Options{Seed: db.Seed, Limits: opts.Limits}, db)
 	rows, err := db.Trusted("SELECT tick FROM time")
 	if err != nil || rows.Len() != 1 || rows.Row(0)[0].Kind != sqlite.Integer || rows.Row(0)[0].Int() < 0 {
 		w.Close()

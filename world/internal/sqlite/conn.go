@@ -13,6 +13,7 @@ import "C"
 
 import (
 	"errors"
+	"io"
 	"math"
 	"sync"
 	"unsafe"
@@ -49,14 +50,17 @@ type Conn struct {
 }
 
 // Open starts a database from a copy of a file image, or empty from nil.
-func Open(image []byte) (*Conn, error) {
+func Open(image *io.SectionReader) (*Conn, error) {
 	conn := &Conn{(*C.tb_conn)(C.calloc(1, C.sizeof_tb_conn))}
 	conn.AllowSteps(math.MaxInt64)
 	conn.Enter(Scope{Every: 1, Hz: 1})
-	if registerVFS() != 0 || C.tb_open(conn.c) != 0 ||
-		C.tb_load(conn.c.file, unsafe.Pointer(unsafe.SliceData(image)), C.i64(len(image))) != 0 {
+	if registerVFS() != 0 || C.tb_open(conn.c) != 0 {
 		conn.Close()
 		return nil, errors.New("SQLite could not open a database in memory")
+	}
+	if err := conn.load(image); err != nil {
+		conn.Close()
+		return nil, err
 	}
 	return conn, nil
 }

@@ -32,6 +32,8 @@ typedef struct {
   tb_buffer undo_pages;  // page numbers, since the last checkpoint
   tb_buffer undo_bytes;  // what those pages held then
   i64 undo_size;         // the image's size then; 0 keeps no undo
+  i64 writes;            // counts the pages ever written
+  tb_buffer stamps;      // for each page, that count just after it was last written
 } tb_file;
 
 typedef struct tb_conn tb_conn;
@@ -73,7 +75,6 @@ int tb_append(tb_buffer *b, const void *data, i64 size);
 void tb_release(tb_buffer *b);
 
 int tb_register_vfs(void);
-int tb_load(tb_file *f, const void *image, i64 size);
 void tb_forget_changes(tb_file *f);
 void tb_checkpoint(tb_file *f, int keep_undo);
 

@@ -16,7 +16,7 @@ static int file_write(sqlite3_file *file, const void *data, int size, i64 offset
   tb_file *f = (tb_file *)file;
   if (size != TB_PAGE_SIZE || offset % TB_PAGE_SIZE) return SQLITE_IOERR;
   uint32_t page = offset / TB_PAGE_SIZE + 1;
-  if (grow(&f->image, offset + size) || grow(&f->marks, page + 1)) return SQLITE_NOMEM;
+  if (grow(&f->stamps, page * sizeof(i64)) || grow(&f->marks, page + 1) || grow(&f->image, offset + size)) return SQLITE_NOMEM;
   char *old = f->image.data + offset, *mark = f->marks.data + page;
   if (offset < f->undo_size && !(*mark & SAVED)) {
     if (tb_reserve(&f->undo_bytes, f->undo_bytes.size + size) || tb_append(&f->undo_pages, &page, sizeof page)) return SQLITE_NOMEM;
@@ -27,6 +27,7 @@ static int file_write(sqlite3_file *file, const void *data, int size, i64 offset
     if (tb_append(&f->changed, &page, sizeof page)) return SQLITE_NOMEM;
     *mark |= CHANGED;
   }
+  ((i64 *)f->stamps.data)[page - 1] = ++f->writes;
   memcpy(old, data, size);
   return SQLITE_OK;
 }
@@ -50,7 +51,7 @@ static int file_truncate(sqlite3_file *file, i64 size) {
 
 static int file_close(sqlite3_file *file) {
   tb_file *f = (tb_file *)file;
-  tb_buffer *all[] = {&f->image, &f->marks, &f->changed, &f->undo_pages, &f->undo_bytes};
+  tb_buffer *all[] = {&f->image, &f->marks, &f->changed, &f->undo_pages, &f->undo_bytes, &f->stamps};
   for (size_t i = 0; i < sizeof all / sizeof *all; i++) tb_release(all[i]);
   return SQLITE_OK;
 }
@@ -93,8 +94,6 @@ int tb_register_vfs(void) {
       .access = vfs_access, .full_path = vfs_full_path, .sleep = vfs_sleep, .current_time = vfs_current_time};
   return sqlite3_vfs_register(&vfs, 0);
 }
-
-int tb_load(tb_file *f, const void *image, i64 size) { return tb_append(&f->image, image, size); }
 
 static void unmark(tb_file *f, tb_buffer *pages, int mark) {
   for (i64 i = 0; i < pages->size / 4; i++) f->marks.data[((uint32_t *)pages->data)[i]] &= ~mark;

@@ -15,7 +15,7 @@ const (
 
 type oldPage struct {
 	number uint32
-	bytes  *[sqlite.PageSize]byte
+	bytes  *page
 }
 
 // moment is the world at the end of one tick.
@@ -24,6 +24,7 @@ type moment struct {
 	schema *schema
 	sums   []uint64
 	size   int
+	writes int64
 	// pages turn the next tick's image into this one.
 	pages []oldPage
 }
@@ -35,7 +36,7 @@ type history struct {
 	moments   []moment
 	firstFull int // moments before this one have lost their pages
 	pages     int
-	spare     []*[sqlite.PageSize]byte
+	spare     []*page
 }
 
 // KeepHistory starts to remember ticks from this one on, in at most maxBytes.
@@ -59,7 +60,9 @@ func (s *Store) Remember(tick int64) {
 			h.moments[len(h.moments)-1].pages = h.copyPages(numbers, old)
 		}
 	}
-	h.moments = append(h.moments, moment{tick: tick, schema: s.schema, sums: slices.Clone(s.tracker.Sums()), size: len(s.Conn.Image())})
+	h.moments = append(h.moments, moment{
+		tick: tick, schema: s.schema, sums: slices.Clone(s.tracker.Sums()), size: len(s.Conn.Image()), writes: s.Conn.Writes(),
+	})
 	s.Conn.Checkpoint(true)
 	s.ForgetBefore(tick - maxHistoryTicks)
 }
@@ -67,11 +70,11 @@ func (s *Store) Remember(tick int64) {
 func (h *history) copyPages(numbers []uint32, old []byte) []oldPage {
 	pages := make([]oldPage, len(numbers))
 	for i, number := range numbers {
-		var bytes *[sqlite.PageSize]byte
+		var bytes *page
 		if n := len(h.spare); n > 0 {
 			bytes, h.spare = h.spare[n-1], h.spare[:n-1]
 		} else {
-			bytes = new([sqlite.PageSize]byte)
+			bytes = new(page)
 		}
 		copy(bytes[:], old[i*sqlite.PageSize:])
 		pages[i] = oldPage{number: number, bytes: bytes}
@@ -82,9 +85,9 @@ func (h *history) copyPages(numbers []uint32, old []byte) []oldPage {
 
 func (h *history) dropPages() {
 	m := &h.moments[h.firstFull]
-	for _, page := range m.pages {
+	for _, old := range m.pages {
 		if len(h.spare) < maxSparePages {
-			h.spare = append(h.spare, page.bytes)
+			h.spare = append(h.spare, old.bytes)
 		}
 	}
 	h.pages -= len(m.pages)
@@ -128,26 +131,47 @@ func (s *Store) TablesAt(tick int64) map[string]uint64 {
 
 // SnapshotAt is the snapshot of the end of a tick; nil if that is forgotten.
 func (s *Store) SnapshotAt(tick int64) []byte {
+	m, old, found := s.past(tick)
+	if !found {
+		return nil
+	}
+	snapshot := withSeed(s.Conn.Image()[:m.size], s.Seed)
+	for i, bytes := range old {
+		*pageOf(snapshot, i) = *bytes
+	}
+	return snapshot
+}
+
+// FreezeAt is SnapshotAt, in the form that Freeze gives.
+func (s *Store) FreezeAt(tick int64) *Frozen {
+	m, old, found := s.past(tick)
+	if !found {
+		return nil
+	}
+	return s.freeze(m.size, m.writes, old)
+}
+
+// past finds a tick, and shows what its pages held, for those that have been written since. Pages count from 0.
+func (s *Store) past(tick int64) (m moment, old map[int]*page, found bool) {
 	h := &s.history
 	i, found := h.find(tick)
 	if !found || i < h.firstFull {
-		return nil
+		return m, nil, false
 	}
-	size := h.moments[i].size
-	snapshot := withSeed(s.Conn.Image()[:size], s.Seed)
-	put := func(number uint32, bytes []byte) {
-		if at := int(number-1) * sqlite.PageSize; at < size {
-			copy(snapshot[at:at+sqlite.PageSize], bytes)
+	m, old = h.moments[i], map[int]*page{}
+	put := func(number uint32, bytes *page) {
+		if at := int(number - 1); at*sqlite.PageSize < m.size {
+			old[at] = bytes
 		}
 	}
-	numbers, old := s.Conn.Undo()
+	numbers, undo := s.Conn.Undo()
 	for n, number := range numbers {
-		put(number, old[n*sqlite.PageSize:])
+		put(number, pageOf(undo, n))
 	}
-	for _, m := range slices.Backward(h.moments[i:]) {
-		for _, page := range m.pages {
-			put(page.number, page.bytes[:])
+	for _, later := range slices.Backward(h.moments[i:]) {
+		for _, p := range later.pages {
+			put(p.number, p.bytes)
 		}
 	}
-	return snapshot
+	return m, old, true
 }

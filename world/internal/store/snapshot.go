@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
@@ -23,43 +24,66 @@ func withSeed(image []byte, seed uint64) []byte {
 	return bytes.Join([][]byte{image, binary.LittleEndian.AppendUint64(nil, seed)}, nil)
 }
 
-// SplitSnapshot returns the plain SQLite file and the seed.
-func SplitSnapshot(snapshot []byte) (image []byte, seed uint64, err error) {
-	size := len(snapshot) - seedBytes
+// Source is a snapshot to read: a [*Frozen], or a [*bytes.Reader].
+type Source interface {
+	io.ReaderAt
+	Size() int64
+}
+
+// split returns the plain SQLite file and the seed.
+func split(snapshot Source) (image *io.SectionReader, seed uint64, err error) {
+	size := snapshot.Size() - seedBytes
 	if size < sqlite.PageSize || size%sqlite.PageSize != 0 {
 		return nil, 0, fmt.Errorf("%w: it is cut short", ErrDamaged)
 	}
-	image = snapshot[:size]
+	var first page
+	var last [seedBytes]byte
+	_, firstErr := snapshot.ReadAt(first[:], 0)
+	_, lastErr := snapshot.ReadAt(last[:], size)
+	if err := errors.Join(firstErr, lastErr); err != nil {
+		return nil, 0, err
+	}
 	const header = "SQLite format 3\x00\x10\x00\x01\x01\x00" // 4096-byte pages, no WAL, no reserved bytes
-	autoVacuum, encoding := binary.BigEndian.Uint32(image[52:]), binary.BigEndian.Uint32(image[56:])
-	if !bytes.HasPrefix(image, []byte(header)) || autoVacuum != 0 || encoding != 1 {
+	autoVacuum, encoding := binary.BigEndian.Uint32(first[52:]), binary.BigEndian.Uint32(first[56:])
+	if !bytes.HasPrefix(first[:], []byte(header)) || autoVacuum != 0 || encoding != 1 {
 		return nil, 0, fmt.Errorf("%w: it is not a Tickbase world", ErrDamaged)
 	}
-	return image, binary.LittleEndian.Uint64(snapshot[size:]), nil
+	return io.NewSectionReader(snapshot, 0, size), binary.LittleEndian.Uint64(last[:]), nil
 }
 
-// Restore opens a copy of an image, which may come from a stranger.
-func Restore(ctx context.Context, image []byte, maxBytes int64, budget Budget) (*Store, error) {
-	if int64(len(image)) > maxBytes {
-		return nil, fmt.Errorf("%w: a world of %d bytes, where %d are allowed", ErrFull, len(image), maxBytes)
+// Restore opens a copy of a snapshot, which may come from a stranger.
+func Restore(ctx context.Context, snapshot Source, maxBytes int64, budget Budget) (*Store, error) {
+	image, seed, err := split(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	if image.Size() > maxBytes {
+		return nil, fmt.Errorf("%w: a world of %d bytes, where %d are allowed", ErrFull, image.Size(), maxBytes)
 	}
 	s, err := open(image, maxBytes, func(s *Store) error { return s.Bounded(ctx, budget, s.verify) })
 	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrLimit) {
 		err = fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	return s, err
+	if err != nil {
+		return nil, err
+	}
+	s.Seed = seed
+	if frozen, ok := snapshot.(*Frozen); ok {
+		s.shareWith(frozen, 0)
+	}
+	return s, nil
 }
 
 // SameSchema compares two snapshots' schemas. Unlike Restore it checks no rows,
 // since that would run the SQL of their generated columns and indexes.
-func SameSchema(a, b []byte) bool {
+func SameSchema(a, b Source) bool {
 	var sums [2]uint64
-	for i, snapshot := range [][]byte{a, b} {
-		image, _, err := SplitSnapshot(snapshot)
+	for i, snapshot := range []Source{a, b} {
+		image, _, err := split(snapshot)
 		if err != nil {
 			return false
 		}
-		s, err := open(image, int64(len(image)), (*Store).loadSchema)
+		s, err := open(image, image.Size(), (*Store).loadSchema)
 		if err != nil {
 			return false
 		}

@@ -5,6 +5,7 @@ package store
 
 import (
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/tickbase/tickbase/world/internal/btree"
@@ -39,13 +40,17 @@ type Store struct {
 	hash        uint64
 	hashScratch []byte
 	history     history
+	frozen      []frozenAt
 }
 
-// The page cache never evicts, and nothing goes to a file.
+// maxCachedPages keeps SQLite's page cache from being a second copy of a big world. A miss costs only a copy from the image.
+const maxCachedPages = 32 << 20 / sqlite.PageSize
+
+// Changed pages stay in the cache, however many, so that only a flush or a commit changes the image. Nothing goes to a file.
 const settings = `
 PRAGMA page_size = %d; PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY;
 PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON;
-PRAGMA cell_size_check = ON; PRAGMA cache_size = %d; PRAGMA max_page_count = %[2]d`
+PRAGMA cell_size_check = ON; PRAGMA cache_size = %d; PRAGMA cache_spill = 2147483647; PRAGMA max_page_count = %d`
 
 // New returns a store that holds only the built-in tables.
 func New(maxBytes int64) (*Store, error) {
@@ -60,7 +65,7 @@ func New(maxBytes int64) (*Store, error) {
 	})
 }
 
-func open(image []byte, maxBytes int64, fill func(*Store) error) (*Store, error) {
+func open(image *io.SectionReader, maxBytes int64, fill func(*Store) error) (*Store, error) {
 	conn, err := sqlite.Open(image)
 	if err != nil {
 		return nil, err
@@ -69,7 +74,7 @@ func open(image []byte, maxBytes int64, fill func(*Store) error) (*Store, error)
 	s.begin, s.commit, s.rollback = Own("BEGIN"), Own("COMMIT"), Own("ROLLBACK")
 	s.watchdog.conn = conn
 	maxPages := max(maxBytes/sqlite.PageSize, 1)
-	_, err = s.Trusted(fmt.Sprintf(settings, sqlite.PageSize, maxPages))
+	_, err = s.Trusted(fmt.Sprintf(settings, sqlite.PageSize, maxCachedPages, maxPages))
 	if err == nil {
 		err = fill(s)
 	}
