@@ -1,10 +1,9 @@
 package world
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -48,66 +47,90 @@ type Difference struct {
 
 // Compare calls found for each difference in one table, which either world may lack.
 // Rows come in order of key, with those that only the other world has at the end.
+// It holds only a few rows at a time, so found must not change either world.
 func (w *World) Compare(ctx context.Context, other *World, table string, found func(Difference)) error {
-	ours, err := w.readKeyed(ctx, table)
-	if err != nil {
-		return err
-	}
-	theirs, err := other.readKeyed(ctx, table)
-	if err != nil {
-		return err
-	}
-	unmatched := make(map[string][]any, len(theirs.Values))
-	for _, row := range theirs.Values {
-		unmatched[theirs.keyText(row)] = row
-	}
-	for _, row := range ours.Values {
-		key := ours.keyText(row)
-		if match := unmatched[key]; len(match) == len(row) {
-			delete(unmatched, key)
-			ours.compareCells(row, match, found)
-			continue
+	hasExtra := false
+	err := w.pairRows(ctx, other, table, func(ours, theirs *keyedRows) {
+		switch {
+		case ours == nil:
+			hasExtra = true
+		case theirs == nil:
+			missing := ours.place()
+			missing.Ours = ours.Values(ours.keyWidth, ours.Width())
+			found(missing)
+		default:
+			compareCells(ours, theirs, found)
 		}
-		missing := ours.place(row)
-		missing.Ours = row[ours.keyWidth:]
-		found(missing)
+	})
+	if err != nil || !hasExtra {
+		return err
 	}
-	for _, row := range theirs.Values {
-		if unmatched[theirs.keyText(row)] != nil {
-			extra := theirs.place(row)
-			extra.Theirs = row[theirs.keyWidth:]
+	return w.pairRows(ctx, other, table, func(ours, theirs *keyedRows) {
+		if ours == nil {
+			extra := theirs.place()
+			extra.Theirs = theirs.Values(theirs.keyWidth, theirs.Width())
 			found(extra)
 		}
-	}
-	return nil
+	})
 }
 
-// keyedRows is a whole table. Each row starts with keyWidth columns that name it.
+// pairRows visits the rows of a table in both worlds. A side that has no row of that key and width is nil.
+func (w *World) pairRows(ctx context.Context, other *World, table string, visit func(ours, theirs *keyedRows)) error {
+	return w.readKeyed(ctx, table, func(ours *keyedRows) error {
+		return other.readKeyed(ctx, table, func(theirs *keyedRows) error {
+			for ours.HasRow() || theirs.HasRow() {
+				switch order := orderRows(ours, theirs); {
+				case order < 0:
+					visit(ours, nil)
+					ours.Next()
+				case order > 0:
+					visit(nil, theirs)
+					theirs.Next()
+				default:
+					visit(ours, theirs)
+					ours.Next()
+					theirs.Next()
+				}
+				if err := cmp.Or(ours.Err(), theirs.Err()); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// keyedRows goes through a table in order of key. Each row starts with keyWidth columns that name it.
 type keyedRows struct {
-	Rows
+	store.Cursor
 	keyWidth int
 	byRowID  bool
 }
 
-func (w *World) readKeyed(ctx context.Context, table string) (keyedRows, error) {
-	rows := keyedRows{keyWidth: 1}
+// readKeyed has the budget of a restore, which also reads every row.
+func (w *World) readKeyed(ctx context.Context, table string, read func(*keyedRows) error) error {
+	rows := &keyedRows{keyWidth: 1}
 	query := "SELECT name, type, sql FROM sqlite_schema ORDER BY name"
 	if table != store.SchemaTable {
 		if !slices.Contains(w.store.TableNames(), table) {
-			return rows, nil
+			return read(rows)
 		}
 		keys, byRowID, err := w.keyColumns(table)
 		if err != nil {
-			return rows, err
+			return err
 		}
 		rows.keyWidth, rows.byRowID = len(keys), byRowID
-		query = fmt.Sprintf("SELECT %[1]s, * FROM %s ORDER BY %[1]s", strings.Join(keys, ", "), sqltext.Quote(table))
+		order := strings.Join(keys, " COLLATE BINARY, ") + " COLLATE BINARY" // which is the order that orderRows knows
+		query = fmt.Sprintf("SELECT %s, * FROM %s ORDER BY %s", strings.Join(keys, ", "), sqltext.Quote(table), order)
 	}
-	err := w.View(ctx, func(v *View) (err error) {
-		rows.Rows, err = v.Query(query)
-		return err
+	return w.store.Bounded(ctx, w.limits.restore(), func() error {
+		rows.Cursor = w.store.Cursor(query)
+		defer rows.Close()
+		if err := rows.Err(); err != nil {
+			return err
+		}
+		return read(rows)
 	})
-	return rows, err
 }
 
 // keyColumns is a name for the rowid that no column hides, or else the primary key.
@@ -131,43 +154,43 @@ func (w *World) keyColumns(table string) (keys []string, byRowID bool, err error
 	return keys, false, nil
 }
 
-// keyText tells keys apart by type too, so that 1 is not 1.0.
-func (r keyedRows) keyText(row []any) string {
-	var text []byte
-	for _, value := range row[:r.keyWidth] {
-		text = fmt.Appendf(text, "%T %#[1]v,", value)
+// orderRows says which side's row comes first. It is 0 only for one row in two worlds: 1 and 1.0 are different keys.
+func orderRows(ours, theirs *keyedRows) int {
+	switch {
+	case !theirs.HasRow():
+		return -1
+	case !ours.HasRow():
+		return 1
 	}
-	return string(text)
+	isOneRow := ours.keyWidth == theirs.keyWidth && ours.Width() == theirs.Width()
+	for i := range min(ours.keyWidth, theirs.keyWidth) {
+		a, b := ours.Value(i), theirs.Value(i)
+		if order := a.Compare(b); order != 0 {
+			return order
+		}
+		isOneRow = isOneRow && a.Same(b)
+	}
+	if isOneRow {
+		return 0
+	}
+	return -1
 }
 
 // place is a Difference that so far only names its row.
-func (r keyedRows) place(row []any) Difference {
+func (r *keyedRows) place() Difference {
 	if r.byRowID {
-		id, _ := row[0].(int64)
-		return Difference{RowID: id}
+		return Difference{RowID: r.Value(0).Int()}
 	}
-	return Difference{Key: row[:r.keyWidth]}
+	return Difference{Key: r.Values(0, r.keyWidth)}
 }
 
-func (r keyedRows) compareCells(ours, theirs []any, found func(Difference)) {
-	for i := r.keyWidth; i < len(ours); i++ {
-		if !sameValue(ours[i], theirs[i]) {
-			changed := r.place(ours)
-			changed.Column = r.Columns[i]
-			changed.Ours, changed.Theirs = ours[i:i+1], theirs[i:i+1]
+func compareCells(ours, theirs *keyedRows, found func(Difference)) {
+	for i := ours.keyWidth; i < ours.Width(); i++ {
+		if !ours.Value(i).Same(theirs.Value(i)) {
+			changed := ours.place()
+			changed.Column = ours.Column(i)
+			changed.Ours, changed.Theirs = ours.Values(i, i+1), theirs.Values(i, i+1)
 			found(changed)
 		}
 	}
-}
-
-func sameValue(a, b any) bool {
-	switch a := a.(type) {
-	case float64:
-		b, ok := b.(float64)
-		return ok && math.Float64bits(a) == math.Float64bits(b)
-	case []byte:
-		b, ok := b.([]byte)
-		return ok && bytes.Equal(a, b)
-	}
-	return a == b
 }

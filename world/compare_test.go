@@ -58,6 +58,14 @@ func TestCompareNamesEachDifference(t *testing.T) {
 			both: keyed, theirs: "UPDATE t SET a = '1' WHERE b = 'x'",
 			want: "key [1 x]: [1 0 x] none; key [1 x]: none [1 0 x]",
 		},
+		"keys of every type, under another collation": {
+			both: `CREATE TABLE t(k COLLATE NOCASE, v, PRIMARY KEY (k DESC)) WITHOUT ROWID;
+				INSERT INTO t VALUES (x'01', 0), ('a', 0), ('B', 0), (2.5, 0), (3, 0), (9007199254740993, 0);`,
+			ours:   "INSERT INTO t VALUES (1, 0), (9007199254740992.0, 0)",
+			theirs: "INSERT INTO t VALUES (1.0, 0), ('C', 0); UPDATE t SET v = 1 WHERE k IN (x'01', 'a', 3)",
+			want: "key [1]: [1 0] none; key [3] v: [0] [1]; key [9.007199254740992e+15]: [9.007199254740992e+15 0] none; " +
+				"key [a] v: [0] [1]; key [[1]] v: [0] [1]; key [1]: none [1 0]; key [C]: none [C 0]",
+		},
 		"a column named rowid": {
 			both: "CREATE TABLE t(RowID, v); INSERT INTO t VALUES (50, 0), (50, 1);", theirs: "UPDATE t SET rowid = 60 WHERE v = 1",
 			want: "row 2 RowID: [50] [60]",
@@ -78,6 +86,19 @@ func TestCompareNamesEachDifference(t *testing.T) {
 			testkit.Equal(t, "the hashes name the table", slices.Contains(differing, "t"), c.want != "")
 		})
 	}
+}
+
+func TestCompareHoldsFewRowsAtATimeAndIsNoQuery(t *testing.T) {
+	ours := fromGo(t, ballast(8))
+	theirs, err := world.Restore(background, ours.Game(), ours.Snapshot(), world.Options{Limits: world.Limits{QuerySteps: 1}})
+	must(t, err)
+	defer theirs.Close()
+	must(t, theirs.Exec(background, "UPDATE ballast SET n = 1 WHERE id IN (1, 1000, 2048)"))
+	var found string
+	if used := allocatedBy(func() { found = differences(t, ours, theirs, "ballast") }); used > ours.Size()/20 {
+		t.Errorf("comparing %d bytes took %d", ours.Size(), used)
+	}
+	testkit.Equal(t, "differences", found, "row 1 n: [0] [1]; row 1000 n: [0] [1]; row 2048 n: [0] [1]")
 }
 
 func TestCompareReadsTheSchemaAsATable(t *testing.T) {

@@ -54,6 +54,16 @@ int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times
   return rc && c->saw_clock ? TB_READ_CLOCK : rc;
 }
 
+// Returns SQLITE_ROW once out holds enough bytes, and SQLITE_DONE at the statement's end.
+int tb_run_part(sqlite3_stmt *s, tb_rows *out, i64 enough) {
+  int rc;
+  while ((rc = sqlite3_step(s)) == SQLITE_ROW) {
+    if (collect(s, out, INT64_MAX)) return SQLITE_NOMEM;
+    if (out->cells.size + out->bytes.size >= enough) break;
+  }
+  return rc;
+}
+
 int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count,
                const tb_cell *rows, i64 row_count, i64 width, const char *bytes) {
   c->feed = c->feed_row = rows;

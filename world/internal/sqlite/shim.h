@@ -82,6 +82,7 @@ int tb_open(tb_conn *c);
 void tb_close(tb_conn *c);
 void tb_forget_last_write(tb_conn *c);
 int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times, const char *bytes, tb_rows *out, i64 max_bytes);
+int tb_run_part(sqlite3_stmt *s, tb_rows *out, i64 enough);
 int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count,
                const tb_cell *rows, i64 row_count, i64 width, const char *bytes);
 
