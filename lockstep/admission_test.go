@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -239,8 +240,8 @@ func TestAnOversizedAnswerToEvidenceIsRefused(t *testing.T) {
 		time.Sleep(200 * time.Millisecond)
 		stream, err := c.conn.OpenUniStream()
 		must(r, err)
-		packed := compress.Pack((&proto.Transfer{Purpose: proto.Testimony, Tick: joined.Tick + 1}).Head(), make([]byte, 8<<20))
-		_, err = stream.Write(append(binary.AppendUvarint(nil, uint64(len(packed))), packed...))
+		head := compress.Pack((&proto.Transfer{Purpose: proto.Testimony, Tick: joined.Tick + 1}).Head())
+		_, err = stream.Write(slices.Concat(binary.AppendUvarint(nil, uint64(len(head))), head, compress.Pack(make([]byte, 8<<20))))
 		must(r, errors.Join(err, stream.Close()))
 		testkit.Has(r, c.goodbye(), "are allowed")
 	})

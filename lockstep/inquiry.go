@@ -13,8 +13,8 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
-	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -27,7 +27,7 @@ type inquiry struct {
 
 func (q *inquiry) report(dump bool) event.Desync {
 	e := event.Desync{Tick: q.Tick, Name: q.Name, Note: q.Note, Difference: event.Difference{Tables: q.Tables, Diffs: []event.Diff{}}}
-	if q.Host.Snapshot == nil || len(q.Peer) == 0 {
+	if q.Host.Snapshot == nil || q.Peer == nil {
 		return e
 	}
 	found, err := q.compare()
@@ -45,10 +45,14 @@ func (q *inquiry) report(dump bool) event.Desync {
 
 func (q *inquiry) compare() (event.Difference, error) {
 	// Restoring a stranger's world would run the SQL of its schema, unless that is our own.
-	if q.PeerIsRemote && !world.SameSchema(q.Host.Snapshot.Bytes(), q.Peer) {
+	if q.PeerIsRemote && !q.Host.Snapshot.SameSchema(q.Peer) {
 		return event.Difference{}, errors.New("the peer's schema differs, so only that peer can compare the rows")
 	}
-	return diff.Snapshots(context.Background(), q.Host.Snapshot.Bytes(), q.Peer, q.limits)
+	limits := q.limits
+	if !q.PeerIsRemote {
+		limits = replica.Loose(limits) // as for the world that this client plays on
+	}
+	return diff.Snapshots(context.Background(), q.Host.Snapshot, q.Peer, limits)
 }
 
 // dump falls back on the temporary folder, so that a folder which cannot be written loses no evidence.
@@ -57,7 +61,7 @@ func (q *inquiry) dump() (path string, err error) {
 	for _, dir := range []string{cmp.Or(q.dir, os.TempDir()), os.TempDir()} {
 		path, err = filepath.Abs(filepath.Join(dir, name))
 		if err == nil {
-			err = record.Save(path, q.Host, &record.Desync{Tick: q.Tick, Peer: q.Name, Note: q.Note, World: snapshot.FromBytes(q.Peer)})
+			err = record.Save(path, q.Host, &record.Desync{Tick: q.Tick, Peer: q.Name, Note: q.Note, World: q.Peer})
 		}
 		if err == nil {
 			return path, nil

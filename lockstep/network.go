@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
 )
@@ -14,7 +16,7 @@ import (
 const redialAfter = 250 * time.Millisecond
 
 func (s *Session) openEndpoint(id transport.Identity) {
-	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, s.opts.Limits, handler{s})
+	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, replica.Loose(s.opts.Limits), handler{s})
 }
 
 // dialer is a client's way to its host.
@@ -60,7 +62,7 @@ func (h handler) Receive(link *transport.Link, m proto.Message, reliable bool) {
 	h.s.fromNetwork(func(now time.Time) { h.s.node.Receive(link, m, reliable, now) })
 }
 
-func (h handler) ReceiveTransfer(link *transport.Link, t *proto.Transfer) {
+func (h handler) ReceiveTransfer(link *transport.Link, t *replication.Transfer) {
 	h.s.fromNetwork(func(now time.Time) { h.s.node.ReceiveTransfer(link, t, now) })
 }
 

@@ -35,7 +35,7 @@ func (t *Transfer) code(c *wire.Coder) {
 	c.Flags(&t.HostSuspected)
 }
 
-// Head encodes all of the transfer but its World, which follows as it is.
+// Head encodes all of the transfer but its World, which follows it.
 func (t *Transfer) Head() []byte {
 	c := wire.Writer(nil)
 	t.code(c)
@@ -52,4 +52,7 @@ func DecodeTransfer(data []byte) (*Transfer, error) {
 
 // MaxAnswerBytes bounds the world in the [Testimony] that answers this [Evidence].
 // A client whose world is larger sends none.
-func (t *Transfer) MaxAnswerBytes() int { return 2*len(t.World) + 4<<20 }
+func (t *Transfer) MaxAnswerBytes() int { return MaxTestimonyBytes(len(t.World)) }
+
+// MaxTestimonyBytes is [Transfer.MaxAnswerBytes] for evidence whose world has that size.
+func MaxTestimonyBytes(evidenceBytes int) int { return 2*evidenceBytes + 4<<20 }

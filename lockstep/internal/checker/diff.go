@@ -10,6 +10,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -93,6 +94,11 @@ func DiffDump(ctx context.Context, file *record.File, limits world.Limits) (Repo
 	defer host.Close()
 	r := Report{Tick: dump.Tick, Hash: event.Hash(host.Hash()), Cause: dump.Note, Sides: [2]string{"the host", dump.Peer}}
 	r.Message = fmt.Sprintf("%s went out of step on tick %d", dump.Peer, dump.Tick)
-	r.Difference, err = diff.Snapshots(ctx, host.Snapshot(), dump.World.Bytes(), limits)
+	peer, err := diff.Open(ctx, dump.World, replica.Loose(limits))
+	if err != nil {
+		return r, err
+	}
+	defer peer.Close()
+	r.Difference, err = diff.Worlds(ctx, host, peer)
 	return r, err
 }

@@ -62,7 +62,12 @@ func differenceAtNextSnapshot(ctx context.Context, player *record.Player, limits
 			return 0, event.Difference{}
 		}
 	}
-	found, _ := diff.Snapshots(ctx, recorded.Bytes(), player.World.Snapshot(), limits)
+	then, err := diff.Open(ctx, recorded, replica.Loose(limits))
+	if err != nil {
+		return 0, event.Difference{}
+	}
+	defer then.Close()
+	found, _ := diff.Worlds(ctx, then, player.World)
 	return tick, found
 }
 

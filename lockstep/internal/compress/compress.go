@@ -1,10 +1,10 @@
 // Package compress packs snapshots, and unpacks a stranger's with care.
+// Packed data is its size as a varint, then one zstd frame.
 package compress
 
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"io"
 
 	"github.com/klauspost/compress/zstd"
@@ -29,54 +29,51 @@ const (
 	unprovenBytes = 4 << 20
 )
 
-// Pack joins the parts and returns their size as a varint, then one zstd frame.
-func Pack(parts ...[]byte) []byte {
-	size := 0
-	for _, part := range parts {
-		size += len(part)
+// Write packs all that a reader has, which is size bytes, as it reads.
+func Write(to io.Writer, from io.Reader, size int) error {
+	if _, err := to.Write(binary.AppendUvarint(nil, uint64(size))); err != nil {
+		return err
 	}
-	packed := bytes.NewBuffer(binary.AppendUvarint(nil, uint64(size)))
-	// Neither these options nor writing to memory can fail.
-	w, _ := zstd.NewWriter(packed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+	w, err := zstd.NewWriter(to, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
 		zstd.WithWindowSize(windowBytes), zstd.WithLowerEncoderMem(true))
-	for _, part := range parts {
-		_, _ = w.Write(part)
+	if err != nil {
+		return err
 	}
-	_ = w.Close()
+	if _, err := io.Copy(w, from); err != nil {
+		return err
+	}
+	return w.Close()
+}
+
+// Pack joins the parts and packs them.
+func Pack(parts ...[]byte) []byte {
+	size, readers := 0, make([]io.Reader, len(parts))
+	for i, part := range parts {
+		size += len(part)
+		readers[i] = bytes.NewReader(part)
+	}
+	var packed bytes.Buffer
+	_ = Write(&packed, io.MultiReader(readers...), size) // memory does not fail
 	return packed.Bytes()
 }
 
 // Unpack undoes Pack.
 func Unpack(packed []byte, maxBytes int64) ([]byte, error) {
-	size, used := binary.Uvarint(packed)
-	if used <= 0 {
-		return nil, &Error{Detail: "it is cut short"}
-	}
-	if size > uint64(maxBytes) {
-		return nil, &Error{TooLarge: true, Detail: fmt.Sprintf("a snapshot of %d bytes, where %d are allowed", size, maxBytes)}
-	}
-	if size > unprovenBytes {
-		if err := expand(io.Discard, packed[used:], int64(size)); err != nil {
-			return nil, err
+	var data bytes.Buffer
+	err := Read(bytes.NewReader(packed), maxBytes, func(r io.Reader, size int64) error {
+		if size > unprovenBytes {
+			if err := Read(bytes.NewReader(packed), maxBytes, discard); err != nil {
+				return err
+			}
 		}
-	}
-	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	err := expand(data, packed[used:], int64(size))
+		data.Grow(int(size) + bytes.MinRead)
+		_, err := data.ReadFrom(r)
+		return err
+	})
 	return data.Bytes(), err
 }
 
-func expand(to io.Writer, frame []byte, size int64) error {
-	r, err := zstd.NewReader(bytes.NewReader(frame), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(windowBytes))
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	n, err := io.Copy(to, io.LimitReader(r, size+1))
-	if err != nil {
-		return &Error{Detail: err.Error()}
-	}
-	if n != size {
-		return &Error{Detail: "it is not of the size that it states"}
-	}
-	return nil
+func discard(r io.Reader, _ int64) error {
+	_, err := io.Copy(io.Discard, r)
+	return err
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -17,12 +18,15 @@ import (
 const maxDiffs = 50
 
 // Open restores a snapshot for reading alone, which needs none of its game.
-func Open(ctx context.Context, snapshot []byte, limits world.Limits) (*world.World, error) {
-	return world.Restore(ctx, world.Game{Name: "snapshot"}, snapshot, world.Options{Limits: limits})
+func Open(ctx context.Context, s *snapshot.Snapshot, limits world.Limits) (*world.World, error) {
+	if s == nil {
+		return nil, fmt.Errorf("%w: it is empty", world.ErrDamaged)
+	}
+	return s.Restore(ctx, world.Game{Name: "snapshot"}, limits)
 }
 
 // Snapshots is [Worlds] for two snapshots.
-func Snapshots(ctx context.Context, host, peer []byte, limits world.Limits, first ...string) (event.Difference, error) {
+func Snapshots(ctx context.Context, host, peer *snapshot.Snapshot, limits world.Limits, first ...string) (event.Difference, error) {
 	hostWorld, err := Open(ctx, host, limits)
 	if err != nil {
 		return event.Difference{}, err

@@ -26,7 +26,7 @@ func (r *Replica) Checkpoint() Checkpoint {
 // ErrOtherWorld is a checkpoint whose snapshot does not have its state's tick and hash.
 var ErrOtherWorld = errors.New("a snapshot does not have its recorded hash")
 
-// Restore returns a replica that shares nothing with the checkpoint. Close it when done.
+// Restore returns a replica whose changes do not reach the checkpoint. Close it when done.
 func (c Checkpoint) Restore(ctx context.Context, limits world.Limits) (*Replica, error) {
 	w, err := c.Snapshot.Restore(ctx, c.Game, limits)
 	if err != nil {

@@ -6,7 +6,6 @@ package replication
 // side can compare the two without trusting the other's account.
 
 import (
-	"crypto/subtle"
 	"fmt"
 	"maps"
 	"slices"
@@ -60,11 +59,11 @@ func (d *dispute) compareTables(theirs []proto.TableHash) {
 	d.Tables = d.ownTables.Differing(tables)
 }
 
-func (d *dispute) noteEvidence(t *proto.Transfer) {
-	if len(t.World) == 0 {
+func (d *dispute) noteEvidence(t *Transfer) {
+	if t.World == nil {
 		d.addNote("the host's history no longer reaches that tick, so rows cannot be compared")
 	}
-	if t.HostSuspected {
+	if t.Head.HostSuspected {
 		d.addNote("most clients differ from the host on that tick, so the host is the likely cause")
 	}
 }
@@ -87,11 +86,4 @@ func listTables(tables world.TableHashes) []proto.TableHash {
 // recent adds now to a list of desyncs and forgets the old ones.
 func recent(desyncs []time.Time, now time.Time) []time.Time {
 	return append(slices.DeleteFunc(desyncs, func(at time.Time) bool { return now.Sub(at) > desyncWindow }), now)
-}
-
-func xor(data, with []byte) []byte {
-	mixed := slices.Clone(data)
-	n := min(len(data), len(with))
-	subtle.XORBytes(mixed, data[:n], with[:n])
-	return mixed
 }

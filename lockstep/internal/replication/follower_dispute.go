@@ -24,33 +24,34 @@ func (f *follower) diverge(mismatch *replica.Mismatch, now time.Time) {
 	f.desyncs = recent(f.desyncs, now)
 	d.last = len(f.desyncs) >= maxDesyncs
 	d.describeHost(f.Replica, f.State.Hash)
-	d.ownTables, d.Peer = f.World.TableHashes(), f.World.Snapshot()
+	d.ownTables, d.Peer = f.World.TableHashes(), snapshot.Of(f.World)
 	f.dispute = d
 	if f.linkState == welcomed {
+		f.link.Expect(d.Peer)
 		f.link.Send(&proto.Desync{Tick: d.Tick, Failed: failed, Tables: listTables(d.ownTables)})
 	} else {
 		f.relink() // its hello may have said that it is in step
 	}
 }
 
-func (f *follower) heardEvidence(t *proto.Transfer, now time.Time) error {
+func (f *follower) heardEvidence(t *Transfer, now time.Time) error {
 	d := f.dispute
-	testimony := &proto.Transfer{Purpose: proto.Testimony, Tick: t.Tick}
-	if d == nil || t.Tick != d.worldTick { // a snapshot has overtaken that desync
-		if len(t.World) > 0 {
+	testimony := &Transfer{Head: proto.Transfer{Purpose: proto.Testimony, Tick: t.Head.Tick}, Against: t.World}
+	if d == nil || t.Head.Tick != d.worldTick { // a snapshot has overtaken that desync
+		if t.World != nil {
 			f.link.Transfer(testimony)
 		}
 		return nil
 	}
-	d.compareTables(t.Tables)
+	d.compareTables(t.Head.Tables)
 	d.noteEvidence(t)
-	if len(t.World) == 0 {
+	if t.World == nil {
 		f.closeDispute() // a snapshot follows
 		return nil
 	}
-	d.Host.Snapshot = snapshot.FromBytes(t.World)
-	if len(d.Peer) <= t.MaxAnswerBytes() {
-		testimony.World = xor(d.Peer, t.World)
+	d.Host.Snapshot = t.World
+	if d.Peer.Size() <= t.MaxAnswerBytes() {
+		testimony.World = d.Peer
 	}
 	f.link.Transfer(testimony)
 	f.closeDispute()

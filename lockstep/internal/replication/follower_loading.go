@@ -14,20 +14,20 @@ import (
 
 // How a follower takes a world from its host.
 
-func (f *follower) receiveTransfer(link Link, t *proto.Transfer, now time.Time) {
+func (f *follower) receiveTransfer(link Link, t *Transfer, now time.Time) {
 	switch {
 	case link != f.link:
 	case f.linkState != welcomed:
 		f.early = t
-	case t.Purpose == proto.Evidence:
+	case t.Head.Purpose == proto.Evidence:
 		f.failOn(f.heardEvidence(t, now))
 	default:
 		f.failOn(f.heardSnapshot(t, now))
 	}
 }
 
-func (f *follower) heardSnapshot(t *proto.Transfer, now time.Time) error {
-	state, err := proto.DecodeState(t.State)
+func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {
+	state, err := proto.DecodeState(t.Head.State)
 	if err != nil {
 		return err
 	}
@@ -39,12 +39,14 @@ func (f *follower) heardSnapshot(t *proto.Transfer, now time.Time) error {
 }
 
 // adopt goes on from a world that the host sent.
-func (f *follower) adopt(state proto.State, image []byte, now time.Time) error {
-	if len(image) == 0 {
+func (f *follower) adopt(state proto.State, sent *snapshot.Snapshot, now time.Time) error {
+	if sent == nil {
 		return world.ErrDamaged
 	}
-	checkpoint := replica.Checkpoint{Game: f.game, State: state, Snapshot: snapshot.FromBytes(image)}
+	checkpoint := replica.Checkpoint{Game: f.game, State: state, Snapshot: sent}
+	done := f.link.Restoring(proto.Report{Received: f.inbox.end()})
 	r, err := checkpoint.Restore(context.Background(), replica.Loose(f.cfg.Limits))
+	done()
 	if errors.Is(err, replica.ErrOtherWorld) {
 		return fmt.Errorf("%w: it does not have the hash that the host gave", world.ErrDamaged)
 	} else if err != nil {

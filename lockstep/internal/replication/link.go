@@ -3,6 +3,7 @@ package replication
 import (
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -13,7 +14,12 @@ type Link interface {
 	// SendDatagram may lose, repeat or reorder it.
 	SendDatagram(proto.Message)
 	// Transfer sends a world beside the messages. Transfers keep their order.
-	Transfer(*proto.Transfer)
+	Transfer(*Transfer)
+	// Expect says what the next world to arrive is likely to be like, so that the two can share memory.
+	Expect(like *snapshot.Snapshot)
+	// Restoring repeats a report, each time with more Loaded, until done is called.
+	// Checking a big world keeps a client from all else for longer than its host would wait.
+	Restoring(proto.Report) (done func())
 	// Close ends the link, after delivering the goodbye if there is one.
 	Close(*proto.Goodbye)
 	// Admit lifts the limit on a stranger's messages.
@@ -23,10 +29,23 @@ type Link interface {
 	Stats() LinkStats
 }
 
+// Transfer is a world on its way between peers.
+type Transfer struct {
+	// Head has all but the world.
+	Head proto.Transfer
+	// World is nil if there is none to send.
+	World *snapshot.Snapshot
+	// Against is set by whoever sends a testimony, to the evidence that it answers.
+	Against *snapshot.Snapshot
+}
+
+// MaxAnswerBytes bounds the world in the testimony that answers this evidence.
+func (t *Transfer) MaxAnswerBytes() int { return proto.MaxTestimonyBytes(t.World.Size()) }
+
 // LinkStats are a link's running totals.
 type LinkStats struct {
 	RoundTrip                time.Duration
 	PacketsSent, PacketsLost uint64
-	// Loaded counts the bytes of transfers received.
+	// Loaded counts the bytes of transfers received, and the reports sent while restoring.
 	Loaded int64
 }

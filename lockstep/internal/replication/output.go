@@ -3,6 +3,7 @@ package replication
 import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -33,7 +34,7 @@ type Desync struct {
 	Name string
 	// Host is the host's world, and Peer the client's snapshot. A snapshot that could not be had is nil.
 	Host replica.Checkpoint
-	Peer []byte
+	Peer *snapshot.Snapshot
 	// PeerIsRemote means that Peer came over the network, so its SQL is not to be trusted.
 	PeerIsRemote bool
 	Tables       []string

@@ -22,7 +22,7 @@ func (s *sequencer) heardDesync(p *peer, m *proto.Desync, now time.Time) error {
 	d := newDispute(p.name, m.Tick, m.Failed, now)
 	hash, _ := s.journal.hashAt(d.worldTick)
 	d.describeHost(s.Replica, hash)
-	d.Host.Snapshot = snapshot.FromBytes(s.World.History().Snapshot(d.worldTick))
+	d.Host.Snapshot = snapshot.OfTick(s.World, d.worldTick)
 	d.ownTables = s.World.History().TableHashes(d.worldTick)
 	d.compareTables(m.Tables)
 	p.dispute, p.progressAt = d, now
@@ -42,13 +42,11 @@ func (s *sequencer) sendEvidence(p *peer, now time.Time) {
 		return
 	}
 	differing := s.desyncsAt[d.Tick]
-	evidence := &proto.Transfer{
+	head := proto.Transfer{
 		Purpose: proto.Evidence, Tick: d.worldTick, Tables: listTables(d.ownTables),
 		HostSuspected: differing >= 2 && 2*differing > len(s.peers),
 	}
-	if d.Host.Snapshot != nil {
-		evidence.World = d.Host.Snapshot.Bytes()
-	}
+	evidence := &Transfer{Head: head, World: d.Host.Snapshot}
 	d.evidenceSent = true
 	d.noteEvidence(evidence)
 	p.link.Transfer(evidence)
@@ -59,13 +57,16 @@ func (s *sequencer) sendEvidence(p *peer, now time.Time) {
 }
 
 // receiveTransfer takes a testimony, the only world that a client sends.
-func (s *sequencer) receiveTransfer(link Link, t *proto.Transfer, now time.Time) {
+func (s *sequencer) receiveTransfer(link Link, t *Transfer, now time.Time) {
 	p := s.byLink[link]
-	if p == nil || p.dispute == nil || p.dispute.Host.Snapshot == nil || t.Purpose != proto.Testimony || t.Tick != p.dispute.worldTick {
+	if p == nil || p.dispute == nil || p.dispute.Host.Snapshot == nil {
 		return
 	}
 	d := p.dispute
-	s.closeDispute(p, xor(t.World, d.Host.Snapshot.Bytes()), now)
+	if t.Head.Purpose != proto.Testimony || t.Head.Tick != d.worldTick {
+		return
+	}
+	s.closeDispute(p, t.World, now)
 	if d.last {
 		s.drop(p, proto.Desynced, desyncedTooOften, now)
 	} else if d.next != nil {
@@ -74,7 +75,7 @@ func (s *sequencer) receiveTransfer(link Link, t *proto.Transfer, now time.Time)
 }
 
 // closeDispute reports what is known, with the client's world if that came.
-func (s *sequencer) closeDispute(p *peer, theirs []byte, now time.Time) {
+func (s *sequencer) closeDispute(p *peer, theirs *snapshot.Snapshot, now time.Time) {
 	d := p.dispute
 	if d == nil {
 		return

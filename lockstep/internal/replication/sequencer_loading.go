@@ -29,7 +29,7 @@ func (s *sequencer) hasRoomToLoad() bool {
 
 func (s *sequencer) sendSnapshot(p *peer, now time.Time) {
 	checkpoint := s.Checkpoint()
-	p.link.Transfer(&proto.Transfer{Purpose: proto.Snapshot, State: checkpoint.State.Encode(), World: checkpoint.Snapshot.Bytes()})
+	p.link.Transfer(&Transfer{Head: proto.Transfer{Purpose: proto.Snapshot, State: checkpoint.State.Encode()}, World: checkpoint.Snapshot})
 	p.load = load{pending: true, since: now, tick: s.State.Tick, bytes: checkpoint.Snapshot.Size()}
 	p.cursor, p.progressAt = s.State.Index, now
 	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, s.State.Tick

@@ -3,10 +3,10 @@ package simulator_test
 import (
 	"errors"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -18,7 +18,7 @@ type weather struct {
 	partitioned bool
 }
 
-// link is one end of a connection. Everything that crosses it is encoded and decoded.
+// link is one end of a connection. All that crosses it is encoded and decoded, but for worlds, which never change.
 type link struct {
 	sim     *simulation
 	weather *weather
@@ -89,15 +89,20 @@ func (l *link) SendDatagram(m proto.Message) {
 	}
 }
 
-func (l *link) Transfer(t *proto.Transfer) {
-	data, to := slices.Concat(t.Head(), t.World), l.other
+func (l *link) Transfer(t *replication.Transfer) {
+	data, to := t.Head.Head(), l.other
 	l.reliably(&l.transfers, func() {
-		t, err := proto.DecodeTransfer(data)
+		head, err := proto.DecodeTransfer(data)
 		l.sim.must(err)
-		to.loaded += int64(len(data))
-		to.owner.node.ReceiveTransfer(to, t, to.owner.clock())
+		to.loaded += int64(len(data) + t.World.Size())
+		to.owner.node.ReceiveTransfer(to, &replication.Transfer{Head: *head, World: t.World}, to.owner.clock())
 	})
 }
+
+func (l *link) Expect(*snapshot.Snapshot) {}
+
+// Restoring has nothing to do, since no time passes within a call.
+func (l *link) Restoring(proto.Report) (done func()) { return func() {} }
 
 var errClosed = errors.New("closed")
 

@@ -1,51 +1,68 @@
 // Package snapshot holds a copy of a world that never changes, so that joiners, saves and the recorder can share one.
+// Snapshots of different ticks share all that did not change in between.
 package snapshot
 
 import (
+	"bytes"
 	"context"
 	"io"
 
-	"github.com/tickbase/tickbase/lockstep/internal/compress"
 	"github.com/tickbase/tickbase/world"
 )
 
 // Snapshot is a world at one tick. Any goroutine may use it.
-type Snapshot struct{ data []byte }
+type Snapshot struct{ frozen *world.Frozen }
 
 // Of copies a world as it is now.
-func Of(w *world.World) *Snapshot { return FromBytes(w.Snapshot()) }
+func Of(w *world.World) *Snapshot { return &Snapshot{frozen: w.Freeze()} }
 
-// FromBytes takes over what [world.World.Snapshot] gave. It is nil if there are no bytes.
+// OfTick copies a world as it was at the end of a tick. It is nil if the world's history has lost that.
+func OfTick(w *world.World, tick int64) *Snapshot {
+	frozen := w.History().Freeze(tick)
+	if frozen == nil {
+		return nil
+	}
+	return &Snapshot{frozen: frozen}
+}
+
+// FromBytes copies what [world.World.Snapshot] gave. It is nil if there are no bytes.
 func FromBytes(data []byte) *Snapshot {
 	if len(data) == 0 {
 		return nil
 	}
-	return &Snapshot{data: data}
+	frozen, _ := world.ReadFrozen(bytes.NewReader(data), nil) // memory does not fail
+	return &Snapshot{frozen: frozen}
 }
 
-// Size is the number of bytes, unpacked.
-func (s *Snapshot) Size() int { return len(s.data) }
-
-// Bytes is what [world.World.Snapshot] gave. Do not change it.
-func (s *Snapshot) Bytes() []byte { return s.data }
-
-// Restore returns a world that shares nothing with the snapshot.
-func (s *Snapshot) Restore(ctx context.Context, game world.Game, limits world.Limits) (*world.World, error) {
-	return world.Restore(ctx, game, s.data, world.Options{Limits: limits})
-}
-
-// WritePacked writes the snapshot as a recording keeps it: its size as a varint, then one zstd frame.
-func (s *Snapshot) WritePacked(to io.Writer) error {
-	_, err := to.Write(compress.Pack(s.data))
-	return err
-}
-
-// ReadPacked undoes [Snapshot.WritePacked]. An error is the reader's own, or a [*compress.Error].
-func ReadPacked(from io.Reader, maxBytes int64) (*Snapshot, error) {
-	packed, err := io.ReadAll(from)
-	if err != nil {
-		return nil, err
+// Size is the number of bytes, unpacked. It is 0 for nil.
+func (s *Snapshot) Size() int {
+	if s == nil {
+		return 0
 	}
-	data, err := compress.Unpack(packed, maxBytes)
-	return &Snapshot{data: data}, err
+	return s.frozen.Size()
+}
+
+// SizeBeyond is the memory that s takes besides what it shares with another, which may be nil.
+func (s *Snapshot) SizeBeyond(other *Snapshot) int { return s.frozen.SizeBeyond(other.frozenOrNil()) }
+
+func (s *Snapshot) frozenOrNil() *world.Frozen {
+	if s == nil {
+		return nil
+	}
+	return s.frozen
+}
+
+// Bytes is what [world.World.Snapshot] gives. It is a whole copy, so it is not for a world that may be big.
+func (s *Snapshot) Bytes() []byte {
+	data := make([]byte, s.Size())
+	_, _ = io.ReadFull(s.frozen.Reader(), data) // memory does not fail
+	return data
+}
+
+// SameSchema is as [world.SameSchema].
+func (s *Snapshot) SameSchema(other *Snapshot) bool { return s.frozen.SameSchema(other.frozen) }
+
+// Restore returns a world whose changes do not reach the snapshot.
+func (s *Snapshot) Restore(ctx context.Context, game world.Game, limits world.Limits) (*world.World, error) {
+	return s.frozen.Restore(ctx, game, world.Options{Limits: limits})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/quic-go/quic-go"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -35,15 +36,17 @@ type Link struct {
 
 	maxMessageBytes atomic.Int64
 	loaded          atomic.Int64
+	// like is what a client's next transfer is likely to have much in common with.
+	like atomic.Pointer[snapshot.Snapshot]
 
 	mu     sync.Mutex
 	queued []byte
 	wake   chan struct{}
 
 	datagrams chan []byte
-	transfers chan *proto.Transfer
-	// expected holds the size limit of each transfer that a host has asked its client for.
-	expected chan int64
+	transfers chan *replication.Transfer
+	// expected says how to read each transfer that a host has asked its client for.
+	expected chan snapshot.Unpacker
 	opened   chan struct{}
 	closing  chan *proto.Goodbye
 	once     sync.Once
@@ -54,8 +57,8 @@ var _ replication.Link = (*Link)(nil)
 func newLink(e *Endpoint, conn *quic.Conn, hosting bool) *Link {
 	l := &Link{
 		endpoint: e, conn: conn, hosting: hosting, wake: make(chan struct{}, 1), closing: make(chan *proto.Goodbye, 1),
-		datagrams: make(chan []byte, maxQueuedDatagrams), transfers: make(chan *proto.Transfer, maxQueuedTransfers),
-		expected: make(chan int64, maxQueuedTransfers), opened: make(chan struct{}),
+		datagrams: make(chan []byte, maxQueuedDatagrams), transfers: make(chan *replication.Transfer, maxQueuedTransfers),
+		expected: make(chan snapshot.Unpacker, maxQueuedTransfers), opened: make(chan struct{}),
 	}
 	l.key, _ = peerKey(conn.ConnectionState().TLS) // the handshake has checked it
 	l.maxMessageBytes.Store(proto.MaxHostBytes)
@@ -96,16 +99,6 @@ func (l *Link) SendDatagram(m proto.Message) {
 		default:
 		}
 		tryPut(l.datagrams, data)
-	}
-}
-
-// Transfer implements [replication.Link].
-func (l *Link) Transfer(t *proto.Transfer) {
-	if t.Purpose == proto.Evidence && len(t.World) > 0 {
-		tryPut(l.expected, int64(t.MaxAnswerBytes()+len(t.Head())))
-	}
-	if !tryPut(l.transfers, t) {
-		l.abort()
 	}
 }
 
@@ -194,7 +187,7 @@ func (l *Link) writeStream(stream io.Writer) {
 
 func (l *Link) readStream(stream *bufio.Reader) error {
 	for {
-		data, err := readSized(stream, l.maxMessageBytes.Load, nil)
+		data, err := readSized(stream, l.maxMessageBytes.Load)
 		if err != nil {
 			return err
 		}
@@ -207,7 +200,7 @@ func (l *Link) readStream(stream *bufio.Reader) error {
 }
 
 // readSized reads a varint and that many bytes, using memory only as they arrive.
-func readSized(r *bufio.Reader, limit func() int64, progress func(more, done, total int64)) ([]byte, error) {
+func readSized(r *bufio.Reader, limit func() int64) ([]byte, error) {
 	size, err := binary.ReadUvarint(r)
 	if err != nil {
 		return nil, err
@@ -224,9 +217,6 @@ func readSized(r *bufio.Reader, limit func() int64, progress func(more, done, to
 		}
 		data.Write(piece)
 		_, _ = r.Discard(len(piece))
-		if progress != nil {
-			progress(int64(len(piece)), int64(data.Len()), int64(size))
-		}
 	}
 	return data.Bytes(), nil
 }
