@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -190,9 +191,9 @@ func (d *determinism) failure(ctx context.Context, v *variant, found *finding) R
 		r.Message += ": " + found.Failure
 		return r
 	}
-	if want := d.reference.History().Snapshot(found.Tick); want != nil {
+	if want := snapshot.OfTick(d.reference, found.Tick); want != nil {
 		var err error
-		r.Difference, err = diff.Snapshots(ctx, want, found.Snapshot, d.opts.Limits, found.Tables...)
+		r.Difference, err = diff.Snapshots(ctx, want, snapshot.FromBytes(found.Snapshot), d.opts.Limits, found.Tables...)
 		if err != nil {
 			r.Warnings = append(r.Warnings, "the worlds could not be compared: "+err.Error())
 		}

@@ -86,7 +86,7 @@ func (f momentFlags) open(c *checking) (*world.World, error) {
 	if dump == nil {
 		return nil, fmt.Errorf("%s is not a desync dump: leave out --peer", f.File)
 	}
-	return diff.Open(c.ctx, dump.World.Bytes(), c.limits)
+	return diff.Open(c.ctx, dump.World, c.limits)
 }
 
 type sqlCommand struct {

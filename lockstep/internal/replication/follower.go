@@ -63,7 +63,7 @@ type follower struct {
 	heardAt   time.Time
 	linkedAt  time.Time
 	// early is a transfer that overtook the welcome.
-	early *proto.Transfer
+	early *Transfer
 
 	syncState syncState
 	inbox     inbox

@@ -28,7 +28,7 @@ type Config struct {
 type role interface {
 	opened(link Link, now time.Time)
 	receive(link Link, m proto.Message, reliable bool, now time.Time)
-	receiveTransfer(link Link, t *proto.Transfer, now time.Time)
+	receiveTransfer(link Link, t *Transfer, now time.Time)
 	lost(link Link, err error, now time.Time)
 	poll(ctx context.Context, now time.Time) time.Time
 	submit(c proto.Command, now time.Time)
@@ -111,7 +111,7 @@ func (n *Node) Receive(link Link, m proto.Message, reliable bool, now time.Time)
 }
 
 // ReceiveTransfer takes a world.
-func (n *Node) ReceiveTransfer(link Link, t *proto.Transfer, now time.Time) {
+func (n *Node) ReceiveTransfer(link Link, t *Transfer, now time.Time) {
 	n.role.receiveTransfer(link, t, now)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/quic-go/quic-go"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -31,7 +32,7 @@ const (
 type Handler interface {
 	Opened(*Link)
 	Receive(link *Link, m proto.Message, reliable bool)
-	ReceiveTransfer(*Link, *proto.Transfer)
+	ReceiveTransfer(*Link, *replication.Transfer)
 	// Loading tells the progress of a transfer from the host.
 	Loading(bytes, total int64)
 	Lost(*Link, error)
