@@ -10,6 +10,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/world"
 )
 
 // The exit statuses besides 0.
@@ -35,6 +37,19 @@ func exitStatus(err error) int {
 		return exitNetwork
 	}
 	return exitUsage
+}
+
+// adviseOnLimits adds the flags that would lift a limit which ended a command. A query's limits have none.
+func adviseOnLimits(err error) error {
+	fault, _ := errors.AsType[*world.Error](err)
+	hasTicksLimits := errors.Is(err, replica.ErrLongCheck) || fault != nil && (fault.Tick > 0 || fault.System == "@setup")
+	switch {
+	case errors.Is(err, world.ErrFull):
+		return fmt.Errorf("%w; raise --max-world-mb", err)
+	case errors.Is(err, world.ErrRunaway) && hasTicksLimits:
+		return fmt.Errorf("%w; if the game needs that much, raise --max-steps or --max-tick-time", err)
+	}
+	return err
 }
 
 // usageError adds advice to an error in the command line.

@@ -3,6 +3,7 @@ package replica
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
@@ -26,10 +27,15 @@ func (r *Replica) Checkpoint() Checkpoint {
 // ErrOtherWorld is a checkpoint whose snapshot does not have its state's tick and hash.
 var ErrOtherWorld = errors.New("a snapshot does not have its recorded hash")
 
+// ErrLongCheck is a snapshot whose check takes more work than the limits of a tick allow for.
+var ErrLongCheck = errors.New("checking a snapshot")
+
 // Restore returns a replica whose changes do not reach the checkpoint. Close it when done.
 func (c Checkpoint) Restore(ctx context.Context, limits world.Limits) (*Replica, error) {
 	w, err := c.Snapshot.Restore(ctx, c.Game, limits)
-	if err != nil {
+	if errors.Is(err, world.ErrRunaway) {
+		return nil, fmt.Errorf("%w: %w", ErrLongCheck, err)
+	} else if err != nil {
 		return nil, err
 	}
 	if w.Tick() != c.State.Tick || w.Hash() != c.State.Hash {

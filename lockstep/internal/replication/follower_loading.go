@@ -20,10 +20,19 @@ func (f *follower) receiveTransfer(link Link, t *Transfer, now time.Time) {
 	case f.linkState != welcomed:
 		f.early = t
 	case t.Head.Purpose == proto.Evidence:
-		f.failOn(f.heardEvidence(t, now))
+		f.failOnTransfer(f.heardEvidence(t, now))
 	default:
-		f.failOn(f.heardSnapshot(t, now))
+		f.failOnTransfer(f.heardSnapshot(t, now))
 	}
+}
+
+// failOnTransfer does not blame the host for a world that is over this peer's own limits.
+func (f *follower) failOnTransfer(err error) {
+	if errors.Is(err, world.ErrLimit) {
+		f.finish(&proto.Goodbye{}, fmt.Errorf("this peer cannot take the host's world: %w", err))
+		return
+	}
+	f.failOn(err)
 }
 
 func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {

@@ -1,12 +1,22 @@
 package replication
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 )
 
 // How a host sends its world to a peer.
+
+// Snapshots share what has not changed, which in a busy world is little. So once those on their way take
+// maxApartBytes beyond one world, a newcomer gets the latest of them and the log since, unless that is older than reuseWithin.
+const (
+	maxApartBytes = 8 << 20
+	reuseWithin   = 10 * time.Second
+)
 
 // load is a snapshot on its way to a peer, or one that has arrived.
 type load struct {
@@ -14,23 +24,63 @@ type load struct {
 	since   time.Time
 	took    time.Duration
 	tick    int64
-	bytes   int
+	// sent is nil once it has arrived.
+	sent *sentWorld
+}
+
+// sentWorld is a checkpoint as it goes to one peer or more.
+type sentWorld struct {
+	transfer    *Transfer
+	index, tick int64
+	takenAt     time.Time
+}
+
+// loading lists the worlds on their way, oldest first, and the memory that they take together.
+func (s *sequencer) loading() (worlds []*sentWorld, bytes int) {
+	for _, p := range s.peers {
+		if sent := p.load.sent; sent != nil && !slices.Contains(worlds, sent) {
+			worlds = append(worlds, sent)
+		}
+	}
+	slices.SortStableFunc(worlds, func(a, b *sentWorld) int { return cmp.Compare(a.index, b.index) })
+	var before *snapshot.Snapshot
+	for _, sent := range worlds {
+		bytes += sent.transfer.World.SizeBeyond(before)
+		before = sent.transfer.World
+	}
+	return worlds, bytes
 }
 
 func (s *sequencer) hasRoomToLoad() bool {
-	loading := 0
-	for _, p := range s.peers {
-		if p.load.pending {
-			loading += p.load.bytes
-		}
-	}
-	return loading == 0 || loading+s.World.Size() <= maxLoadingBytes
+	_, bytes := s.loading()
+	return bytes == 0 || bytes+s.World.Size() <= maxLoadingBytes
 }
 
 func (s *sequencer) sendSnapshot(p *peer, now time.Time) {
-	checkpoint := s.Checkpoint()
-	p.link.Transfer(&Transfer{Head: proto.Transfer{Purpose: proto.Snapshot, State: checkpoint.State.Encode()}, World: checkpoint.Snapshot})
-	p.load = load{pending: true, since: now, tick: s.State.Tick, bytes: checkpoint.Snapshot.Size()}
-	p.cursor, p.progressAt = s.State.Index, now
-	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, s.State.Tick
+	sent := s.reusableFor(p, now)
+	if sent == nil {
+		checkpoint := s.Checkpoint()
+		head := proto.Transfer{Purpose: proto.Snapshot, State: checkpoint.State.Encode()}
+		sent = &sentWorld{transfer: &Transfer{Head: head, World: checkpoint.Snapshot}, index: s.State.Index, tick: s.State.Tick, takenAt: now}
+	}
+	p.link.Transfer(sent.transfer)
+	p.load = load{pending: true, since: now, tick: sent.tick, sent: sent}
+	p.cursor, p.progressAt = sent.index, now
+	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, sent.tick
+}
+
+// reusableFor is nil if the peer should have a new snapshot. One that has any past here must not be taken back into it.
+func (s *sequencer) reusableFor(p *peer, now time.Time) *sentWorld {
+	if p.hello.Epoch != 0 || !p.load.since.IsZero() || s.State.Seat(p.player) != nil {
+		return nil
+	}
+	worlds, bytes := s.loading()
+	if bytes <= s.World.Size()+maxApartBytes {
+		return nil
+	}
+	latest := worlds[len(worlds)-1]
+	if now.Sub(latest.takenAt) > reuseWithin || latest.index < s.journal.first {
+		return nil
+	}
+	return latest
 }
