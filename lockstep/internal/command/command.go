@@ -104,7 +104,7 @@ func (c Command) run(games catalog, name string, args []string) int {
 	if err != nil {
 		err = in.usageError(err)
 	} else {
-		err = c.Work(in)
+		err = adviseOnLimits(c.Work(in))
 	}
 	if errors.Is(err, errCheckFailed) {
 		in.Out.Finish(nil)

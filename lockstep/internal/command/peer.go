@@ -70,7 +70,7 @@ func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.
 	p.background.Go(func() {
 		// The last lines are printed when the session ends, since a window may stay open long after.
 		err := session.Wait(context.Background())
-		commands.WhenIdle(func() { p.out.Finish(err) })
+		commands.WhenIdle(func() { p.out.Finish(adviseOnLimits(err)) })
 	})
 	go commands.Run(p.ctx, shell.Input()) // never waited for: a read of standard input cannot be cancelled
 	return session, nil

@@ -79,8 +79,8 @@ func (f *follower) lost(link Link, err error, _ time.Time) {
 	if link != f.link {
 		return
 	}
-	if errors.Is(err, proto.ErrMalformed) {
-		f.failOn(err)
+	if errors.Is(err, proto.ErrMalformed) || errors.Is(err, world.ErrLimit) {
+		f.failOnTransfer(err)
 		return
 	}
 	f.relink()

@@ -50,6 +50,7 @@ func (s *sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
 	s.pace.stale = true
 	if p.load.pending {
 		p.load.pending, p.load.took, p.steadySince = false, now.Sub(p.load.since), now
+		p.load.sent = nil
 		s.recountLobby()
 	}
 	p.inLobby = true
