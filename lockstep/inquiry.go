@@ -13,7 +13,6 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
-	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/world"
 )
@@ -44,15 +43,11 @@ func (q *inquiry) report(dump bool) event.Desync {
 }
 
 func (q *inquiry) compare() (event.Difference, error) {
-	// Restoring a stranger's world would run the SQL of its schema, unless that is our own.
+	// Reading a stranger's world would run the SQL of its schema, unless that is our own.
 	if q.PeerIsRemote && !q.Host.Snapshot.SameSchema(q.Peer) {
 		return event.Difference{}, errors.New("the peer's schema differs, so only that peer can compare the rows")
 	}
-	limits := q.limits
-	if !q.PeerIsRemote {
-		limits = replica.Loose(limits) // as for the world that this client plays on
-	}
-	return diff.Snapshots(context.Background(), q.Host.Snapshot, q.Peer, limits)
+	return diff.Snapshots(context.Background(), q.Host.Snapshot, q.Peer, q.limits)
 }
 
 // dump falls back on the temporary folder, so that a folder which cannot be written loses no evidence.

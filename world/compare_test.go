@@ -1,26 +1,31 @@
 package world_test
 
 import (
+	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 func differences(t *testing.T, ours, theirs *world.World, table string) string {
 	t.Helper()
 	var all []string
-	must(t, ours.Compare(background, theirs, table, func(d world.Difference) {
-		place := fmt.Sprint("row ", d.RowID)
-		if d.Key != nil {
-			place = fmt.Sprint("key ", d.Key)
-		}
-		all = append(all, strings.TrimSpace(place+" "+d.Column)+": "+side(d.Ours)+" "+side(d.Theirs))
-	}))
+	must(t, ours.Compare(background, theirs, table, func(d world.Difference) { all = append(all, describe(d)) }))
 	return strings.Join(all, "; ")
+}
+
+func describe(d world.Difference) string {
+	place := fmt.Sprint("row ", d.RowID)
+	if d.Key != nil {
+		place = fmt.Sprint("key ", d.Key)
+	}
+	return strings.TrimSpace(place+" "+d.Column) + ": " + side(d.Ours) + " " + side(d.Theirs)
 }
 
 func side(values []any) string {
@@ -82,8 +87,17 @@ func TestCompareNamesEachDifference(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			ours, theirs := fromGo(t, c.both+c.ours), fromGo(t, c.both+c.theirs)
 			testkit.Equal(t, "differences", differences(t, ours, theirs, "t"), c.want)
+			var frozen []string
+			tables, err := ours.Freeze().Compare(background, theirs.Freeze(), world.Limits{}, nil, func(table string, d world.Difference) {
+				if table == "t" {
+					frozen = append(frozen, describe(d))
+				}
+			})
+			must(t, err)
+			testkit.Equal(t, "differences of the snapshots", strings.Join(frozen, "; "), c.want)
 			differing := ours.TableHashes().Differing(theirs.TableHashes())
 			testkit.Equal(t, "the hashes name the table", slices.Contains(differing, "t"), c.want != "")
+			testkit.Equal(t, "tables of the snapshots", fmt.Sprint(tables), fmt.Sprint(differing))
 		})
 	}
 }
@@ -99,6 +113,28 @@ func TestCompareHoldsFewRowsAtATimeAndIsNoQuery(t *testing.T) {
 		t.Errorf("comparing %d bytes took %d", ours.Size(), used)
 	}
 	testkit.Equal(t, "differences", found, "row 1 n: [0] [1]; row 1000 n: [0] [1]; row 2048 n: [0] [1]")
+}
+
+func TestComparingDamagedSnapshotsEndsInADifferenceOrAnError(t *testing.T) {
+	w := fromGo(t, movers(300)+`CREATE VIRTUAL TABLE near USING rtree(id, x0, x1); INSERT INTO near VALUES (1, 2, 3);
+		CREATE TABLE k(a PRIMARY KEY, b) WITHOUT ROWID; INSERT INTO k VALUES ('a', randomblob(9000));`)
+	sound, random, noticed := w.Freeze(), rand.New(rand.NewPCG(1, 1)), 0
+	for range 200 {
+		data := w.Snapshot()
+		for range 3 { // a page's header and first pointers steer the reading
+			data[random.IntN(w.Size()/sqlite.PageSize)*sqlite.PageSize+random.IntN(24)] = byte(random.Uint32())
+		}
+		damaged, err := world.ReadFrozen(bytes.NewReader(data), sound)
+		must(t, err)
+		tables, err := sound.Compare(background, damaged, world.Limits{}, nil, func(string, world.Difference) {})
+		if err != nil || tables != nil {
+			noticed++
+		}
+	}
+	testkit.Equal(t, "much of the damage shows", noticed > 50, true)
+	tables, err := sound.Compare(background, w.Freeze(), world.Limits{}, nil, func(string, world.Difference) {})
+	must(t, err)
+	testkit.Equal(t, "tables that differ without damage", len(tables), 0)
 }
 
 func TestCompareReadsTheSchemaAsATable(t *testing.T) {

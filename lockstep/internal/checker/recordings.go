@@ -10,6 +10,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -62,12 +63,7 @@ func differenceAtNextSnapshot(ctx context.Context, player *record.Player, limits
 			return 0, event.Difference{}
 		}
 	}
-	then, err := diff.Open(ctx, recorded, replica.Loose(limits))
-	if err != nil {
-		return 0, event.Difference{}
-	}
-	defer then.Close()
-	found, _ := diff.Worlds(ctx, then, player.World)
+	found, _ := diff.Snapshots(ctx, recorded, snapshot.Of(player.World), limits)
 	return tick, found
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,54 +16,44 @@ import (
 // maxDiffs bounds the list; the rest are counted.
 const maxDiffs = 50
 
+var errEmpty = fmt.Errorf("%w: it is empty", world.ErrDamaged)
+
 // Open restores a snapshot for reading alone, which needs none of its game.
 func Open(ctx context.Context, s *snapshot.Snapshot, limits world.Limits) (*world.World, error) {
 	if s == nil {
-		return nil, fmt.Errorf("%w: it is empty", world.ErrDamaged)
+		return nil, errEmpty
 	}
 	return s.Restore(ctx, world.Game{Name: "snapshot"}, limits)
 }
 
-// Snapshots is [Worlds] for two snapshots.
+// Snapshots compares every table of two snapshots, starting with those named first. It copies neither.
 func Snapshots(ctx context.Context, host, peer *snapshot.Snapshot, limits world.Limits, first ...string) (event.Difference, error) {
-	hostWorld, err := Open(ctx, host, limits)
-	if err != nil {
-		return event.Difference{}, err
+	if host == nil || peer == nil {
+		return event.Difference{}, errEmpty
 	}
-	defer hostWorld.Close()
-	peerWorld, err := Open(ctx, peer, limits)
-	if err != nil {
-		return event.Difference{}, err
-	}
-	defer peerWorld.Close()
-	return Worlds(ctx, hostWorld, peerWorld, first...)
+	found := event.Difference{Diffs: []event.Diff{}}
+	tables, err := host.Compare(ctx, peer, limits, first, func(table string, d world.Difference) { add(&found, table, d) })
+	found.Tables = tables
+	return found, err
 }
 
-// Worlds compares the tables whose hashes differ, starting with those named first.
-// After an error the result still names the tables.
-func Worlds(ctx context.Context, host, peer *world.World, first ...string) (event.Difference, error) {
+// Worlds compares the tables whose hashes differ. After an error the result still names the tables.
+func Worlds(ctx context.Context, host, peer *world.World) (event.Difference, error) {
 	found := event.Difference{Tables: host.TableHashes().Differing(peer.TableHashes()), Diffs: []event.Diff{}}
-	slices.SortStableFunc(found.Tables, func(a, b string) int { return rank(first, a) - rank(first, b) })
 	for _, table := range found.Tables {
-		err := host.Compare(ctx, peer, table, func(d world.Difference) {
-			if len(found.Diffs) == maxDiffs {
-				found.More++
-			} else {
-				found.Diffs = append(found.Diffs, asEvent(table, d))
-			}
-		})
-		if err != nil {
+		if err := host.Compare(ctx, peer, table, func(d world.Difference) { add(&found, table, d) }); err != nil {
 			return found, err
 		}
 	}
 	return found, nil
 }
 
-func rank(first []string, name string) int {
-	if slices.Contains(first, name) {
-		return 0
+func add(found *event.Difference, table string, d world.Difference) {
+	if len(found.Diffs) == maxDiffs {
+		found.More++
+	} else {
+		found.Diffs = append(found.Diffs, asEvent(table, d))
 	}
-	return 1
 }
 
 func asEvent(table string, d world.Difference) event.Diff {

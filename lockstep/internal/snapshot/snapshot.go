@@ -62,6 +62,13 @@ func (s *Snapshot) Bytes() []byte {
 // SameSchema is as [world.SameSchema].
 func (s *Snapshot) SameSchema(other *Snapshot) bool { return s.frozen.SameSchema(other.frozen) }
 
+// Compare is as [world.Frozen.Compare].
+func (s *Snapshot) Compare(
+	ctx context.Context, other *Snapshot, limits world.Limits, first []string, found func(table string, d world.Difference),
+) (differing []string, err error) {
+	return s.frozen.Compare(ctx, other.frozen, limits, first, found)
+}
+
 // Restore returns a world whose changes do not reach the snapshot.
 func (s *Snapshot) Restore(ctx context.Context, game world.Game, limits world.Limits) (*world.World, error) {
 	return s.frozen.Restore(ctx, game, world.Options{Limits: limits})

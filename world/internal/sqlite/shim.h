@@ -34,6 +34,8 @@ typedef struct {
   i64 undo_size;         // the image's size then; 0 keeps no undo
   i64 writes;            // counts the pages ever written
   tb_buffer stamps;      // for each page, that count just after it was last written
+  uintptr_t source;      // if not 0, Go's handle of a file that is read in place of the image
+  i64 source_size;
 } tb_file;
 
 typedef struct tb_conn tb_conn;

@@ -1,8 +1,25 @@
 // A file system of one file in memory. It notes which pages change and what
 // they held, and it has no other files and no clock for SQL to reach.
 #include "shim.h"
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { CHANGED = 1, SAVED = 2 };
+
+// After work on more bytes than this, the memory that it took is given back.
+enum { LARGE_WORK = 16 << 20 };
+
+// Both are in source.go.
+int tb_read_source(uintptr_t source, void *out, int size, i64 offset);
+void tb_close_source(uintptr_t source);
+
+// glibc keeps small blocks that were freed, such as a transaction's pages, until it is asked for them.
+static void give_back_memory(void) {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
 
 static int grow(tb_buffer *b, i64 size) {
   if (size <= b->size) return SQLITE_OK;
@@ -14,7 +31,7 @@ static int grow(tb_buffer *b, i64 size) {
 
 static int file_write(sqlite3_file *file, const void *data, int size, i64 offset) {
   tb_file *f = (tb_file *)file;
-  if (size != TB_PAGE_SIZE || offset % TB_PAGE_SIZE) return SQLITE_IOERR;
+  if (f->source || size != TB_PAGE_SIZE || offset % TB_PAGE_SIZE) return SQLITE_IOERR;
   uint32_t page = offset / TB_PAGE_SIZE + 1;
   if (grow(&f->stamps, page * sizeof(i64)) || grow(&f->marks, page + 1) || grow(&f->image, offset + size)) return SQLITE_NOMEM;
   char *old = f->image.data + offset, *mark = f->marks.data + page;
@@ -33,7 +50,9 @@ static int file_write(sqlite3_file *file, const void *data, int size, i64 offset
 }
 
 static int file_read(sqlite3_file *file, void *out, int size, i64 offset) {
-  tb_buffer *image = &((tb_file *)file)->image;
+  tb_file *f = (tb_file *)file;
+  if (f->source) return tb_read_source(f->source, out, size, offset);
+  tb_buffer *image = &f->image;
   if (offset + size > image->size) {
     memset(out, 0, size);
     if (offset < image->size) memcpy(out, image->data + offset, image->size - offset);
@@ -51,12 +70,18 @@ static int file_truncate(sqlite3_file *file, i64 size) {
 
 static int file_close(sqlite3_file *file) {
   tb_file *f = (tb_file *)file;
+  if (f->source) tb_close_source(f->source);
   tb_buffer *all[] = {&f->image, &f->marks, &f->changed, &f->undo_pages, &f->undo_bytes, &f->stamps};
   for (size_t i = 0; i < sizeof all / sizeof *all; i++) tb_release(all[i]);
   return SQLITE_OK;
 }
 
-static int file_size(sqlite3_file *file, i64 *size) { *size = ((tb_file *)file)->image.size; return SQLITE_OK; }
+static int file_size(sqlite3_file *file, i64 *size) {
+  tb_file *f = (tb_file *)file;
+  *size = f->source ? f->source_size : f->image.size;
+  return SQLITE_OK;
+}
+
 static int file_agree(sqlite3_file *file, int what) { return SQLITE_OK; }
 static int file_reserved(sqlite3_file *file, int *out) { *out = 0; return SQLITE_OK; }
 static int file_control(sqlite3_file *file, int op, void *arg) { return SQLITE_NOTFOUND; }
@@ -100,10 +125,14 @@ static void unmark(tb_file *f, tb_buffer *pages, int mark) {
   pages->size = 0;
 }
 
-void tb_forget_changes(tb_file *f) { unmark(f, &f->changed, CHANGED); }
+void tb_forget_changes(tb_file *f) {
+  if (f->changed.size / 4 * TB_PAGE_SIZE > LARGE_WORK) give_back_memory();
+  unmark(f, &f->changed, CHANGED);
+}
 
 void tb_checkpoint(tb_file *f, int keep_undo) {
   unmark(f, &f->undo_pages, SAVED);
+  if (f->undo_bytes.capacity - 4 * f->undo_bytes.size > LARGE_WORK) tb_release(&f->undo_bytes);
   f->undo_bytes.size = 0;
   f->undo_size = keep_undo ? f->image.size : 0;
 }

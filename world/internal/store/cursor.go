@@ -73,6 +73,8 @@ func (c *Cursor) Values(from, to int) []any {
 
 // Close frees the statement and its rows.
 func (c *Cursor) Close() {
-	c.store.Release(c.statement)
+	if c.statement != nil {
+		c.store.Release(c.statement)
+	}
 	c.part.Free()
 }

@@ -61,11 +61,8 @@ func Restore(ctx context.Context, snapshot Source, maxBytes int64, budget Budget
 		return nil, fmt.Errorf("%w: a world of %d bytes, where %d are allowed", ErrFull, image.Size(), maxBytes)
 	}
 	s, err := open(image, maxBytes, func(s *Store) error { return s.Bounded(ctx, budget, s.verify) })
-	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrLimit) {
-		err = fmt.Errorf("%w: %w", ErrDamaged, err)
-	}
 	if err != nil {
-		return nil, err
+		return nil, blameSnapshot(ctx, err)
 	}
 	s.Seed = seed
 	if frozen, ok := snapshot.(*Frozen); ok {
@@ -74,16 +71,44 @@ func Restore(ctx context.Context, snapshot Source, maxBytes int64, budget Budget
 	return s, nil
 }
 
+// blameSnapshot takes an error in opening one for damage, unless it tells of this machine.
+func blameSnapshot(ctx context.Context, err error) error {
+	if ctx.Err() != nil || errors.Is(err, ErrLimit) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrDamaged, err)
+}
+
+// Inspect opens a snapshot, which may come from a stranger, where it is. The store checks
+// only its schema, and is only for its tables' names, columns and cursors: it has no image and no hash.
+func Inspect(ctx context.Context, snapshot Source, budget Budget) (*Store, error) {
+	return openInPlace(snapshot, func(s *Store) error {
+		if err := s.Bounded(ctx, budget, s.loadSchema); err != nil {
+			return blameSnapshot(ctx, err)
+		}
+		return s.judgeTables()
+	})
+}
+
+func openInPlace(snapshot Source, fill func(*Store) error) (*Store, error) {
+	const cachedPages = 256
+	image, _, err := split(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := sqlite.OpenInPlace(image)
+	if err != nil {
+		return nil, err
+	}
+	return start(conn, image.Size(), cachedPages, fill)
+}
+
 // SameSchema compares two snapshots' schemas. Unlike Restore it checks no rows,
 // since that would run the SQL of their generated columns and indexes.
 func SameSchema(a, b Source) bool {
 	var sums [2]uint64
 	for i, snapshot := range []Source{a, b} {
-		image, _, err := split(snapshot)
-		if err != nil {
-			return false
-		}
-		s, err := open(image, image.Size(), (*Store).loadSchema)
+		s, err := openInPlace(snapshot, (*Store).loadSchema)
 		if err != nil {
 			return false
 		}

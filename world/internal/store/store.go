@@ -70,11 +70,16 @@ func open(image *io.SectionReader, maxBytes int64, fill func(*Store) error) (*St
 	if err != nil {
 		return nil, err
 	}
+	return start(conn, maxBytes, maxCachedPages, fill)
+}
+
+// start takes over a connection.
+func start(conn *sqlite.Conn, maxBytes int64, cachedPages int, fill func(*Store) error) (*Store, error) {
 	s := &Store{Conn: conn, maxBytes: maxBytes, scripts: map[scriptKey]*Script{}, prepared: map[*Statement]bool{}}
 	s.begin, s.commit, s.rollback = Own("BEGIN"), Own("COMMIT"), Own("ROLLBACK")
 	s.watchdog.conn = conn
 	maxPages := max(maxBytes/sqlite.PageSize, 1)
-	_, err = s.Trusted(fmt.Sprintf(settings, sqlite.PageSize, maxCachedPages, maxPages))
+	_, err := s.Trusted(fmt.Sprintf(settings, sqlite.PageSize, cachedPages, maxPages))
 	if err == nil {
 		err = fill(s)
 	}
