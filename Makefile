@@ -11,7 +11,7 @@ FUZZTIME ?= 20s
 SEEDS ?= 3000
 export CGO_ENABLED := 1
 
-.PHONY: help run build test lint bench fuzz soak cross dist api compiler
+.PHONY: help run build test lint bench big fuzz soak cross dist api compiler
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
@@ -42,6 +42,9 @@ bench: compiler ## Measure speed against baselines, and the network targets in v
 	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./lockstep
 	$(GO) test -count 1 -v -run Target ./lockstep -full | grep -v '^=== '
 
+big: compiler ## Measure time and peak memory with worlds of 20 and 200 MB
+	$(GO) test -count 1 -timeout 30m -v -run BigWorld ./tests/commands -big
+
 fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzMessage -fuzztime $(FUZZTIME) ./proto
 	$(GO) test -run '^$$' -fuzz FuzzLog -fuzztime $(FUZZTIME) ./proto
@@ -51,7 +54,7 @@ fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 soak: compiler ## Run the network simulator on SEEDS seeds
 	$(GO) test -count 1 -timeout 0 -run Trouble ./lockstep/internal/simulator -seeds $(SEEDS)
 
-cross: compiler ## Check that amd64, amd64 v3 and arm64 give the same hashes
+cross: compiler ## Check that amd64, amd64 v3 and arm64 give the same hashes, and Windows the same SQL
 	$(GO) test -count 1 -timeout 30m -v -run EveryCPU ./tests/commands -cross
 
 dist: compiler ## Build release archives in dist/, and run the Linux ones

@@ -133,7 +133,7 @@ func (r *rig) dial() *rawClient {
 	socket := &quic.Transport{Conn: r.net.Client(nearby).Conn}
 	r.Cleanup(func() { _, _ = socket.Close(), socket.Conn.Close() })
 	invite, _ := transport.ParseInvite(r.host.Invite())
-	hello := &proto.Hello{Version: proto.Version, Secret: invite.Secret, Name: "raw", Run: 1, SQLite: world.SQLiteVersion()}
+	hello := &proto.Hello{Version: proto.Version, Secret: invite.Secret, Name: "raw", Run: binary.BigEndian.Uint64(key), SQLite: world.SQLiteVersion()}
 	c := &rawClient{r: r, hello: hello}
 	certificates := []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}}
 	c.conn, err = socket.Dial(background, &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 1},
@@ -194,6 +194,19 @@ func TestAMalformedMessageEndsOnlyThatConnection(t *testing.T) {
 		next[event.Applied](ada)
 		r.agree(ada)
 		testkit.Equal(r, "players", host.ask("SELECT sum(connected) FROM player"), "1")
+	})
+}
+
+// A peer knows its own inputs in the log by its run, which every peer can read there.
+func TestNobodyJoinsUnderAnothersRun(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{})
+		first, second := r.dial(), r.dial()
+		first.send(first.hello, &proto.Accept{})
+		next[event.Joined](host)
+		second.hello.Run = first.hello.Run
+		second.send(second.hello, &proto.Accept{})
+		testkit.Has(r, second.goodbye(), "its run is not its own")
 	})
 }
 

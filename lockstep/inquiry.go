@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/filename"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/world"
@@ -54,7 +54,7 @@ func (q *inquiry) compare() (event.Difference, error) {
 func (q *inquiry) dump() (path string, err error) {
 	name := fmt.Sprintf("desync-%d-%s.tick", q.Tick, strings.ToLower(rand.Text()[:6]))
 	for _, dir := range []string{cmp.Or(q.dir, os.TempDir()), os.TempDir()} {
-		path, err = filepath.Abs(filepath.Join(dir, name))
+		path, err = filename.Abs(filename.Join(dir, name))
 		if err == nil {
 			err = record.Save(path, q.Host, &record.Desync{Tick: q.Tick, Peer: q.Name, Note: q.Note, World: q.Peer})
 		}

@@ -27,6 +27,8 @@ const (
 	MaxWaiting = 1 << 18
 	// MaxCommands bounds the commands of one message.
 	MaxCommands = 4096
+	// MaxTables bounds the hashes that name the tables of a desync.
+	MaxTables = 4096
 	// MaxHelloBytes bounds a message from a stranger, MaxClientBytes one from
 	// an admitted client, and MaxHostBytes one from the host, which may hold a game.
 	MaxHelloBytes  = 1 << 10
@@ -37,7 +39,6 @@ const (
 	// MaxStateBytes bounds an encoded [State].
 	MaxStateBytes = 512 << 20
 
-	maxTables   = 4096
 	maxRefusals = 32
 	// maxCount bounds ticks, indexes and sequence numbers, far below where sums overflow.
 	maxCount = math.MaxInt64 >> 2

@@ -230,7 +230,7 @@ func (m *Desync) code(c *wire.Coder) {
 }
 
 func codeTables(c *wire.Coder, tables *[]TableHash) {
-	wire.List(c, tables, maxTables, func(t *TableHash, c *wire.Coder) {
+	wire.List(c, tables, MaxTables, func(t *TableHash, c *wire.Coder) {
 		wire.Bytes(c, &t.Name, MaxNameBytes)
 		c.Word(&t.Hash)
 	})

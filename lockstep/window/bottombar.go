@@ -92,6 +92,8 @@ func clockState(s *scene) (text string, tone color.NRGBA) {
 		return format.Sentence(string(status.Phase)), widgets.Warning
 	case status.HostSilent:
 		return "The host is silent", widgets.Danger
+	case status.HostBusy:
+		return "The host is busy", widgets.Warning
 	case status.Awaited > 0:
 		return "Waiting for players", widgets.Warning
 	case s.isReplay() && status.Paused && status.Tick == s.replay.Timeline().Last:

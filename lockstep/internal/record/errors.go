@@ -7,6 +7,8 @@ import (
 	"os"
 
 	driver "github.com/mattn/go-sqlite3"
+
+	"github.com/tickbase/tickbase/world"
 )
 
 // ErrUnreadable is wrapped by every error about a file that is foreign, damaged, too new or out of reach.
@@ -29,10 +31,13 @@ func unreadable(path string, cause error) error {
 	return fmt.Errorf("%w %s: %w", ErrUnreadable, path, cause)
 }
 
-// explain words a failure to read. It is damage, unless SQLite blames the machine.
+// explain words a failure to read. It is damage, unless a limit or the machine is to blame.
 func (f *File) explain(cause error) error {
 	if cause == nil || errors.Is(cause, ErrUnreadable) {
 		return cause
+	}
+	if errors.Is(cause, world.ErrFull) {
+		return unreadable(f.Path, cause)
 	}
 	failure, _ := errors.AsType[driver.Error](cause)
 	switch failure.Code {

@@ -66,9 +66,6 @@ func (f *File) world(row string) (*snapshot.Snapshot, error) {
 		return nil, f.explain(err)
 	}
 	stored, err := snapshot.ReadPacked(parts, f.limits.WorldBytes)
-	if failure, ok := errors.AsType[*compress.Error](err); ok && failure.TooLarge { // the checksum vouches for its size
-		return nil, unreadable(f.Path, fmt.Errorf("%w: raise --max-world-mb", err))
-	}
 	return stored, f.explain(cmp.Or(parts.err, err))
 }
 

@@ -80,7 +80,7 @@ func listTables(tables world.TableHashes) []proto.TableHash {
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
 		list = append(list, proto.TableHash{Name: name, Hash: tables[name]})
 	}
-	return list
+	return list[:min(len(list), proto.MaxTables)]
 }
 
 // recent adds now to a list of desyncs and forgets the old ones.

@@ -35,6 +35,7 @@ func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time)
 	for player, spent := range verdict.Spent {
 		s.conduct.charge(player, spent, now)
 	}
+	waiting := slices.Clone(s.State.Waiting)
 	postponed, reasons := map[int]bool{}, map[int]string{}
 	for _, index := range verdict.Postponed {
 		postponed[places[index]] = true
@@ -52,7 +53,7 @@ func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time)
 		s.turnAway(inputs[r.Place].Player, r.Reason, now)
 	}
 	for _, r := range verdict.Rejections {
-		s.answerFor(inputs[r.Place], r, now)
+		s.answerFor(waiting[places[r.Place]], r, now)
 	}
 	return now, err
 }
@@ -83,20 +84,20 @@ func (s *sequencer) turnAway(player int, reason error, now time.Time) {
 func unwelcome(reason error) string { return "the game does not let this player in: " + reason.Error() }
 
 // answerFor does what a rejection calls for, besides telling its sender.
-func (s *sequencer) answerFor(in world.Input, r triage.Rejection, now time.Time) {
-	name := s.State.Seat(in.Player).Name
-	if r.Ground != triage.Follows && (in.Kind == world.Leave || in.Kind == world.Release) {
-		s.emit(event.Error{Message: fmt.Sprintf("the world did not see %s leave or let go of a key: %v", name, r.Reason)})
+func (s *sequencer) answerFor(w proto.Waiting, r triage.Rejection, now time.Time) {
+	seat := s.State.Seat(w.Player)
+	if r.Ground != triage.Follows && (w.Input.Kind == proto.InputLeave || w.Input.Kind == proto.InputRelease) {
+		s.emit(event.Error{Message: fmt.Sprintf("the world did not see %s leave or let go of a key: %v", seat.Name, r.Reason)})
 	}
-	if r.Ground != triage.RanAway {
+	if r.Ground != triage.RanAway || w.Run != seat.Run { // whoever has the seat now did not send it
 		return
 	}
-	standing := s.conduct.noteRunaway(in.Player, now)
-	if p := s.peerOf(in.Player); p != nil && standing.runaways >= maxRunaways {
+	standing := s.conduct.noteRunaway(w.Player, now)
+	if p := s.peerOf(w.Player); p != nil && standing.runaways >= maxRunaways {
 		s.drop(p, proto.RanAway, fmt.Sprintf("%d of its inputs ran away, the last with: %v", standing.runaways, r.Reason), now)
 		return
 	}
-	s.notice("%s is held back for %v, since its input ran away: %v", name, standing.hold(), r.Reason)
+	s.notice("%s is held back for %v, since its input ran away: %v", seat.Name, standing.hold(), r.Reason)
 }
 
 // withdrawActsOf rejects all that a player has sent and no tick has run, but for its releases.

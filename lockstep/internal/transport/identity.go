@@ -2,6 +2,7 @@
 package transport
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"crypto/hkdf"
 	"crypto/rand"
@@ -14,8 +15,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
+	"github.com/tickbase/tickbase/lockstep/internal/filename"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -68,11 +69,15 @@ func writeKey(path string, private ed25519.PrivateKey) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := os.MkdirAll(filename.Dir(path), 0o700); err != nil {
 		return err
 	}
 	draft := path + "." + rand.Text()
-	if err := os.WriteFile(draft, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}), 0o600); err != nil {
+	file, err := os.OpenFile(draft, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err == nil { // synced, since a key that a power cut has emptied would stop every later start
+		err = cmp.Or(pem.Encode(file, &pem.Block{Type: "PRIVATE KEY", Bytes: der}), file.Sync(), file.Close())
+	}
+	if err != nil {
 		return errors.Unwrap(err)
 	}
 	if err := os.Link(draft, path); err != nil && !errors.Is(err, fs.ErrExist) {

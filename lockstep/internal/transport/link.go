@@ -80,7 +80,11 @@ func tryPut[T any](queue chan<- T, item T) bool {
 
 // Send implements [replication.Link].
 func (l *Link) Send(m proto.Message) {
-	data := proto.Encode(m)
+	data, err := proto.Marshal(m)
+	if err != nil {
+		l.Close(&proto.Goodbye{Reason: proto.Malformed, Text: "a message could not be sent: " + err.Error()})
+		return
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.queued) > maxQueuedBytes {

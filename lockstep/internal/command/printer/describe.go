@@ -96,6 +96,9 @@ func describeClock(s event.Status) string {
 	if s.HostSilent {
 		text += ", the host is silent"
 	}
+	if s.HostBusy {
+		text += ", the host is busy"
+	}
 	if s.Phase != event.Playing {
 		text += ", " + string(s.Phase)
 	}
