@@ -42,7 +42,8 @@ bench: compiler ## Measure speed against baselines, and the network targets in v
 	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./lockstep
 	$(GO) test -count 1 -v -run Target ./lockstep -full | grep -v '^=== '
 
-big: compiler ## Measure time and peak memory with worlds of 20 and 200 MB
+big: compiler ## Measure worlds of 20 and 200 MB, and crash the recorder at every write
+	$(GO) test -count 1 -timeout 30m -run EveryFileOpens ./lockstep/internal/statedir -every-point
 	$(GO) test -count 1 -timeout 30m -v -run BigWorld ./tests/commands -big
 
 fuzz: compiler ## Fuzz the parsers, each for FUZZTIME

@@ -19,7 +19,7 @@
 //
 // A game needs none of these.
 //
-//   - [World.Try] runs a tick and takes it back.
+//   - [World.Try] runs a tick and takes it back, and names the inputs that fail in it.
 //   - [World.History] keeps past ticks, and [World.Freeze] gives snapshots that share their memory.
 //   - [World.TableHashes], [World.Compare] and [SameSchema] find where two worlds differ.
 //   - [World.Size] and [World.Export] measure and write out a whole world.

@@ -1,7 +1,6 @@
 package commands_test
 
 import (
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -15,8 +14,6 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/tests/internal/harness"
 )
-
-var bigWorld = flag.Bool("big", false, "also kill a host amid a snapshot of 240 MB")
 
 const ticksPerSecond = 60
 
@@ -146,8 +143,8 @@ WITH RECURSIVE k(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM k LIMIT 2400) INSER
 UPDATE n SET v = v + 1;
 `
 
-func TestAKillAmidASnapshotOf240MBLosesLessThanASecond(t *testing.T) {
-	if !*bigWorld {
+func TestABigWorldLosesLessThanASecondToAKillAmidItsSnapshot(t *testing.T) {
+	if !*big {
 		t.Skip("pass -big: it takes 3 GB of memory and 1 GB of disk")
 	}
 	m := newMachine(t)
