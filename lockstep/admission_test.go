@@ -133,7 +133,8 @@ func (r *rig) dial() *rawClient {
 	socket := &quic.Transport{Conn: r.net.Client(nearby).Conn}
 	r.Cleanup(func() { _, _ = socket.Close(), socket.Conn.Close() })
 	invite, _ := transport.ParseInvite(r.host.Invite())
-	hello := &proto.Hello{Version: proto.Version, Secret: invite.Secret, Name: "raw", Run: binary.BigEndian.Uint64(key), SQLite: world.SQLiteVersion()}
+	run := binary.BigEndian.Uint64(key)
+	hello := &proto.Hello{Version: proto.Version, Secret: invite.Secret, Name: "raw", Run: run, SQLite: world.SQLiteVersion()}
 	c := &rawClient{r: r, hello: hello}
 	certificates := []tls.Certificate{{Certificate: [][]byte{der}, PrivateKey: key}}
 	c.conn, err = socket.Dial(background, &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 1},

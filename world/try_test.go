@@ -93,7 +93,8 @@ func TestALimitIsBlamedOnlyOnAnInputThatBreaksItAlone(t *testing.T) {
 	w, err := load(counting, world.Limits{TickSteps: 1_600_000, TickTime: time.Hour})
 	must(t, err)
 	defer w.Close()
-	light, heavy, endless := world.Input{Action: "count", X: 1000}, world.Input{Action: "count", X: 50_000}, world.Input{Action: "count", X: 1e18}
+	light, heavy := world.Input{Action: "count", X: 1000}, world.Input{Action: "count", X: 50_000}
+	endless := world.Input{Action: "count", X: 1e18}
 	load := w.Try(background, 1, heavy).Load
 	testkit.Equal(t, "a heavy input takes over half", load > 0.5 && load < 1, true)
 

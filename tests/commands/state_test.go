@@ -59,6 +59,7 @@ func TestAHostThatIsKilledTenTimesGoesOnAndItsPlayersReturn(t *testing.T) {
 		testkit.Equal(t, "the invite", again, invite)
 		checkLoss(t, reached, host.Await("event=ready").Int("tick"))
 		for _, p := range players {
+			host.Await("event=joined") // a player's own events may be from the host that was killed as it started
 			p.Await("event=resynced")
 		}
 	}

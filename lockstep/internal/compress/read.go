@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 
@@ -60,10 +61,11 @@ type unpacked struct {
 func (u *unpacked) Read(into []byte) (int, error) {
 	n, err := u.decoder.Read(into)
 	u.left -= int64(n)
+	ended := errors.Is(err, io.EOF)
 	switch {
-	case u.left < 0, err == io.EOF && u.left > 0:
+	case u.left < 0, ended && u.left > 0:
 		return 0, u.source.damaged("it is not of the size that it states")
-	case err != nil && err != io.EOF:
+	case err != nil && !ended:
 		return 0, u.source.damaged(err.Error())
 	}
 	return n, err

@@ -124,7 +124,8 @@ func TestSlowTicksBringSnapshotsThatKeepAResumeShortAndTheFileSmall(t *testing.T
 	}
 	s.flush()
 	var ran time.Duration
-	_, err := record.Resume{Paths: []string{s.path}, Games: []world.Game{game}, Progress: func(_, _, _ int64) { ran += tickCost }}.Run(t.Context())
+	resume := record.Resume{Paths: []string{s.path}, Games: []world.Game{game}, Progress: func(_, _, _ int64) { ran += tickCost }}
+	_, err := resume.Run(t.Context())
 	testkit.Must(t, err)
 	testkit.Equal(t, "the work of a resume", ran, 2500*time.Millisecond)
 	testkit.Equal(t, "worlds in the file", s.count("part"), 2)

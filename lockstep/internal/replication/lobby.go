@@ -48,7 +48,7 @@ func (s *sequencer) checkEmpty(now time.Time) {
 		return
 	}
 	agreed := s.State.Clock
-	plays := func(p *peer) bool { return p.player != 0 && !p.bot && !(agreed.Empty && p.load.pending) }
+	plays := func(p *peer) bool { return p.player != 0 && !p.bot && (!agreed.Empty || !p.load.pending) }
 	present := plays(s.self) || slices.ContainsFunc(s.peers, plays)
 	s.runsEmpty = s.runsEmpty && !present
 	isLeave := func(w proto.Waiting) bool { return w.Input.Kind == proto.InputLeave }

@@ -150,7 +150,7 @@ func readTransfer(from io.Reader, maxHeadBytes int64, unpacker snapshot.Unpacker
 	}
 	t := &replication.Transfer{Head: *head}
 	_, err = stream.Peek(1)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return t, nil
 	} else if err != nil {
 		return nil, err

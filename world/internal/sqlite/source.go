@@ -21,7 +21,7 @@ func OpenInPlace(file *io.SectionReader) (*Conn, error) {
 }
 
 //export tb_read_source
-func tb_read_source(source C.uintptr_t, out unsafe.Pointer, size C.int, offset C.i64) C.int { //nolint:revive // C's name
+func tb_read_source(source C.uintptr_t, out unsafe.Pointer, size C.int, offset C.i64) C.int {
 	into := unsafe.Slice((*byte)(out), size)
 	n, _ := cgo.Handle(source).Value().(*io.SectionReader).ReadAt(into, int64(offset))
 	if n < len(into) {
@@ -32,4 +32,4 @@ func tb_read_source(source C.uintptr_t, out unsafe.Pointer, size C.int, offset C
 }
 
 //export tb_close_source
-func tb_close_source(source C.uintptr_t) { cgo.Handle(source).Delete() } //nolint:revive // C's name
+func tb_close_source(source C.uintptr_t) { cgo.Handle(source).Delete() }
