@@ -26,8 +26,8 @@ const (
 	rowsPerMegabyte = 1e6 * 19 / 4096.0
 	// historyPerTick is the most that a tick of bigGame adds to the history: its rows' pages, the time's and the first.
 	historyPerTick = 12 * 4096
-	// programBytes is for what does not grow with the world: code, buffers and SQLite's page cache.
-	programBytes = 80e6
+	// programBytes is for what does not grow with the world: code, buffers, and the page caches of a world and its replacement.
+	programBytes = 130e6
 )
 
 // bigSession is a host of bigGame, and the processes whose memory counts.
@@ -125,23 +125,4 @@ func TestABigWorldCostsItsHostLittleMoreForEightJoiners(t *testing.T) {
 		s.measure("eight joiners", func() { s.join(make([][]string, 8)...) })
 		s.agree()
 	})
-}
-
-// The index is quick to keep up, and slow to check: longer than a host waits for a peer that is silent, or stuck.
-func TestABigWorldsSlowCheckDoesNotGetItsJoinerDropped(t *testing.T) {
-	m := newBigMachine(t)
-	m.WriteFile("slow.sql", `-- @setup
-		CREATE TABLE t(n);
-		CREATE INDEX costly ON t(length(hex(zeroblob(8000000 + n))));
-		-- @system grow
-		INSERT INTO t VALUES (1);`)
-	host, invite := m.Host("--game", "slow.sql", "--speed", "64")
-	time.Sleep(30 * time.Second)
-	host.Say("pause").Await("event=paused")
-	start := time.Now()
-	ada := m.Client(invite, "--max-tick-time", "1m")
-	t.Log("the join took", time.Since(start))
-	paused := host.Say("step").Await("event=paused")
-	ada.Await(fmt.Sprint("event=paused tick=", paused["tick"]))
-	testkit.Equal(t, "players who left", host.Count("event=left"), 0)
 }

@@ -9,12 +9,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
 	"github.com/tickbase/tickbase/lockstep/internal/command/shell"
 )
+
+// garbagePercent is how far the heap may grow past what is in use. Go's default would double a big
+// world's snapshots, which hold no pointers and so cost a collection next to nothing.
+const garbagePercent = 20
 
 // Usage describes a command to people.
 type Usage struct {
@@ -94,6 +99,9 @@ func printCommands(program string, commands []Command) {
 // run parses the arguments, does the work, and returns the exit status.
 func (c Command) run(games catalog, name string, args []string) int {
 	shell.KeepRunning()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(garbagePercent)
+	}
 	// Tickbase sends too little for the size of the UDP buffers to matter.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	variables := kong.Vars{"version": version(), "games": games.names()}

@@ -14,6 +14,9 @@ import (
 // A snapshot is a SQLite file followed by the seed.
 const seedBytes = 8
 
+// fewCachedPages is enough for reading a world through once.
+const fewCachedPages = 512
+
 // ErrDamaged is wrapped by every error about an unusable snapshot.
 var ErrDamaged = errors.New("damaged snapshot")
 
@@ -60,7 +63,7 @@ func Restore(ctx context.Context, snapshot Source, maxBytes int64, budget Budget
 	if image.Size() > maxBytes {
 		return nil, fmt.Errorf("%w: a world of %d bytes, where %d are allowed", ErrFull, image.Size(), maxBytes)
 	}
-	s, err := open(image, maxBytes, func(s *Store) error { return s.Bounded(ctx, budget, s.verify) })
+	s, err := open(image, maxBytes, func(s *Store) error { return s.verifyInLittleMemory(ctx, budget) })
 	if err != nil {
 		return nil, blameSnapshot(ctx, err)
 	}
@@ -69,6 +72,18 @@ func Restore(ctx context.Context, snapshot Source, maxBytes int64, budget Budget
 		s.shareWith(frozen, 0)
 	}
 	return s, nil
+}
+
+// verifyInLittleMemory keeps the cache small, since the world that this one replaces may still be open.
+func (s *Store) verifyInLittleMemory(ctx context.Context, budget Budget) error {
+	_, err := s.Trusted(fmt.Sprint("PRAGMA cache_size = ", fewCachedPages))
+	if err == nil {
+		err = s.Bounded(ctx, budget, s.verify)
+	}
+	if err == nil {
+		_, err = s.Trusted(fmt.Sprint("PRAGMA cache_size = ", maxCachedPages))
+	}
+	return err
 }
 
 // blameSnapshot takes an error in opening one for damage, unless it tells of this machine.
@@ -91,7 +106,6 @@ func Inspect(ctx context.Context, snapshot Source, budget Budget) (*Store, error
 }
 
 func openInPlace(snapshot Source, fill func(*Store) error) (*Store, error) {
-	const cachedPages = 256
 	image, _, err := split(snapshot)
 	if err != nil {
 		return nil, err
@@ -100,7 +114,7 @@ func openInPlace(snapshot Source, fill func(*Store) error) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return start(conn, image.Size(), cachedPages, fill)
+	return start(conn, image.Size(), fewCachedPages, fill)
 }
 
 // SameSchema compares two snapshots' schemas. Unlike Restore it checks no rows,
