@@ -14,7 +14,10 @@ import (
 
 // What a host's own user may do about who is in, and where they sit.
 
-const kicked = "kicked by the host"
+const (
+	kicked      = "kicked by the host"
+	seatChanged = "the host has changed its sender's seat"
+)
 
 // Kick drops a peer, and keeps its key out. The name may also be that of a player who has left.
 func (n *Node) Kick(name string, now time.Time) error {
@@ -154,6 +157,9 @@ func (s *sequencer) seat(name string, player int, now time.Time) error {
 		}
 	}
 	s.logRefusals(p, now)
+	for _, changing := range []int{move.From, move.To} { // so that nobody answers for what another has sent
+		s.withdrawActsOf(changing, seatChanged, now)
+	}
 	s.log(move, now)
 	if own := s.wishes[p.player]; own != nil {
 		delete(s.wishes, p.player)

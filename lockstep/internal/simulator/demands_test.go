@@ -86,6 +86,7 @@ func (s *simulation) demandOwnFault(w proto.Waiting, reason string) {
 	case in.Data == badData && says("CHECK"):
 	case in.X == endless && says(`"on count"`), in.Y == endless && says(`"toil"`):
 		s.tally.runaways++
+	case says("changed its sender's seat") && s.seating:
 	case says("held back") && s.runawaysOf[sender.key()] > 0:
 	case !says("system") && (leaves || says("silent") || says(" desyncs ")), says("ran away") && sender.excuses.dismissed: // it is put out
 	default:
@@ -134,9 +135,10 @@ func (s *simulation) demandResigned(peers ...*peer) {
 
 // demandCauseOfDesync lets each corruption excuse one report from its own peer, and one from a host.
 func (s *simulation) demandCauseOfDesync(reporter *peer, d replication.Desync) {
+	name, _, _ := strings.Cut(d.Name, "-") // a spectator that once had a seat gets a suffix, since the seat keeps its name
 	for _, p := range s.peers {
 		e := &p.excuses
-		if p.name() != d.Name || !slices.Contains(e.corruptedTicks, d.Tick) {
+		if p.name() != name || !slices.Contains(e.corruptedTicks, d.Tick) {
 			continue
 		}
 		switch {

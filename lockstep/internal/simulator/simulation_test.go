@@ -72,6 +72,8 @@ type simulation struct {
 	runawaysOf map[proto.Key]int
 	// unseated holds the runs whose seat was given to another.
 	unseated map[uint64]bool
+	// seating is set while the host gives a seat away.
+	seating bool
 
 	tally tally
 }

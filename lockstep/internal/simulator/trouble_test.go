@@ -71,7 +71,10 @@ func (s *simulation) giveSeat(player int) {
 	host, name := s.host, identity{number: s.random.IntN(maxClients+1) - 1}.name()
 	host.handle(func() {
 		if host == s.host {
+			s.seating = true
 			_ = host.node.Seat(name, player, host.clock())
+			host.collect()
+			s.seating = false
 		}
 	})
 }
