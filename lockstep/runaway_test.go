@@ -41,6 +41,10 @@ func (p *peer) dawdle(seconds float64) error {
 
 const forever = 1e6
 
+func playAs(t *testing.T, name string, test func(*rig)) {
+	t.Run(name, func(t *testing.T) { play(t, test) })
+}
+
 func TestARunawayEverySecondLeavesTheOthersMostOfTheirTicks(t *testing.T) {
 	play(t, func(r *rig) {
 		host := r.start(dawdling(), lockstep.Options{})
@@ -52,7 +56,7 @@ func TestARunawayEverySecondLeavesTheOthersMostOfTheirTicks(t *testing.T) {
 			time.Sleep(time.Second)
 		}
 		atLeast(r.T, "share of ticks", float64(ada.Status().Tick-before)/3600, 0.7)
-		errorHas(r, eve.Wait(background), "3 of its inputs ran away", "still running after 5s")
+		errorHas(r, eve.Wait(background), "dropped after 3 inputs that ran away", "still running after 5s")
 		testkit.Has(r, fmt.Sprint(all[event.Rejected](eve)), "held back for 2s", "held back for 8s")
 		testkit.Equal(r, "ada's reconnections and rejections", len(all[event.Reconnected](ada))+len(all[event.Rejected](ada)), 0)
 		testkit.Equal(r, "ada's inputs", len(all[event.Applied](ada)), 60)
@@ -106,12 +110,78 @@ func TestHeavyInputsThatDoNotFitInOneTickRunInTwo(t *testing.T) {
 		}
 		must(r, host.Resume())
 		ticks := func(p *peer) string { return fmt.Sprint(next[event.Applied](p).Tick, next[event.Applied](p).Tick) }
-		testkit.Equal(r, "ada's ticks", ticks(ada), "1 1")
+		testkit.Equal(r, "ada's ticks", ticks(ada), "1 2")
 		testkit.Equal(r, "bob's ticks", ticks(bob), "2 2")
 		testkit.Has(r, next[event.Rejected](eve).Message, "still running")
 		r.agree(ada, bob, eve)
 		must(r, host.Close())
 		check.Replay(r.T, dawdling(), filepath.Join(r.dir, "host"))
+	})
+}
+
+// Twenty seconds of work in all, where a tick may take five.
+func TestABurstOfLegalInputsIsSpreadOverTicksAndCostsLittleMoreThanItsWork(t *testing.T) {
+	for count, seconds := range map[int]float64{2000: 0.01, 10: 2} {
+		playAs(t, fmt.Sprint(count), func(r *rig) {
+			host := r.start(dawdling(), lockstep.Options{Paused: true})
+			ada, eve := r.join("ada", nearby), r.join("eve", nearby)
+			for range count {
+				must(r, eve.dawdle(seconds))
+			}
+			time.Sleep(2 * time.Second)
+			must(r, host.Resume())
+			time.Sleep(35 * time.Second)
+			testkit.Equal(r, "eve's inputs that ran", len(all[event.Applied](eve)), count)
+			testkit.Equal(r, "notices", len(all[event.Notice](host))+len(all[event.Notice](ada)), 0)
+			r.agree(ada, eve)
+		})
+	}
+}
+
+func TestAFailingInputIsNotChargedForAnothersSlowOne(t *testing.T) {
+	for failing, othersSeconds := range map[string]float64{"bad": forever, "fails late": 3} {
+		playAs(t, failing, func(r *rig) {
+			host := r.start(dawdling(), lockstep.Options{Paused: true})
+			ada, bob := r.join("ada", nearby), r.join("bob", nearby)
+			must(r, bob.dawdle(othersSeconds))
+			time.Sleep(time.Second)
+			ada.say(failing)
+			time.Sleep(time.Second)
+			must(r, host.Resume())
+			next[event.Rejected](ada)
+			ada.say("good")
+			atMost(r.T, "ada's delay", next[event.Applied](ada).Delay, time.Second)
+		})
+	}
+}
+
+func TestAnInputThatIsSlowToFailIsChargedToItsSender(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(dawdling(), lockstep.Options{})
+		eve := r.join("eve", nearby)
+		for range 60 {
+			must(r, eve.Send(world.Input{Action: "dawdle", X: 1, Data: "fails late"}))
+			time.Sleep(time.Second)
+		}
+		atLeast(r.T, "share of ticks", float64(host.Status().Tick)/3600, 0.7)
+		testkit.Equal(r, "notices", fmt.Sprint(all[event.Notice](host)), "[{the inputs of eve are being postponed, since so many of them fail}]")
+	})
+}
+
+func TestAPlayerWhoseJoinRunsAwayIsHeldBackToo(t *testing.T) {
+	play(t, func(r *rig) {
+		const greet = "WITH RECURSIVE n(i) AS (SELECT 1 FROM player WHERE name = 'eve' UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
+		game := tally()
+		game.Systems = append(game.Systems, world.SQL("greet", greet))
+		host := r.start(game, lockstep.Options{Limits: world.Limits{TickSteps: 1e5}})
+		for _, reason := range []string{"SQL steps", "held back for 2s", "SQL steps", "held back for 8s"} {
+			eve, err := r.tryJoin(game, host.Invite(), nearby, r.keyed("eve"))
+			if err == nil {
+				err = eve.Wait(background)
+			}
+			errorHas(r, err, reason)
+			time.Sleep(1200 * time.Millisecond)
+		}
 	})
 }
 

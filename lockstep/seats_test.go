@@ -258,3 +258,52 @@ func TestAnEmptySessionPausesUntilAPlayerComes(t *testing.T) {
 		testkit.Equal(r, "a join lifts a person's pause", runs(), false)
 	})
 }
+
+func TestAHostJoinsItsResumedGameAfterItsOldPlayersHaveLeft(t *testing.T) {
+	play(t, func(r *rig) {
+		r.start(parse(ladderSource), lockstep.Options{})
+		r.join("ada", nearby)
+		r.join("bob", nearby)
+		time.Sleep(time.Second)
+		_, err := r.host.Save(background, r.path("full"))
+		must(r, errors.Join(err, r.host.Close()))
+		playing, err := lockstep.Host(background, world.Game{}, lockstep.Options{Resume: r.path("full")})
+		must(r, err)
+		must(r, playing.Close())
+	})
+}
+
+// ships fails the join of a player who has not left.
+const shipsSource = `-- @setup
+CREATE TABLE ship(player_id INTEGER PRIMARY KEY);
+CREATE TRIGGER first AFTER INSERT ON player BEGIN INSERT INTO ship VALUES (new.id); END;
+CREATE TRIGGER back AFTER UPDATE OF connected ON player WHEN new.connected BEGIN INSERT INTO ship VALUES (new.id); END;
+CREATE TRIGGER gone AFTER UPDATE OF connected ON player WHEN NOT new.connected BEGIN DELETE FROM ship WHERE player_id = new.id; END;
+`
+
+func TestAGameThatTakesNoSecondJoinSeesALeaveFirst(t *testing.T) {
+	play(t, func(r *rig) {
+		game, opts := parse(shipsSource), lockstep.Options{State: r.path("state")}
+		host := r.start(game, opts)
+		r.joinWith(game, nearby, r.keyed("ada"))
+		time.Sleep(time.Second)
+		r.joinWith(game, nearby, r.keyed("ada"))
+		testkit.Equal(r, "after a takeover", next[event.Left](host).Reason, "it has started anew")
+		must(r, host.Close())
+
+		host = r.start(game, opts)
+		r.joinWith(game, nearby, r.keyed("ada"))
+		testkit.Equal(r, "after a restart", next[event.Left](host).Reason, "it has started anew")
+		time.Sleep(time.Second)
+		testkit.Equal(r, "ships", host.ask("SELECT count(*) FROM ship"), "1")
+		must(r, host.Close())
+
+		opts.State = r.path("solo")
+		for range 2 {
+			playing, err := lockstep.Host(background, game, opts)
+			must(r, err)
+			time.Sleep(time.Second)
+			must(r, playing.Close())
+		}
+	})
+}

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -24,7 +25,11 @@ func (c *Ctx) call(name string, run func(*Ctx) error) error {
 	return callGo(name, func() error {
 		defer func() { c.fatal = errExpired }()
 		err := run(c)
-		return cmp.Or(err, c.fatal, c.w.store.Stopped())
+		fatal := cmp.Or(c.fatal, c.w.store.Stopped())
+		if errors.Is(fatal, ErrRunaway) && !errors.Is(err, ErrRunaway) {
+			return fatal // a system that was cut short may put that in its own words, which would hide the cause
+		}
+		return cmp.Or(err, fatal)
 	})
 }
 

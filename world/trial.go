@@ -67,7 +67,8 @@ func (w *World) forInput(run *tickRun, place int, handler *store.Script, work fu
 	if err == nil {
 		return w.store.Stopped() // the inputs so far may be too much together
 	}
-	if !blamed || readsOtherInputs(handler) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	cancelled := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+	if !blamed || seesOtherInputs(run.inputs, place, handler) || cancelled {
 		return err
 	}
 	fault := w.inTick(err, run.tick)
@@ -80,7 +81,15 @@ func (w *World) forInput(run *tickRun, place int, handler *store.Script, work fu
 	return nil
 }
 
-// readsOtherInputs reports whether a handler sees the inputs after its own, and so may fail because of them.
-func readsOtherInputs(handler *store.Script) bool {
-	return handler != nil && slices.ContainsFunc(handler.Statements, func(st *store.Statement) bool { return st.ReadsInput })
+// seesOtherInputs reports whether a handler may have failed because of inputs that come later, or have failed
+// themselves: all are in the built-in tables before any handler runs.
+func seesOtherInputs(inputs []Input, place int, handler *store.Script) bool {
+	reads := func(table string) bool {
+		return slices.ContainsFunc(handler.Statements, func(st *store.Statement) bool { return slices.Contains(st.Reads, table) })
+	}
+	isPress := func(in Input) bool { return in.Kind == Press }
+	othersPress := func() bool {
+		return slices.ContainsFunc(inputs[:place], isPress) || slices.ContainsFunc(inputs[place+1:], isPress)
+	}
+	return handler != nil && (reads("input") || reads("held") && othersPress())
 }

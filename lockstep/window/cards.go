@@ -80,7 +80,7 @@ func currentCard(s *scene, heard headlines) *card {
 	case status.Phase == event.Reconnecting:
 		return &card{Card: widgets.Card{
 			Title: "Reconnecting", Tone: widgets.Warning, Busy: true,
-			Body: "The link to the host is down. Your seat is kept, and your inputs are sent once it is back.",
+			Body: "The link to the host is down. Your seat is kept. Your inputs are sent once it is back, unless the host has restarted.",
 		}}
 	case status.Phase == event.Repairing:
 		return &card{Card: widgets.Card{

@@ -111,14 +111,38 @@ func (s *sequencer) admit(newcomer *peer, now time.Time) {
 		return
 	}
 	newcomer.run, newcomer.name = hello.Run, freeName(&s.State, hello.Name, newcomer, s.everyone())
-	if s.mustJoin(newcomer) {
-		if err := refusalOfJoin(s.Replica, newcomer.player, newcomer.name); err != nil {
-			s.notice("%s could not join: %v", newcomer.name, err)
-			s.drop(newcomer, proto.Unwelcome, unwelcome(err), now)
-			return
+	leavesFirst, err := s.planJoin(newcomer, now)
+	if err != nil {
+		s.notice("%s could not join: %v", newcomer.name, err)
+		s.drop(newcomer, proto.Unwelcome, unwelcome(err), now)
+		return
+	}
+	p := s.place(newcomer, now)
+	if leavesFirst {
+		s.log(&proto.Leave{Player: p.player, Reason: startedAnew}, now)
+	}
+	s.welcome(p, hello, resumes, now)
+}
+
+const startedAnew = "it has started anew"
+
+// planJoin says why the game would not let a peer in. If its seat still counts as there, the game may have to see
+// it leave first: after a restart of the host, or where the game cannot take a join on top of a join.
+func (s *sequencer) planJoin(p *peer, now time.Time) (leavesFirst bool, err error) {
+	if !s.mustJoin(p) {
+		return false, nil
+	}
+	if err := s.conduct.refusalOfJoin(p.player, now); err != nil {
+		return false, err
+	}
+	_, expected := s.expected[p.player]
+	if !expected {
+		err = refusalOfJoin(s.Replica, p.player, p.name)
+		if seat := s.State.Seat(p.player); err == nil || seat == nil || !seat.Connected {
+			return false, err
 		}
 	}
-	s.welcome(s.place(newcomer, now), hello, resumes, now)
+	return true, refusalOfJoin(s.Replica, p.player, p.name, p.player)
 }
 
 // welcome gives a peer what it needs to follow, and logs its join unless its seat never noticed that it was away.
@@ -137,6 +161,9 @@ func (s *sequencer) welcome(p *peer, hello *proto.Hello, resumes bool, now time.
 	p.report.Received, p.report.Loaded = p.cursor, 0
 	if s.mustJoin(p) {
 		s.logJoin(p, now)
+	} else if _, expected := s.expected[p.player]; expected {
+		delete(s.expected, p.player)
+		s.notice("%s is back", p.name)
 	}
 	s.recountLobby()
 	s.stream(p)
@@ -147,8 +174,7 @@ func (s *sequencer) welcome(p *peer, hello *proto.Hello, resumes bool, now time.
 // mustJoin reports whether a peer has a seat that does not know it is there.
 func (s *sequencer) mustJoin(p *peer) bool {
 	seat := s.State.Seat(p.player)
-	_, expected := s.expected[p.player] // its join lets go of keys whose release the log may have lost
-	return p.player != 0 && (seat == nil || !seat.Connected || seat.Run != p.run || expected)
+	return p.player != 0 && (seat == nil || !seat.Connected || seat.Run != p.run)
 }
 
 func (s *sequencer) logJoin(p *peer, now time.Time) {

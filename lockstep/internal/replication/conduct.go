@@ -15,6 +15,14 @@ type standing struct {
 	ranAwayAt time.Time
 	// paidAt is when the time spent on its other failing inputs will have been earned back.
 	paidAt time.Time
+	// told is set once the host has said that its inputs are postponed.
+	told bool
+	// joinRanAway is set if its last runaway was its join.
+	joinRanAway bool
+	// crowds is set while the tick runs in which its inputs have left no room for others.
+	crowds bool
+	// ration, unless 0, is how many of its inputs one tick takes, since they were too much together.
+	ration int
 }
 
 func (c conduct) of(player int) *standing {
@@ -51,8 +59,24 @@ func (c conduct) heldBack(player int, now time.Time) error {
 	return nil
 }
 
-// allowance is how long the host may now spend on a player's failing inputs. Below 0, all its inputs are postponed.
-func (c conduct) allowance(player int, now time.Time) time.Duration {
+// refusalOfJoin says why a player may not join now.
+func (c conduct) refusalOfJoin(player int, now time.Time) error {
+	if s := c[player]; s != nil && s.joinRanAway {
+		return c.heldBack(player, now)
+	}
+	return nil
+}
+
+// ration is 0 for a player that has none.
+func (c conduct) ration(player int) int {
+	if s := c[player]; s != nil {
+		return s.ration
+	}
+	return 0
+}
+
+// timeLeft is how long the host may now spend on a player's failing inputs. Below 0, all its inputs are postponed.
+func (c conduct) timeLeft(player int, now time.Time) time.Duration {
 	if s := c[player]; s != nil && s.paidAt.After(now) {
 		return failureBurst - s.paidAt.Sub(now)/failureShare
 	}
@@ -69,5 +93,7 @@ func (c conduct) charge(player int, spent time.Duration, now time.Time) {
 
 // forget drops what no longer counts.
 func (c conduct) forget(now time.Time) {
-	maps.DeleteFunc(c, func(_ int, s *standing) bool { return now.After(s.paidAt) && now.Sub(s.ranAwayAt) > runawayWindow })
+	maps.DeleteFunc(c, func(_ int, s *standing) bool {
+		return now.After(s.paidAt) && now.Sub(s.ranAwayAt) > runawayWindow && s.ration == 0
+	})
 }

@@ -73,6 +73,9 @@ type follower struct {
 	// ticked is set if the last poll ran a tick, whose cost the next one measures.
 	ticked bool
 
+	// mayHaveKeysDown is set from a new epoch until its world has come, since its log may have lost a release.
+	mayHaveKeysDown bool
+
 	sender   sender
 	reportAt time.Time
 	pulse    proto.Pulse

@@ -73,6 +73,7 @@ func (f *follower) enterEpoch(welcome *proto.Welcome) {
 	f.reject("it was lost when the host resumed the session", f.outbox.rewind(welcome.Mark)...)
 	f.notice("the host resumed the session from a recording: play after that is lost, with %d of your inputs and controls", lost)
 	f.syncState, f.inbox, f.roster = needsSnapshot, inbox{}, nil
+	f.mayHaveKeysDown = true
 }
 
 func (f *follower) lost(link Link, err error, _ time.Time) {
@@ -116,10 +117,18 @@ func (f *follower) watchHost(now time.Time) {
 		f.finish(nil, fmt.Errorf(text, ErrUnreachable, f.client.Addr, f.client.ReachWithin))
 	case silence > f.client.GiveUpAfter:
 		f.finish(nil, fmt.Errorf("%w: nothing heard for %v", ErrHostLost, f.client.GiveUpAfter))
-	case f.linkState == welcomed && silenceOnLink > relinkAfter,
-		f.linkState == greeting && silenceOnLink > handshakeWithin:
+	case f.link != nil && silenceOnLink > f.patience():
 		f.relink() // a new connection is quicker than waiting out QUIC's back-off
 	}
+}
+
+// patience is how long a link may be silent. A newcomer may have to wait its turn for a snapshot,
+// but a player must be back before its seat is given up, though the host died in the handshake.
+func (f *follower) patience() time.Duration {
+	if f.linkState == greeting && f.Replica == nil {
+		return handshakeWithin
+	}
+	return relinkAfter
 }
 
 func (f *follower) failOn(err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
@@ -67,5 +68,29 @@ func (f *follower) adopt(state proto.State, sent *snapshot.Snapshot, now time.Ti
 	f.noticeGap()
 	f.playout.restart(r.World.Game().Hz, f.inbox.latestSpeed(state.Clock.Speed))
 	f.reportAt = now
+	if f.mayHaveKeysDown && f.ownSeat() != nil {
+		f.letGoOfAll(now)
+	}
+	f.mayHaveKeysDown = false
 	return nil
+}
+
+// letGoOfAll releases each key that the log has left down for this player, as a join would.
+func (f *follower) letGoOfAll(now time.Time) {
+	var down []string
+	_ = f.World.View(context.Background(), func(v *world.View) (err error) { // fails only in a broken world
+		down, err = world.Select[string](v, "SELECT action FROM held WHERE player_id = ? ORDER BY action", f.player)
+		return err
+	})
+	for _, w := range f.State.Waiting {
+		if f.owns(w) && w.Input.Kind == proto.InputPress && !slices.Contains(down, w.Input.Action) {
+			down = append(down, w.Input.Action)
+		}
+	}
+	for _, later := range f.unconfirmed(0) { // pressed anew while the world was on its way
+		down = slices.DeleteFunc(down, func(action string) bool { return later.Input.Kind == proto.InputPress && later.Input.Action == action })
+	}
+	for _, action := range down {
+		f.outbox.addQuietly(proto.Command{Input: proto.Input{Kind: proto.InputRelease, Action: action}}, now)
+	}
 }

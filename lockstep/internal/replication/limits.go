@@ -113,9 +113,11 @@ const (
 	// One player's other failing inputs may take failureBurst at once, and then one part in failureShare of the time.
 	failureBurst = 2 * time.Second
 	failureShare = 8
-	// A search for failing inputs stops after searchTicks times the limit on a tick's time.
+	// A search for failing inputs stops at its first decision after searchTicks times the limit on a tick's time.
 	searchTicks = 4
-	// maxSearches bounds those for one tick. More than one is needed only if postponing an input makes another fail.
+	// A tick that takes one part in quickTickShare of that limit has room for twice the inputs.
+	quickTickShare = 4
+	// maxSearches bounds the searches for one tick. More than one is needed only if postponing an input makes another fail.
 	maxSearches = 4
 )
 

@@ -1,15 +1,12 @@
 package replication
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/tickbase/tickbase/lockstep/internal/triage"
 	"github.com/tickbase/tickbase/proto"
-	"github.com/tickbase/tickbase/world"
 )
 
 // What a host's own user may do about who is in, and where they sit.
@@ -179,12 +176,11 @@ func (s *sequencer) refusalOfMove(p *peer, move *proto.Move, now time.Time) erro
 	if text := s.noRoom(move.To, now); text != "" && (p.player == 0 || len(s.State.Waiting) >= maxWaitingWithJoins) {
 		return errors.New(text)
 	}
-	waiting := slices.Clone(s.Inputs())
+	var leaving []int
 	if p.player != 0 {
-		waiting = append(waiting, world.Input{Kind: world.Leave, Player: p.player})
+		leaving = append(leaving, p.player)
 	}
-	join := world.Input{Kind: world.Join, Player: move.To, Data: p.name}
-	if err := triage.Refusal(context.Background(), s.World, waiting, join); err != nil {
+	if err := refusalOfJoin(s.Replica, move.To, p.name, leaving...); err != nil {
 		return errors.New(unwelcome(err))
 	}
 	return nil

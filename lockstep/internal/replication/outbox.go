@@ -19,6 +19,8 @@ type pending struct {
 	proto.Command
 	sequence int64
 	sentAt   time.Time
+	// quiet is set if the node made it, so the user hears nothing of its fate.
+	quiet bool
 }
 
 // commandBytes is at least a command's encoded size.
@@ -36,6 +38,11 @@ func (o *outbox) add(c proto.Command, now time.Time) {
 	o.last++
 	o.bytes += commandBytes(c)
 	o.pending = append(o.pending, pending{Command: c, sequence: o.last, sentAt: now})
+}
+
+func (o *outbox) addQuietly(c proto.Command, now time.Time) {
+	o.add(c, now)
+	o.pending[len(o.pending)-1].quiet = true
 }
 
 // countUpTo counts the pending commands up to a sequence number.

@@ -69,7 +69,7 @@ func (s *sequencer) drop(p *peer, reason proto.Reason, text string, now time.Tim
 	s.pace.stale = true
 	if p.player != 0 {
 		s.logRefusals(p, now)
-		if reason == proto.Kicked || reason == proto.RanAway || reason == proto.Unwelcome || s.conduct.allowance(p.player, now) < 0 {
+		if reason == proto.Kicked || reason == proto.RanAway || reason == proto.Unwelcome || s.conduct.timeLeft(p.player, now) < 0 {
 			s.withdrawActsOf(p.player, text, now) // they must not go on costing the others
 		}
 		s.log(&proto.Leave{Player: p.player, Kicked: reason == proto.Kicked, Reason: text}, now)

@@ -98,9 +98,23 @@ func freeName(state *proto.State, asked string, p *peer, others []*peer) string 
 // everyone is the admitted peers and the host.
 func (s *sequencer) everyone() []*peer { return append(slices.Clone(s.peers), s.self) }
 
-// refusalOfJoin says why the game would fail the tick of a join.
-func refusalOfJoin(r *replica.Replica, player int, name string) error {
-	return triage.Refusal(context.Background(), r.World, r.Inputs(), world.Input{Kind: world.Join, Player: player, Data: name})
+// refusalOfJoin says why the game would fail the tick of a join, if some players leave before it.
+func refusalOfJoin(r *replica.Replica, player int, name string, leaving ...int) error {
+	waiting := slices.Clone(r.Inputs())
+	for _, leaver := range leaving {
+		waiting = append(waiting, world.Input{Kind: world.Leave, Player: leaver})
+	}
+	return triage.Refusal(context.Background(), r.World, waiting, world.Input{Kind: world.Join, Player: player, Data: name})
+}
+
+// leavingAtStart lists the players of an earlier epoch that the game sees leave as a host starts.
+func leavingAtStart(state *proto.State, host HostConfig, own int) (players []int) {
+	for i, seat := range state.Seats {
+		if seat.Connected && (!host.KeepSeats || i+1 == own) {
+			players = append(players, i+1)
+		}
+	}
+	return players
 }
 
 // standInKey marks a seat that goes to whoever hosts, or to one of its bots. Nobody can prove to have such a key.
@@ -122,7 +136,7 @@ func ownPeer(cfg Config, host HostConfig, r *replica.Replica, now time.Time) (*p
 		return nil, fmt.Errorf("the session has given out all its %d seats: host it without one", proto.MaxSeats)
 	}
 	self.name = freeName(state, cfg.Name, self, nil)
-	if err := refusalOfJoin(r, self.player, self.name); err != nil {
+	if err := refusalOfJoin(r, self.player, self.name, leavingAtStart(state, host, self.player)...); err != nil {
 		return nil, fmt.Errorf("%w: %s", ErrRefused, unwelcome(err))
 	}
 	return self, nil

@@ -149,13 +149,13 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 	s.epoch, s.player = state.Epoch, s.self.player
 	s.switchTo(r, now)
 
+	for _, player := range leavingAtStart(state, s.host, s.player) {
+		s.log(&proto.Leave{Player: player, Reason: "the session was resumed"}, now)
+		s.heldFor[player] = now.Add(seatHeld)
+	}
 	for i, seat := range state.Seats {
-		switch {
-		case seat.Connected && s.host.KeepSeats:
+		if seat.Connected {
 			s.expected[i+1] = now.Add(dropAfter)
-		case seat.Connected:
-			s.log(&proto.Leave{Player: i + 1, Reason: "the session was resumed"}, now)
-			s.heldFor[i+1] = now.Add(seatHeld)
 		}
 	}
 	if s.player != 0 {

@@ -29,7 +29,7 @@ func (l *local) reject(message string, commands ...pending) {
 	for _, p := range commands {
 		if p.Control != proto.NoControl {
 			l.emit(event.Error{Message: "the clock is unchanged: " + message})
-		} else if p.Input.Kind != proto.InputPoint {
+		} else if p.Input.Kind != proto.InputPoint && !p.quiet {
 			l.emit(event.Rejected{Action: p.Input.Action, Message: message, Reason: reason})
 		}
 	}
@@ -37,7 +37,7 @@ func (l *local) reject(message string, commands ...pending) {
 
 func (l *local) announceApplied(now time.Time, commands []pending) {
 	for _, p := range commands {
-		if p.Control == proto.NoControl && p.Input.Kind != proto.InputPoint {
+		if p.Control == proto.NoControl && p.Input.Kind != proto.InputPoint && !p.quiet {
 			l.emit(event.Applied{Tick: l.State.Tick, Action: p.Input.Action, Delay: now.Sub(p.sentAt), Release: isRelease(p.Command)})
 		}
 	}

@@ -12,6 +12,7 @@ import (
 // runTick logs the next tick, without any inputs that make it fail. If it fails even so, everyone pauses.
 // If the context ends first, the tick stays due.
 func (s *sequencer) runTick(ctx context.Context, now time.Time) {
+	start := now
 	err := s.tryTick(ctx, now)
 	for searches := 0; err != nil && searches < maxSearches && ctx.Err() == nil; searches++ {
 		now, err = s.sortOut(ctx, err, now)
@@ -22,6 +23,7 @@ func (s *sequencer) runTick(ctx context.Context, now time.Time) {
 	}
 	s.backlog.recount(s.State.Waiting)
 	if err == nil {
+		s.adjustRations(start)
 		s.clock.Next()
 		s.pace.ticked(s.hz, now)
 	} else if ctx.Err() == nil {
@@ -33,10 +35,34 @@ func (s *sequencer) runTick(ctx context.Context, now time.Time) {
 	}
 }
 
-// tryTick runs the tick without the inputs of players whose failing inputs have used up their allowance.
+// tryTick runs the tick without the inputs of players whose failures have used up their time, and those beyond a ration.
 func (s *sequencer) tryTick(ctx context.Context, now time.Time) error {
-	s.postpone(func(place int) bool { return s.conduct.allowance(s.State.Waiting[place].Player, now) < 0 }, now)
+	if len(s.conduct) > 0 {
+		taken := map[int]int{}
+		s.postpone(func(place int) bool {
+			player := s.State.Waiting[place].Player
+			taken[player]++
+			ration := s.conduct.ration(player)
+			return s.conduct.timeLeft(player, now) < 0 || ration > 0 && taken[player] > ration
+		}, now)
+	}
 	return s.tryLog(ctx, &proto.Tick{}, now)
+}
+
+// adjustRations follows a tick that began at start. A ration starts at one, doubles while ticks are quick,
+// and ends when none of its inputs wait.
+func (s *sequencer) adjustRations(start time.Time) {
+	for player, standing := range s.conduct {
+		switch {
+		case s.backlog.of[player].inputs == 0:
+			standing.ration, standing.crowds = 0, false
+		case standing.crowds:
+			standing.ration, standing.crowds = 1, false
+		case standing.ration == 0:
+		case s.cfg.Clock().Sub(start) < s.cfg.Limits.WithDefaults().TickTime/quickTickShare:
+			standing.ration = min(2*standing.ration, proto.MaxWaiting)
+		}
+	}
 }
 
 // postpone keeps the inputs that match out of the next tick, and all that follow a postponed one of the same sender.

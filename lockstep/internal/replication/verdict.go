@@ -3,6 +3,7 @@ package replication
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -24,17 +25,16 @@ func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time)
 		}
 	}
 	inputs := slices.Clone(s.Inputs())
+	limit := s.cfg.Limits.WithDefaults().TickTime
 	verdict, err := triage.Sort(ctx, triage.Case{World: s.World, Inputs: inputs, Failure: failure, Time: &triage.TimeLimits{
-		Now: s.cfg.Clock, Start: start, Deadline: start.Add(searchTicks * s.cfg.Limits.WithDefaults().TickTime),
-		Allowance: func(player int) time.Duration { return s.conduct.allowance(player, start) },
+		Now: s.cfg.Clock, Tick: limit, Start: start, Deadline: start.Add(searchTicks * limit),
+		Allowance: func(player int) time.Duration { return s.conduct.timeLeft(player, start) },
 	}})
 	now := s.cfg.Clock()
 	if ctx.Err() != nil {
 		return now, err
 	}
-	for player, spent := range verdict.Spent {
-		s.conduct.charge(player, spent, now)
-	}
+	s.chargeFor(verdict, now)
 	waiting := slices.Clone(s.State.Waiting)
 	postponed, reasons := map[int]bool{}, map[int]string{}
 	for _, index := range verdict.Postponed {
@@ -56,6 +56,20 @@ func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time)
 		s.answerFor(waiting[places[r.Place]], r, now)
 	}
 	return now, err
+}
+
+// chargeFor has each sender pay for the time that its inputs took.
+func (s *sequencer) chargeFor(verdict triage.Verdict, now time.Time) {
+	for _, player := range slices.Sorted(maps.Keys(verdict.Spent)) {
+		s.conduct.charge(player, verdict.Spent[player], now)
+		if standing := s.conduct.of(player); s.conduct.timeLeft(player, now) < 0 && !standing.told {
+			standing.told = true
+			s.notice("the inputs of %s are being postponed, since so many of them fail", s.State.Seat(player).Name)
+		}
+	}
+	for _, player := range verdict.Crowding {
+		s.conduct.of(player).crowds = true
+	}
 }
 
 // isLastJoin reports whether a waiting join is that of whoever has the seat now.
@@ -89,12 +103,13 @@ func (s *sequencer) answerFor(w proto.Waiting, r triage.Rejection, now time.Time
 	if r.Ground != triage.Follows && (w.Input.Kind == proto.InputLeave || w.Input.Kind == proto.InputRelease) {
 		s.emit(event.Error{Message: fmt.Sprintf("the world did not see %s leave or let go of a key: %v", seat.Name, r.Reason)})
 	}
-	if r.Ground != triage.RanAway || w.Run != seat.Run { // whoever has the seat now did not send it
+	if r.Ground != triage.RanAway || seat.Key == noKey { // its sender has moved to another seat
 		return
 	}
 	standing := s.conduct.noteRunaway(w.Player, now)
+	standing.joinRanAway = w.Input.Kind == proto.InputJoin
 	if p := s.peerOf(w.Player); p != nil && standing.runaways >= maxRunaways {
-		s.drop(p, proto.RanAway, fmt.Sprintf("%d of its inputs ran away, the last with: %v", standing.runaways, r.Reason), now)
+		s.drop(p, proto.RanAway, fmt.Sprintf("dropped after %d inputs that ran away, the last with: %v", standing.runaways, r.Reason), now)
 		return
 	}
 	s.notice("%s is held back for %v, since its input ran away: %v", seat.Name, standing.hold(), r.Reason)

@@ -119,7 +119,10 @@ func (s *simulation) demandCauseOfLeave(seat *proto.Seat, leave *proto.Leave) {
 	silenced := s.now.Sub(e.heardAt) >= dropAfter && (p.dead || p.weather.stormy() || s.recently(e.cutOffUntil))
 	neverReturned := s.hostConfig.KeepSeats && strings.Contains(leave.Reason, "did not return") &&
 		(!p.live() || p.weather.stormy() || s.recently(e.cutOffUntil) || p.link.other.owner != s.host)
-	if !s.epochStarting && !neverReturned && !silenced && !e.quit && !e.dismissed && e.desyncs < maxDesyncs {
+	startedAnew := s.hostConfig.KeepSeats && leave.Reason == "it has started anew" && slices.ContainsFunc(s.peers, func(other *peer) bool {
+		return other != p && other.key() == p.key()
+	})
+	if !s.epochStarting && !startedAnew && !neverReturned && !silenced && !e.quit && !e.dismissed && e.desyncs < maxDesyncs {
 		s.failf("run %d lost its seat with no cause: %s", p.run, leave.Reason)
 	}
 }

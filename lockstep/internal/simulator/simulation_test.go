@@ -174,7 +174,6 @@ func (s *simulation) resumeHost(lostEntries int) {
 	for _, encoded := range recorded[:max(len(recorded)-lostEntries, 0)] {
 		s.must(r.Apply(background, s.decode(encoded), replica.Verify))
 	}
-	s.hostConfig.Paused, s.hostConfig.KeepSeats = pick(s, true, false), pick(s, true, false)
 	s.startHost(s.host.identity, r)
 	s.tally.resumes++
 }

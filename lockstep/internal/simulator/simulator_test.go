@@ -69,6 +69,43 @@ func TestPeersWhoseClocksDriftByOnePercentStayInStep(t *testing.T) {
 	}
 }
 
+func TestAPlayerWhoReturnsToAKeptSeatNeverLeftAndHasNoKeyStuck(t *testing.T) {
+	s := newSimulation(t, 3, 60)
+	ada := s.launch(0)
+	s.runFor(time.Second)
+	ada.press("")
+	s.runFor(time.Second)
+	before := len(s.log())
+	ada.release()
+	s.runFor(time.Second)
+	s.host.dead = true
+	s.hostConfig.KeepSeats = true
+	s.resumeHost(len(s.log()) - before)
+	s.runFor(20 * time.Second)
+	testkit.Equal(t, "keys that are down", len(s.ask("SELECT action FROM held")), 0)
+	joins := slices.DeleteFunc(slices.Clone(s.log()), func(encoded []byte) bool {
+		join, isJoin := s.decode(encoded).(*proto.Join)
+		return !isJoin || join.Key != ada.key()
+	})
+	testkit.Equal(t, "her joins, and is she there", fmt.Sprint(len(joins), s.logged.Seat(ada.node.Player()).Connected), "1 true")
+}
+
+func TestAPlayerWhoseHostDiedInTheGreetingIsBackBeforeItsSeatIsGivenUp(t *testing.T) {
+	s := newSimulation(t, 3, 60)
+	ada := s.launch(0)
+	s.runFor(time.Second)
+	s.host.dead = true
+	s.hostConfig.KeepSeats = true
+	s.resumeHost(0)
+	for links := len(ada.opened); len(ada.opened) == links; {
+		s.runFor(time.Millisecond)
+	}
+	s.host.dead = true
+	s.resumeHost(0)
+	s.runFor(8 * time.Second)
+	testkit.Equal(t, "her phase", ada.node.Status(ada.clock()).Phase, event.Playing)
+}
+
 func TestEachPlayerHasAShareOfTheInputsThatWait(t *testing.T) {
 	s := newSimulation(t, 2, 60)
 	s.host.control(proto.Command{Control: proto.Pause})

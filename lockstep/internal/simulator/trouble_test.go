@@ -134,7 +134,10 @@ func (s *simulation) killHost() {
 	}
 	s.host.dead = true
 	lostEntries := pick(s, 0, 3, 40)
-	s.after(between(s.random, 0, 8*time.Second), func() { s.resumeHost(lostEntries) })
+	s.after(between(s.random, 0, 8*time.Second), func() {
+		s.hostConfig.Paused, s.hostConfig.KeepSeats = pick(s, true, false), pick(s, true, false)
+		s.resumeHost(lostEntries)
+	})
 }
 
 // heal mends the network, lets everyone catch up, and ends the session.

@@ -103,6 +103,15 @@ func (d *docket) postpone(first int) {
 	}
 }
 
+// postponeOpen puts off all that is undecided.
+func (d *docket) postponeOpen() {
+	for place := range d.inputs {
+		if d.isOpen(place) {
+			d.postpone(place)
+		}
+	}
+}
+
 func (d *docket) verdict() Verdict {
 	slices.SortFunc(d.rejections, func(a, b Rejection) int { return a.Place - b.Place })
 	return Verdict{Rejections: d.rejections, Postponed: d.where(func(place int) bool { return d.fates[place] == postponed })}

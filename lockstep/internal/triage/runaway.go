@@ -11,76 +11,82 @@ import (
 // A load is a share of the limits on a tick.
 
 const (
+	wholeLoad = 1.0
 	// briefLoad is what a brief trial allows the inputs that it adds.
 	briefLoad = 1.0 / 32
 	// slightLoad is too little to be why a limit was broken.
 	slightLoad = 1.0 / 50
+	// Once the kept actions add crowdedLoad, each further trial would be slow, so the rest wait for the next tick.
+	crowdedLoad = 1.0 / 16
 	// Above busyLoad, the world itself leaves so little that no input is called a runaway for what later systems do.
 	busyLoad = 0.5
 )
 
 var errAfterRunaway = errors.New("held back: it is slow, and follows an input of yours that ran away")
 
-// overrun is a run that used up a whole limit.
-type overrun struct {
-	places []int
-	err    error
-}
-
 func isRunaway(err error) bool { return errors.Is(err, world.ErrRunaway) }
 
-// share is how much of the limits the next trial gets.
-func (s *search) share() float64 {
-	if !s.wary {
-		return 1
-	}
-	return min(2*s.load+briefLoad, 1)
-}
+// share is how much of the limits a brief trial gets.
+func (s *search) share() float64 { return min(2*s.load+briefLoad, wholeLoad) }
 
-func (s *search) noteOverrun(places []int, err error) {
-	s.wary = true
-	s.overrun = overrun{places: places, err: err}
-}
-
+// convict rejects an input that has broken a whole limit.
 func (s *search) convict(place int, reason error) {
 	ground := RanAway
-	if _, ownWork := placeOf(reason); !ownWork && s.base > busyLoad {
+	if _, ownWork := placeOf(reason); !ownWork && s.base > busyLoad || s.isQuickAlone(place) {
 		ground = Failed
 	}
 	s.reject(place, reason, ground)
-	s.wary = true
-	s.overrun = overrun{}
-	s.excuse() // its sender is held back instead
+	s.overrun = outcome{}
+	s.unbilled = 0 // its sender is held back instead
 }
 
-// weigh decides an input with which a trial ran out of steps, time or memory.
+// isQuickAlone reports whether an input was slow only through what other players did in the same tick.
+func (s *search) isQuickAlone(place int) bool {
+	player := s.Inputs[place].Player
+	mayRun := func(other int) bool { return s.fates[other] == kept || s.isOpen(other) }
+	isOthers := func(other int) bool { return s.Inputs[other].Player != player && !IsStructural(s.Inputs[other]) }
+	all := s.where(mayRun)
+	if !slices.ContainsFunc(all, isOthers) {
+		return false
+	}
+	alone := slices.DeleteFunc(all, func(other int) bool { return isOthers(other) || other > place && s.isOpen(other) })
+	return firstFailure(s.trial(alone, s.share())) == nil
+}
+
+// weigh decides an input that is too slow for a brief trial.
 func (s *search) weigh(place int) {
 	if in := s.Inputs[place]; s.ranAway[in.Player] && !IsStructural(in) {
 		s.holdBack(place)
 		return
 	}
-	crowded := s.load-s.base > slightLoad
-	if !crowded && s.explainsOverrun(place) {
+	inCompany := s.load-s.base > slightLoad
+	if !inCompany && s.explainsOverrun(place) {
 		s.convict(place, s.overrun.err)
 		return
 	}
-	if crowded {
-		if err := s.tryAlone(place); isRunaway(err) {
-			s.convict(place, err)
-			return
-		}
-	}
-	err := s.try([]int{place}, 1)
-	s.overrun = overrun{}
+	err := s.try([]int{place}, wholeLoad).err
+	s.overrun = outcome{}
 	switch {
 	case !s.isOpen(place):
+		s.stopIfCrowded([]int{place})
 	case !isRunaway(err):
-		s.reject(place, err, Failed)
-	case crowded:
-		s.postpone(place) // it fits in a tick, but not in this one
+		s.judge(place, err)
+	case inCompany:
+		s.postponeOpen() // it may fit in a tick of its own, and is the first of the next
 	default:
 		s.convict(place, err)
 	}
+}
+
+// stopIfCrowded ends the search if the inputs that were just kept have made the tick slow.
+func (s *search) stopIfCrowded(last []int) {
+	if s.load <= 2*s.base+crowdedLoad {
+		return
+	}
+	for _, place := range last {
+		s.crowding = append(s.crowding, s.Inputs[place].Player)
+	}
+	s.postponeOpen()
 }
 
 // holdBack rejects the rest of what a runaway's sender has sent, since each could take as long again.
@@ -99,12 +105,6 @@ func (s *search) explainsOverrun(place int) bool {
 		return false
 	}
 	others := slices.DeleteFunc(s.keptWith(s.overrun.places), func(other int) bool { return other == place })
-	trial := s.World.Try(s.ctx, s.share(), s.inputsAt(others)...)
+	trial := s.trial(others, s.share())
 	return firstFailure(trial) == nil && trial.Load-s.base <= slightLoad
-}
-
-// tryAlone runs the tick with no action but one, and decides nothing.
-func (s *search) tryAlone(place int) error {
-	alone := s.where(func(other int) bool { return other == place || s.fates[other] == kept && IsStructural(s.Inputs[other]) })
-	return firstFailure(s.World.Try(s.ctx, 1, s.inputsAt(alone)...))
 }

@@ -4,50 +4,50 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/tickbase/tickbase/world"
 )
 
 // search grows the set of inputs with which the tick is known to run.
+// Its trials are brief, but for one of the tick without actions, and one of each input that is too slow for that.
 type search struct {
 	Case
 	docket
+	bill
 	ctx context.Context
 
 	// base is the load of the tick without its players' actions, and load that with the kept ones.
 	base, load float64
-	// wary is set once a whole limit has been used up. Trials are brief from then on.
-	wary bool
-	// overrun is such a failure that no input has been blamed for yet.
-	overrun overrun
+	// overrun is the tick that used up a whole limit, until an input is blamed for it.
+	overrun outcome
+	// crowding is for the verdict.
+	crowding []int
+}
 
-	spent     map[int]time.Duration
-	chargedAt time.Time
+// outcome is how a tick went with the inputs of some places.
+type outcome struct {
+	places []int
+	err    error
 }
 
 func (s *search) run() error {
 	all := s.where(s.isOpen)
-	failure := s.Failure
-	place, blamed := placeOf(failure)
-	if blamed && isRunaway(failure) {
-		s.convict(place, failure)
-	} else if isRunaway(failure) {
-		s.noteOverrun(all, failure)
+	s.noteRun(s.Failure, false)
+	var known outcome
+	place, blamed := placeOf(s.Failure)
+	if blamed && isRunaway(s.Failure) {
+		s.convict(place, s.Failure)
+	} else if isRunaway(s.Failure) {
+		s.overrun = outcome{places: all, err: s.Failure}
+		known = s.overrun
 	}
-	if blamed {
-		failure = s.try(all, s.share())
-	}
-	if failure == nil {
+	if blamed && s.try(all, s.share()).err == nil {
 		return nil
 	}
 	if err := s.keepStructure(); err != nil {
 		return err
 	}
-	if s.wary {
-		failure = nil // a brief trial may fail otherwise
-	}
-	s.settle(all, failure)
+	s.settle(all, known)
 	return nil
 }
 
@@ -55,76 +55,69 @@ func (s *search) run() error {
 // An error means that it does not run with no input either.
 func (s *search) keepStructure() error {
 	structure := s.where(func(place int) bool { return IsStructural(s.Inputs[place]) })
-	err := s.try(structure, 1)
+	err := s.try(structure, wholeLoad).err
 	if err != nil && len(structure) > 0 {
-		err = s.try(nil, 1)
+		err = s.try(nil, wholeLoad).err
 	}
 	s.base = s.load
 	return err
 }
 
-// settle decides inputs, by halving. Failure, unless nil, is known to be what the tick gives with them.
-// It reports whether they passed as a whole.
-func (s *search) settle(given []int, failure error) (passed bool) {
+// settle decides inputs, by halving. An earlier failure spares it a trial, if that was of exactly the same inputs.
+func (s *search) settle(given []int, known outcome) {
 	places := s.stillOpen(given)
 	if len(places) == 0 || s.ctx.Err() != nil {
-		return false
+		return
 	}
-	if failure == nil || len(places) < len(given) {
-		failure = s.try(places, s.share())
+	if !slices.Equal(known.places, s.keptWith(places)) {
+		known = s.try(places, s.share())
 	}
-	if failure == nil {
-		return true
+	left := s.stillOpen(places) // the trial may have decided some
+	switch {
+	case known.err == nil:
+		s.stopIfCrowded(places)
+	case len(places) == 1 && len(left) == 1:
+		s.judge(left[0], known.err)
+	default:
+		middle := len(left) / 2
+		s.settle(left[:middle], known)
+		s.settle(left[middle:], known)
+		return
 	}
-	places = s.stillOpen(places) // the trial may have decided some
-	if len(places) == 1 {
-		s.judge(places[0], failure)
-		return false
-	}
-	middle := len(places) / 2
-	if !s.settle(places[:middle], nil) {
-		failure = nil // the first half may have been the only cause
-	}
-	s.settle(places[middle:], failure)
-	return false
+	s.stopIfLate()
 }
 
 // judge decides the one input that makes the tick fail after those that are kept.
 func (s *search) judge(place int, failure error) {
 	if isRunaway(failure) {
 		s.weigh(place)
-		s.excuse()
-	} else {
-		s.reject(place, failure, Failed)
-		s.charge([]int{place})
+		return
 	}
-	s.stopIfLate()
+	s.reject(place, failure, Failed)
+	s.charge([]int{place})
 }
 
 // try runs the tick with more inputs, less those that fail in their own handlers. If it runs, they are all decided.
 // If not, a handler's failure is forgotten: it may have been a clash with an input that is yet to be rejected.
-func (s *search) try(places []int, share float64) error {
+func (s *search) try(places []int, share float64) outcome {
 	failing := map[int]error{}
 	for {
 		tried := slices.DeleteFunc(s.keptWith(places), func(place int) bool { return failing[place] != nil })
-		trial := s.World.Try(s.ctx, share, s.inputsAt(tried)...)
+		trial := s.trial(tried, share)
 		if trial.Err != nil {
-			if share == 1 && isRunaway(trial.Err) {
-				s.noteOverrun(tried, trial.Err)
-			}
-			return trial.Err
+			return outcome{places: tried, err: trial.Err}
 		}
 		if len(trial.Faults) == 0 {
 			s.accept(tried, failing, trial.Load)
-			return nil
+			return outcome{places: tried}
 		}
 		var faulty []int
 		for _, fault := range trial.Faults {
 			index, _ := fault.Input()
 			place := tried[index]
 			switch {
-			case isRunaway(fault) && share < 1:
-				return fault // it may only be heavy
+			case s.fates[place] == kept, isRunaway(fault) && share < wholeLoad:
+				return outcome{places: tried, err: fault} // it ran without the new ones, or may only be heavy
 			case isRunaway(fault):
 				s.convict(place, fault)
 				share = s.share()
@@ -138,6 +131,13 @@ func (s *search) try(places []int, share float64) error {
 		s.charge(faulty)
 		s.closeOverdrawn(failing)
 	}
+}
+
+// trial runs the tick with just these inputs, and decides nothing.
+func (s *search) trial(places []int, share float64) world.Trial {
+	trial := s.World.Try(s.ctx, share, s.inputsAt(places)...)
+	s.noteRun(firstFailure(trial), share == wholeLoad)
+	return trial
 }
 
 func (s *search) accept(places []int, failing map[int]error, load float64) {

@@ -27,6 +27,8 @@ type Case struct {
 // TimeLimits keep one player's failing inputs from holding up the others.
 type TimeLimits struct {
 	Now func() time.Time
+	// Tick is the limit on one tick's time.
+	Tick time.Duration
 	// Start is when the tick that failed began. After Deadline, the inputs that are left are postponed.
 	Start, Deadline time.Time
 	// Allowance is how long may be spent on one player's failing inputs, before the rest of them are postponed.
@@ -38,6 +40,8 @@ type Verdict struct {
 	Rejections []Rejection
 	// Postponed are the places of inputs for a later tick. No later input of the same player runs before them.
 	Postponed []int
+	// Crowding are the players whose inputs, though they run, have left no room for the postponed ones.
+	Crowding []int
 	// Spent is the time that each player's failing inputs took, runaways aside.
 	Spent map[int]time.Duration
 }
@@ -69,12 +73,12 @@ func Sort(ctx context.Context, c Case) (Verdict, error) {
 	if len(c.Inputs) == 0 {
 		return Verdict{}, c.Failure
 	}
-	s := &search{ctx: ctx, Case: c, docket: newDocket(c.Inputs), spent: map[int]time.Duration{}}
+	s := &search{ctx: ctx, Case: c, docket: newDocket(c.Inputs), bill: bill{spent: map[int]time.Duration{}}}
 	if c.Time != nil {
-		s.chargedAt = c.Time.Start
+		s.now = c.Time.Start
 	}
 	err := s.run()
 	verdict := s.verdict()
-	verdict.Spent = s.spent
+	verdict.Spent, verdict.Crowding = s.spent, s.crowding
 	return verdict, cmp.Or(ctx.Err(), err)
 }

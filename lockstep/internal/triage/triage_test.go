@@ -1,6 +1,7 @@
 package triage_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -112,16 +113,68 @@ func TestARunawayIsToldFromAHeavyInput(t *testing.T) {
 	for _, action := range []string{"count", "work"} {
 		legal, runaway := labour(1, action, heavy), labour(2, action, endless)
 		for want, inputs := range map[string][]world.Input{
-			"1!":       {legal, runaway, claim(2, "a")},
 			"0!":       {runaway, legal},
 			"0! 2+ 3+": {runaway, claim(2, "a"), runaway, runaway, legal},
 			"0! 1!":    {runaway, labour(3, action, endless), legal},
-			"1~ 2~":    {legal, labour(2, action, heavy), claim(2, "a"), claim(3, "b")},
-			"0 2!":     {claim(3, "bad"), legal, runaway},
+			"0 1!":     {claim(3, "bad"), runaway, legal},
+			// What follows a heavy input is judged in the next tick.
+			"1~ 2~ 3~": {legal, labour(2, action, heavy), claim(2, "a"), claim(3, "b")},
+			"0 2~":     {claim(3, "bad"), legal, runaway},
 		} {
 			testkit.Equal(t, action, outline(sort(t, inputs...)), want)
 		}
 	}
+	legal := labour(1, "count", heavy)
+	testkit.Equal(t, "a handler is blamed at once", outline(sort(t, legal, labour(2, "count", endless))), "1!")
+}
+
+func worldOf(t *testing.T, setup string, systems ...world.System) *world.World {
+	limits := world.Limits{TickSteps: 1e6, TickTime: time.Hour}
+	w, err := world.New(t.Context(), world.Game{Name: "g", Setup: setup, Systems: systems}, world.Options{Limits: limits})
+	testkit.Must(t, err)
+	t.Cleanup(w.Close)
+	return w
+}
+
+func outlineIn(t *testing.T, w *world.World, inputs ...world.Input) string {
+	verdict, err := sortWithin(t, w, nil, inputs...)
+	testkit.Must(t, err)
+	return outline(verdict)
+}
+
+func TestARejectedPressFailsNoOtherInputByBeingHeld(t *testing.T) {
+	w := worldOf(t, "CREATE TABLE mana(n CHECK (n >= 0)); INSERT INTO mana VALUES (0); CREATE TABLE hit(blocked CHECK (NOT blocked))",
+		world.On("shield", "UPDATE mana SET n = n - 1"),
+		world.On("strike", "INSERT INTO hit SELECT count(*) FROM held WHERE action = 'shield'"))
+	shield, strike := world.Input{Kind: world.Press, Player: 1, Action: "shield"}, send(2, "strike", "")
+	testkit.Equal(t, "verdicts", outlineIn(t, w, shield, strike)+", "+outlineIn(t, w, strike, shield), "0, 1")
+}
+
+func TestAnInputThatOnlyAnothersMakesEndlessIsNoRunaway(t *testing.T) {
+	const countDown = "WITH RECURSIVE n(i) AS (SELECT n FROM %s UNION ALL SELECT i - 1 FROM n WHERE i > 0) SELECT min(i) FROM n"
+	for _, fill := range []world.System{
+		world.On("fill", fmt.Sprintf(countDown, "size")),
+		world.SQL("fill", fmt.Sprintf(countDown, "size, input WHERE action = 'fill'")),
+	} {
+		w := worldOf(t, "CREATE TABLE size(n); INSERT INTO size VALUES (1)", world.On("size", "UPDATE size SET n = :x"), fill)
+		testkit.Equal(t, "after another's", outlineIn(t, w, labour(1, "size", endless), send(2, "fill", "")), "1")
+		testkit.Equal(t, "after its own", outlineIn(t, w, labour(2, "size", endless), send(2, "fill", ""), send(3, "x", "")), "1!")
+	}
+}
+
+func TestAHeavyInputIsKeptThoughItsSystemHidesTheLimitOfABriefTrial(t *testing.T) {
+	w := worldOf(t, "", world.Go("work", func(c *world.Ctx) error {
+		if c.Exec(work) != nil || slices.ContainsFunc(c.Inputs(), func(in world.Input) bool { return in.Action == "bad" }) {
+			return errors.New("something went wrong")
+		}
+		return nil
+	}))
+	testkit.Equal(t, "verdict", outlineIn(t, w, send(1, "bad", ""), labour(2, "work", heavy)), "0")
+}
+
+func TestInAWorldThatIsBusyByItselfTheLastStrawIsNoRunaway(t *testing.T) {
+	busy := strings.Replace(work, "total(x)", fmt.Sprint("total(x) + ", heavy), 1)
+	testkit.Equal(t, "verdict", outlineIn(t, worldOf(t, "", world.SQL("work", busy)), labour(1, "work", heavy)), "0")
 }
 
 // The limit is 5 s by default, so to run a runaway twice would cost the others their share of ticks.
@@ -166,7 +219,7 @@ func TestEveryGoodInputIsKeptAndEachBadOneGetsItsOwnError(t *testing.T) {
 func slowClock(allowance, patience time.Duration) *triage.TimeLimits {
 	now := time.Unix(0, 0)
 	return &triage.TimeLimits{
-		Start: now, Deadline: now.Add(patience),
+		Tick: time.Hour, Start: now, Deadline: now.Add(patience),
 		Now:       func() time.Time { now = now.Add(10 * time.Millisecond); return now },
 		Allowance: func(int) time.Duration { return allowance },
 	}
@@ -175,19 +228,21 @@ func slowClock(allowance, patience time.Duration) *triage.TimeLimits {
 func TestAFloodIsPostponedAndCostsNoOtherSender(t *testing.T) {
 	for _, action := range []string{"wreck", "late"} {
 		inputs := []world.Input{{Kind: world.Join, Player: 1}, {Kind: world.Release, Player: 1, Action: "up"}}
-		inputs = append(inputs, slices.Repeat([]world.Input{send(1, action, "bad")}, 6)...)
+		inputs = append(inputs, slices.Repeat([]world.Input{send(1, action, "bad")}, 60)...)
 		inputs = append(inputs, world.Input{Kind: world.Leave, Player: 1}, claim(2, "bad"), claim(2, "a"), claim(3, "b"))
-		verdict, err := sortWithin(t, newWorld(t), slowClock(35*time.Millisecond, time.Hour), inputs...)
+		verdict, err := sortWithin(t, newWorld(t), slowClock(200*time.Millisecond, time.Hour), inputs...)
 		testkit.Must(t, err)
-		testkit.Equal(t, action, outline(verdict), "2 3 4 5 9 6~ 7~ 8~")
-		testkit.Equal(t, "spent", verdict.Spent[1], 40*time.Millisecond)
+		testkit.Equal(t, action+": the flood's end, and the rest", strings.Contains(outline(verdict), "61~ 62~"), true)
+		testkit.Equal(t, "the last that is postponed", slices.Max(verdict.Postponed), 62)
+		testkit.Equal(t, "the last that is rejected", verdict.Rejections[len(verdict.Rejections)-1].Place, 63)
+		testkit.Equal(t, fmt.Sprint("spent ", verdict.Spent), verdict.Spent[1].Round(100*time.Millisecond), 200*time.Millisecond)
 	}
 }
 
 func TestASearchPastItsDeadlinePostponesTheRest(t *testing.T) {
-	verdict, err := sortWithin(t, newWorld(t), slowClock(time.Hour, 0), claim(1, "a"), send(2, "late", "bad"), send(3, "late", "bad"))
+	verdict, err := sortWithin(t, newWorld(t), slowClock(time.Hour, 0), send(1, "late", "bad"), claim(2, "a"), send(3, "late", "bad"))
 	testkit.Must(t, err)
-	testkit.Equal(t, "verdict", outline(verdict), "1 2~")
+	testkit.Equal(t, "verdict", outline(verdict), "0 1~ 2~")
 }
 
 func TestATickThatFailsWithoutInputsBlamesNone(t *testing.T) {
