@@ -138,7 +138,7 @@ func (s *simulation) demandResigned(peers ...*peer) {
 
 // demandCauseOfDesync lets each corruption excuse one report from its own peer, and one from a host.
 func (s *simulation) demandCauseOfDesync(reporter *peer, d replication.Desync) {
-	name, _, _ := strings.Cut(d.Name, "-") // a spectator that once had a seat gets a suffix, since the seat keeps its name
+	name := strings.TrimSuffix(d.Name, "-2") // a spectator that once had a seat gets that, since the seat keeps its name
 	for _, p := range s.peers {
 		e := &p.excuses
 		if p.name() != name || !slices.Contains(e.corruptedTicks, d.Tick) {
