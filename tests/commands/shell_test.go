@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/tests/internal/harness"
@@ -138,6 +139,23 @@ func TestOutputThatIsNeverReadHoldsUpNeitherTheConsoleNorASignal(t *testing.T) {
 			testkit.Equal(t, "the client's exit status", ada.Exit(), 0)
 		})
 	}
+}
+
+func TestASignalThatIsRepeatedAtOnceCountsOnceAndALaterOneKills(t *testing.T) {
+	m := newMachine(t)
+	// Unread output keeps a host alive for a second after the first signal.
+	statusAfterSignalsFor := func(d time.Duration) int {
+		host, invite := pipedHost(m, "--json")
+		ada := m.Client(invite)
+		host.Say(bigAnswer, "step")
+		ada.Await("event=paused tick=1")
+		for began := time.Now(); time.Since(began) < d; time.Sleep(time.Millisecond) {
+			host.Signal(syscall.SIGTERM)
+		}
+		return host.Exit()
+	}
+	testkit.Equal(t, "exit status after a burst", statusAfterSignalsFor(50*time.Millisecond), 0)
+	testkit.Equal(t, "a later one kills", statusAfterSignalsFor(900*time.Millisecond) != 0, true)
 }
 
 func TestAHostThatHasEndedWaitsForALateReaderOrASignal(t *testing.T) {

@@ -19,6 +19,10 @@ func describe(e event.Event) []string {
 		return []string{"listening on " + e.Addr + "; to join, run client with this invite:", "  " + e.Invite}
 	case event.Loading:
 		return line("loading the world: %d%% of %.1f MB", 100*e.Bytes/max(e.Total, 1), float64(e.Total)/1e6)
+	case event.Resuming:
+		return line("resuming: at tick %d, on the way from %d to %d", e.Tick, e.First, e.Last)
+	case event.Saving:
+		return line("saving in %s; to go on from there later, give that folder to --state", e.Dir)
 	case event.Ready:
 		if e.Player == 0 {
 			return line("ready at tick %d, hash %s", e.Tick, e.Hash)
@@ -49,6 +53,8 @@ func describe(e event.Event) []string {
 		return line("tick %d: connected again", e.Tick)
 	case event.Notice:
 		return line("%s", e.Message)
+	case event.Error:
+		return line("error: %s", e.Message)
 	case event.Ended:
 		return line("ended at tick %d, hash %s", e.Tick, e.Hash)
 	case Saved:

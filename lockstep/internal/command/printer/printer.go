@@ -64,7 +64,7 @@ func (p *Printer) Emit(e event.Event) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	ended, isEnded := e.(event.Ended)
-	failure, isError := e.(event.Error)
+	_, isError := e.(event.Error)
 	_, isApplied := e.(event.Applied)
 	switch {
 	case p.finished:
@@ -75,7 +75,7 @@ func (p *Printer) Emit(e event.Event) {
 	case isEnded:
 		p.output.addLast(words(os.Stdout, describe(e)...))
 	case isError:
-		p.errors.add(words(os.Stderr, "error: "+failure.Message))
+		p.errors.add(words(os.Stderr, describe(e)...))
 	case !isApplied || !p.Quiet:
 		p.output.add(words(os.Stdout, describe(e)...))
 	}

@@ -1,0 +1,36 @@
+package printer
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"testing"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/event"
+)
+
+func TestEveryEventHasItsWords(t *testing.T) {
+	worded := map[string]bool{}
+	for _, e := range []event.Event{
+		event.Listening{}, event.Loading{}, event.Resuming{}, event.Saving{}, event.Ready{}, event.Joined{}, event.Left{},
+		event.Paused{}, event.Resumed{}, event.Speed{}, event.Applied{}, event.Rejected{}, event.Status{}, event.Desync{},
+		event.Resynced{}, event.Reconnected{}, event.Notice{}, event.Error{}, event.Ended{},
+	} {
+		worded[reflect.TypeOf(e).Name()] = describe(e)[0] != e.Kind()
+	}
+	// The source tells of an event that the list lacks.
+	files, err := filepath.Glob("../../../event/*.go")
+	testkit.Must(t, err)
+	kindMethod, declared := regexp.MustCompile(`(\w+)\) Kind\(\) string`), 0
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		testkit.Must(t, err)
+		for _, match := range kindMethod.FindAllStringSubmatch(string(source), -1) {
+			declared++
+			testkit.Equal(t, match[1]+" is listed here, and has words", worded[match[1]], true)
+		}
+	}
+	testkit.Equal(t, "events in the source", declared, len(worded))
+}
