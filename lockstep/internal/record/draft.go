@@ -72,7 +72,7 @@ func newDraft(path string) (draft, error) {
 func (d draft) checkFree() error {
 	_, err := os.Lstat(d.final)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return checkJournalNames(d.final)
 	} else if err == nil {
 		return fs.ErrExist
 	}
@@ -94,7 +94,7 @@ func (d draft) publish() error {
 		return d.explain(err)
 	}
 	// SQLite would apply these to the new file, though they were left by a deleted one of the same name.
-	for _, suffix := range []string{JournalSuffix, "-wal"} {
+	for _, suffix := range journalSuffixes {
 		if err := os.Remove(d.final + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return d.explain(err)
 		}
