@@ -37,7 +37,11 @@ func (s *Session) firstReplica(ctx context.Context, game world.Game, kept []stri
 	if from.Damage != "" {
 		s.notice("%s", from.Damage)
 	}
-	return from.Restore(ctx, s.opts.Limits) // a replay's limits are looser than a host's
+	if err := from.World.SetLimits(s.opts.Limits); err != nil { // a replay's limits are looser than a host's
+		from.Close()
+		return nil, err
+	}
+	return from.Replica, nil
 }
 
 func (s *Session) resumeOf(game world.Game, paths []string) record.Resume {

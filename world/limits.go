@@ -35,10 +35,30 @@ func (l Limits) WithDefaults() Limits {
 func (l Limits) tick() store.Budget  { return store.Budget{Steps: l.TickSteps, Time: l.TickTime} }
 func (l Limits) query() store.Budget { return store.Budget{Steps: l.QuerySteps, Time: l.QueryTime} }
 
-// restore is the budget for checking a snapshot, which reads every row and index.
+// restore is the budget for reading a world through.
 func (l Limits) restore() store.Budget {
 	const ticks = 10
 	return store.Budget{Steps: ticks * l.TickSteps, Time: ticks * l.TickTime}
+}
+
+// check is the budget for checking a snapshot, which reads every row and index. It grows with the snapshot,
+// since ticks within any limit can build a world of any size. WorldBytes bounds that, and so a stranger's too.
+func (l Limits) check(snapshotBytes int64) store.Budget {
+	const stepsPerByte, timePerByte = 16, 500 * time.Nanosecond
+	budget := l.restore()
+	budget.Steps += snapshotBytes * stepsPerByte
+	budget.Time += time.Duration(snapshotBytes) * timePerByte
+	return budget
+}
+
+// SetLimits changes a world's limits. If it is already larger than they allow, the error wraps [ErrFull].
+func (w *World) SetLimits(limits Limits) error {
+	limits = limits.WithDefaults()
+	if err := w.store.SetMaxBytes(limits.WorldBytes); err != nil {
+		return err
+	}
+	w.limits = limits
+	return nil
 }
 
 // LimitMemory bounds SQLite's memory in the whole process, so only a main function should call it.

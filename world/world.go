@@ -86,7 +86,7 @@ func restore(ctx context.Context, game Game, snapshot store.Source, opts Options
 		return nil, err
 	}
 	limits := opts.Limits.WithDefaults()
-	db, err := store.Restore(ctx, snapshot, limits.WorldBytes, limits.restore())
+	db, err := store.Restore(ctx, snapshot, limits.WorldBytes, limits.check(snapshot.Size()))
 	if err != nil {
 		return nil, err
 	}

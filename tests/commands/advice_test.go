@@ -33,7 +33,7 @@ func TestAPeerOrAReplayThatIsOverItsOwnLimitNamesTheFlag(t *testing.T) {
 	names(small, "tick 1", size)
 	names(weak, "tick 2", work)
 	names(m.Start("client", invite, "--headless", "--max-world-mb", "1"), "cannot take the host's world", size)
-	names(m.Start("client", invite, "--headless", "--max-steps", "2000"), "cannot take the host's world", work)
+	m.Client(invite, "--max-steps", "2000") // checking a world is no tick
 
 	host.Say("save end.tick").Await("event=saved")
 	testkit.Equal(t, "the host's exit status", host.Say("quit").Exit(), 0)
@@ -44,7 +44,7 @@ func TestAPeerOrAReplayThatIsOverItsOwnLimitNamesTheFlag(t *testing.T) {
 	}
 	names(resume("--max-world-mb", "4"), size) // a replay would allow it, but not a host
 	names(resume("--max-world-mb", "1"), size)
-	names(resume("--max-steps", "2000"), work)
+	resume("--max-steps", "2000").Await("event=ready tick=2")
 	names(m.Start("check", "sql", "end.tick", "SELECT 1", "--max-world-mb", "1"), size)
 
 	query := m.Start("check", "sql", "end.tick", "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n")

@@ -106,7 +106,11 @@ func (s *session) change(statements string) {
 }
 
 func (s *session) resume(at *int64) (record.Resumed, error) {
-	return record.Resume{Paths: []string{s.path}, Games: []world.Game{game}, At: at}.Run(s.Context())
+	resumed, err := record.Resume{Paths: []string{s.path}, Games: []world.Game{game}, At: at}.Run(s.Context())
+	if err == nil {
+		s.Cleanup(resumed.Close)
+	}
+	return resumed, err
 }
 
 // replay returns the ticks that a whole replay visits, and how it ends.

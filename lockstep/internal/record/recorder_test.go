@@ -125,8 +125,9 @@ func TestSlowTicksBringSnapshotsThatKeepAResumeShortAndTheFileSmall(t *testing.T
 	s.flush()
 	var ran time.Duration
 	resume := record.Resume{Paths: []string{s.path}, Games: []world.Game{game}, Progress: func(_, _, _ int64) { ran += tickCost }}
-	_, err := resume.Run(t.Context())
+	resumed, err := resume.Run(t.Context())
 	testkit.Must(t, err)
+	resumed.Close()
 	testkit.Equal(t, "the work of a resume", ran, 2500*time.Millisecond)
 	testkit.Equal(t, "worlds in the file", s.count("part"), 2)
 

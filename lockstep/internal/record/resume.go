@@ -26,9 +26,9 @@ type Resume struct {
 	Progress func(first, tick, last int64)
 }
 
-// Resumed is the moment that a resume has reached.
+// Resumed is the moment that a resume has reached. Close it when done.
 type Resumed struct {
-	replica.Checkpoint
+	*replica.Replica
 	// Damage is the first that was passed over, in words; empty if there was none.
 	Damage string
 }
@@ -42,13 +42,13 @@ func (r Resume) Run(ctx context.Context) (Resumed, error) {
 	if err != nil {
 		return Resumed{}, err
 	}
-	defer player.Close()
 	err = s.play(ctx, player)
 	if err != nil && (!isDamage(err) || r.At != nil) { // nobody who names a tick wants another
+		player.Close()
 		return Resumed{}, err
 	}
 	s.note(err)
-	return Resumed{Checkpoint: player.Checkpoint(), Damage: s.describeDamage(player.State.Tick)}, nil
+	return Resumed{Replica: player.Replica, Damage: s.describeDamage(player.State.Tick)}, nil
 }
 
 // search is a resume under way.

@@ -27,7 +27,7 @@ func (r *Replica) Checkpoint() Checkpoint {
 // ErrOtherWorld is a checkpoint whose snapshot does not have its state's tick and hash.
 var ErrOtherWorld = errors.New("a snapshot does not have its recorded hash")
 
-// ErrLongCheck is a snapshot whose check takes more work than the limits of a tick allow for.
+// ErrLongCheck is a snapshot whose check takes more work than its size and the limits of a tick allow for.
 var ErrLongCheck = errors.New("checking a snapshot")
 
 // Restore returns a replica whose changes do not reach the checkpoint. Close it when done.

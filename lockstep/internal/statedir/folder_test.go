@@ -57,8 +57,7 @@ func startIn(t *testing.T, folder *statedir.Folder) *host {
 	if len(paths) == 0 {
 		h.Replica = newWorld(t)
 	} else {
-		h.Replica, err = resume(t, paths...).Restore(t.Context(), world.Limits{})
-		must(t, err)
+		h.Replica = resume(t, paths...).Replica
 	}
 	h.State.Epoch++
 	h.recorder, err = folder.Record(game.Name, func() {}, func(error) {})
@@ -71,6 +70,7 @@ func resume(t *testing.T, paths ...string) record.Resumed {
 	t.Helper()
 	resumed, err := record.Resume{Paths: paths, Games: []world.Game{game}}.Run(t.Context())
 	must(t, err)
+	t.Cleanup(resumed.Close)
 	return resumed
 }
 
@@ -118,6 +118,19 @@ func recordingsIn(t *testing.T, dir string) []string {
 	paths, err := filepath.Glob(filepath.Join(dir, "*.tick"))
 	must(t, err)
 	return paths
+}
+
+// flip changes a bit of a file, some bytes after the last place that has a text.
+func flip(t *testing.T, path, text string, after int) {
+	data, err := os.ReadFile(path)
+	must(t, err)
+	data[strings.LastIndex(string(data), text)+after] ^= 1
+	must(t, os.WriteFile(path, data, 0o600))
+}
+
+func damageLastWorld(t *testing.T, path string) {
+	const zstdMagic = "\x28\xb5\x2f\xfd"
+	flip(t, path, zstdMagic, 20)
 }
 
 func TestAFolderStaysBoundedAndLosesNoTickFromFileToFile(t *testing.T) {
@@ -169,11 +182,7 @@ func TestADamagedFirstSnapshotIsReachedThroughTheFileBefore(t *testing.T) {
 		dir := t.TempDir()
 		run(dir)
 		paths := recordingsIn(t, dir)
-		data, err := os.ReadFile(paths[len(paths)-1])
-		must(t, err)
-		const zstdMagic = "\x28\xb5\x2f\xfd"
-		data[strings.LastIndex(string(data), zstdMagic)+20] ^= 1
-		must(t, os.WriteFile(paths[len(paths)-1], data, 0o600))
+		damageLastWorld(t, paths[len(paths)-1])
 
 		resumed := resume(t, paths...)
 		testkit.Equal(t, name, resumed.State.Tick, 20)

@@ -60,8 +60,8 @@ func Restore(ctx context.Context, snapshot Source, maxBytes int64, budget Budget
 	if err != nil {
 		return nil, err
 	}
-	if image.Size() > maxBytes {
-		return nil, fmt.Errorf("%w: a world of %d bytes, where %d are allowed", ErrFull, image.Size(), maxBytes)
+	if err := checkSize(image.Size(), maxBytes); err != nil {
+		return nil, err
 	}
 	s, err := open(image, maxBytes, func(s *Store) error { return s.verifyInLittleMemory(ctx, budget) })
 	if err != nil {
