@@ -16,7 +16,11 @@ var ErrUnreadable = errors.New("cannot read the recording")
 
 // damage is a fault in a file's own bytes. Only this is ever passed over: any other cause
 // can be put right, and then nothing is lost.
-type damage struct{ path, what string }
+type damage struct {
+	path, what string
+	// foreign is set if nothing shows that the file ever was a recording.
+	foreign bool
+}
 
 func (d *damage) Error() string { return fmt.Sprintf("%v %s: %s", ErrUnreadable, d.path, d.what) }
 

@@ -7,19 +7,21 @@ import (
 	"database/sql"
 	"net/url"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	_ "github.com/mattn/go-sqlite3" // the driver
 	"github.com/zeebo/xxh3"
 
 	"github.com/tickbase/tickbase/lockstep/internal/filename"
+	"github.com/tickbase/tickbase/proto"
 )
 
 const applicationID = 0x5469636b // "Tick"
 
 const (
-	gameTable = "CREATE TABLE game(name TEXT NOT NULL, hz INTEGER NOT NULL, identity TEXT NOT NULL, " +
-		"file TEXT NOT NULL, source TEXT NOT NULL, sqlite TEXT NOT NULL)"
+	gameColumns = "name TEXT NOT NULL, hz INTEGER NOT NULL, identity TEXT NOT NULL, " +
+		"file TEXT NOT NULL, source TEXT NOT NULL, sqlite TEXT NOT NULL"
 	logTable = "CREATE TABLE log(id INTEGER PRIMARY KEY, snapshot_id INTEGER NOT NULL, first_entry INTEGER NOT NULL, " +
 		"last_tick INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL)"
 )
@@ -30,19 +32,21 @@ type layout struct {
 	schema []string
 	// inParts is set if worlds are in the table "part", and not each in one cell.
 	inParts bool
+	// checksGame is set if the game's row has a checksum.
+	checksGame bool
 }
 
 var layouts = map[int]layout{
 	1: {schema: []string{
-		gameTable,
+		"CREATE TABLE game(" + gameColumns + ")",
 		"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, " +
 			"state BLOB NOT NULL, world BLOB NOT NULL)",
 		logTable,
 		"CREATE INDEX log_by_snapshot ON log(snapshot_id)",
 		"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, world BLOB NOT NULL)",
 	}},
-	2: {inParts: true, schema: []string{
-		gameTable,
+	2: {inParts: true, checksGame: true, schema: []string{
+		"CREATE TABLE game(" + gameColumns + ", checksum INTEGER NOT NULL)",
 		"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, " +
 			"first_part INTEGER NOT NULL, parts INTEGER NOT NULL, state BLOB NOT NULL)",
 		logTable,
@@ -56,6 +60,10 @@ var layouts = map[int]layout{
 const JournalSuffix = "-journal"
 
 func checksum(data []byte) int64 { return int64(xxh3.Hash(data)) }
+
+func gameChecksum(o *proto.Offer, hz int, sqlite string) int64 {
+	return checksum([]byte(strings.Join([]string{o.Name, strconv.Itoa(hz), o.Identity, o.File, o.Source, sqlite}, "\x00")))
+}
 
 // connect uses SQLite's plain rollback journal, so that between two commits the one file is all there is to copy.
 func connect(path, options string) (*sql.DB, error) {

@@ -43,6 +43,9 @@ func Open(path string, limits world.Limits) (*File, error) {
 	}
 	err = f.readHeader()
 	if err == nil {
+		err = f.readGame()
+	}
+	if err == nil {
 		err = f.readOutline()
 	}
 	if err != nil {
@@ -86,8 +89,21 @@ func (f *File) readHeader() error {
 			return f.explain(err)
 		}
 	}
+	return nil
+}
+
+func (f *File) readGame() error {
+	var sum int64
 	o := &f.Offer
-	return f.explain(f.db.QueryRow("SELECT * FROM game").Scan(&o.Name, &f.Hz, &o.Identity, &o.File, &o.Source, &f.SQLite))
+	cells := []any{&o.Name, &f.Hz, &o.Identity, &o.File, &o.Source, &f.SQLite}
+	if f.layout.checksGame {
+		cells = append(cells, &sum)
+	}
+	err := f.db.QueryRow("SELECT * FROM game").Scan(cells...)
+	if err == nil && f.layout.checksGame && sum != gameChecksum(o, f.Hz, f.SQLite) {
+		err = errors.New("its game fails its checksum")
+	}
+	return f.explain(err)
 }
 
 // readVersion picks the codec and the layout.
@@ -96,7 +112,7 @@ func (f *File) readVersion() error {
 	err := f.db.QueryRow("PRAGMA application_id").Scan(&application)
 	failure, _ := errors.AsType[driver.Error](err)
 	if failure.Code == driver.ErrNotADB || err == nil && application != applicationID {
-		return &damage{path: f.Path, what: "it is not a Tickbase recording"}
+		return &damage{path: f.Path, what: "it is not a Tickbase recording", foreign: true}
 	}
 	if err == nil {
 		err = f.db.QueryRow("PRAGMA user_version").Scan(&version)

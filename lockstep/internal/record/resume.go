@@ -99,11 +99,11 @@ func (s *search) describeDamage(reached int64) string {
 // findStart goes back to a snapshot that loads, and notes the route from there.
 func (s *search) findStart(ctx context.Context) (*Player, error) {
 	defer func() { slices.Reverse(s.route) }()
-	for _, path := range slices.Backward(s.Paths) {
+	for i, path := range slices.Backward(s.Paths) {
 		f, err := Open(path, s.Limits)
 		if isDamage(err) {
 			s.note(err)
-			f, err = salvage(path, s.Limits)
+			f, err = salvage(path, s.Paths[:i], s.Limits)
 		}
 		if isDamage(err) {
 			continue
@@ -115,7 +115,10 @@ func (s *search) findStart(ctx context.Context) (*Player, error) {
 			return player, err
 		}
 	}
-	return nil, s.damage
+	if s.damage.foreign {
+		return nil, s.damage
+	}
+	return nil, fmt.Errorf("%w, and no whole snapshot is left to go on from", s.damage)
 }
 
 // findStartIn returns nil if no snapshot of the file loads.

@@ -116,3 +116,26 @@ func TestAFlippedBitNeverResumesAWrongWorld(t *testing.T) {
 	}
 	testkit.Equal(t, "any damage was passed over", passedOver > 0, true)
 }
+
+func TestAFileThatIsCutAnywhereResumesOrSaysThatNoSnapshotIsLeft(t *testing.T) {
+	const pageBytes = 4096
+	s := started(t)
+	for range 10 {
+		s.play(100)
+		s.flush()
+	}
+	s.recorder.Close()
+	snapshotEnds := int64(s.count("sqlite_schema")+1) * pageBytes // a page for each table, and a small world needs no other
+	info, err := os.Stat(s.path)
+	testkit.Must(t, err)
+	for size := info.Size() - pageBytes; size > 0; size -= pageBytes {
+		testkit.Must(t, os.Truncate(s.path, size))
+		resumed, err := s.resume(nil)
+		if size < snapshotEnds {
+			testkit.ErrorHas(t, err, "cut short", "no whole snapshot is left")
+			continue
+		}
+		testkit.Must(t, err)
+		testkit.Equal(t, "the hash", resumed.State.Hash, s.hashes[resumed.State.Tick])
+	}
+}

@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/tickbase/tickbase/world"
 )
 
-// salvage opens what is left of a file that [Open] finds damaged.
-func salvage(path string, limits world.Limits) (*File, error) {
+// salvage opens what is left of a file that [Open] finds damaged. Older are those of the same session before it.
+func salvage(path string, older []string, limits world.Limits) (*File, error) {
 	f, err := newFile(path, limits)
 	if err != nil {
 		return nil, err
@@ -25,6 +26,12 @@ func salvage(path string, limits world.Limits) (*File, error) {
 		err = f.readHeader()
 	}
 	if err == nil {
+		err = f.readGame()
+		if isDamage(err) && f.borrowGame(older) {
+			err = nil
+		}
+	}
+	if err == nil {
 		err = f.readOutline()
 	}
 	if err != nil && (!isDamage(err) || len(f.segments) == 0) {
@@ -32,6 +39,19 @@ func salvage(path string, limits world.Limits) (*File, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+// borrowGame takes the game from another recording of the session, if one opens.
+func (f *File) borrowGame(paths []string) bool {
+	for _, path := range slices.Backward(paths) {
+		other, err := Open(path, f.limits)
+		if err == nil {
+			f.Offer, f.Hz, f.SQLite = other.Offer, other.Hz, other.SQLite
+			other.Close()
+			return true
+		}
+	}
+	return false
 }
 
 // openCutShort reads a copy whose header states no size, since SQLite refuses a file that is shorter than that.

@@ -84,9 +84,9 @@ func (w *writer) add(bytes int, sql string, args ...any) {
 func (w *writer) addHeader(game world.Game) {
 	w.add(0, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, stored.Version))
 	w.add(0, strings.Join(layouts[stored.Version].schema, ";"))
-	offer := gamelookup.Describe(game)
-	w.add(0, "INSERT INTO game VALUES (?, ?, ?, ?, ?, ?)",
-		offer.Name, game.Hz, offer.Identity, offer.File, offer.Source, world.SQLiteVersion())
+	offer, sqlite := gamelookup.Describe(game), world.SQLiteVersion()
+	w.add(0, "INSERT INTO game VALUES (?, ?, ?, ?, ?, ?, ?)",
+		offer.Name, game.Hz, offer.Identity, offer.File, offer.Source, sqlite, gameChecksum(offer, game.Hz, sqlite))
 }
 
 // newSnapshot is a checkpoint to be recorded.

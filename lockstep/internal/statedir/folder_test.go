@@ -190,6 +190,17 @@ func TestADamagedFirstSnapshotIsReachedThroughTheFileBefore(t *testing.T) {
 	}
 }
 
+func TestADamagedGameRowIsDamageAndNotAnotherGame(t *testing.T) {
+	dir := t.TempDir()
+	runIn(t, open(t, dir), 10)
+	runIn(t, open(t, dir), 10)
+	paths := recordingsIn(t, dir)
+	flip(t, paths[1], game.Identity(), 3)
+	resumed := resume(t, paths...)
+	testkit.Equal(t, "the tick", resumed.State.Tick, 20)
+	testkit.Has(t, resumed.Damage, paths[1], "its game fails its checksum")
+}
+
 func TestASecondHostIsKeptOutUntilTheFirstHasGone(t *testing.T) {
 	dir := t.TempDir()
 	first := open(t, dir)
