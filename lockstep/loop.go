@@ -122,6 +122,7 @@ func (s *Session) do(work func(now time.Time)) {
 func (s *Session) finish() {
 	s.err = s.node.Err()
 	s.keepEnd()
+	s.saveEnd()
 	s.statusAt = time.Time{}
 	s.publish(time.Now())
 	s.stopRecording()

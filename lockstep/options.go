@@ -103,6 +103,7 @@ type Options struct {
 	// State is a folder that keeps the session, and the key unless KeyFile is set. If it already
 	// has a session, the host goes on from that, with the clock as it was: Resume, Seed, Paused and
 	// Speed then have no effect. If Record exists, a number is added to its name.
+	// If the end of the session cannot be saved, that is the error of [Session.Wait].
 	State string
 	// Autosave is a folder in which a host without State makes a new state folder, as [event.Saving]
 	// tells. The oldest there are deleted. A failure to save is only an [event.Error].

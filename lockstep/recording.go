@@ -14,6 +14,8 @@ import (
 type recording struct {
 	*record.Recorder
 	snapshotDue bool
+	// saver is set for a state folder's.
+	saver *saver
 }
 
 // recordings are a session's. They share each snapshot that falls due for both.
@@ -43,7 +45,7 @@ func (all recordings) restart(c *replica.Checkpoint) {
 func (all recordings) takeDueSnapshots(of *replica.Replica) {
 	var shared *replica.Checkpoint
 	for _, r := range all {
-		if !r.snapshotDue || !of.InStep() {
+		if !r.snapshotDue && !r.NeedsNewFile() || !of.InStep() {
 			continue
 		}
 		if shared == nil {

@@ -4,18 +4,14 @@ package lockstep
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
-	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/statedir"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
@@ -55,10 +51,6 @@ func (s *Session) openAutosave() error {
 	}
 	s.folder = folder
 	return nil
-}
-
-func notSaved(cause error) event.Error {
-	return event.Error{Message: fmt.Sprintf("the session is not being saved, and play goes on: %v", cause)}
 }
 
 // renumberRecord lets the same options start again: night.tick is followed by night-2.tick.
@@ -111,76 +103,4 @@ func goOnAsBefore(cfg *replication.HostConfig, before proto.Clock, wait int) {
 	if before.Awaited > 0 {
 		cfg.Wait = min(max(cmp.Or(wait, before.Awaited), 0), cfg.MaxPlayers)
 	}
-}
-
-// saver is the folder's recorder. It tells when saving stops and starts again, but not of each try in between.
-type saver struct {
-	*record.Recorder
-	// started is set once the host has heard how the first snapshot went.
-	started, failing atomic.Bool
-}
-
-func (s *Session) startSaving(game string) (*saver, error) {
-	sv := &saver{}
-	dir := s.folder.Dir
-	onSaved := func() {
-		if sv.failing.Swap(false) {
-			s.tell(event.Notice{Message: "the session is being saved again, in " + dir})
-		}
-	}
-	onFail := func(err error) {
-		if !sv.failing.Swap(true) && sv.started.Load() {
-			s.tell(notSaved(err))
-		}
-	}
-	var err error
-	sv.Recorder, err = s.folder.Record(game, onSaved, onFail)
-	if err != nil {
-		return nil, err
-	}
-	s.recordings = append(s.recordings, &recording{Recorder: sv.Recorder})
-	return sv, nil
-}
-
-// recordStart waits until the first world is on the disk, so that no tick runs that a kill would lose.
-// A failure stops only a host that was given a state folder.
-func (s *Session) recordStart(ctx context.Context, game string) error {
-	err := s.saveStart(ctx, game)
-	switch {
-	case ctx.Err() != nil:
-	case err != nil && s.opts.State != "":
-		return fmt.Errorf("cannot use the state folder %s: %w", s.opts.State, err)
-	case err != nil:
-		s.emit(notSaved(err))
-	case s.folder != nil && s.opts.State == "":
-		s.emit(event.Saving{Dir: s.folder.Dir})
-	}
-	if len(s.recordings) == 0 {
-		return nil
-	}
-	for _, r := range s.recordings {
-		_ = r.Flush(ctx) // each tells of its own failure
-	}
-	return ctx.Err()
-}
-
-// saveStart passes the node's first output on, whatever becomes of the folder.
-func (s *Session) saveStart(ctx context.Context, game string) (err error) {
-	var sv *saver
-	if s.folder != nil {
-		sv, err = s.startSaving(game)
-	}
-	s.collect(time.Now())
-	if sv == nil {
-		return err
-	}
-	err = sv.Flush(ctx)
-	sv.started.Store(true)
-	if err != nil || s.opts.Conn == nil {
-		return err
-	}
-	if addr, isUDP := s.opts.Conn.LocalAddr().(*net.UDPAddr); isUDP {
-		return s.folder.KeepPort(addr.Port)
-	}
-	return nil
 }

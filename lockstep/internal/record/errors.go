@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"syscall"
 
 	driver "github.com/mattn/go-sqlite3"
 
@@ -80,4 +81,13 @@ func withoutPath(err error) error {
 func isBusy(err error) bool {
 	failure, _ := errors.AsType[driver.Error](err)
 	return failure.Code == driver.ErrBusy
+}
+
+// lacksRoom reports whether a write failed on a full disk or a quota.
+func lacksRoom(err error) bool {
+	failure, bySQLite := errors.AsType[driver.Error](err)
+	if bySQLite {
+		err = failure.SystemErrno
+	}
+	return failure.Code == driver.ErrFull || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }

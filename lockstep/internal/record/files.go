@@ -10,6 +10,8 @@ type Series struct {
 	Next func() string
 	// Published says that the newest file now opens, and so needs no older one.
 	Published func()
+	// MakeRoom is called after a write found the disk full. It reports whether it deleted something.
+	MakeRoom func() bool
 }
 
 // files are those that a recorder has open.
@@ -30,6 +32,8 @@ type progress struct {
 	packedBytes int
 	// fileFull asks for a snapshot, to start the next file with.
 	fileFull bool
+	// lockedOut asks for one too, and at once, since nothing reaches the disk.
+	lockedOut bool
 }
 
 func (f *files) progress() progress {
@@ -37,8 +41,14 @@ func (f *files) progress() progress {
 	if w == nil {
 		return progress{}
 	}
-	return progress{logBytes: w.backlogBytes, worldBytes: w.waitingWorldBytes(), packedBytes: w.packedBytes, fileFull: f.wouldOverflow(0)}
+	return progress{
+		logBytes: w.backlogBytes, worldBytes: w.waitingWorldBytes(), packedBytes: w.packedBytes,
+		fileFull: f.wouldOverflow(0), lockedOut: f.lockedOut(),
+	}
 }
+
+// lockedOut reports whether another program keeps a series from its file.
+func (f *files) lockedOut() bool { return f.series != nil && f.current.published && f.current.locked }
 
 func (f *files) wouldOverflow(bytes int) bool {
 	return f.series != nil && f.current.published && f.current.grownBytes+bytes > f.series.FileBytes
@@ -58,12 +68,15 @@ func (f *files) addPiece(p piece) {
 }
 
 func (f *files) addSnapshot(s *newSnapshot) error {
-	if f.current == nil || !s.interim && len(f.current.worlds) == 0 && f.wouldOverflow(f.current.packedBytes) {
+	if f.current == nil || f.lockedOut() || !s.interim && len(f.current.worlds) == 0 && f.wouldOverflow(f.current.packedBytes) {
 		next, err := newWriter(f.series.Next())
 		if err != nil {
 			return err
 		}
 		f.outgoing, f.current = f.current, next
+		if f.outgoing != nil {
+			f.outgoing.retire()
+		}
 	}
 	if !s.continues { // the entries to come do not follow the outgoing file's
 		f.closeOutgoing()

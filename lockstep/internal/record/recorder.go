@@ -19,19 +19,24 @@ const (
 	maxPieceBytes  = 1 << 20
 	// retryAfter is how long a series waits to start another file after a failure.
 	retryAfter = 30 * time.Second
-	// maxLockWait is how long Flush and Close wait for a program that has locked the file.
+	// maxLockWait is how long Flush and Close wait for a program that has locked the file. A series does not wait.
 	maxLockWait = 30 * time.Second
 )
 
-var errBehind = errors.New("the disk does not keep up, or another program has locked the file")
+var (
+	errBehind    = errors.New("the disk does not keep up, or another program has locked the file")
+	errLockedOut = errors.New("another program has locked the recording")
+)
 
 // Recorder records a session. Snapshot and Entry only queue: another goroutine writes.
 type Recorder struct {
 	format  stored.Format
 	onFail  func(error)
 	flushes chan chan<- error
-	stop    chan struct{}
-	done    chan struct{}
+	// hurry has a value when the queue should not wait for the next commit.
+	hurry chan struct{}
+	stop  chan struct{}
+	done  chan struct{}
 
 	// The goroutine owns these.
 	files    files
@@ -64,8 +69,8 @@ func NewRecorder(path string, onFail func(error)) (*Recorder, error) {
 	return startRecorder(files{current: file}, onFail), nil
 }
 
-// NewSeriesRecorder records in one file after another. After each failure it calls onFail,
-// and starts a new file with the next snapshot, which it asks for after a while.
+// NewSeriesRecorder records in one file after another. After each failure it calls onFail. Then, and
+// while another program locks its file, the next snapshot starts a new one: see [Recorder.NeedsNewFile].
 func NewSeriesRecorder(series Series, onFail func(error)) *Recorder {
 	return startRecorder(files{series: &series}, onFail)
 }
@@ -73,7 +78,7 @@ func NewSeriesRecorder(series Series, onFail func(error)) *Recorder {
 func startRecorder(f files, onFail func(error)) *Recorder {
 	r := &Recorder{
 		format: stored.Latest(), onFail: onFail, files: f,
-		flushes: make(chan chan<- error), stop: make(chan struct{}), done: make(chan struct{}),
+		flushes: make(chan chan<- error), hurry: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
 	}
 	go r.run()
 	return r
@@ -95,6 +100,23 @@ func (r *Recorder) addSnapshot(s *newSnapshot) {
 	r.queue = append(r.queue, item{snapshot: s})
 	r.disk.worldBytes += s.world.Size()
 	r.checkBacklog()
+	if r.disk.lockedOut {
+		r.disk.lockedOut = false
+		select {
+		case r.hurry <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// NeedsNewFile reports whether a series wants a snapshot to start another file with. Ask often, also while no entry comes.
+func (r *Recorder) NeedsNewFile() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.files.series == nil || r.behind {
+		return false
+	}
+	return r.disk.lockedOut || r.err != nil && !time.Now().Before(r.retryAt)
 }
 
 // Entry adds the entry of an index. Tick is the last that has run once it is applied.
@@ -103,7 +125,7 @@ func (r *Recorder) Entry(entry proto.Entry, index, tick int64) (snapshotDue bool
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.behind || r.err != nil {
-		return !r.behind && r.files.series != nil && time.Now().After(r.retryAt)
+		return false
 	}
 	if n := len(r.queue); n == 0 || r.queue[n-1].snapshot != nil || len(r.queue[n-1].entries) > maxPieceBytes {
 		r.queue = append(r.queue, item{piece: piece{firstEntry: index}})
@@ -127,7 +149,7 @@ func (r *Recorder) checkBacklog() {
 	r.behind = r.disk.logBytes+r.disk.worldBytes > maxQueuedBytes+2*r.schedule.worldBytes
 }
 
-// Flush waits until all that is queued is on the disk, or the recording has stopped.
+// Flush waits until all that is queued is on the disk, or the recording has stopped, or a series is locked out.
 func (r *Recorder) Flush(ctx context.Context) error {
 	result := make(chan error, 1)
 	select {

@@ -16,6 +16,8 @@ func (r *Recorder) run() {
 		select {
 		case <-ticker.C:
 			err = r.writeQueue()
+		case <-r.hurry:
+			err = r.writeQueue()
 		case flusher := <-r.flushes:
 			r.flushers = append(r.flushers, flusher)
 			err = r.writeQueue()
@@ -76,9 +78,13 @@ func (r *Recorder) commit() error {
 func (r *Recorder) fail(err error) {
 	r.files.close()
 	r.lockedAt = time.Time{}
+	retryAt := time.Now().Add(retryAfter)
+	if series := r.files.series; series != nil && lacksRoom(err) && series.MakeRoom() {
+		retryAt = time.Now()
+	}
 	r.mu.Lock()
-	r.queue, r.behind = nil, false
-	r.err, r.retryAt = err, time.Now().Add(retryAfter)
+	r.queue, r.behind, r.disk = nil, false, progress{}
+	r.err, r.retryAt = err, retryAt
 	r.mu.Unlock()
 	r.onFail(err)
 }
@@ -92,12 +98,20 @@ func (r *Recorder) report() {
 		r.disk.logBytes += len(queued.entries)
 		if queued.snapshot != nil {
 			r.disk.worldBytes += queued.snapshot.world.Size()
+			r.disk.lockedOut = false // it will start a new file
 		}
 	}
-	if r.files.idle() {
-		for _, flusher := range r.flushers {
-			flusher <- r.err
-		}
-		r.flushers = nil
+	switch {
+	case r.disk.lockedOut:
+		r.answerFlushers(errLockedOut)
+	case r.files.idle():
+		r.answerFlushers(r.err)
 	}
+}
+
+func (r *Recorder) answerFlushers(err error) {
+	for _, flusher := range r.flushers {
+		flusher <- err
+	}
+	r.flushers = nil
 }

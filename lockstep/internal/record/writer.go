@@ -27,6 +27,8 @@ type writer struct {
 	draft     draft
 	published bool
 	db        *sql.DB
+	// locked is set if another program turned the last commit away.
+	locked bool
 
 	backlog      []statement
 	backlogBytes int
@@ -191,7 +193,9 @@ func (w *writer) commit() error {
 	for _, id := range dropped {
 		statements = append(statements, statement{sql: "DELETE FROM part WHERE id = ?", args: []any{id}})
 	}
-	if err := transact(w.db, statements); err != nil {
+	err := transact(w.db, statements)
+	w.locked = isBusy(err)
+	if err != nil {
 		return w.explain(err)
 	}
 	w.backlog, w.backlogBytes = nil, 0
@@ -239,6 +243,13 @@ func (w *writer) stopPacking() {
 		w.packer.stop()
 		w.packer = nil
 	}
+}
+
+// retire leaves a file only the log to write, and has it wait for no reader, which would hold up the file that replaces it.
+func (w *writer) retire() {
+	w.stopPacking()
+	w.worlds = nil
+	_, _ = w.db.Exec("PRAGMA busy_timeout = 0") // a failure only makes it slower
 }
 
 // close gives up what is not committed, and deletes a file that was never published.

@@ -14,7 +14,6 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/internal/filename"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
-	"github.com/tickbase/tickbase/world"
 )
 
 const (
@@ -147,47 +146,6 @@ func (f *Folder) Record(game string, onSaved func(), onFail func(error)) (*recor
 			f.tidying.Go(func() { f.tidy(game) })
 			onSaved()
 		},
+		MakeRoom: func() bool { return f.makeRoom(game) },
 	}, onFail), nil
-}
-
-// removeDrafts clears away what killed hosts left.
-func (f *Folder) removeDrafts() {
-	entries, _ := os.ReadDir(f.Dir)
-	for _, entry := range entries {
-		final, isDraft := record.DraftOf(entry.Name())
-		if _, ours := numberOf(final); isDraft && ours {
-			_ = os.Remove(f.path(entry.Name()))
-		}
-	}
-}
-
-// tidy deletes the oldest recordings. One that cannot be deleted now gets another try with the next file.
-func (f *Folder) tidy(game string) {
-	f.tidyMu.Lock()
-	defer f.tidyMu.Unlock()
-	paths, _ := f.Recordings()
-	for _, path := range paths[:max(len(paths)-maxRecordings, 0)] {
-		if isRecordingOf(path, game) {
-			removeRecording(path)
-		}
-	}
-	if f.root != "" {
-		trimSaves(f.root)
-	}
-}
-
-// isRecordingOf is false for a damaged file too, which may be all that is left of something.
-func isRecordingOf(path, game string) bool {
-	file, err := record.Open(path, world.Limits{})
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return file.Offer.Name == game
-}
-
-func removeRecording(path string) {
-	if os.Remove(path) == nil {
-		_ = os.Remove(path + record.JournalSuffix)
-	}
 }

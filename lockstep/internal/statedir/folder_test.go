@@ -79,7 +79,7 @@ func (h *host) play(ticks int) error {
 	for range ticks {
 		index, tick := h.State.Index, &proto.Tick{}
 		must(h, h.Apply(h.Context(), tick, replica.Decide))
-		if h.recorder.Entry(tick, index, h.State.Tick) {
+		if h.recorder.Entry(tick, index, h.State.Tick) || h.recorder.NeedsNewFile() {
 			h.recorder.Snapshot(h.Checkpoint(), true)
 		}
 	}
