@@ -37,13 +37,12 @@ func openSession(opts Options) (*Session, transport.Identity, error) {
 	}
 	s.running, s.stopRunning = context.WithCancel(context.Background())
 	var id transport.Identity
-	var keyFile string
 	err := opts.check()
 	if err == nil {
-		keyFile, err = s.openFolder()
+		err = s.openFolder()
 	}
 	if err == nil {
-		id, err = transport.LoadIdentity(keyFile)
+		id, err = s.loadIdentity()
 	}
 	if err == nil && opts.Record != "" {
 		err = s.startRecording()

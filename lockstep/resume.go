@@ -70,19 +70,23 @@ func (s *Session) resumeFolder(ctx context.Context, resume record.Resume) (recor
 	if s.opts.Resume != "" {
 		s.notice("%s is not read, since the state folder already has a session", s.opts.Resume)
 	}
+	var lostAt *replica.Mismatch
 	for {
 		from, err := resume.Run(ctx)
 		mismatch, differs := errors.AsType[*replica.Mismatch](err)
 		switch {
 		case differs:
-			resume.At = new(mismatch.Tick - 1)
-			s.emit(event.Error{Message: fmt.Sprintf(`%v, so the play after it is lost; "check run" finds the cause`, mismatch)})
+			lostAt, resume.At = mismatch, new(mismatch.Tick-1)
 		case errors.Is(err, ErrOtherRules):
 			const text = "the state folder %s holds another game, and is left as it is; name another folder, or that game: %w"
 			return from, fmt.Errorf(text, s.opts.State, err)
 		case err != nil:
 			return from, fmt.Errorf("cannot go on from the state folder %s, which is left as it is: %w", s.opts.State, err)
 		default:
+			if lostAt != nil {
+				const text = `%v, so the play after it is lost; its recording is kept as %s, and "check run" finds the cause`
+				s.emit(event.Error{Message: fmt.Sprintf(text, lostAt, s.folder.SetAside(from.Path))})
+			}
 			s.notice("going on from tick %d, as kept in %s", from.State.Tick, s.opts.State)
 			return from, nil
 		}

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
+	"os"
 	"sync/atomic"
 	"time"
 
@@ -25,6 +27,7 @@ func notSaved(cause error) event.Error {
 // saver is the folder's recorder. It tells when saving stops and starts again, but not of each try in between.
 type saver struct {
 	*record.Recorder
+	dir string
 	// playing is set between the first save and the last, whose failures the host hears of by itself.
 	playing, failing atomic.Bool
 }
@@ -36,20 +39,26 @@ func (sv *saver) saveNow(ctx context.Context, of *replica.Replica) error {
 		sv.Snapshot(of.Checkpoint(), false)
 		err = sv.Flush(ctx)
 	}
+	return sv.explain(err)
+}
+
+func (sv *saver) explain(err error) error {
+	if _, statErr := os.Stat(sv.dir); err != nil && errors.Is(statErr, fs.ErrNotExist) {
+		return fmt.Errorf("the state folder %s has been deleted or moved: put it back, or make it again", sv.dir)
+	}
 	return err
 }
 
 func (s *Session) startSaving(game string) (*saver, error) {
-	sv := &saver{}
-	dir := s.folder.Dir
+	sv := &saver{dir: s.folder.Dir}
 	onSaved := func() {
 		if sv.failing.Swap(false) && sv.playing.Load() {
-			s.tell(event.Notice{Message: "the session is being saved again, in " + dir})
+			s.tell(event.Notice{Message: "the session is being saved again, in " + sv.dir})
 		}
 	}
 	onFail := func(err error) {
 		if !sv.failing.Swap(true) && sv.playing.Load() {
-			s.tell(notSaved(err))
+			s.tell(notSaved(sv.explain(err)))
 		}
 	}
 	var err error

@@ -16,6 +16,7 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/world"
 )
 
 func (r *rig) filesIn(dir, pattern string) []string {
@@ -48,7 +49,7 @@ func TestAReaderOfTheLiveRecordingCostsAKillNoMoreThanASecond(t *testing.T) {
 		host := r.start(tally(), lockstep.Options{State: r.dir})
 		for range 4 {
 			r.readNewest(r.dir)
-			time.Sleep(1500 * time.Millisecond)
+			time.Sleep(1100 * time.Millisecond)
 			reached := host.Status().Tick
 			atLeast(r.T, "the tick after a kill", r.keptTick(r.copyOf(r.dir)), reached-int64(host.Game().Hz))
 		}
@@ -103,5 +104,57 @@ func TestALastSaveThatFailsIsTriedInANewFile(t *testing.T) {
 		time.Sleep(200 * time.Millisecond)
 		must(r, host.Close())
 		testkit.Equal(r, "the tick to go on from", r.keptTick(r.dir), next[event.Ended](host).Tick)
+	})
+}
+
+func TestAStateFolderOrRecordingThatIsDeletedDuringPlayIsNamedAsTheCause(t *testing.T) {
+	play(t, func(r *rig) {
+		dir := filepath.Join(r.dir, "state")
+		host := r.start(tally(), lockstep.Options{State: dir, Record: filepath.Join(r.dir, "night.tick")})
+		must(r, os.RemoveAll(dir))
+		testkit.Has(r, next[event.Error](host).Message, "state folder "+dir+" has been deleted or moved")
+		must(r, os.Remove(filepath.Join(r.dir, "night.tick")))
+		testkit.Has(r, next[event.Error](host).Message, "night.tick: it has been deleted or moved")
+	})
+}
+
+func TestPlayThatDoesNotReproduceIsSetAsideAndOutlivesLaterStarts(t *testing.T) {
+	play(t, func(r *rig) {
+		starts := 0
+		game := tally()
+		game.Systems = append(game.Systems, world.Go("change", func(c *world.Ctx) error { return c.Exec("UPDATE dot SET n = ?", starts) }))
+		dir := r.TempDir()
+		for ; starts < 6; starts++ {
+			host := r.start(game, lockstep.Options{State: dir})
+			if starts > 0 {
+				aside := filepath.Join(dir, fmt.Sprintf("lost-%06d.tick", starts))
+				testkit.Has(r, next[event.Error](host).Message, "is lost", aside)
+				testkit.Equal(r, "files of that name", len(r.filesIn(aside, "")), 1)
+			}
+			time.Sleep(time.Second)
+			dir = r.copyOf(dir)
+			must(r, host.Close())
+		}
+		for range 5 {
+			must(r, r.start(game, lockstep.Options{State: dir}).Close())
+		}
+		lost := r.filesIn(dir, "lost-*")
+		testkit.Equal(r, "files set aside", len(lost), 3)
+		testkit.Has(r, lost[0], "lost-000004.tick")
+	})
+}
+
+func TestAKeyThatIsMissingFromAStateFolderOrEmptiedIsExplained(t *testing.T) {
+	play(t, func(r *rig) {
+		opts, key := lockstep.Options{State: r.dir}, filepath.Join(r.dir, "host.key")
+		must(r, r.start(tally(), opts).Close())
+		testkit.Equal(r, "notices of a first start", len(all[event.Notice](r.host)), 0)
+		must(r, os.Remove(key))
+		must(r, r.start(tally(), opts).Close())
+		testkit.Has(r, fmt.Sprint(all[event.Notice](r.host)), key, "earlier invites no longer work")
+
+		must(r, os.Truncate(key, 0))
+		_, err := lockstep.Host(background, tally(), opts)
+		errorHas(r, err, key, "put back a copy, or delete it")
 	})
 }

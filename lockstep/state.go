@@ -4,6 +4,7 @@ package lockstep
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -18,13 +19,13 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// openFolder locks the state folder, if there is one, and returns the key file to use.
-func (s *Session) openFolder() (keyFile string, err error) {
+// openFolder locks the state folder, if there is one.
+func (s *Session) openFolder() (err error) {
 	switch {
 	case s.opts.State != "":
 		s.folder, err = statedir.Open(s.opts.State)
 		if err != nil {
-			return "", err
+			return err
 		}
 		s.renumberRecord()
 	case s.opts.Autosave != "":
@@ -32,10 +33,23 @@ func (s *Session) openFolder() (keyFile string, err error) {
 			s.emit(notSaved(err))
 		}
 	}
-	if s.folder == nil {
-		return s.opts.KeyFile, nil
+	return nil
+}
+
+// loadIdentity takes the key that the options name, or else the folder's.
+func (s *Session) loadIdentity() (transport.Identity, error) {
+	if s.folder == nil || s.opts.KeyFile != "" {
+		return transport.LoadIdentity(s.opts.KeyFile)
 	}
-	return cmp.Or(s.opts.KeyFile, s.folder.KeyFile()), nil
+	path := s.folder.KeyFile()
+	if !exists(path) && statedir.HasWorld(s.folder.Dir) {
+		s.notice("%s was missing, so the host has a new key, and earlier invites no longer work", path)
+	}
+	id, err := transport.LoadIdentity(path)
+	if errors.Is(err, transport.ErrNoKey) {
+		return id, fmt.Errorf("key file %s: %w: put back a copy, or delete it for a new key and invite", path, transport.ErrNoKey)
+	}
+	return id, err
 }
 
 func (s *Session) openAutosave() error {

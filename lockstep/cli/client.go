@@ -68,7 +68,7 @@ func play(in *command.Invocation, flags clientFlags, windowOptions window.Option
 	if flags.Headless {
 		return peer.RunInTerminal()
 	}
-	if flags.Invite == "" && flags.Hosting.State == "" {
+	if flags.Invite == "" && flags.Hosting.State == nil {
 		peer.Options.Autosave, err = savesFolder()
 		if err != nil {
 			in.Out.Emit(event.Notice{Message: fmt.Sprintf("the session is not saved, unless you use --state: %v", err)})

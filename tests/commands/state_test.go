@@ -134,6 +134,39 @@ func TestAStateFolderThatCannotBeGoneOnFromIsAnErrorAndStaysAsItIs(t *testing.T)
 	testkit.Equal(t, "unchanged", slices.Equal(contents(), before), true)
 }
 
+func TestAFolderForAFileOrAFileForAFolderLeadsToTheRightFlag(t *testing.T) {
+	m := newMachine(t)
+	for range 2 {
+		host, _ := m.Host("--game", sparks, "--state", "s")
+		host.Say("quit").Exit()
+	}
+	const host = "host --listen 127.0.0.1:0 "
+	newest := filepath.Join("s", "state-000002.tick")
+	for line, says := range map[string][]string{
+		host + "--resume s":        {"--state s", newest},
+		"check replay s":           {"--state s", newest},
+		"client --replay s":        {"--state s", newest},
+		host + "--state " + newest: {"is a file", "--resume " + newest},
+		host + "--state=":          {"--state needs a folder"},
+		host + "--state s --at 30": {"--resume " + newest + " --at 30 --state NEW"},
+	} {
+		words := strings.Fields(line)
+		p := m.Start(words[0], words[1:]...)
+		testkit.Equal(t, "exit status of "+line, p.Exit(), 2)
+		testkit.Has(t, p.Stderr(), says...)
+	}
+}
+
+func TestAStateFolderIsRolledBackIntoANewOneWithTheSameInvite(t *testing.T) {
+	m := newMachine(t)
+	host, invite := m.Host("--game", sparks, "--state", "ants", "--wait", "0", "--speed", "64", "--ticks", "60")
+	testkit.Equal(t, "exit status", host.Exit(), 0)
+	m.WriteFile("ants-2/host.key", readDoc(t, filepath.Join(m.Dir, "ants", "host.key")))
+	host, again := m.Host("--resume", "ants/state-000001.tick", "--at", "30", "--state", "ants-2")
+	host.Await("event=ready tick=30")
+	testkit.Equal(t, "the token", filepath.Base(again), filepath.Base(invite))
+}
+
 const ballast = `-- @game ballast
 -- @setup
 CREATE TABLE rock(id INTEGER PRIMARY KEY, bytes);

@@ -112,7 +112,7 @@ func (c Command) run(games catalog, name string, args []string) int {
 	if err != nil {
 		err = in.usageError(err)
 	} else {
-		err = adviseOnLimits(c.Work(in))
+		err = adviseOnFolder(adviseOnLimits(c.Work(in)))
 	}
 	if errors.Is(err, errCheckFailed) {
 		in.Out.Finish(nil)

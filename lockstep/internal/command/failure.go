@@ -10,7 +10,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/statedir"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -50,6 +52,16 @@ func adviseOnLimits(err error) error {
 		return fmt.Errorf("%w; if the game needs that much, raise --max-steps or --max-tick-time", err)
 	}
 	return err
+}
+
+// adviseOnFolder says what to do with a state folder that was given in place of a recording.
+func adviseOnFolder(err error) error {
+	folder, ok := errors.AsType[*record.NotAFile](err)
+	if !ok || !statedir.HasWorld(folder.Path) {
+		return err
+	}
+	const text = "%w, but a state folder: go on from it with --state %s, or name its newest recording, %s"
+	return fmt.Errorf(text, err, folder.Path, statedir.Newest(folder.Path))
 }
 
 // usageError adds advice to an error in the command line.

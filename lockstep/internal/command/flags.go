@@ -69,7 +69,7 @@ type HostFlags struct {
 	Open           bool     `help:"Let in clients that have only the address."`
 	Resume         string   `placeholder:"FILE" help:"Go on, paused, from a recording or a save."`
 	At             *int64   `placeholder:"TICK" help:"With --resume, go on from this tick instead of the last."`
-	State          string   `placeholder:"DIR" help:"Keep the key and the session here, and go on from them after any stop."`
+	State          *string  `placeholder:"DIR" help:"Keep the key and the session here, and go on from them after any stop."`
 	PauseWhenEmpty bool     `help:"Stop the clock while no player is there."`
 	Bots           int      `placeholder:"N" help:"Have N bots join over QUIC."`
 }
@@ -77,6 +77,13 @@ type HostFlags struct {
 func (f HostFlags) check() error {
 	if f.Resume != "" && f.Seed != nil {
 		return errors.New("--resume takes the seed from its file: leave out --seed")
+	}
+	if f.State != nil && *f.State == "" {
+		return errors.New("--state needs a folder, and got an empty name: is a variable unset?")
+	}
+	if f.At != nil && f.Resume == "" && f.hasKeptWorld() {
+		const text = "--at does not rewind a state folder: roll back into a new one, with --resume %s --at %d --state NEW"
+		return fmt.Errorf(text, statedir.Newest(*f.State), *f.At)
 	}
 	if f.At != nil && f.Resume == "" {
 		return errors.New("--at names a tick of the file that --resume names: give both")
@@ -94,9 +101,9 @@ func (f HostFlags) check() error {
 var controls = map[string]lockstep.Control{"anyone": lockstep.Anyone, "host": lockstep.HostOnly, "slowest": lockstep.Slowest}
 
 // bringsGame reports whether there is a recording to go on from, which names its own game.
-func (f HostFlags) bringsGame() bool {
-	return f.Resume != "" || f.State != "" && statedir.HasWorld(f.State)
-}
+func (f HostFlags) bringsGame() bool { return f.Resume != "" || f.hasKeptWorld() }
+
+func (f HostFlags) hasKeptWorld() bool { return f.State != nil && statedir.HasWorld(*f.State) }
 
 // apply sets the options for hosting a game, which is zero if a recording names it.
 func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
@@ -106,7 +113,7 @@ func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	opts.PauseWhenEmpty = f.PauseWhenEmpty
 	opts.Resume = f.Resume
 	opts.At = f.At
-	opts.State = f.State
+	opts.State = valueOr(f.State, "")
 	opts.Seed = valueOr(f.Seed, rand.Uint64())
 	opts.Speed = valueOr(f.Speed, 1)
 	opts.Ticks = valueOr(f.Ticks, 0)

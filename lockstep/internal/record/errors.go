@@ -15,6 +15,11 @@ import (
 // ErrUnreadable is wrapped by every error about a file that is foreign, damaged, too new or out of reach.
 var ErrUnreadable = errors.New("cannot read the recording")
 
+// NotAFile is a folder, a device or the like, where a recording should be.
+type NotAFile struct{ Path string }
+
+func (*NotAFile) Error() string { return "it is not a file" }
+
 // damage is a fault in a file's own bytes. Only this is ever passed over: any other cause
 // can be put right, and then nothing is lost.
 type damage struct {

@@ -59,7 +59,7 @@ func newFile(path string, limits world.Limits) (*File, error) {
 	if info, err := os.Stat(path); err != nil {
 		return nil, unreadable(path, withoutPath(err))
 	} else if !info.Mode().IsRegular() {
-		return nil, unreadable(path, errors.New("it is not a file"))
+		return nil, unreadable(path, &NotAFile{Path: path})
 	}
 	db, err := connect(path, readerOptions)
 	if err != nil {

@@ -29,6 +29,8 @@ type Resume struct {
 // Resumed is the moment that a resume has reached. Close it when done.
 type Resumed struct {
 	*replica.Replica
+	// Path is the recording that has that moment.
+	Path string
 	// Damage is the first that was passed over, in words; empty if there was none.
 	Damage string
 }
@@ -48,7 +50,7 @@ func (r Resume) Run(ctx context.Context) (Resumed, error) {
 		return Resumed{}, err
 	}
 	s.note(err)
-	return Resumed{Replica: player.Replica, Damage: s.describeDamage(player.State.Tick)}, nil
+	return Resumed{Replica: player.Replica, Path: player.file.Path, Damage: s.describeDamage(player.State.Tick)}, nil
 }
 
 // search is a resume under way.

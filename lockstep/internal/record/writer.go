@@ -2,7 +2,10 @@ package record
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -218,6 +221,9 @@ func transact(db *sql.DB, statements []statement) error {
 }
 
 func (w *writer) explain(err error) error {
+	if _, statErr := os.Stat(w.draft.final); w.published && errors.Is(statErr, fs.ErrNotExist) {
+		err = errors.New("it has been deleted or moved") // SQLite speaks of a database that is read-only
+	}
 	return fmt.Errorf("cannot write %s: %w", w.draft.named, err)
 }
 

@@ -36,6 +36,8 @@ type Folder struct {
 	fileBytes int
 	// root is the folder of saves that this is one of; empty for a folder that the user named.
 	root string
+	// aside is nil unless a recording waits to be set aside.
+	aside *move
 	// tidying runs beside the recorder, since deleting a large file takes long.
 	tidying sync.WaitGroup
 	tidyMu  sync.Mutex
@@ -43,6 +45,9 @@ type Folder struct {
 
 // Open makes the folder if it is missing, and locks it until Close or the end of the process.
 func Open(dir string) (*Folder, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file, not a state folder: to go on from a recording, use --resume %[1]s", dir)
+	}
 	absolute, err := filename.Abs(dir)
 	if err == nil {
 		err = os.MkdirAll(absolute, 0o700)
@@ -94,27 +99,37 @@ func (f *Folder) KeepPort(port int) error {
 }
 
 // HasWorld reports whether a folder has a recording to go on from.
-func HasWorld(dir string) bool {
-	numbers, _ := listRecordings(dir)
-	return len(numbers) > 0
+func HasWorld(dir string) bool { return Newest(dir) != "" }
+
+// Newest is the path of a folder's last recording; empty if it has none.
+func Newest(dir string) string {
+	numbers, _ := listNumbered(dir, recordingFormat)
+	if len(numbers) == 0 {
+		return ""
+	}
+	return filename.Join(dir, fmt.Sprintf(recordingFormat, slices.Max(numbers)))
 }
 
 // Recordings are the paths of those in the folder, oldest first.
-func (f *Folder) Recordings() ([]string, error) {
-	numbers, err := listRecordings(f.Dir)
+func (f *Folder) Recordings() ([]string, error) { return f.paths(recordingFormat) }
+
+func (f *Folder) paths(format string) ([]string, error) {
+	numbers, err := listNumbered(f.Dir, format)
 	paths := make([]string, len(numbers))
 	for i, number := range numbers {
-		paths[i] = f.recording(number)
+		paths[i] = f.numbered(format, number)
 	}
 	return paths, err
 }
 
-func (f *Folder) recording(number int) string { return f.path(fmt.Sprintf(recordingFormat, number)) }
+func (f *Folder) numbered(format string, number int) string {
+	return f.path(fmt.Sprintf(format, number))
+}
 
-func listRecordings(dir string) (numbers []int, err error) {
+func listNumbered(dir, format string) (numbers []int, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if number, ours := numberOf(entry.Name()); ours {
+		if number, ours := numberOf(entry.Name(), format); ours {
 			numbers = append(numbers, number)
 		}
 	}
@@ -122,15 +137,15 @@ func listRecordings(dir string) (numbers []int, err error) {
 	return numbers, err
 }
 
-func numberOf(name string) (number int, ours bool) {
-	_, err := fmt.Sscanf(name, recordingFormat, &number)
-	return number, err == nil && number > 0 && name == fmt.Sprintf(recordingFormat, number)
+func numberOf(name, format string) (number int, ours bool) {
+	_, err := fmt.Sscanf(name, format, &number)
+	return number, err == nil && number > 0 && name == fmt.Sprintf(format, number)
 }
 
 // Record starts the folder's next recording of a game. Each time that a new file opens, it deletes
 // the oldest and calls onSaved. It calls onFail as [record.NewSeriesRecorder] does.
 func (f *Folder) Record(game string, onSaved func(), onFail func(error)) (*record.Recorder, error) {
-	numbers, err := listRecordings(f.Dir)
+	numbers, err := listNumbered(f.Dir, recordingFormat)
 	if err != nil {
 		return nil, err
 	}
@@ -140,9 +155,10 @@ func (f *Folder) Record(game string, onSaved func(), onFail func(error)) (*recor
 		FileBytes: f.fileBytes,
 		Next: func() string {
 			last++
-			return f.recording(last)
+			return f.numbered(recordingFormat, last)
 		},
 		Published: func() {
+			f.moveAside()
 			f.tidying.Go(func() { f.tidy(game) })
 			onSaved()
 		},

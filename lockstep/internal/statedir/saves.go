@@ -98,7 +98,7 @@ func (s *save) measure() {
 func (f *Folder) remove() {
 	f.removeDrafts()
 	paths, _ := f.Recordings()
-	for _, path := range paths {
+	for _, path := range append(paths, f.lost()...) {
 		removeRecording(path)
 	}
 	_ = os.Remove(f.KeyFile())

@@ -15,7 +15,7 @@ func (f *Folder) removeDrafts() {
 	entries, _ := os.ReadDir(f.Dir)
 	for _, entry := range entries {
 		final, isDraft := record.DraftOf(entry.Name())
-		if _, ours := numberOf(final); isDraft && ours {
+		if _, ours := numberOf(final, recordingFormat); isDraft && ours {
 			_ = os.Remove(f.path(entry.Name()))
 		}
 	}
@@ -26,13 +26,18 @@ func (f *Folder) tidy(game string) {
 	f.tidyMu.Lock()
 	defer f.tidyMu.Unlock()
 	paths, _ := f.Recordings()
-	for _, path := range paths[:max(len(paths)-maxRecordings, 0)] {
+	keepLast(maxRecordings, paths, game)
+	keepLast(maxLost, f.lost(), game)
+	if f.root != "" {
+		trimSaves(f.root)
+	}
+}
+
+func keepLast(count int, paths []string, game string) {
+	for _, path := range paths[:max(len(paths)-count, 0)] {
 		if isRecordingOf(path, game) {
 			removeRecording(path)
 		}
-	}
-	if f.root != "" {
-		trimSaves(f.root)
 	}
 }
 

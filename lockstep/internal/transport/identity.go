@@ -22,6 +22,9 @@ import (
 
 const maxKeyFileBytes = 4096
 
+// ErrNoKey is a key file with something else in it, or nothing.
+var ErrNoKey = errors.New("it holds no Ed25519 key")
+
 // Identity is a peer's private key. A host's invite secret derives from it.
 type Identity struct {
 	private ed25519.PrivateKey
@@ -60,7 +63,7 @@ func readKey(path string) (Identity, error) {
 			return Identity{private}, nil
 		}
 	}
-	return Identity{}, errors.New("it holds no Ed25519 key: name a file that does not exist yet, and one is made")
+	return Identity{}, fmt.Errorf("%w: name a file that does not exist yet, and one is made", ErrNoKey)
 }
 
 // writeKey makes the file appear whole, and never replaces one that another process just made.
