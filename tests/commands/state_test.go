@@ -58,8 +58,8 @@ func TestAHostThatIsKilledTenTimesGoesOnAndItsPlayersReturn(t *testing.T) {
 		host, again = m.Host(line...)
 		testkit.Equal(t, "the invite", again, invite)
 		checkLoss(t, reached, host.Await("event=ready").Int("tick"))
-		for _, p := range players {
-			host.Await("event=joined") // a player's own events may be from the host that was killed as it started
+		for _, p := range players { // their own events may be from the host that was killed as it started
+			testkit.Has(t, fmt.Sprint(host.Await("event=notice")["message"]), " is back")
 			p.Await("event=resynced")
 		}
 	}
@@ -67,7 +67,7 @@ func TestAHostThatIsKilledTenTimesGoesOnAndItsPlayersReturn(t *testing.T) {
 	end := host.Say("quit").Await("event=ended")
 	for _, p := range players {
 		p.Await(fmt.Sprint("event=ended tick=", end["tick"], " hash=", end["hash"]))
-		testkit.Equal(t, "desyncs", p.Count("event=desync"), 0)
+		testkit.Equal(t, "desyncs and leaves", p.Count("event=desync")+p.Count("event=left"), 0)
 	}
 	kept, err := filepath.Glob(filepath.Join(m.Dir, "state", "state-*"))
 	must(t, err)

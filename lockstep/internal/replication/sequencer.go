@@ -169,7 +169,9 @@ func (s *sequencer) takeOwnSeat(now time.Time) {
 	s.logJoin(self, now)
 	// A node that was a client may have commands that its last host never logged.
 	for _, p := range s.outbox.rewind(s.mark(self)) {
-		s.submit(p.Command, now)
+		if !p.quiet { // the join has let go of its keys
+			s.submit(p.Command, now)
+		}
 	}
 }
 

@@ -37,15 +37,13 @@ func (s *sequencer) runTick(ctx context.Context, now time.Time) {
 
 // tryTick runs the tick without the inputs of players whose failures have used up their time, and those beyond a ration.
 func (s *sequencer) tryTick(ctx context.Context, now time.Time) error {
-	if len(s.conduct) > 0 {
-		taken := map[int]int{}
-		s.postpone(func(place int) bool {
-			player := s.State.Waiting[place].Player
-			taken[player]++
-			ration := s.conduct.ration(player)
-			return s.conduct.timeLeft(player, now) < 0 || ration > 0 && taken[player] > ration
-		}, now)
-	}
+	taken := map[int]int{}
+	s.postpone(func(place int) bool {
+		player := s.State.Waiting[place].Player
+		taken[player]++
+		ration := s.conduct.ration(player)
+		return s.conduct.timeLeft(player, now) < 0 || ration > 0 && taken[player] > ration
+	}, now)
 	return s.tryLog(ctx, &proto.Tick{}, now)
 }
 
