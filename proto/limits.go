@@ -39,7 +39,8 @@ const (
 	// MaxStateBytes bounds an encoded [State].
 	MaxStateBytes = 512 << 20
 
-	maxRefusals = 32
+	// maxRefusals bounds the stretches of rejected commands that a seat remembers, for a peer that skips part of the log.
+	maxRefusals = 1024
 	// maxCount bounds ticks, indexes and sequence numbers, far below where sums overflow.
 	maxCount = math.MaxInt64 >> 2
 )

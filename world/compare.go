@@ -55,7 +55,7 @@ func (w *World) Compare(ctx context.Context, other *World, table string, found f
 func (f *Frozen) Compare(
 	ctx context.Context, other *Frozen, limits Limits, first []string, found func(table string, d Difference),
 ) (differing []string, err error) {
-	budget := limits.WithDefaults().restore()
+	budget := limits.WithDefaults().check(int64(f.Size() + other.Size()))
 	ours, err := store.Inspect(ctx, f.stored(), budget)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ const (
 	maxBans2        = 1 << 16
 	maxPeers2       = 1024
 	maxWaiting2     = 1 << 18
-	maxRefusals2    = 32
+	maxRefusals2    = 1024
 	maxCount2       = math.MaxInt64 >> 2
 	minSpeed2       = 0.1
 	maxSpeed2       = 64

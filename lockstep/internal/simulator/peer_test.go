@@ -158,7 +158,7 @@ func (p *peer) open(l *link) {
 
 // clockInSearch makes failing inputs slow on some seeds, so that their senders use up their allowance.
 func (p *peer) clockInSearch() time.Time {
-	if p.sim.seed%5 < 2 {
+	if p.sim.seed%5 < 2 && !p.sim.healed {
 		p.searched += 150 * time.Millisecond
 	}
 	return p.clock().Add(p.searched)

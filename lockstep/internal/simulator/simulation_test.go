@@ -74,6 +74,8 @@ type simulation struct {
 	unseated map[uint64]bool
 	// seating is set while the host gives a seat away.
 	seating bool
+	// healed is set once all trouble is over.
+	healed bool
 
 	tally tally
 }

@@ -142,6 +142,7 @@ func (s *simulation) killHost() {
 
 // heal mends the network, lets everyone catch up, and ends the session.
 func (s *simulation) heal() (survivors []*peer) {
+	s.healed = true
 	for _, p := range s.peers {
 		if p.weather.stormy() {
 			p.excuses.cutOff(s.now)
