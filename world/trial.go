@@ -32,7 +32,11 @@ func (w *World) Try(ctx context.Context, share float64, inputs ...Input) Trial {
 		start := time.Now()
 		err := w.runTick(run)
 		steps := budget.Steps - w.store.Conn.StepsLeft()
-		trial.Load = max(float64(steps)/float64(whole.Steps), float64(time.Since(start))/float64(whole.Time))
+		took := time.Since(start)
+		trial.Load = max(float64(steps)/float64(whole.Steps), float64(took)/float64(whole.Time))
+		if err == nil && took > budget.Time { // the watchdog looks only now and then, and may catch the real tick
+			return budget.TimeIsUp()
+		}
 		return err
 	}
 	err := w.store.Try(func() error { return w.store.Transact(ctx, budget, work) })

@@ -19,10 +19,6 @@ type standing struct {
 	told bool
 	// joinRanAway is set if its last runaway was its join.
 	joinRanAway bool
-	// crowds is set while the tick runs in which its inputs have left no room for others.
-	crowds bool
-	// ration, unless 0, is how many of its inputs one tick takes, since they were too much together.
-	ration int
 }
 
 func (c conduct) of(player int) *standing {
@@ -67,14 +63,6 @@ func (c conduct) refusalOfJoin(player int, now time.Time) error {
 	return nil
 }
 
-// ration is 0 for a player that has none.
-func (c conduct) ration(player int) int {
-	if s := c[player]; s != nil {
-		return s.ration
-	}
-	return 0
-}
-
 // timeLeft is how long the host may now spend on a player's failing inputs. Below 0, all its inputs are postponed.
 func (c conduct) timeLeft(player int, now time.Time) time.Duration {
 	if s := c[player]; s != nil && s.paidAt.After(now) {
@@ -93,7 +81,5 @@ func (c conduct) charge(player int, spent time.Duration, now time.Time) {
 
 // forget drops what no longer counts.
 func (c conduct) forget(now time.Time) {
-	maps.DeleteFunc(c, func(_ int, s *standing) bool {
-		return now.After(s.paidAt) && now.Sub(s.ranAwayAt) > runawayWindow && s.ration == 0
-	})
+	maps.DeleteFunc(c, func(_ int, s *standing) bool { return now.After(s.paidAt) && now.Sub(s.ranAwayAt) > runawayWindow })
 }

@@ -70,7 +70,13 @@ func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 // enterEpoch forgets a log that a resumed host no longer has, and tells what went with it.
 func (f *follower) enterEpoch(welcome *proto.Welcome) {
 	lost := max(f.outbox.last-welcome.Mark, 0)
-	f.reject("it was lost when the host resumed the session", f.outbox.rewind(welcome.Mark)...)
+	unlogged := f.outbox.rewind(welcome.Mark)
+	for _, p := range unlogged {
+		if p.quiet {
+			lost--
+		}
+	}
+	f.reject("it was lost when the host resumed the session", unlogged...)
 	f.notice("the host resumed the session from a recording: play after that is lost, with %d of your inputs and controls", lost)
 	f.syncState, f.inbox, f.roster = needsSnapshot, inbox{}, nil
 	f.mayHaveKeysDown = true

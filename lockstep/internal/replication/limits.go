@@ -116,7 +116,9 @@ const (
 	// A search for failing inputs stops at its first decision after searchTicks times the limit on a tick's time.
 	searchTicks = 4
 	// A tick that takes one part in quickTickShare of that limit has room for twice the inputs.
-	quickTickShare = 4
+	quickTickShare = 2
+	// After maxSlowTicks a ration doubles in any case, so that nobody stays behind in a game whose every tick is slow.
+	maxSlowTicks = 32
 	// maxSearches bounds the searches for one tick. More than one is needed only if postponing an input makes another fail.
 	maxSearches = 4
 )

@@ -91,6 +91,7 @@ type sequencer struct {
 
 	backlog backlog
 	conduct conduct
+	ration  ration
 	// desyncsAt counts the clients that differed on each tick still in dispute.
 	desyncsAt map[int64]int
 	endingBy  time.Time // zero until the log has ended

@@ -19,11 +19,15 @@ func (s *sequencer) runTick(ctx context.Context, now time.Time) {
 		if err != nil {
 			break
 		}
+		if searches == maxSearches-1 { // no input may stop the clock, so they all wait for another tick
+			s.postpone(func(int) bool { return true }, now)
+		}
 		err = s.tryTick(ctx, now)
 	}
 	s.backlog.recount(s.State.Waiting)
 	if err == nil {
-		s.adjustRations(start)
+		wasQuick := func() bool { return s.cfg.Clock().Sub(start) < s.cfg.Limits.WithDefaults().TickTime/quickTickShare }
+		s.ration.ticked(len(s.State.Waiting) > 0, wasQuick)
 		s.clock.Next()
 		s.pace.ticked(s.hz, now)
 	} else if ctx.Err() == nil {
@@ -41,26 +45,9 @@ func (s *sequencer) tryTick(ctx context.Context, now time.Time) error {
 	s.postpone(func(place int) bool {
 		player := s.State.Waiting[place].Player
 		taken[player]++
-		ration := s.conduct.ration(player)
-		return s.conduct.timeLeft(player, now) < 0 || ration > 0 && taken[player] > ration
+		return s.conduct.timeLeft(player, now) < 0 || !s.ration.allows(taken[player])
 	}, now)
 	return s.tryLog(ctx, &proto.Tick{}, now)
-}
-
-// adjustRations follows a tick that began at start. A ration starts at one, doubles while ticks are quick,
-// and ends when none of its inputs wait.
-func (s *sequencer) adjustRations(start time.Time) {
-	for player, standing := range s.conduct {
-		switch {
-		case s.backlog.of[player].inputs == 0:
-			standing.ration, standing.crowds = 0, false
-		case standing.crowds:
-			standing.ration, standing.crowds = 1, false
-		case standing.ration == 0:
-		case s.cfg.Clock().Sub(start) < s.cfg.Limits.WithDefaults().TickTime/quickTickShare:
-			standing.ration = min(2*standing.ration, proto.MaxWaiting)
-		}
-	}
 }
 
 // postpone keeps the inputs that match out of the next tick, and all that follow a postponed one of the same sender.

@@ -35,6 +35,7 @@ func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time)
 		return now, err
 	}
 	s.chargeFor(verdict, now)
+	s.ration.due = s.ration.due || verdict.Crowded
 	waiting := slices.Clone(s.State.Waiting)
 	postponed, reasons := map[int]bool{}, map[int]string{}
 	for _, index := range verdict.Postponed {
@@ -66,9 +67,6 @@ func (s *sequencer) chargeFor(verdict triage.Verdict, now time.Time) {
 			standing.told = true
 			s.notice("the inputs of %s are being postponed, since so many of them fail", s.State.Seat(player).Name)
 		}
-	}
-	for _, player := range verdict.Crowding {
-		s.conduct.of(player).crowds = true
 	}
 }
 

@@ -23,6 +23,8 @@ type docket struct {
 	rejections []Rejection
 	// ranAway holds the players that have sent a runaway.
 	ranAway map[int]bool
+	// cutShort is set if inputs were postponed through no fault of their senders.
+	cutShort bool
 }
 
 func newDocket(inputs []world.Input) docket {
@@ -108,6 +110,7 @@ func (d *docket) postponeOpen() {
 	for place := range d.inputs {
 		if d.isOpen(place) {
 			d.postpone(place)
+			d.cutShort = true
 		}
 	}
 }

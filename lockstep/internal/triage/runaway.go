@@ -3,6 +3,7 @@ package triage
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/tickbase/tickbase/world"
 )
@@ -14,10 +15,11 @@ const (
 	wholeLoad = 1.0
 	// briefLoad is what a brief trial allows the inputs that it adds.
 	briefLoad = 1.0 / 32
+	// Under a low limit on time it allows minBriefTime, up to maxBriefLoad.
+	minBriefTime = 25 * time.Millisecond
+	maxBriefLoad = 1.0 / 4
 	// slightLoad is too little to be why a limit was broken.
 	slightLoad = 1.0 / 50
-	// Once the kept actions add crowdedLoad, each further trial would be slow, so the rest wait for the next tick.
-	crowdedLoad = 1.0 / 16
 	// Above busyLoad, the world itself leaves so little that no input is called a runaway for what later systems do.
 	busyLoad = 0.5
 )
@@ -27,7 +29,20 @@ var errAfterRunaway = errors.New("held back: it is slow, and follows an input of
 func isRunaway(err error) bool { return errors.Is(err, world.ErrRunaway) }
 
 // share is how much of the limits a brief trial gets.
-func (s *search) share() float64 { return min(2*s.load+briefLoad, wholeLoad) }
+func (s *search) share() float64 { return min(2*s.load+s.brief(), wholeLoad) }
+
+// brief is briefLoad, or more where that would be too short a time to tell a slow input from an ordinary one.
+func (s *search) brief() float64 {
+	if s.Time == nil {
+		return briefLoad
+	}
+	return max(briefLoad, min(float64(minBriefTime)/float64(s.Time.Tick), maxBriefLoad))
+}
+
+// hasSlowHandler tells a handler that ran out of time from one during which the machine stalled.
+func (s *search) hasSlowHandler(places []int) bool {
+	return slices.ContainsFunc(s.trial(places, s.share()).Faults, func(fault *world.Error) bool { return isRunaway(fault) })
+}
 
 // convict rejects an input that has broken a whole limit.
 func (s *search) convict(place int, reason error) {
@@ -37,7 +52,7 @@ func (s *search) convict(place int, reason error) {
 	}
 	s.reject(place, reason, ground)
 	s.overrun = outcome{}
-	s.unbilled = 0 // its sender is held back instead
+	s.unbilled, s.stalled = 0, 0 // its sender is held back instead
 }
 
 // isQuickAlone reports whether an input was slow only through what other players did in the same tick.
@@ -65,10 +80,10 @@ func (s *search) weigh(place int) {
 		return
 	}
 	err := s.try([]int{place}, wholeLoad).err
-	s.overrun = outcome{}
+	s.overrun, s.stalled = outcome{}, 0
 	switch {
 	case !s.isOpen(place):
-		s.stopIfCrowded([]int{place})
+		s.stopIfCrowded()
 	case !isRunaway(err):
 		s.judge(place, err)
 	case inCompany:
@@ -78,15 +93,11 @@ func (s *search) weigh(place int) {
 	}
 }
 
-// stopIfCrowded ends the search if the inputs that were just kept have made the tick slow.
-func (s *search) stopIfCrowded(last []int) {
-	if s.load <= 2*s.base+crowdedLoad {
-		return
+// stopIfCrowded ends the search once the kept inputs have made the tick, and so each further trial, slow.
+func (s *search) stopIfCrowded() {
+	if s.load > 2*(s.base+s.brief()) {
+		s.postponeOpen()
 	}
-	for _, place := range last {
-		s.crowding = append(s.crowding, s.Inputs[place].Player)
-	}
-	s.postponeOpen()
 }
 
 // holdBack rejects the rest of what a runaway's sender has sent, since each could take as long again.

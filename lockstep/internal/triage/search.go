@@ -20,8 +20,6 @@ type search struct {
 	base, load float64
 	// overrun is the tick that used up a whole limit, until an input is blamed for it.
 	overrun outcome
-	// crowding is for the verdict.
-	crowding []int
 }
 
 // outcome is how a tick went with the inputs of some places.
@@ -33,13 +31,11 @@ type outcome struct {
 func (s *search) run() error {
 	all := s.where(s.isOpen)
 	s.noteRun(s.Failure, false)
-	var known outcome
 	place, blamed := placeOf(s.Failure)
-	if blamed && isRunaway(s.Failure) {
+	if blamed && isRunaway(s.Failure) && s.hasSlowHandler(all) {
 		s.convict(place, s.Failure)
 	} else if isRunaway(s.Failure) {
 		s.overrun = outcome{places: all, err: s.Failure}
-		known = s.overrun
 	}
 	if blamed && s.try(all, s.share()).err == nil {
 		return nil
@@ -47,7 +43,7 @@ func (s *search) run() error {
 	if err := s.keepStructure(); err != nil {
 		return err
 	}
-	s.settle(all, known)
+	s.settle(all, outcome{}) // a tick that ran out of time must fail again, since the machine may only have stalled
 	return nil
 }
 
@@ -75,7 +71,7 @@ func (s *search) settle(given []int, known outcome) {
 	left := s.stillOpen(places) // the trial may have decided some
 	switch {
 	case known.err == nil:
-		s.stopIfCrowded(places)
+		s.stopIfCrowded()
 	case len(places) == 1 && len(left) == 1:
 		s.judge(left[0], known.err)
 	default:

@@ -27,7 +27,7 @@ func (s *search) noteRun(failure error, isWhole bool) {
 	before := s.now
 	s.now = s.Time.Now()
 	took := s.now.Sub(before)
-	brief := time.Duration((2*s.base + briefLoad) * float64(s.Time.Tick))
+	brief := time.Duration((2*s.base + s.brief()) * float64(s.Time.Tick))
 	switch {
 	case isRunaway(failure):
 		s.stalled += min(took, 2*brief)
@@ -35,9 +35,6 @@ func (s *search) noteRun(failure error, isWhole bool) {
 		s.unbilled += s.stalled + 2*took // it took as long in the tick that failed
 	default:
 		s.unbilled += min(took, brief)
-	}
-	if isWhole {
-		s.stalled = 0
 	}
 }
 
@@ -63,6 +60,17 @@ func (s *search) charge(places []int) {
 		if len(rest) > 0 {
 			s.postpone(rest[0])
 		}
+	}
+}
+
+// chargeTheRest bills what came after the last failure was found, since without the failures the tick would have run once.
+func (s *search) chargeTheRest() {
+	if !s.cutShort {
+		s.unbilled += s.stalled
+	}
+	failed := slices.DeleteFunc(slices.Clone(s.rejections), func(r Rejection) bool { return r.Ground != Failed || isRunaway(r.Reason) })
+	for _, r := range failed {
+		s.spent[s.Inputs[r.Place].Player] += s.unbilled / time.Duration(len(failed))
 	}
 }
 

@@ -40,8 +40,8 @@ type Verdict struct {
 	Rejections []Rejection
 	// Postponed are the places of inputs for a later tick. No later input of the same player runs before them.
 	Postponed []int
-	// Crowding are the players whose inputs, though they run, have left no room for the postponed ones.
-	Crowding []int
+	// Crowded is set if inputs were postponed because there were too many for one tick.
+	Crowded bool
 	// Spent is the time that each player's failing inputs took, runaways aside.
 	Spent map[int]time.Duration
 }
@@ -78,7 +78,8 @@ func Sort(ctx context.Context, c Case) (Verdict, error) {
 		s.now = c.Time.Start
 	}
 	err := s.run()
+	s.chargeTheRest()
 	verdict := s.verdict()
-	verdict.Spent, verdict.Crowding = s.spent, s.crowding
+	verdict.Spent, verdict.Crowded = s.spent, s.cutShort
 	return verdict, cmp.Or(ctx.Err(), err)
 }

@@ -19,6 +19,13 @@ func (b Budget) Share(share float64) Budget {
 	return Budget{Steps: int64(share * float64(b.Steps)), Time: time.Duration(share * float64(b.Time))}
 }
 
+// TimeIsUp is the error of work that has taken longer than the budget.
+func (b Budget) TimeIsUp() error { return timeIsUp(b.Time) }
+
+func timeIsUp(limit time.Duration) error {
+	return fmt.Errorf("%w: still running after %v", ErrRunaway, limit)
+}
+
 // ErrLimit is wrapped by every error about steps, time, memory or size.
 var ErrLimit = errors.New("limit exceeded")
 

@@ -79,7 +79,7 @@ func (w *watchdog) overtime(beats int) error {
 	if time.Duration(beats)*beat < w.maxTime {
 		return nil
 	}
-	return fmt.Errorf("%w: still running after %v", ErrRunaway, w.maxTime)
+	return timeIsUp(w.maxTime)
 }
 
 // stop keeps the first reason.

@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include "shim.h"
 
+// Go has these two, for reading a snapshot in place, which this program never does.
+int tb_read_source(uintptr_t source, void *out, int size, i64 offset) { return SQLITE_IOERR_READ; }
+void tb_close_source(uintptr_t source) {}
+
 static int fail(const char *why) {
   fprintf(stderr, "%s\n", why);
   return 1;
