@@ -139,13 +139,16 @@ func TestABurstOfLegalInputsIsSpreadOverTicksAndCostsLittleMoreThanItsWork(t *te
 }
 
 func TestAFailingInputIsNotChargedForAnothersSlowOne(t *testing.T) {
-	for failing, othersSeconds := range map[string]float64{"bad": forever, "fails late": 3} {
-		playAs(t, failing, func(r *rig) {
+	for _, c := range []struct {
+		failing       string
+		othersSeconds float64
+	}{{"bad", forever}, {"bad", 3}, {"fails late", 3}} {
+		playAs(t, fmt.Sprint(c), func(r *rig) {
 			host := r.start(dawdling(), lockstep.Options{Paused: true})
 			ada, bob := r.join("ada", nearby), r.join("bob", nearby)
-			must(r, bob.dawdle(othersSeconds))
+			ada.say(c.failing)
 			time.Sleep(time.Second)
-			ada.say(failing)
+			must(r, bob.dawdle(c.othersSeconds))
 			time.Sleep(time.Second)
 			must(r, host.Resume())
 			next[event.Rejected](ada)
