@@ -4,7 +4,7 @@
 #include "shim.h"
 
 // Go has these two, for reading a snapshot in place, which this program never does.
-int tb_read_source(uintptr_t source, void *out, int size, i64 offset) { return SQLITE_IOERR_READ; }
+int tb_read_source(uintptr_t source, void *out, int size, i64 offset) { return SQLITE_IOERR; }
 void tb_close_source(uintptr_t source) {}
 
 static int fail(const char *why) {
