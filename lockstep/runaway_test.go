@@ -109,9 +109,11 @@ func TestHeavyInputsThatDoNotFitInOneTickRunInTwo(t *testing.T) {
 			time.Sleep(time.Second)
 		}
 		must(r, host.Resume())
-		ticks := func(p *peer) string { return fmt.Sprint(next[event.Applied](p).Tick, next[event.Applied](p).Tick) }
-		testkit.Equal(r, "ada's ticks", ticks(ada), "1 2")
-		testkit.Equal(r, "bob's ticks", ticks(bob), "2 2")
+		for i, sender := range []*peer{ada, bob} {
+			heavy, after := next[event.Applied](sender), next[event.Applied](sender)
+			testkit.Equal(r, "the heavy input's tick", heavy.Tick, int64(i+1))
+			testkit.Equal(r, "the order", heavy.Action+" "+after.Action, "dawdle say")
+		}
 		testkit.Has(r, next[event.Rejected](eve).Message, "still running")
 		r.agree(ada, bob, eve)
 		must(r, host.Close())

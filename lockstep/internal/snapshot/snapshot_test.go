@@ -74,7 +74,8 @@ func TestAStatedSizeTakesNoMemoryAndEachFailureHasItsKind(t *testing.T) {
 	}
 	flipped := bytes.Clone(sound)
 	flipped[len(flipped)/2] ^= 1
-	emptyFrames := bytes.Repeat([]byte{0x50, 0x2a, 0x4d, 0x18, 0, 0, 0, 0}, 1<<16)
+	// The frames are large, since under the race detector each skip takes a new buffer now and then.
+	padding := bytes.Repeat(append([]byte{0x50, 0x2a, 0x4d, 0x18, 0, 0x10, 0, 0}, make([]byte, 0x1000)...), 128)
 	for name, c := range map[string]struct {
 		from io.Reader
 		want error
@@ -84,7 +85,7 @@ func TestAStatedSizeTakesNoMemoryAndEachFailureHasItsKind(t *testing.T) {
 		"more than it states":  {claiming(100), world.ErrDamaged},
 		"a flipped bit":        {bytes.NewReader(flipped), world.ErrDamaged},
 		"empty":                {bytes.NewReader(nil), world.ErrDamaged},
-		"padding without end":  {bytes.NewReader(slices.Concat(sound[:used], emptyFrames, sound[used:])), world.ErrDamaged},
+		"padding without end":  {bytes.NewReader(slices.Concat(sound[:used], padding, sound[used:])), world.ErrDamaged},
 		"a failure at first":   {iotest.ErrReader(broken), broken},
 		"a failure in between": {io.MultiReader(bytes.NewReader(sound[:5000]), iotest.ErrReader(broken)), broken},
 	} {
