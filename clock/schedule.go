@@ -49,5 +49,9 @@ type Turn struct {
 
 // Has reports whether it is an entity's turn.
 func (t Turn) Has(id int64) bool {
-	return t.Groups <= 1 || (id%t.Groups+t.Groups)%t.Groups == t.Group
+	if t.Groups <= 1 {
+		return true
+	}
+	group := id % t.Groups
+	return group == t.Group || group+t.Groups == t.Group // a negative id leaves a negative remainder
 }

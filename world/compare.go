@@ -55,13 +55,14 @@ func (w *World) Compare(ctx context.Context, other *World, table string, found f
 func (f *Frozen) Compare(
 	ctx context.Context, other *Frozen, limits Limits, first []string, found func(table string, d Difference),
 ) (differing []string, err error) {
-	budget := limits.WithDefaults().check(int64(f.Size() + other.Size()))
-	ours, err := store.Inspect(ctx, f.stored(), budget)
+	limits = limits.WithDefaults()
+	budget := limits.check(int64(f.Size() + other.Size()))
+	ours, err := store.Inspect(ctx, f.stored(), limits.WorldBytes, budget)
 	if err != nil {
 		return nil, err
 	}
 	defer ours.Close()
-	theirs, err := store.Inspect(ctx, other.stored(), budget)
+	theirs, err := store.Inspect(ctx, other.stored(), limits.WorldBytes, budget)
 	if err != nil {
 		return nil, err
 	}

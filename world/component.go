@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tickbase/tickbase/world/internal/btree"
+	"github.com/tickbase/tickbase/world/internal/columns"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
@@ -20,18 +21,36 @@ const (
 
 // component is a struct type matched to its table.
 type component struct {
-	schema  uint64 // the store's SchemaSerial when they were matched
-	table   string // quoted, like columns
-	fields  []field
-	columns []string
+	schema uint64 // the store's SchemaSerial when they were matched
+	item   reflect.Type
+	// hasOtherBytes is true if the fields do not fill an item.
+	hasOtherBytes bool
+	table, folded string // quoted, like columns; and as the guard names it
+	fields        []field
+	columns       []string
 	// converted are the fields whose columns may store something else than they are given.
 	converted []conversion
-	// root and stored place the fields in the table's pages. root is 0 where only SQL can read them.
-	root   uint32
+	// stored has each field's place among the table's columns, where entity_id is btree.RowID.
 	stored []int
+	// root is the table's first page. It is 0 where the fields cannot be read from pages.
+	root uint32
+
+	// columnar is nil for an ordinary table. Its sources are for a row of the id and then every field.
+	columnar *columns.Table
+	sources  columns.Sources
 
 	get, upsert, remove string
 	updates             map[update]string
+}
+
+func (c *component) isOrdinary() bool { return c.columnar == nil }
+
+// columnOf is the column of a field, in a component table.
+func (c *component) columnOf(field int) *columns.Column {
+	if c.fields[field].isID {
+		return idColumn
+	}
+	return &c.columnar.Columns[c.stored[field]-1]
 }
 
 func (sc *scope) component(t reflect.Type) (*component, error) {
@@ -52,37 +71,71 @@ func (sc *scope) component(t reflect.Type) (*component, error) {
 	if len(l.fields) > maxFields {
 		return nil, fmt.Errorf("component %s has %d fields: the limit is %d", t.Name(), len(l.fields), maxFields)
 	}
-	table, columns, err := componentTable(db, t.Name())
+	comp, err := newComponent(db, t, l.fields, t.Name())
+	if err == nil {
+		sc.w.components[t] = comp
+	}
+	return comp, err
+}
+
+func newComponent(db *store.Store, item reflect.Type, fields []field, name string) (*component, error) {
+	table, all, err := componentTable(db, name)
 	if err != nil {
 		return nil, err
 	}
-	comp := &component{schema: db.SchemaSerial(), table: sqltext.Quote(table), fields: l.fields, updates: map[update]string{}}
-	for place, f := range l.fields {
-		i := slices.IndexFunc(columns, func(c store.Column) bool { return matchName(c.Name) == f.column })
-		if i < 0 {
-			return nil, fmt.Errorf("field %s has no column in table %s: add one, or tag the field `db:\"-\"`", f.name, table)
-		}
-		if !f.suits(columns[i].Type) {
-			return nil, fmt.Errorf("field %s is a %s, but its column is %s", f.name, f.typ, columns[i].Type)
-		}
-		if f.mayBeConverted(columns[i].Affinity) {
-			comp.converted = append(comp.converted, conversion{field: f, place: place, table: table, column: columns[i]})
-		}
-		comp.columns = append(comp.columns, sqltext.Quote(columns[i].Name))
-		if f.isID {
-			i = btree.RowID
-		}
-		comp.stored = append(comp.stored, i)
+	comp := &component{
+		schema: db.SchemaSerial(), item: item, table: sqltext.Quote(table), folded: sqltext.Fold(table), fields: fields,
+		columnar: db.Component(sqltext.Fold(table)), updates: map[update]string{},
 	}
-	if !slices.ContainsFunc(columns, func(c store.Column) bool { return c.Generated }) {
-		comp.root, err = db.RowidRoot(table)
-		if err != nil {
+	var fieldBytes uintptr
+	for place := range fields {
+		if err := comp.match(place, table, all); err != nil {
 			return nil, err
 		}
+		fieldBytes += fields[place].typ.Size()
 	}
+	comp.hasOtherBytes = fieldBytes < item.Size()
 	comp.composeSQL()
-	sc.w.components[t] = comp
-	return comp, nil
+	switch {
+	case !comp.isOrdinary():
+		comp.sources = comp.sourcesFrom(1)
+	case !slices.ContainsFunc(all, func(c store.Column) bool { return c.Generated }):
+		comp.root, err = db.RowidRoot(table)
+	}
+	return comp, err
+}
+
+// match finds a field's column among all of the table's.
+func (c *component) match(place int, table string, all []store.Column) error {
+	f := c.fields[place]
+	i := slices.IndexFunc(all, func(column store.Column) bool { return matchName(column.Name) == f.column })
+	switch {
+	case i < 0:
+		return fmt.Errorf("field %s has no column in table %s: add one, or tag the field `db:\"-\"`", f.name, table)
+	case !f.suits(all[i].Type):
+		return fmt.Errorf("field %s is a %s, but its column is %s", f.name, f.typ, all[i].Type)
+	case slices.Contains(c.columns, sqltext.Quote(all[i].Name)):
+		return fmt.Errorf("field %s has the column of an earlier field", f.name)
+	case f.mayBeConverted(all[i].Affinity):
+		c.converted = append(c.converted, conversion{field: f, place: place, table: table, column: all[i]})
+	}
+	c.columns = append(c.columns, sqltext.Quote(all[i].Name))
+	if f.isID {
+		i = btree.RowID
+	}
+	c.stored = append(c.stored, i)
+	return nil
+}
+
+// sourcesFrom is for rows that have the fields from that cell on.
+func (c *component) sourcesFrom(firstCell int) columns.Sources {
+	sources := make(columns.Sources, len(c.columnar.Columns))
+	for i, f := range c.fields {
+		if !f.isID {
+			sources[c.stored[i]-1] = int32(firstCell + i)
+		}
+	}
+	return sources
 }
 
 func componentTable(db *store.Store, typeName string) (string, []store.Column, error) {
@@ -94,15 +147,15 @@ func componentTable(db *store.Store, typeName string) (string, []store.Column, e
 	if i < 0 {
 		return "", nil, fmt.Errorf("component %s has no table of that name", typeName)
 	}
-	columns, err := db.Columns(tables[i])
-	if err != nil {
-		return "", nil, err
+	all, err := db.Columns(tables[i])
+	if err != nil || db.Component(sqltext.Fold(tables[i])) != nil {
+		return tables[i], all, err
 	}
-	keys := slices.DeleteFunc(slices.Clone(columns), func(c store.Column) bool { return c.KeyPart == 0 })
+	keys := slices.DeleteFunc(slices.Clone(all), func(c store.Column) bool { return c.KeyPart == 0 })
 	if len(keys) != 1 || !strings.EqualFold(keys[0].Name, "entity_id") || keys[0].Type != "INTEGER" {
 		return "", nil, fmt.Errorf("table %s is not a component: it needs the column entity_id INTEGER PRIMARY KEY", tables[i])
 	}
-	return tables[i], columns, nil
+	return tables[i], all, nil
 }
 
 // suits is false where the column's affinity would turn the field's values into another kind.
@@ -177,11 +230,11 @@ func (c *component) updateSQL(u update) string {
 // joinSQL selects the id and all fields of the entities that have every component.
 // The first drives the join, so that a game can name the rarest first.
 func joinSQL(components []*component, byTurn bool) string {
-	columns := "t0.entity_id"
+	selected := "t0.entity_id"
 	from := components[0].table + " AS t0"
 	for i, c := range components {
 		for _, column := range c.columns {
-			columns += fmt.Sprintf(", t%d.%s", i, column)
+			selected += fmt.Sprintf(", t%d.%s", i, column)
 		}
 		if i > 0 {
 			from += fmt.Sprintf(" CROSS JOIN %s AS t%d ON t%[2]d.entity_id = t0.entity_id", c.table, i)
@@ -190,5 +243,5 @@ func joinSQL(components []*component, byTurn bool) string {
 	if byTurn {
 		from += " WHERE t0.entity_id % ?1 IN (?2, ?2 - ?1)" // a negative id leaves a negative remainder
 	}
-	return "SELECT " + columns + " FROM " + from + " ORDER BY t0.entity_id"
+	return "SELECT " + selected + " FROM " + from + " ORDER BY t0.entity_id"
 }

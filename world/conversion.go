@@ -50,14 +50,34 @@ func (sc *scope) checkConversion(c *conversion, id int64, cell sqlite.Cell, byte
 		}
 		value = fmt.Sprintf("%.40q", cell.In(bytes))
 	case sqlite.Integer:
-		if _, fits := wholeNumber(sqlite.FloatCell(cell.Float())); fits {
+		if survivesRounding(cell) {
 			return nil
 		}
 		value = describe(cell)
 	default:
 		return nil
 	}
-	return sc.failed(guard.Refuse(fmt.Sprintf("writing %s to field %s of entity %d", value, c.field.name, id), c.advice()))
+	return sc.failed(c.refusal(id, value))
+}
+
+// survivesRounding is false for an integer that would not be one as a float.
+func survivesRounding(cell sqlite.Cell) bool {
+	_, fits := wholeNumber(sqlite.FloatCell(cell.Float()))
+	return fits || cell.Kind != sqlite.Integer
+}
+
+func (c *conversion) refusal(id int64, value string) error {
+	return guard.Refuse(fmt.Sprintf("writing %s to field %s of entity %d", value, c.field.name, id), c.advice())
+}
+
+// refusal is the error of a value that a loop over columns could not write.
+func (c *component) refusal(s slot, id int64, cell sqlite.Cell) error {
+	for i := range c.converted {
+		if &c.fields[c.converted[i].place] == s.field {
+			return c.converted[i].refusal(id, describe(cell))
+		}
+	}
+	return s.column.Refusal(c.columnar.Name, cell)
 }
 
 // checkConversions looks at a component that is about to be added.
@@ -65,7 +85,7 @@ func (sc *scope) checkConversions(comp *component, id int64, value reflect.Value
 	for i := range comp.converted {
 		c := &comp.converted[i]
 		values := sc.w.args.Reset()
-		cell, _ := cellOf(value.Field(c.field.index).Interface(), values)
+		cell, _ := cellOf(value.FieldByIndex(c.field.index), values)
 		if err := sc.checkConversion(c, id, cell, values.Bytes()); err != nil {
 			return err
 		}
@@ -82,7 +102,7 @@ func (l *loop) checkConversions(comp *component, firstColumn int) error {
 	for row := range slices.Chunk(l.grid.cells, l.grid.width) {
 		for i := range comp.converted {
 			c := &comp.converted[i]
-			if err := l.ctx.checkConversion(c, row[0].Int(), row[firstColumn+c.place], bytes); err != nil {
+			if err := l.scope.checkConversion(c, row[0].Int(), row[firstColumn+c.place], bytes); err != nil {
 				return err
 			}
 		}

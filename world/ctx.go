@@ -3,8 +3,6 @@ package world
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"reflect"
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
@@ -23,7 +21,7 @@ type Ctx struct {
 
 func (c *Ctx) call(name string, run func(*Ctx) error) error {
 	return callGo(name, func() error {
-		defer func() { c.fatal = errExpired }()
+		defer c.expire()
 		err := run(c)
 		fatal := cmp.Or(c.fatal, c.w.store.Stopped())
 		if errors.Is(fatal, ErrRunaway) && !errors.Is(err, ErrRunaway) {
@@ -50,7 +48,8 @@ func (c *Ctx) Rand(keys ...any) float64 { return rand(c.stream, keys) }
 // Calling it in a system with an interval fails the tick.
 func (c *Ctx) Inputs() []Input {
 	if c.every > 1 {
-		defer c.lock()()
+		c.lock()
+		defer c.unlock()
 		c.fatal = errMissed
 		return nil
 	}
@@ -98,85 +97,10 @@ func (t Turn) Dt() float64 {
 // parameter of each statement takes the nth argument: a number, bool, string,
 // []byte or nil.
 func (c *Ctx) Exec(sql string, args ...any) error {
-	defer c.lock()()
+	c.lock()
+	defer c.unlock()
 	if c.fatal != nil {
 		return c.fatal
 	}
 	return c.run(c.w.store.Cached(sql), args, nil, nil)
-}
-
-// Component is a struct, or a pointer to one, that matches a table as the
-// package's documentation describes.
-type Component any
-
-// Spawn makes an entity with the given components and returns its id.
-func (c *Ctx) Spawn(name string, components ...Component) (int64, error) {
-	if err := c.Exec("INSERT INTO entity(name) VALUES (?)", name); err != nil {
-		return 0, err
-	}
-	id := c.w.store.Conn.LastRowID()
-	return id, c.Add(id, components...)
-}
-
-// Despawn deletes an entity with its children and components, if it still exists.
-func (c *Ctx) Despawn(id int64) error { return c.Exec("DELETE FROM entity WHERE id = ?", id) }
-
-// Add gives an entity components, or overwrites those that it has.
-func (c *Ctx) Add(id int64, components ...Component) error {
-	if c.parallel != nil {
-		return errParallel
-	}
-	for _, given := range components {
-		v := reflect.Indirect(reflect.ValueOf(given))
-		if !v.IsValid() {
-			return fmt.Errorf("a component for entity %d is nil", id)
-		}
-		comp, err := c.component(v.Type())
-		if err != nil {
-			return err
-		}
-		if err := c.checkConversions(comp, id, v); err != nil {
-			return err
-		}
-		args := []any{id}
-		for _, f := range comp.fields {
-			if !f.isID {
-				args = append(args, v.Field(f.index).Interface())
-			}
-		}
-		if err := c.Exec(comp.upsert, args...); err != nil {
-			return fmt.Errorf("adding %s to entity %d: %w", comp.table, id, err)
-		}
-	}
-	return nil
-}
-
-// Remove takes the component T from an entity, if it has it.
-func Remove[T Component](c *Ctx, id int64) error {
-	if c.parallel != nil {
-		return errParallel
-	}
-	comp, err := c.component(reflect.TypeFor[T]())
-	if err != nil {
-		return err
-	}
-	return c.Exec(comp.remove, id)
-}
-
-// Get returns an entity's component T, and whether it has one.
-func Get[T Component](r Reader, id int64) (value T, found bool, err error) {
-	sc := r.reader()
-	defer sc.lock()()
-	comp, err := sc.component(reflect.TypeFor[T]())
-	if err != nil {
-		return value, false, err
-	}
-	rows := &sc.w.rows
-	err = sc.run(sc.w.store.Cached(comp.get), []any{id}, rows, nil)
-	if err != nil || rows.Len() == 0 {
-		return value, false, err
-	}
-	one := make([]T, 1)
-	err = spanOf(one).decode(comp.fields, gridOf(rows), 1)
-	return one[0], err == nil, err
 }

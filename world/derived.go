@@ -37,7 +37,8 @@ func Derive[T any](build func(Reader) (T, error), tables ...string) *Derived[T] 
 // Get returns the data for the tables as they are now. Do not change what it returns.
 func (d *Derived[T]) Get(r Reader) (value T, err error) {
 	sc := r.reader()
-	defer sc.lock()()
+	sc.lock()
+	defer sc.unlock()
 	if sc.fatal != nil {
 		return value, sc.fatal
 	}
@@ -63,7 +64,7 @@ func (d *Derived[T]) Get(r Reader) (value T, err error) {
 		sc.fatal = inner.fatal
 		err = inner.fatal
 	}
-	inner.fatal = errExpired
+	inner.expire()
 	if err == nil {
 		sc.w.derived[&d.from] = derivedValue{hash: hash, value: value}
 	}

@@ -1,31 +1,43 @@
 package world
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 // Entity is the entity that a loop is visiting. What its methods ask for happens
 // after the loop has written its components back, in order of id.
 type Entity struct {
-	ID    int64
-	chunk *chunk
+	ID   int64
+	task *task
 }
 
-// Later runs a function after the loop, on the system's goroutine.
-func (e Entity) Later(change func() error) { e.chunk.later = append(e.chunk.later, change) }
+// Later runs a function after the loop, on the system's goroutine. It may use the pointers of this visit.
+func (e Entity) Later(change func() error) {
+	e.task.later = append(e.task.later, deferred{change: change})
+	e.task.keepsItems = true
+}
 
 // Despawn deletes the entity after the loop.
-func (e Entity) Despawn() { e.Later(func() error { return e.chunk.ctx.Despawn(e.ID) }) }
+func (e Entity) Despawn() { e.task.later = append(e.task.later, deferred{despawn: e.ID}) }
 
 // Spawn makes another entity after the loop.
 func (e Entity) Spawn(name string, components ...Component) {
-	e.Later(func() error {
-		_, err := e.chunk.ctx.Spawn(name, components...)
+	ctx := e.task.ctx
+	spawn := func() error {
+		_, err := ctx.Spawn(name, components...)
 		return err
-	})
+	}
+	isPointer := func(c Component) bool { return reflect.ValueOf(c).Kind() == reflect.Pointer }
+	e.task.later = append(e.task.later, deferred{change: spawn})
+	e.task.keepsItems = e.task.keepsItems || slices.ContainsFunc(components, isPointer)
 }
 
 // Each calls visit, in order of id, for every entity of the turn that has the
 // component A, and then writes back the fields that changed. Queries made within
 // the loop do not see those changes yet.
+//
+// Where a table is a component table, the memory behind the pointers is used again: keep one only for [Entity.Later].
 func Each[A Component](c *Ctx, turn Turn, visit func(Entity, *A)) error {
 	return each1(c, turn, false, visit)
 }
@@ -58,24 +70,28 @@ func ParEach3[A, B, C Component](c *Ctx, turn Turn, visit func(Entity, *A, *B, *
 }
 
 func each1[A any](c *Ctx, turn Turn, parallel bool, visit func(Entity, *A)) error {
-	return c.gather(turn, []reflect.Type{reflect.TypeFor[A]()}, func(l *loop, n int) error {
-		a := make([]A, n)
-		return l.run(parallel, func(e Entity, i int) { visit(e, &a[i]) }, spanOf(a))
-	})
+	return c.loop(job{ctx: c, turn: turn, parallel: parallel, visit: func(b *batch) {
+		first := itemsOf[A](b, 0)
+		for i, id := range b.ids {
+			visit(Entity{ID: id, task: b.task}, &first[i])
+		}
+	}}, reflect.TypeFor[A]())
 }
 
 func each2[A, B any](c *Ctx, turn Turn, parallel bool, visit func(Entity, *A, *B)) error {
-	return c.gather(turn, []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B]()}, func(l *loop, n int) error {
-		a, b := make([]A, n), make([]B, n)
-		return l.run(parallel, func(e Entity, i int) { visit(e, &a[i], &b[i]) }, spanOf(a), spanOf(b))
-	})
+	return c.loop(job{ctx: c, turn: turn, parallel: parallel, visit: func(b *batch) {
+		first, second := itemsOf[A](b, 0), itemsOf[B](b, 1)
+		for i, id := range b.ids {
+			visit(Entity{ID: id, task: b.task}, &first[i], &second[i])
+		}
+	}}, reflect.TypeFor[A](), reflect.TypeFor[B]())
 }
 
 func each3[A, B, C any](c *Ctx, turn Turn, parallel bool, visit func(Entity, *A, *B, *C)) error {
-	types := []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]()}
-	return c.gather(turn, types, func(l *loop, n int) error {
-		first, second, third := make([]A, n), make([]B, n), make([]C, n)
-		visitRow := func(e Entity, i int) { visit(e, &first[i], &second[i], &third[i]) }
-		return l.run(parallel, visitRow, spanOf(first), spanOf(second), spanOf(third))
-	})
+	return c.loop(job{ctx: c, turn: turn, parallel: parallel, visit: func(b *batch) {
+		first, second, third := itemsOf[A](b, 0), itemsOf[B](b, 1), itemsOf[C](b, 2)
+		for i, id := range b.ids {
+			visit(Entity{ID: id, task: b.task}, &first[i], &second[i], &third[i])
+		}
+	}}, reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]())
 }

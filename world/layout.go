@@ -21,12 +21,15 @@ import (
 type field struct {
 	name   string // as in Position.X
 	column string // as matchName gives it
-	index  int
+	index  []int
 	offset uintptr
 	typ    reflect.Type
 	kind   reflect.Kind
 	isID   bool
 }
+
+// owner leads to the struct that declares the field.
+func (f *field) owner() []int { return f.index[:len(f.index)-1] }
 
 type layout struct {
 	typ    reflect.Type
@@ -36,10 +39,15 @@ type layout struct {
 // matchName is the form in which Go's names and SQL's are compared.
 func matchName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
-func storable(t reflect.Type) bool {
+// idField is entity_id in that form.
+const idField = "entityid"
+
+func isNumber(t reflect.Type) bool {
 	k := t.Kind()
-	return k >= reflect.Bool && k <= reflect.Uint64 || k == reflect.Float32 || k == reflect.Float64 || k == reflect.String || isBytes(t)
+	return k >= reflect.Bool && k <= reflect.Uint64 || k == reflect.Float32 || k == reflect.Float64
 }
+
+func storable(t reflect.Type) bool { return isNumber(t) || t.Kind() == reflect.String || isBytes(t) }
 
 var layouts sync.Map // reflect.Type to *layout
 
@@ -54,32 +62,49 @@ func layoutOf(t reflect.Type) (*layout, error) {
 	case t.Kind() != reflect.Struct:
 		return nil, fmt.Errorf("%s cannot hold a row: use a struct, number, bool, string or []byte", t)
 	default:
-		for i := range t.NumField() {
-			f := t.Field(i)
-			name, tag := strings.TrimPrefix(t.Name()+"."+f.Name, "."), f.Tag.Get("db")
-			switch {
-			case tag == "-" || f.Name == "_":
-			case !f.IsExported():
-				return nil, fmt.Errorf("field %s is not exported: export it, or tag it `db:\"-\"`", name)
-			case !storable(f.Type):
-				return nil, fmt.Errorf("field %s is a %s: use a number, bool, string or []byte", name, f.Type)
-			default:
-				column := matchName(cmp.Or(tag, f.Name))
-				if slices.ContainsFunc(l.fields, func(other field) bool { return other.column == column }) {
-					return nil, fmt.Errorf("field %s has the column of an earlier field", name)
-				}
-				l.fields = append(l.fields, field{
-					name: name, column: column, index: i, offset: f.Offset,
-					typ: f.Type, kind: f.Type.Kind(), isID: column == "entityid",
-				})
-			}
+		if err := l.addFields(t, nil, 0); err != nil {
+			return nil, err
+		}
+	}
+	for i := range l.fields {
+		f := &l.fields[i]
+		f.isID = f.column == idField
+		isTwin := func(other field) bool { return other.column == f.column && slices.Equal(other.owner(), f.owner()) }
+		if slices.ContainsFunc(l.fields[:i], isTwin) {
+			return nil, fmt.Errorf("field %s has the column of an earlier field", f.name)
 		}
 	}
 	layouts.Store(t, l)
 	return l, nil
 }
 
-// forColumns returns the field of each column of a result.
+// addFields adds those of a struct that lies within the layout's type, and those of the structs that it embeds.
+func (l *layout) addFields(t reflect.Type, within []int, offset uintptr) error {
+	for f := range t.Fields() {
+		name, tag := strings.TrimPrefix(t.Name()+"."+f.Name, "."), f.Tag.Get("db")
+		column, index := matchName(cmp.Or(tag, f.Name)), slices.Concat(within, f.Index)
+		switch {
+		case tag == "-" || f.Name == "_":
+		case f.Anonymous && f.Type.Kind() == reflect.Struct:
+			first := len(l.fields)
+			if err := l.addFields(f.Type, index, offset+f.Offset); err != nil {
+				return err
+			}
+			for i := first; i < len(l.fields); i++ {
+				l.fields[i].column = matchName(tag) + l.fields[i].column
+			}
+		case !f.IsExported():
+			return fmt.Errorf("field %s is not exported: export it, or tag it `db:\"-\"`", name)
+		case !storable(f.Type):
+			return fmt.Errorf("field %s is a %s: use a number, bool, string or []byte, or embed a struct", name, f.Type)
+		default:
+			l.fields = append(l.fields, field{name: name, column: column, index: index, offset: offset + f.Offset, typ: f.Type, kind: f.Type.Kind()})
+		}
+	}
+	return nil
+}
+
+// forColumns returns the field of each column of a result. Fields of one name, in embedded structs, take its columns in order.
 func (l *layout) forColumns(columns []string) ([]field, error) {
 	if l.typ.Kind() != reflect.Struct {
 		if len(columns) != 1 {
@@ -89,8 +114,11 @@ func (l *layout) forColumns(columns []string) ([]field, error) {
 	}
 	fields := make([]field, len(columns))
 	for _, f := range l.fields {
-		i := slices.IndexFunc(columns, func(column string) bool { return matchName(column) == f.column })
-		if i < 0 {
+		i := 0
+		for i < len(columns) && (matchName(columns[i]) != f.column || fields[i].typ != nil) {
+			i++
+		}
+		if i == len(columns) {
 			return nil, fmt.Errorf("field %s has no column: the query gives %s", f.name, strings.Join(columns, ", "))
 		}
 		fields[i] = f
@@ -138,11 +166,15 @@ func (s span) decode(fields []field, g grid, firstColumn int) error {
 			if f := &fields[i]; f.kind == reflect.Float64 && cell.Kind == sqlite.Float {
 				*(*uint64)(s.at(row, f)) = cell.Bits
 			} else if cell.Kind != sqlite.Null && !f.set(s.at(row, f), cell, g.bytes) {
-				return fmt.Errorf("field %s is a %s, and cannot hold %s", f.name, f.typ, describe(cell))
+				return f.cannotHold(cell)
 			}
 		}
 	}
 	return nil
+}
+
+func (f *field) cannotHold(cell sqlite.Cell) error {
+	return fmt.Errorf("field %s is a %s, and cannot hold %s", f.name, f.typ, describe(cell))
 }
 
 func describe(cell sqlite.Cell) string {
@@ -155,7 +187,7 @@ func describe(cell sqlite.Cell) string {
 	return cell.Kind.String()
 }
 
-// set stores a cell that is not NULL at p, and reports whether the field can hold it.
+// set stores a cell at p, and reports whether the field can hold it. Only a number takes NULL, as 0.
 func (f *field) set(p unsafe.Pointer, cell sqlite.Cell, bytes string) bool {
 	if hasBytes := cell.Kind == sqlite.Text || cell.Kind == sqlite.Blob; hasBytes != f.holdsBytes() {
 		return false

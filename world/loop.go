@@ -1,130 +1,245 @@
 package world
 
+// What all loops share. One over component tables alone goes on in loop_columns.go, and any other in loop_rows.go.
+
 import (
 	"cmp"
-	"errors"
 	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
+	"github.com/tickbase/tickbase/world/internal/columns"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
-const chunksPerWorker = 8
+// job is what a loop is asked to do.
+type job struct {
+	// ctx is nil for a loop that only reads.
+	ctx      *Ctx
+	turn     Turn
+	parallel bool
+	visit    func(*batch)
+	// needsColumns is true if the loop cannot go by rows.
+	needsColumns bool
+}
 
-// loop is one pass over components: gather, visit, write back what changed.
+// batch is some entities in order of id, and for each component the start of an array of their items.
+type batch struct {
+	ids   []int64
+	items []unsafe.Pointer
+	task  *task
+	// buffers are the worker's, and held is what holder has taken from them.
+	buffers *buffers
+	held    unsafe.Pointer
+}
+
+// holder is memory for one value, the same for each batch of a worker.
+func (b *batch) holder(t reflect.Type) unsafe.Pointer {
+	if b.held == nil {
+		b.held = b.buffers.take(t, 1).UnsafePointer()
+	}
+	return b.held
+}
+
+func itemsOf[T any](b *batch, component int) []T {
+	return unsafe.Slice((*T)(b.items[component]), len(b.ids))
+}
+
+// task is a run of neighbouring entities that one worker visits.
+type task struct {
+	ctx   *Ctx
+	later []deferred
+	// keepsItems is set when something that runs later may point to the batch's items.
+	keepsItems bool
+	panicked   error
+}
+
+// deferred is a function, or else an entity to despawn.
+type deferred struct {
+	change  func() error
+	despawn int64
+}
+
+// loop is one pass over components: read, visit, write back what changed. Later loops reuse its memory.
 type loop struct {
-	ctx        *Ctx
+	job
+	scope      *scope
 	components []*component
-	// grid holds, for each entity, its id and then every field as it is stored.
-	grid grid
+	tasks      []task
+	workers    []*loopWorker
 
-	// Memory that later loops reuse.
+	// For a loop over rows, grid holds each entity's id and then every field as it is stored.
+	grid         grid
+	ids          []int64
 	rows         sqlite.Rows
 	scanned      sqlite.Values
 	feed, ranges sqlite.Values
+
+	// For a loop over columns.
+	tables []*columns.Table
+	slots  []slot
+	pass   columns.Pass
 }
 
-// chunk is a run of neighbouring entities that one worker visits.
-type chunk struct {
-	ctx   *Ctx
-	later []func() error
-	err   error
-}
-
-func (c *Ctx) gather(turn Turn, types []reflect.Type, use func(l *loop, count int) error) error {
-	if c.parallel != nil {
-		return errors.New("a loop cannot run inside a parallel loop: read the rows with Select before it")
-	}
-	if err := cmp.Or(c.fatal, turn.err); err != nil {
-		return err
-	}
-	w := c.w
-	l := &loop{}
-	if n := len(w.spareLoops); n > 0 {
-		l, w.spareLoops = w.spareLoops[n-1], w.spareLoops[:n-1]
-	}
-	defer func() { w.spareLoops = append(w.spareLoops, l) }()
-	l.ctx = c
-	l.components = l.components[:0]
-	for _, t := range types {
-		comp, err := c.component(t)
-		if err != nil {
-			return err
-		}
-		l.components = append(l.components, comp)
-	}
-	if err := l.read(turn.group); err != nil {
-		return err
-	}
-	return use(l, l.grid.len())
-}
-
-func (l *loop) run(parallel bool, visit func(Entity, int), spans ...span) error {
-	column := 1
-	for i, comp := range l.components {
-		if err := spans[i].decode(comp.fields, l.grid, column); err != nil {
-			return err
-		}
-		column += len(comp.fields)
-	}
-	chunks := []chunk{{}}
-	if parallel {
-		chunks = l.visitInParallel(visit)
-	} else {
-		l.visit(&chunks[0], 0, l.grid.len(), visit)
-	}
-	for i := range chunks {
-		l.ctx.fatal = cmp.Or(l.ctx.fatal, chunks[i].err)
-	}
-	column = 1
-	for i, comp := range l.components {
-		if err := l.writeBack(comp, spans[i], column); err != nil {
-			return err
-		}
-		column += len(comp.fields)
-	}
-	for i := range chunks {
-		for n := 0; n < len(chunks[i].later); n++ { // not a range: a change may add to the list
-			if err := chunks[i].later[n](); err != nil {
-				return err
+func (sc *scope) loop(j job, types ...reflect.Type) error {
+	return sc.loopOver(j, func(into []*component) ([]*component, error) {
+		for _, t := range types {
+			comp, err := sc.component(t)
+			if err != nil {
+				return nil, err
 			}
+			into = append(into, comp)
 		}
-	}
-	return nil
+		return into, nil
+	})
 }
 
-func (l *loop) visit(ch *chunk, from, to int, visit func(Entity, int)) {
-	ch.ctx = l.ctx
-	for i := from; i < to; i++ {
-		visit(Entity{ID: l.grid.cells[i*l.grid.width].Int(), chunk: ch}, i)
+// loopOver runs a job on the components that find appends.
+func (sc *scope) loopOver(j job, find func(into []*component) ([]*component, error)) (err error) {
+	if sc.parallel != nil {
+		return errNestedLoop
 	}
+	if err := cmp.Or(sc.fatal, j.turn.err); err != nil {
+		return err
+	}
+	w := sc.w
+	if err := w.store.Stopped(); err != nil {
+		return sc.failed(err)
+	}
+	l := w.takeLoop()
+	defer w.giveBackLoop(l)
+	l.job, l.scope = j, sc
+	l.components, err = find(l.components[:0])
+	for _, comp := range l.components {
+		err = cmp.Or(err, sc.mayRead(comp))
+	}
+	switch {
+	case err != nil:
+	case j.needsColumns || !w.Probe.RowByRow && !slices.ContainsFunc(l.components, (*component).isOrdinary):
+		err = l.overColumns()
+	default:
+		err = l.overRows()
+	}
+	if err != nil {
+		return err
+	}
+	return l.runDeferred()
 }
 
-func (l *loop) visitInParallel(visit func(Entity, int)) []chunk {
-	count := l.grid.len()
-	workers := cmp.Or(l.ctx.w.Probe.Workers, runtime.GOMAXPROCS(0))
-	chunks := make([]chunk, min(count, workers*chunksPerWorker))
-	l.ctx.parallel = new(sync.Mutex)
-	defer func() { l.ctx.parallel = nil }()
+func (w *World) takeLoop() *loop {
+	n := len(w.spareLoops)
+	if n == 0 {
+		return &loop{}
+	}
+	l := w.spareLoops[n-1]
+	w.spareLoops = w.spareLoops[:n-1]
+	return l
+}
+
+func (w *World) giveBackLoop(l *loop) {
+	for i := range l.tasks {
+		clear(l.tasks[i].later)
+	}
+	for _, worker := range l.workers {
+		worker.buffers.reclaim()
+		worker.batch.held = nil
+	}
+	l.job, l.tasks = job{}, l.tasks[:0]
+	w.spareLoops = append(w.spareLoops, l)
+}
+
+// hire readies the loop's workers, and returns their number.
+func (l *loop) hire() int {
+	count := 1
+	if l.parallel {
+		count = cmp.Or(l.scope.w.Probe.Workers, runtime.GOMAXPROCS(0))
+	}
+	for len(l.workers) < count {
+		worker := &loopWorker{loop: l, buffers: buffers{spare: map[reflect.Type][]reflect.Value{}}}
+		worker.batch.buffers = &worker.buffers
+		l.workers = append(l.workers, worker)
+	}
+	return count
+}
+
+// share has the workers do that many tasks.
+func (l *loop) share(workers, tasks int, do func(worker, task int)) {
+	l.tasks = slices.Grow(l.tasks, tasks)[:tasks]
+	for i := range l.tasks {
+		l.tasks[i] = task{ctx: l.ctx, later: l.tasks[i].later[:0]}
+	}
+	if !l.parallel {
+		for i := range tasks {
+			do(0, i)
+		}
+		return
+	}
+	l.scope.parallel = new(sync.Mutex)
+	defer func() { l.scope.parallel = nil }()
 	var left atomic.Int64
-	left.Store(int64(len(chunks)))
-	work := func() {
-		// Chunks go last to first, so that the checker sees code that leans on
+	left.Store(int64(tasks))
+	work := func(worker int) {
+		// Tasks go last to first, so that the checker sees code that leans on
 		// their order even when the workers happen to run one after another.
 		for i := int(left.Add(-1)); i >= 0; i = int(left.Add(-1)) {
-			chunks[i].err = catch(func() error {
-				l.visit(&chunks[i], i*count/len(chunks), (i+1)*count/len(chunks), visit)
+			l.tasks[i].panicked = catch(func() error {
+				do(worker, i)
 				return nil
 			})
 		}
 	}
 	var others sync.WaitGroup
-	for range min(workers, len(chunks)) - 1 {
-		others.Go(work)
+	for worker := 1; worker < min(workers, tasks); worker++ {
+		others.Go(func() { work(worker) })
 	}
-	work()
+	work(0)
 	others.Wait()
-	return chunks
+	for i := range l.tasks {
+		l.scope.fatal = cmp.Or(l.scope.fatal, l.tasks[i].panicked)
+	}
+}
+
+func (l *loop) runDeferred() (err error) {
+	for i := range l.tasks {
+		for n := 0; n < len(l.tasks[i].later) && err == nil; n++ { // not a range: a change may add to the list
+			if d := l.tasks[i].later[n]; d.change != nil {
+				err = d.change()
+			} else {
+				err = l.ctx.Despawn(d.despawn)
+			}
+		}
+	}
+	return err
+}
+
+// buffers lends out slices of any type, until the end of a loop.
+type buffers struct {
+	spare map[reflect.Type][]reflect.Value
+	lent  []reflect.Value
+}
+
+// take returns at least that many zero items.
+func (b *buffers) take(item reflect.Type, count int) reflect.Value {
+	var slice reflect.Value
+	if spare := b.spare[item]; len(spare) > 0 {
+		slice, b.spare[item] = spare[len(spare)-1], spare[:len(spare)-1]
+	}
+	if slice.IsValid() && slice.Len() >= count && slice.Len() <= 4*max(count, columns.BatchRows) {
+		slice.Clear()
+	} else {
+		slice = reflect.MakeSlice(reflect.SliceOf(item), count+count/8, count+count/8) // room to grow
+	}
+	b.lent = append(b.lent, slice)
+	return slice
+}
+
+func (b *buffers) reclaim() {
+	for _, slice := range b.lent {
+		item := slice.Type().Elem()
+		b.spare[item] = append(b.spare[item], slice)
+	}
+	b.lent = b.lent[:0]
 }

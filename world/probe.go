@@ -9,8 +9,10 @@ import (
 // Probe lets a determinism check watch a world's ticks and vary how they run.
 // The zero Probe does neither.
 type Probe struct {
-	// Workers, if not 0, replaces the number of cores in parallel loops.
+	// Workers, if not 0, replaces the number of cores in parallel loops and column operations.
 	Workers int
+	// RowByRow turns column operations off, so that components are updated one row at a time.
+	RowByRow bool
 	// Reversed picks the systems whose queries give their rows last to first, where no ORDER BY says otherwise.
 	// Queries between ticks keep the order of the last system.
 	Reversed func(system string) bool
@@ -18,6 +20,8 @@ type Probe struct {
 	// [World.TableHashes], which show what that system has left.
 	AfterSystem func(system string)
 }
+
+func (w *World) followProbe() { w.store.Workers, w.store.RowByRow = w.Probe.Workers, w.Probe.RowByRow }
 
 func (w *World) probeBefore(system string) error {
 	reversed := w.Probe.Reversed != nil && w.Probe.Reversed(system)
@@ -50,4 +54,24 @@ type Costs struct {
 // Costs returns the totals so far.
 func (w *World) Costs() Costs {
 	return Costs{Systems: slices.Clone(w.systemCosts), Hashing: w.store.Hashing}
+}
+
+// ColumnUse says how a system updates component tables.
+type ColumnUse struct {
+	// Updates is false if it is not known to update any.
+	Updates bool
+	// WhyNot is empty if all those updates run as column operations, and else says why one does not.
+	WhyNot string
+}
+
+// ColumnUse tells of each of the game's systems, in order, by the ticks so far and by its SQL.
+func (w *World) ColumnUse() []ColumnUse {
+	uses := make([]ColumnUse, len(w.systems))
+	for i, s := range w.systems {
+		for _, st := range s.script.Statements {
+			s.use.Foresee(st)
+		}
+		uses[i] = ColumnUse(s.use)
+	}
+	return uses
 }

@@ -29,23 +29,63 @@ type scope struct {
 	// fatal fails the tick even if Go code goes on: a limit may not be hit on
 	// every peer, a refused write may have been made, in whole or in part, and a rollback leaves no transaction.
 	fatal error
+	// atEnd gives back what was borrowed until the scope expires.
+	atEnd []func()
 }
 
 func (sc *scope) reader() *scope { return sc }
 
 var (
-	errExpired  = errors.New("a Ctx or View was used after the function that it was given to had returned")
-	errParallel = errors.New("a parallel loop may only read the world: change it with Entity.Later")
-	errMissed   = guard.Refuse("reading input", "a system with an interval would miss most inputs; read them in a system that runs every tick")
+	errExpired    = errors.New("a Ctx or View was used after the function that it was given to had returned")
+	errParallel   = errors.New("a parallel loop may only read the world: change it with Entity.Later")
+	errNestedLoop = errors.New("a loop cannot run inside a parallel loop: read the rows before it, with Select or Nearby")
+	errMissed     = guard.Refuse("reading input", "a system with an interval would miss most inputs; read them in a system that runs every tick")
 )
 
-// lock takes the connection for one worker of a parallel loop, and returns the function that gives it back.
-func (sc *scope) lock() func() {
-	if sc.parallel == nil {
-		return func() {}
+// lock takes the connection for one worker of a parallel loop, until unlock.
+func (sc *scope) lock() {
+	if sc.parallel != nil {
+		sc.parallel.Lock()
 	}
-	sc.parallel.Lock()
-	return sc.parallel.Unlock
+}
+
+func (sc *scope) unlock() {
+	if sc.parallel != nil {
+		sc.parallel.Unlock()
+	}
+}
+
+// expire ends the scope, once the function that it was given to has returned.
+func (sc *scope) expire() {
+	sc.fatal = errExpired
+	for _, end := range sc.atEnd {
+		end()
+	}
+	sc.atEnd = nil
+}
+
+// write runs one of Tickbase's statements on a game's behalf, with arguments that are cells already.
+func (sc *scope) write(sql string, args *sqlite.Values, out *sqlite.Rows) error {
+	if sc.fatal != nil {
+		return sc.fatal
+	}
+	db := sc.w.store
+	st := db.Cached(sql).Statements[0]
+	if err := db.Prepare(st); err != nil {
+		return err
+	}
+	if err := sc.permits(st); err != nil {
+		return err
+	}
+	return sc.failed(db.Run(st, args, out))
+}
+
+// mayRead judges what reads a component's table without SQL.
+func (sc *scope) mayRead(comp *component) error {
+	if sc.derivedFrom == nil {
+		return nil
+	}
+	return sc.derivedFrom.covers([]string{comp.folded})
 }
 
 // run runs a script, and calls each, if set, while out holds a statement's rows.
@@ -123,7 +163,8 @@ func (sc *scope) permits(st *store.Statement) error {
 	return nil
 }
 
-const namedParams = "@on has :player, :x, :y and :data, @draw :player, :pointer_x and :pointer_y, and @bot :player and :pending"
+const namedParams = "@on has :player, :x, :y and :data; " +
+	"@draw has :player, :pointer_x, :pointer_y, :view_x, :view_y, :view_w and :view_h; @bot has :player and :pending"
 
 func (sc *scope) bind(params []string, args []any) error {
 	values := sc.w.args.Reset()
@@ -132,7 +173,7 @@ func (sc *scope) bind(params []string, args []any) error {
 		ok := false
 		switch {
 		case i < len(args):
-			cell, ok = cellOf(args[i], values)
+			cell, ok = cellOf(reflect.ValueOf(args[i]), values)
 			if !ok {
 				return fmt.Errorf("argument %d is a %s: use a number, bool, string, []byte or nil", i+1, reflect.TypeOf(args[i]))
 			}
@@ -150,8 +191,8 @@ func (sc *scope) bind(params []string, args []any) error {
 	return nil
 }
 
-func cellOf(arg any, values *sqlite.Values) (sqlite.Cell, bool) {
-	switch v := reflect.ValueOf(arg); {
+func cellOf(v reflect.Value, values *sqlite.Values) (sqlite.Cell, bool) {
+	switch {
 	case !v.IsValid():
 		return sqlite.Cell{Kind: sqlite.Null}, true
 	case v.CanInt():

@@ -13,11 +13,13 @@ import (
 type Reader interface{ reader() *scope }
 
 // Select runs a query and returns its rows. T is a struct with a field for each
-// column, or a number, bool, string or []byte for a single column. Parameters
+// column, or a number, bool, string or []byte for a single column. The fields of an embedded
+// struct count as T's own, and a tag on it, such as `db:"target"`, goes before their names. Parameters
 // are as for [Ctx.Exec]. The rows are a copy: other queries may run while you loop over them.
 func Select[T any](r Reader, sql string, args ...any) ([]T, error) {
 	sc := r.reader()
-	defer sc.lock()()
+	sc.lock()
+	defer sc.unlock()
 	return selectRows[T](sc, sql, args)
 }
 

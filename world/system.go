@@ -62,7 +62,8 @@ type Drawing struct {
 }
 
 // DrawSQL draws a shape for each row of read-only queries, which may use
-// :player, :pointer_x and :pointer_y. Columns are named as [Shape]'s fields.
+// :player, :pointer_x, :pointer_y, :view_x, :view_y, :view_w and :view_h.
+// Columns are named as [Shape]'s fields.
 func DrawSQL(sql string) Drawing { return Drawing{sql: sql} }
 
 // DrawGo draws what a function returns. It is called between ticks, at most once a frame.

@@ -51,6 +51,7 @@ func (w *World) placed(err error, system string) *Error {
 }
 
 func (w *World) runTick(run *tickRun) error {
+	w.followProbe()
 	if err := w.writeTime(run.tick, 1); err != nil {
 		return err
 	}
@@ -129,6 +130,7 @@ func (w *World) runSystem(s *system, tick int64, inputs []Input, in *Input, numb
 	}
 	start := time.Now()
 	c := w.enterSystem(s.name, tick, s.every, inputs)
+	w.store.Use = &s.use
 	var err error
 	if s.run != nil {
 		c.schedule = s.schedule
@@ -140,6 +142,7 @@ func (w *World) runSystem(s *system, tick int64, inputs []Input, in *Input, numb
 		}
 		err = w.blame(s.name, c.run(s.script, nil, nil, nil))
 	}
+	w.store.Use = nil
 	*s.cost += time.Since(start)
 	if err != nil {
 		return err

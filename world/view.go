@@ -24,6 +24,9 @@ type View struct {
 	// Player is this peer's player, or 0 without a seat.
 	Player             int
 	PointerX, PointerY float64
+	// ViewX, ViewY, ViewW and ViewH are the part of the world that shows, from its top left.
+	// Unless a window says otherwise, that is the game's whole area.
+	ViewX, ViewY, ViewW, ViewH float64
 	// Pending counts this peer's inputs that are not yet applied.
 	Pending int
 
@@ -33,9 +36,9 @@ type View struct {
 
 // View lets a function read the world, within the limits of a query.
 func (w *World) View(ctx context.Context, read func(*View) error) error {
-	v := &View{Tick: w.tick, Time: clock.Seconds(w.tick, w.game.Hz), Speed: 1}
+	v := &View{Tick: w.tick, Time: clock.Seconds(w.tick, w.game.Hz), Speed: 1, ViewW: float64(w.game.Width), ViewH: float64(w.game.Height)}
 	v.scope = scope{w: w, readOnly: true, named: v.param}
-	defer func() { v.fatal = errExpired }()
+	defer v.expire()
 	v.stream = w.enter(queryName, w.tick, 1)
 	return w.store.Bounded(ctx, w.limits.query(), func() error { return read(v) })
 }
@@ -50,6 +53,14 @@ func (v *View) param(name string, _ *sqlite.Values) (sqlite.Cell, bool) {
 		return sqlite.FloatCell(v.PointerX), true
 	case ":pointer_y":
 		return sqlite.FloatCell(v.PointerY), true
+	case ":view_x":
+		return sqlite.FloatCell(v.ViewX), true
+	case ":view_y":
+		return sqlite.FloatCell(v.ViewY), true
+	case ":view_w":
+		return sqlite.FloatCell(v.ViewW), true
+	case ":view_h":
+		return sqlite.FloatCell(v.ViewH), true
 	}
 	return sqlite.Cell{}, false
 }

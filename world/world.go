@@ -7,6 +7,7 @@ import (
 	"io"
 	"reflect"
 	"time"
+	"unsafe"
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
@@ -39,11 +40,14 @@ type World struct {
 	rowsReversed bool
 	systemCosts  []time.Duration
 
-	components map[reflect.Type]*component
-	derived    map[*derivation]derivedValue
-	args       sqlite.Values
-	rows       sqlite.Rows
-	spareLoops []*loop
+	components   map[reflect.Type]*component
+	batchLayouts map[reflect.Type]*batchLayout
+	derived      map[*derivation]derivedValue
+	args, cells  sqlite.Values
+	rows         sqlite.Rows
+	spareLoops   []*loop
+	// spareIndexes holds, for each type T, pointers to neighbourIndex[T].
+	spareIndexes map[reflect.Type][]unsafe.Pointer
 }
 
 // system is a System made ready for one world.
@@ -52,6 +56,7 @@ type system struct {
 	schedule clock.Schedule
 	script   *store.Script
 	cost     *time.Duration
+	use      store.ColumnUse
 }
 
 // New checks a game, runs its setup and returns the world at tick 0.
@@ -110,6 +115,8 @@ func assemble(game Game, opts Options, db *store.Store) *World {
 		setTime:      store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"),
 		hasInputRows: true,
 		components:   map[reflect.Type]*component{},
+		batchLayouts: map[reflect.Type]*batchLayout{},
+		spareIndexes: map[reflect.Type][]unsafe.Pointer{},
 		derived:      map[*derivation]derivedValue{},
 	}
 	db.Seed = opts.Seed
@@ -160,13 +167,10 @@ func (w *World) Hash() uint64 { return w.store.Hash() }
 func (w *World) Snapshot() []byte { return w.store.Snapshot() }
 
 // Size is the number of bytes that the world's data takes, and so about those of a snapshot.
-func (w *World) Size() int { return len(w.store.Conn.Image()) }
+func (w *World) Size() int { return int(w.store.Size()) }
 
-// Export writes the world as a plain SQLite file.
-func (w *World) Export(to io.Writer) error {
-	_, err := to.Write(w.store.Conn.Image())
-	return err
-}
+// Export writes the world as a plain SQLite file, in which a component table is an ordinary one.
+func (w *World) Export(to io.Writer) error { return w.store.Export(to) }
 
 // SQLiteVersion is the version of the SQLite that runs every world of this program.
 func SQLiteVersion() string { return sqlite.Version() }
@@ -175,6 +179,7 @@ func SQLiteVersion() string { return sqlite.Version() }
 // in a test, or to plant a desync. Parameters are as for [Ctx.Exec].
 func (w *World) Exec(ctx context.Context, sql string, args ...any) error {
 	w.hasInputRows = true
+	w.followProbe()
 	return w.store.Transact(ctx, w.limits.tick(), func() error {
 		w.enter(execName, w.tick, 1)
 		outside := scope{w: w, mayWriteBuiltIn: true}

@@ -9,8 +9,8 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// seedBytes is what a snapshot has beyond its world's size.
-const seedBytes = 8
+// tailBytes is the most that a snapshot has beyond its world's size.
+const tailBytes = 16
 
 // WritePacked writes the snapshot as a recording keeps it: its size as a varint, then one zstd frame.
 func (s *Snapshot) WritePacked(to io.Writer) error { return s.WritePackedAgainst(to, nil) }
@@ -42,7 +42,7 @@ type Unpacker struct {
 // wraps both a [*compress.Error] and one of [world.ErrFull] and [world.ErrDamaged].
 func (u Unpacker) Read(from io.Reader) (*Snapshot, error) {
 	var frozen *world.Frozen
-	err := compress.Read(from, u.MaxBytes+seedBytes, func(data io.Reader, size int64) (err error) {
+	err := compress.Read(from, u.MaxBytes+tailBytes, func(data io.Reader, size int64) (err error) {
 		if u.Progress != nil {
 			data = io.TeeReader(data, &progress{total: size, tell: u.Progress})
 		}

@@ -83,7 +83,7 @@ func judgeModule(name string) error {
 	if allowedModules[name] {
 		return nil
 	}
-	return Refuse("a virtual table of kind "+name, "the hash cannot cover it; use a plain table or an rtree")
+	return Refuse("a virtual table of kind "+name, "the hash cannot cover it; use a plain table, a component or an rtree")
 }
 
 func judgeSchemaChange(action sqlite.Action, name, detail string, facts *Facts) error {

@@ -29,7 +29,7 @@ var (
 		jsonb_insert jsonb_object jsonb_patch jsonb_remove jsonb_replace jsonb_set
 		rand random randomblob turn turn_dt sqrt sin cos atan2 hypot exp ln pow floor ceil pi`)
 	allowedTableFunctions = setOf("json_each json_tree jsonb_each jsonb_tree")
-	allowedModules        = setOf("rtree rtree_i32")
+	allowedModules        = setOf("component rtree rtree_i32")
 	allowedStatements     = setOf("select values with insert replace update delete create drop alter explain")
 
 	dateFunctions = setOf("date time datetime julianday unixepoch strftime timediff")

@@ -9,6 +9,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,6 +34,11 @@ type Facts struct {
 	ReadsInput bool
 	// CreatesTable is the folded name of the table that it makes.
 	CreatesTable string
+	// CreatesComponent is the name of the component that it makes, as it is written.
+	CreatesComponent string
+	// UpdatesComponent is true of an UPDATE of one. UpdatesComponentIn names a trigger that it fires, and that has such an UPDATE.
+	UpdatesComponent   bool
+	UpdatesComponentIn string
 	// ReadsDefinitions is true if it reads the SQL in sqlite_schema.
 	ReadsDefinitions bool
 	// WritesReadOnly names a table that it writes and a system may not.
@@ -51,6 +57,8 @@ func ReadOnlyError(table string) error {
 type Object struct {
 	Kind, Name, SQL string
 	Virtual         bool
+	// Component is nil for anything else.
+	Component *Component
 }
 
 // Guard judges SQL under one schema. Make a new one when the schema changes.
@@ -58,14 +66,19 @@ type Guard struct {
 	tables  []Object
 	kinds   map[string]string // "table" or "view", by folded name
 	joiners []Object          // the views and triggers that use USING or NATURAL
+	// components are by folded name.
+	components map[string]*Component
 }
 
 // New returns the guard for a schema.
 func New(schema []Object) *Guard {
-	g := &Guard{kinds: map[string]string{}}
+	g := &Guard{kinds: map[string]string{}, components: map[string]*Component{}}
 	for _, o := range schema {
 		if o.Kind == "table" || o.Kind == "view" {
 			g.kinds[sqltext.Fold(o.Name)] = o.Kind
+		}
+		if o.Component != nil {
+			g.components[sqltext.Fold(o.Name)] = o.Component
 		}
 		if o.Kind == "table" {
 			g.tables = append(g.tables, o)
@@ -96,7 +109,7 @@ func (g *Guard) judge(st sqltext.Statement, accesses []sqlite.Access) (Facts, er
 		Explains: verb == "explain",
 	}
 	for _, a := range accesses {
-		if err := g.judgeAccess(a, verb, &facts); err != nil {
+		if err := cmp.Or(g.judgeAccess(a, verb, &facts), g.judgeComponentAccess(st, a, &facts)); err != nil {
 			if a.Within != "" {
 				err = fmt.Errorf("in %s: %w", a.Within, err)
 			}

@@ -108,6 +108,8 @@ func (g *Guard) JudgeTables(functions map[string]bool) error {
 				err = Refuse(what, sqlite.WallClock)
 			case table.Virtual && before == "using":
 				err = judgeModule(name)
+			case before == "references" && code[i-1].Kind == sqltext.Word:
+				err = g.judgeReference(name)
 			case functions[name] && code[i+1].Is("(") && !beforeTableName[before]:
 				err = judgeFunction(name, &Facts{})
 			}

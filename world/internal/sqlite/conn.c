@@ -9,9 +9,11 @@ static int on_progress(void *conn) {
   return c->steps_left < 0 || tb_stopping(c);
 }
 
-// Once a table holds the highest rowid, SQLite picks new ones at random.
 static void on_update(void *conn, int op, const char *db, const char *table, i64 rowid) {
-  if (rowid == INT64_MAX && op != SQLITE_DELETE) ((tb_conn *)conn)->saw_last_rowid = 1;
+  tb_conn *c = conn;
+  // Once a table holds the highest rowid, SQLite picks new ones at random.
+  if (rowid == INT64_MAX && op != SQLITE_DELETE) c->saw_last_rowid = 1;
+  if (c->on_write) c->on_write(c->watcher, op, table, rowid);
 }
 
 // Lists what a statement touches, for Go to judge. Pragmas cannot wait for

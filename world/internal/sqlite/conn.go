@@ -71,6 +71,9 @@ func (c *Conn) Close() {
 	c.c = nil
 }
 
+// Pointer is the tb_conn, for other C code.
+func (c *Conn) Pointer() unsafe.Pointer { return unsafe.Pointer(c.c) }
+
 // Scope is what turn, turn_dt, rand and random know of the running system.
 type Scope struct {
 	Stream    Stream
@@ -83,6 +86,11 @@ func (c *Conn) Enter(s Scope) {
 	c.c.stream = C.u64(s.Stream)
 	c.c.draws = 0
 	c.c.tick, c.c.every, c.c.hz = C.i64(s.Tick), C.i64(s.Every), C.i64(s.Hz)
+}
+
+// Scope is what Enter was last given.
+func (c *Conn) Scope() Scope {
+	return Scope{Stream: Stream(c.c.stream), Tick: int64(c.c.tick), Every: int(c.c.every), Hz: int(c.c.hz)}
 }
 
 // SkipDraws moves random() on along its stream.

@@ -11,6 +11,12 @@ static int bind(sqlite3_stmt *s, int at, tb_cell cell, const char *bytes) {
   return sqlite3_bind_null(s, at);
 }
 
+int tb_bind(sqlite3_stmt *s, const tb_cell *args, int argc, const char *bytes) {
+  int rc = SQLITE_OK;
+  for (int i = 0; i < argc && !rc; i++) rc = bind(s, i + 1, args[i], bytes);
+  return rc;
+}
+
 static int collect(sqlite3_stmt *s, tb_rows *out, i64 max_bytes) {
   int width = sqlite3_column_count(s);
   i64 size = out->cells.size + width * sizeof(tb_cell);
@@ -41,7 +47,7 @@ int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times
   int rc = SQLITE_OK;
   c->saw_last_rowid = c->saw_clock = 0;
   for (i64 n = 0; n < times && !rc; n++) {
-    for (int i = 0; i < argc && !rc; i++) rc = bind(s, i + 1, *args++, bytes);
+    rc = tb_bind(s, args + n * argc, argc, bytes);
     while (!rc) {
       rc = sqlite3_step(s);
       if (rc != SQLITE_ROW) break;

@@ -66,6 +66,9 @@ struct tb_conn {
   int listing;                    // the authorizer adds to accesses
   tb_buffer accesses;
 
+  void (*on_write)(void *watcher, int op, const char *table, i64 rowid);  // if set, told of each row that is written
+  void *watcher;
+
   const tb_cell *feed, *feed_row, *feed_last;  // rows for a bulk UPDATE, sorted by their first cell
   const char *feed_bytes;
   i64 feed_width;
@@ -83,6 +86,7 @@ void tb_checkpoint(tb_file *f, int keep_undo);
 int tb_open(tb_conn *c);
 void tb_close(tb_conn *c);
 void tb_forget_last_write(tb_conn *c);
+int tb_bind(sqlite3_stmt *s, const tb_cell *args, int argc, const char *bytes);
 int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times, const char *bytes, tb_rows *out, i64 max_bytes);
 int tb_run_part(sqlite3_stmt *s, tb_rows *out, i64 enough);
 int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count,

@@ -28,6 +28,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// Failure is the error of a result code that other C code has just had from this connection; nil for 0.
+func (c *Conn) Failure(code int) error { return c.failure(C.int(code)) }
+
 func (c *Conn) failure(code C.int) error {
 	switch code {
 	case 0:
@@ -87,6 +90,11 @@ func (c *Conn) Prepare(sql string) (*Stmt, []Access, error) {
 func (s *Stmt) Close() {
 	C.sqlite3_finalize(s.s)
 	s.s = nil
+}
+
+// Bind sets the parameters, and returns the sqlite3_stmt for other C code to run.
+func (s *Stmt) Bind(args *Values) (unsafe.Pointer, error) {
+	return unsafe.Pointer(s.s), s.conn.failure(C.tb_bind(s.s, args.cellData(), C.int(len(args.Cells)), args.byteData()))
 }
 
 // Run runs the statement to its end, with one cell of args for each parameter.

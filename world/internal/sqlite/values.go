@@ -70,6 +70,9 @@ func (v *Values) Add(cells ...Cell) *Values {
 	return v
 }
 
+// First is the values up to that many cells.
+func (v *Values) First(count int) *Values { return &Values{Cells: v.Cells[:count], bytes: v.bytes} }
+
 // Intern returns a Text or Blob cell that is valid in v until Reset.
 func (v *Values) Intern(kind Kind, content string) Cell {
 	content = content[:min(len(content), MaxValueBytes+1)] // enough for SQLite to refuse it
@@ -99,6 +102,13 @@ func (r *Rows) reset(width int) *C.tb_rows {
 	r.Width = width
 	r.c.cells.size, r.c.bytes.size = 0, 0
 	return r.c
+}
+
+// Clear leaves no rows, as a statement without a result does. Nil rows stay nil.
+func (r *Rows) Clear() {
+	if r != nil {
+		r.reset(0)
+	}
 }
 
 // Len is the number of rows.

@@ -37,6 +37,18 @@ func (t Token) Bare() string {
 	return Fold(t.Text)
 }
 
+// Unquoted is the name that the token stands for.
+func (t Token) Unquoted() string {
+	if t.Kind != String && t.Kind != Name || t.Open {
+		return t.Text
+	}
+	quote, inner := t.Text[:1], t.Text[1:len(t.Text)-1]
+	if quote == "[" {
+		return inner
+	}
+	return strings.ReplaceAll(inner, quote+quote, quote)
+}
+
 // Fold lowers ASCII letters only, as SQLite does when it compares names.
 func Fold(name string) string {
 	return strings.Map(func(r rune) rune {

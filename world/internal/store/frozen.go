@@ -2,11 +2,11 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"io"
 	"slices"
 	"weak"
 
+	"github.com/tickbase/tickbase/world/internal/columns"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
@@ -19,27 +19,30 @@ func pageOf(image []byte, i int) *page { return (*page)(image[i*sqlite.PageSize:
 // Any goroutine may use it.
 type Frozen struct {
 	pages []*page
-	// tail follows the last whole page. In a sound snapshot it is the seed.
+	// tail follows the last whole page. In a sound snapshot it ends with the seed.
 	tail []byte
 }
 
-// frozenAt is a snapshot of this store, with the count of writes that its image had seen.
+// frozenAt is a snapshot of this store, with the size of its image and the count of writes that this had seen.
 // The pointer is weak, so a snapshot costs nothing once its last user has let go.
 type frozenAt struct {
 	snapshot weak.Pointer[Frozen]
+	size     int
 	writes   int64
 }
 
-func (s *Store) shareWith(f *Frozen, writes int64) {
-	s.frozen = append(s.frozen, frozenAt{snapshot: weak.Make(f), writes: writes})
+func (s *Store) shareWith(f *Frozen, size int, writes int64) {
+	s.frozen = append(s.frozen, frozenAt{snapshot: weak.Make(f), size: size, writes: writes})
 }
 
 // Freeze is Snapshot, but copies only the pages that no earlier Frozen of this store still holds.
-func (s *Store) Freeze() *Frozen { return s.freeze(len(s.Conn.Image()), s.Conn.Writes(), nil) }
+func (s *Store) Freeze() *Frozen {
+	return s.freeze(len(s.Conn.Image()), s.Conn.Writes(), nil, columns.Present(s.schema.components))
+}
 
 // freeze takes the image as it was after some count of writes: of that size, and with old in place of the pages written since.
-func (s *Store) freeze(size int, writes int64, old map[int]*page) *Frozen {
-	f := &Frozen{pages: make([]*page, size/sqlite.PageSize), tail: binary.LittleEndian.AppendUint64(nil, s.Seed)}
+func (s *Store) freeze(size int, writes int64, old map[int]*page, components columns.Content) *Frozen {
+	f := &Frozen{pages: make([]*page, size/sqlite.PageSize)}
 	s.frozen = slices.DeleteFunc(s.frozen, func(at frozenAt) bool { return at.snapshot.Value() == nil })
 	missing := make([]int, len(f.pages))
 	for i := range missing {
@@ -52,7 +55,7 @@ func (s *Store) freeze(size int, writes int64, old map[int]*page) *Frozen {
 			newest = earlier
 		}
 		missing = slices.DeleteFunc(missing, func(i int) bool {
-			if s.Conn.LastWrite(i) <= min(writes, at.writes) {
+			if i*sqlite.PageSize < at.size && s.Conn.LastWrite(i) <= min(writes, at.writes) {
 				f.pages[i] = earlier.page(i)
 			}
 			return f.pages[i] != nil
@@ -65,7 +68,8 @@ func (s *Store) freeze(size int, writes int64, old map[int]*page) *Frozen {
 		}
 		f.pages[i] = newest.shareOrCopy(i, content)
 	}
-	s.shareWith(f, writes)
+	s.writeRest(pager{to: f, like: newest}, size, components)
+	s.shareWith(f, size, writes)
 	return f
 }
 
@@ -85,25 +89,28 @@ func (f *Frozen) shareOrCopy(i int, content *page) *page {
 	return (*page)(bytes.Clone(content[:]))
 }
 
+// pager adds to a Frozen that is being made. It takes memory only for the pages that differ from those of like, which may be nil.
+type pager struct{ to, like *Frozen }
+
+func (p pager) Write(data []byte) (int, error) {
+	f := p.to
+	for rest := data; len(rest) > 0; {
+		taken := min(len(rest), sqlite.PageSize-len(f.tail))
+		f.tail, rest = append(f.tail, rest[:taken]...), rest[taken:]
+		if len(f.tail) == sqlite.PageSize {
+			f.pages, f.tail = append(f.pages, p.like.shareOrCopy(len(f.pages), (*page)(f.tail))), f.tail[:0]
+		}
+	}
+	return len(data), nil
+}
+
 // ReadFrozen reads to the end, and takes memory only for the pages that have arrived and differ from those of like, which may be nil.
 func ReadFrozen(from io.Reader, like *Frozen) (*Frozen, error) {
 	f := &Frozen{}
-	var next page
-	for filled := 0; ; {
-		// Not io.ReadFull, which hides whether an unexpected end is the reader's own error.
-		n, err := from.Read(next[filled:])
-		filled += n
-		if filled == len(next) {
-			f.pages = append(f.pages, like.shareOrCopy(len(f.pages), &next))
-			filled = 0
-		}
-		if err == io.EOF {
-			f.tail = bytes.Clone(next[:filled])
-			return f, nil
-		} else if err != nil {
-			return nil, err
-		}
+	if _, err := io.Copy(pager{to: f, like: like}, from); err != nil {
+		return nil, err
 	}
+	return f, nil
 }
 
 // Size is the number of bytes.

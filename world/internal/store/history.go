@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 
+	"github.com/tickbase/tickbase/world/internal/columns"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
@@ -25,23 +26,25 @@ type moment struct {
 	sums   []uint64
 	size   int
 	writes int64
-	// pages turn the next tick's image into this one.
-	pages []oldPage
+	// pages turn the next tick's image into this one, and chunks its components.
+	pages  []oldPage
+	chunks columns.Undo
 }
 
 // history holds the exact world of recent ticks. A desync report needs that:
 // running a nondeterministic tick again would not bring it back.
 type history struct {
-	maxPages  int
+	maxBytes  int64
 	moments   []moment
-	firstFull int // moments before this one have lost their pages
-	pages     int
+	firstFull int // moments before this one have lost their pages and chunks
+	bytes     int64
 	spare     []*page
 }
 
 // KeepHistory starts to remember ticks from this one on, in at most maxBytes.
 func (s *Store) KeepHistory(tick, maxBytes int64) {
-	s.history = history{maxPages: int(max(maxBytes/sqlite.PageSize, 1))}
+	s.history.clear()
+	s.history.maxBytes = max(maxBytes, sqlite.PageSize)
 	s.Conn.Checkpoint(false)
 	s.Remember(tick)
 }
@@ -49,19 +52,24 @@ func (s *Store) KeepHistory(tick, maxBytes int64) {
 // Remember notes that a tick has ended.
 func (s *Store) Remember(tick int64) {
 	h := &s.history
-	if h.maxPages == 0 {
+	if h.maxBytes == 0 {
 		return
 	}
-	if numbers, old := s.Conn.Undo(); len(h.moments) > 0 {
-		for h.pages+len(numbers) > h.maxPages && h.firstFull < len(h.moments) {
-			h.dropPages()
-		}
-		if h.firstFull < len(h.moments) {
-			h.moments[len(h.moments)-1].pages = h.copyPages(numbers, old)
-		}
+	numbers, old := s.Conn.Undo()
+	chunks := s.columns.Checkpoint(true)
+	bytes := int64(len(numbers))*sqlite.PageSize + chunks.Bytes
+	for h.bytes+bytes > h.maxBytes && h.firstFull < len(h.moments) {
+		h.dropOldest()
+	}
+	if h.firstFull < len(h.moments) {
+		last := &h.moments[len(h.moments)-1]
+		last.pages, last.chunks = h.copyPages(numbers, old), chunks
+		h.bytes += bytes
+	} else {
+		chunks.Free()
 	}
 	h.moments = append(h.moments, moment{
-		tick: tick, schema: s.schema, sums: slices.Clone(s.tracker.Sums()), size: len(s.Conn.Image()), writes: s.Conn.Writes(),
+		tick: tick, schema: s.schema, sums: slices.Clone(s.sums), size: len(s.Conn.Image()), writes: s.Conn.Writes(),
 	})
 	s.Conn.Checkpoint(true)
 	s.ForgetBefore(tick - maxHistoryTicks)
@@ -79,19 +87,27 @@ func (h *history) copyPages(numbers []uint32, old []byte) []oldPage {
 		copy(bytes[:], old[i*sqlite.PageSize:])
 		pages[i] = oldPage{number: number, bytes: bytes}
 	}
-	h.pages += len(pages)
 	return pages
 }
 
-func (h *history) dropPages() {
+func (h *history) clear() {
+	for i := range h.moments {
+		h.moments[i].chunks.Free()
+	}
+	*h = history{}
+}
+
+// dropOldest leaves the first full moment only its table hashes.
+func (h *history) dropOldest() {
 	m := &h.moments[h.firstFull]
 	for _, old := range m.pages {
 		if len(h.spare) < maxSparePages {
 			h.spare = append(h.spare, old.bytes)
 		}
 	}
-	h.pages -= len(m.pages)
+	h.bytes -= int64(len(m.pages))*sqlite.PageSize + m.chunks.Bytes
 	m.pages = nil
+	m.chunks.Free()
 	h.firstFull++
 }
 
@@ -100,7 +116,7 @@ func (s *Store) ForgetBefore(tick int64) {
 	h := &s.history
 	for len(h.moments) > 1 && h.moments[0].tick < tick {
 		if h.firstFull == 0 {
-			h.dropPages()
+			h.dropOldest()
 		}
 		h.moments[0] = moment{}
 		h.moments = h.moments[1:]
@@ -108,8 +124,8 @@ func (s *Store) ForgetBefore(tick int64) {
 	}
 }
 
-// HistoryBytes is the memory that old pages take.
-func (s *Store) HistoryBytes() int64 { return int64(s.history.pages) * sqlite.PageSize }
+// HistoryBytes is the memory that old pages and chunks take.
+func (s *Store) HistoryBytes() int64 { return s.history.bytes }
 
 func (h *history) find(tick int64) (int, bool) {
 	if len(h.moments) == 0 {
@@ -135,7 +151,7 @@ func (s *Store) SnapshotAt(tick int64) []byte {
 	if !found {
 		return nil
 	}
-	snapshot := withSeed(s.Conn.Image()[:m.size], s.Seed)
+	snapshot := s.snapshotOf(s.Conn.Image()[:m.size], s.pastComponents(tick))
 	for i, bytes := range old {
 		*pageOf(snapshot, i) = *bytes
 	}
@@ -148,7 +164,7 @@ func (s *Store) FreezeAt(tick int64) *Frozen {
 	if !found {
 		return nil
 	}
-	return s.freeze(m.size, m.writes, old)
+	return s.freeze(m.size, m.writes, old, s.pastComponents(tick))
 }
 
 // past finds a tick, and shows what its pages held, for those that have been written since. Pages count from 0.
@@ -174,4 +190,14 @@ func (s *Store) past(tick int64) (m moment, old map[int]*page, found bool) {
 		}
 	}
 	return m, old, true
+}
+
+// pastComponents is for a tick that past has found.
+func (s *Store) pastComponents(tick int64) columns.Content {
+	i, _ := s.history.find(tick)
+	var undos []columns.Undo
+	for _, later := range s.history.moments[i:] {
+		undos = append(undos, later.chunks)
+	}
+	return s.columns.Past(s.history.moments[i].schema.components, undos)
 }

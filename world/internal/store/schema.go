@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tickbase/tickbase/world/internal/columns"
 	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
@@ -35,6 +36,14 @@ type object struct {
 
 func (o object) virtual() bool { return o.kind == "table" && o.root == 0 }
 
+func (o object) component() bool {
+	if !o.virtual() {
+		return false
+	}
+	_, isComponent := columns.Arguments(o.sql)
+	return isComponent
+}
+
 // hasOption looks for a word among those that follow a table's columns.
 func (o object) hasOption(word string) bool {
 	for _, token := range slices.Backward(sqltext.Code(o.sql)) {
@@ -50,8 +59,10 @@ type schema struct {
 	byName     map[string]object // tables and views, by folded name
 	stored     []string          // tables that have pages, in order of name
 	roots      []uint32          // their root pages
+	components []*columns.Table  // in order of name
+	names      []string          // of both, in order
 	sum        uint64
-	hasVirtual bool
+	hasRTree   bool
 	// randomNames are those that SQLite has put there in the running transaction.
 	randomNames []randomName
 }
@@ -89,12 +100,21 @@ func (s *Store) loadSchema() error {
 			sc.stored = append(sc.stored, o.name)
 			sc.roots = append(sc.roots, o.root)
 		}
+		if o.kind == "table" && (!o.virtual() || o.component()) {
+			sc.names = append(sc.names, o.name)
+		}
 	}
 	sc.sum = xxh3.Hash(hashed)
+	if err := s.bindComponents(sc, guarded); err != nil {
+		return err
+	}
 	sc.inheritRandomNames(s.schema)
 	s.schema = sc
 	s.guard = guard.New(guarded)
-	return s.connectVirtualTables()
+	if err := s.connectVirtualTables(); err != nil {
+		return err
+	}
+	return s.watchEntities()
 }
 
 // connectVirtualTables lets each R*Tree prepare its inner statements now, so
@@ -102,7 +122,7 @@ func (s *Store) loadSchema() error {
 func (s *Store) connectVirtualTables() error {
 	for _, o := range s.schema.objects {
 		if o.virtual() {
-			s.schema.hasVirtual = true
+			s.schema.hasRTree = s.schema.hasRTree || !o.component()
 			if _, err := s.Trusted("SELECT * FROM " + sqltext.Quote(o.name) + " LIMIT 0"); err != nil {
 				return err
 			}
@@ -132,10 +152,10 @@ func (s *Store) Columns(table string) ([]Column, error) {
 	}
 	const generatedVirtual = 2
 	strict := s.schema.byName[sqltext.Fold(table)].hasOption("strict")
-	columns, bytes := make([]Column, rows.Len()), rows.Bytes()
-	for i := range columns {
+	list, bytes := make([]Column, rows.Len()), rows.Bytes()
+	for i := range list {
 		row := rows.Row(i)
-		columns[i] = Column{
+		list[i] = Column{
 			Name:        row[1].In(bytes),
 			Type:        strings.ToUpper(row[2].In(bytes)),
 			Affinity:    affinityOf(row[2].In(bytes), strict),
@@ -146,7 +166,7 @@ func (s *Store) Columns(table string) ([]Column, error) {
 			defaultText: row[4].In(bytes),
 		}
 	}
-	return columns, nil
+	return list, nil
 }
 
 // SchemaSerial changes when the schema, or a table's place in the file, may have.
@@ -167,5 +187,5 @@ func (s *Store) RowidRoot(table string) (uint32, error) {
 	return s.schema.byName[sqltext.Fold(table)].root, nil
 }
 
-// TableNames shows the stored tables, in order.
-func (s *Store) TableNames() []string { return s.schema.stored }
+// TableNames shows the stored tables and the components, in order.
+func (s *Store) TableNames() []string { return s.schema.names }

@@ -30,6 +30,8 @@ type Statement struct {
 	*sqlite.Stmt // nil until prepared
 	guard.Facts
 	own bool
+	// update is set for an UPDATE of a component, while it is prepared.
+	update *update
 }
 
 // Parse splits a game's SQL.
@@ -88,13 +90,16 @@ func (s *Store) Prepare(st *Statement) error {
 		judge = s.guard.Judge
 	}
 	stmt, accesses, err := s.Conn.Prepare(st.Text)
-	facts, refusal := judge(st.Statement, accesses)
+	facts, refusal := judge(st.Statement, s.withoutWatcher(accesses))
 	if refusal == nil && facts.ReadsDefinitions {
 		refusal = s.JudgeNames() // else a name could be copied out before its table is dropped
 	}
 	if err == nil && refusal == nil {
 		st.Stmt, st.Facts = stmt, facts
 		s.prepared[st] = true
+		if facts.UpdatesComponent && !facts.Explains {
+			st.update = s.prepareUpdate(st)
+		}
 		return nil
 	}
 	if stmt != nil {
@@ -103,7 +108,7 @@ func (s *Store) Prepare(st *Statement) error {
 	if refusal != nil {
 		return refusal
 	}
-	return s.locate(st, withHint(err))
+	return s.locate(st, withHint(s.guard.Explain(st.Text, err)))
 }
 
 // Prepared lists the statements that are prepared now, by line.
@@ -117,6 +122,10 @@ func (s *Store) Release(st *Statement) {
 		st.Close()
 		st.Stmt = nil
 		delete(s.prepared, st)
+	}
+	if st.update != nil {
+		st.update.close()
+		st.update = nil
 	}
 }
 
@@ -136,13 +145,27 @@ func (s *Store) Run(st *Statement, args *sqlite.Values, out *sqlite.Rows) error 
 	if args == nil {
 		args = &noArgs
 	}
-	if !st.DDL {
-		return s.locate(st, st.Run(args, out, MaxResultBytes))
+	s.Use.Foresee(st)
+	switch {
+	case st.update != nil:
+		out.Clear()
+		return s.locate(st, s.runUpdate(st, args))
+	case st.DDL:
+		return s.runDDL(st, args, out)
 	}
+	return s.finished(st, st.Run(args, out, MaxResultBytes))
+}
+
+func (s *Store) runDDL(st *Statement, args *sqlite.Values, out *sqlite.Rows) error {
 	s.ranDDL = true
+	if st.CreatesComponent != "" {
+		if err := s.readyToCreate(st); err != nil {
+			return s.locate(st, err)
+		}
+	}
 	before := s.schema
 	s.Conn.Trust(st.Alters) // ALTER TABLE checks its own work with a pragma
-	err := s.locate(st, st.Run(args, out, MaxResultBytes))
+	err := s.finished(st, st.Run(args, out, MaxResultBytes))
 	s.Conn.Trust(false)
 	if err == nil {
 		err = s.locate(st, s.loadSchema())
@@ -158,7 +181,7 @@ func (s *Store) Run(st *Statement, args *sqlite.Values, out *sqlite.Rows) error 
 
 // RunFed is Run for a bulk UPDATE.
 func (s *Store) RunFed(st *Statement, ranges, rows *sqlite.Values, width int) error {
-	return s.locate(st, st.RunFed(ranges, rows, width))
+	return s.finished(st, st.RunFed(ranges, rows, width))
 }
 
 // Exec prepares and runs every statement of a script with the same arguments.

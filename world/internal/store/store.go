@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/world/internal/btree"
+	"github.com/tickbase/tickbase/world/internal/columns"
 	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/vector"
 )
 
 // Store is one world's database.
@@ -20,6 +22,17 @@ type Store struct {
 	Seed uint64
 	// Hashing is the time that the hash has taken in all.
 	Hashing time.Duration
+
+	// Workers, if not 0, replaces the number of cores for column operations. RowByRow turns those off.
+	Workers  int
+	RowByRow bool
+	// Use, if set, is told how components are updated.
+	Use *ColumnUse
+
+	columns *columns.Store
+	engine  vector.Engine
+	scalars sqlite.Rows
+	watcher string // starts the names of the triggers in watch.go; empty until there are any
 
 	maxBytes int64
 	watchdog watchdog
@@ -37,6 +50,7 @@ type Store struct {
 	schemaLoads uint64
 	ranDDL      bool
 	tracker     *btree.Tracker // nil after the schema changed
+	sums        []uint64       // the hashes of the stored tables, and then of the components
 	hash        uint64
 	hashScratch []byte
 	history     history
@@ -81,6 +95,10 @@ func start(conn *sqlite.Conn, maxBytes int64, cachedPages int, fill func(*Store)
 	maxPages := max(maxBytes/sqlite.PageSize, 1)
 	_, err := s.Trusted(fmt.Sprintf(settings, sqlite.PageSize, cachedPages, maxPages))
 	if err == nil {
+		s.columns, err = columns.Attach(conn)
+	}
+	if err == nil {
+		s.columns.SetMaxBytes(maxBytes)
 		err = fill(s)
 	}
 	if err != nil {
@@ -95,5 +113,11 @@ func (s *Store) Close() {
 	s.watchdog.close()
 	s.forgetStatements()
 	s.scratch.Free()
-	s.Conn.Close()
+	s.scalars.Free()
+	s.history.clear()
+	if s.columns == nil {
+		s.Conn.Close()
+		return
+	}
+	s.columns.Close()
 }

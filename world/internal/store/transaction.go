@@ -22,7 +22,15 @@ func (s *Store) Transact(ctx context.Context, budget Budget, work func() error) 
 		err = errors.Join(err, s.Rehash())
 		s.Hashing += time.Since(start)
 	}()
+	if s.hasComponents() {
+		if err := s.Located(s.columns.Enlist()); err != nil {
+			return err
+		}
+	}
 	if err := s.Bounded(ctx, budget, work); err != nil {
+		return err
+	}
+	if err := s.checkRoom(); err != nil {
 		return err
 	}
 	if s.dryRun {

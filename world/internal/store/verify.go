@@ -8,7 +8,7 @@ import (
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
-func (s *Store) verify() (err error) {
+func (s *Store) verify(from parts) (err error) {
 	defer func() { // a forged schema can name a page that the integrity check never visited
 		if recover() != nil {
 			err = errors.New("a table's pages cannot be read")
@@ -37,6 +37,9 @@ func (s *Store) verify() (err error) {
 		if code[1].Is("table") && s.schema.byName[code[2].Text].sql != st.Text {
 			return fmt.Errorf("the built-in table %s is missing or changed", code[2].Text)
 		}
+	}
+	if err := s.readComponents(from, s.maxBytes); err != nil {
+		return err
 	}
 	return s.Rehash()
 }

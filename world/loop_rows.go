@@ -1,6 +1,6 @@
 package world
 
-// How a loop's rows leave the database and return to it.
+// A loop that has an ordinary table reads all its rows first, visits them, and then writes back what changed.
 
 import (
 	"math"
@@ -15,14 +15,65 @@ import (
 // maxGap is the most ids that a bulk UPDATE walks past rather than seeking anew.
 const maxGap = 16
 
+// tasksPerWorker keeps every core busy to the end, where some entities cost more than others.
+const tasksPerWorker = 8
+
+func (l *loop) overRows() error {
+	if err := l.read(l.turn.group); err != nil {
+		return err
+	}
+	workers, count := l.hire(), l.grid.len()
+	spans, column := make([]span, len(l.components)), 1
+	for i, comp := range l.components {
+		spans[i] = span{first: l.newItems(comp, count).UnsafePointer(), stride: comp.item.Size()}
+		if err := spans[i].decode(comp.fields, l.grid, column); err != nil {
+			return err
+		}
+		column += len(comp.fields)
+	}
+	l.ids = l.ids[:0]
+	for row := range slices.Chunk(l.grid.cells, l.grid.width) {
+		l.ids = append(l.ids, row[0].Int())
+	}
+	tasks := min(count, 1)
+	if l.parallel {
+		tasks = min(count, workers*tasksPerWorker)
+	}
+	l.tasks = nil // so that an Entity which is kept after its loop reaches no other
+	l.share(workers, tasks, func(worker, task int) {
+		b, from := &l.workers[worker].batch, task*count/tasks
+		b.ids, b.items, b.task = l.ids[from:(task+1)*count/tasks], b.items[:0], &l.tasks[task]
+		for _, items := range spans {
+			b.items = append(b.items, items.item(from))
+		}
+		l.visit(b)
+	})
+	column = 1
+	for i := 0; i < len(l.components) && l.ctx != nil; i++ {
+		if err := l.writeBack(l.components[i], spans[i], column); err != nil {
+			return err
+		}
+		column += len(l.components[i].fields)
+	}
+	return l.scope.fatal
+}
+
+// newItems gives zero ones. A system may keep pointers to those of a loop over ordinary tables alone.
+func (l *loop) newItems(comp *component, count int) reflect.Value {
+	allOrdinary := !slices.ContainsFunc(l.components, func(c *component) bool { return !c.isOrdinary() })
+	if l.ctx != nil && (allOrdinary || l.scope.w.Probe.RowByRow) {
+		return reflect.MakeSlice(reflect.SliceOf(comp.item), count, count)
+	}
+	return l.workers[0].buffers.take(comp.item, count)
+}
+
 // read fills the grid straight from the pages where it can, else by a query.
 func (l *loop) read(turn clock.Turn) error {
-	db := l.ctx.w.store
-	if err := db.Stopped(); err != nil {
-		return l.ctx.failed(err)
-	}
-	if err := db.Flush(); err != nil {
-		return l.ctx.failed(err)
+	db := l.scope.w.store
+	if db.Conn.InTransaction() {
+		if err := db.Flush(); err != nil {
+			return l.scope.failed(err)
+		}
 	}
 	if l.scan(db.Conn.Image(), turn) {
 		return nil
@@ -31,7 +82,7 @@ func (l *loop) read(turn clock.Turn) error {
 	if turn.Groups > 1 {
 		args = []any{turn.Groups, turn.Group}
 	}
-	err := l.ctx.run(db.Cached(joinSQL(l.components, args != nil)), args, &l.rows, nil)
+	err := l.scope.run(db.Cached(joinSQL(l.components, args != nil)), args, &l.rows, nil)
 	if err == nil {
 		l.grid = gridOf(&l.rows)
 	}
@@ -89,6 +140,10 @@ func (l *loop) writeBack(comp *component, items span, firstColumn int) error {
 		return err
 	}
 	db := l.ctx.w.store
+	if !comp.isOrdinary() {
+		db.Use.Note(0, "a loop also visits an ordinary table")
+		return l.ctx.failed(db.Located(comp.columnar.Update(l.grid.cells, l.grid.width, comp.sourcesFrom(firstColumn))))
+	}
 	st := db.CachedOwn(comp.updateSQL(u)).Statements[0]
 	if err := db.Prepare(st); err != nil {
 		return err

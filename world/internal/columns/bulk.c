@@ -1,0 +1,114 @@
+// Writing many rows with one call from Go.
+#include "columns.h"
+
+// merge writes what a draft changed onto rows that have been changed in other ways since it began.
+static int merge(tb_table *t, tb_edit edit) {
+  tb_cell cells[TB_MAX_COLUMNS];
+  int rc = SQLITE_OK;
+  for (int row = 0; !rc && row < edit.base->rows; row++) {
+    for (int i = 0; i < t->column_count; i++) {
+      tb_cell old = tb_get(edit.base, &t->columns[i], row);
+      cells[i] = tb_get(edit.draft, &t->columns[i], row);
+      if (cells[i].kind == old.kind && cells[i].bits == old.bits) cells[i].kind = TB_KEEP;
+    }
+    rc = tb_update(t, tb_id(edit.base, row), cells, SQLITE_ABORT);
+  }
+  return rc;
+}
+
+// This takes each draft that it uses out of its edit. It can fail only for want of memory.
+int tb_install(tb_table *t, tb_edit *edits, i64 count) {
+  int rc = SQLITE_OK;
+  for (tb_edit *e = edits; !rc && e < edits + count; e++) {
+    if (!e->draft) continue;
+    if (tb_chunk_of(t, e->base->key) == e->base) {
+      rc = tb_replace(t, e->base->key, e->draft);
+      e->draft = 0;
+    } else {
+      rc = merge(t, *e);
+    }
+  }
+  return rc;
+}
+
+// This ends a pass. If that held its tables, it lets go of them.
+void tb_drop_edits(tb_table *t, tb_edit *edits, i64 count, int held) {
+  for (tb_edit *e = edits; e < edits + count; e++) {
+    tb_drop_chunk(t, e->draft);
+    if (held) tb_drop_chunk(t, e->base);
+  }
+  t->pins -= held;
+}
+
+// sources says, for each column, which cell of a row it gets; 0 for none.
+static int put_row(tb_table *t, const tb_cell *row, const int32_t *sources, int adding) {
+  tb_cell cells[TB_MAX_COLUMNS];
+  i64 id = row->bits;
+  int inserting = adding && tb_find(t, id) < 0;
+  for (int i = 0; i < t->column_count; i++) cells[i] = sources[i] ? row[sources[i]] : (tb_cell){.kind = inserting ? SQLITE_NULL : TB_KEEP};
+  if (!inserting) return tb_update(t, id, cells, adding ? SQLITE_REPLACE : SQLITE_ABORT);
+  int rc = tb_insert(t, *row, cells, SQLITE_ABORT, &id);
+  if (!rc) sqlite3_set_last_insert_rowid(t->store->conn->db, id);
+  return rc;
+}
+
+// Each row starts with its id, or with TB_KEEP if it is to be passed over. It is all or nothing.
+// With adding, a row that the table lacks is inserted.
+int tb_put_rows(tb_table *t, const tb_cell *rows, i64 count, i64 width, const int32_t *sources, int adding) {
+  tb_store *s = t->store;
+  int several = count > 1;  // one row is checked before it is written, and needs no way back
+  int rc = several ? tb_begin_statement(s) : tb_in_transaction(s);
+  if (rc) return rc;
+  for (const tb_cell *row = rows; !rc && row < rows + count * width; row += width)
+    if (row->kind != TB_KEEP) rc = put_row(t, row, sources, adding);
+  return several ? tb_end_statement(s, rc) : rc;
+}
+
+// A collected row's first cell has its place in the result as its size.
+static int by_id_and_place(const void *a, const void *b) {
+  const tb_cell *x = a, *y = b;
+  if (x->bits != y->bits) return (i64)x->bits < (i64)y->bits ? -1 : 1;
+  return x->size < y->size ? -1 : 1;
+}
+
+// put_in_order sorts rows by id. Of those that share one, the last counts, as in an ordinary table. It returns how many count.
+static i64 put_in_order(tb_cell *rows, i64 count, i64 width) {
+  i64 rising = 1;
+  while (rising < count && (i64)rows[(rising - 1) * width].bits < (i64)rows[rising * width].bits) rising++;
+  if (rising >= count) return count;
+  qsort(rows, count, width * sizeof *rows, by_id_and_place);
+  i64 distinct = count;
+  for (i64 i = 1; i < count; i++) {
+    if (rows[(i - 1) * width].bits != rows[i * width].bits) continue;
+    rows[(i - 1) * width].kind = TB_KEEP;
+    distinct--;
+  }
+  return distinct;
+}
+
+// This runs an UPDATE as a query of the id and the new values. SQLite would put those through a temporary table.
+int tb_update_from(tb_table *t, sqlite3_stmt *query, const int32_t *sources) {
+  tb_buffer *collected = &t->store->collected;
+  i64 width = sqlite3_column_count(query), count = 0, changes = 0;
+  int rc;
+  t->store->conn->saw_clock = 0;
+  while ((rc = sqlite3_step(query)) == SQLITE_ROW) {
+    if (tb_reserve(collected, (count + 1) * width * sizeof(tb_cell))) rc = SQLITE_NOMEM;
+    if (count * width * (i64)sizeof(tb_cell) > TB_MAX_UPDATE_BYTES) rc = TB_TOO_MANY_ROWS;
+    if (rc != SQLITE_ROW) break;
+    tb_cell *row = (tb_cell *)collected->data + count * width;
+    for (int i = 0; i < width; i++) row[i] = tb_number(sqlite3_column_value(query, i));
+    row->size = count;
+    if (row->kind == SQLITE_INTEGER) count++;  // an aggregate over no rows has no id
+  }
+  sqlite3_reset(query);
+  if (rc != SQLITE_DONE) {
+    rc = tb_fail(t->store, t->store->conn->saw_clock ? TB_READ_CLOCK : rc, sqlite3_mprintf("%s", sqlite3_errmsg(t->store->conn->db)));
+  } else {
+    changes = put_in_order((tb_cell *)collected->data, count, width);
+    rc = tb_put_rows(t, (tb_cell *)collected->data, count, width, sources, 0);
+  }
+  if (collected->capacity > TB_KEPT_UPDATE_BYTES) tb_release(collected);
+  int counted = tb_set_changes(t->store, rc ? 0 : changes);
+  return rc ? rc : counted;
+}

@@ -1,0 +1,343 @@
+package vector
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tickbase/tickbase/world/internal/columns"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+)
+
+// maxTurns is as in tick.c.
+const maxTurns = 1_000_000_000
+
+type form int
+
+const (
+	reals    form = iota // floats, and NULLs
+	integers             // with no NULL
+	mixed
+)
+
+// batch is a node's value for each row.
+type batch struct {
+	form  form
+	bits  []uint64
+	whole []bool // if mixed
+}
+
+func (b *batch) at(i int) value {
+	return value{bits: b.bits[i], whole: b.form == integers || b.form == mixed && b.whole[i]}
+}
+
+func (b *batch) floats() []float64 { return columns.As[float64](b.bits) }
+func (b *batch) integers() []int64 { return columns.As[int64](b.bits) }
+
+// register is a node's memory.
+type register struct {
+	result columns.Room
+	floats [columns.BatchRows]float64
+	truths [columns.BatchRows]bool
+	// filled is how much of result and floats holds a scalar's value.
+	filled int
+}
+
+// worker evaluates batches, on one goroutine.
+type worker struct {
+	*run
+	cursor    *columns.Cursor
+	registers []*register
+	edited    columns.Room
+	changes   int
+	err       error
+}
+
+func (w *worker) stepAside(why string) {
+	if w.err == nil {
+		w.err = Declined(why)
+	}
+}
+
+// room is a node's own memory, as a batch.
+func (w *worker) room(n *node, f form) batch {
+	r := &w.registers[n.number].result
+	return batch{form: f, bits: r.Bits[:w.cursor.Len()], whole: r.Flags[:w.cursor.Len()]}
+}
+
+// each fills a node's batch value by value. That is the slow way, which is right for any values.
+func (w *worker) each(n *node, at func(i int) value) batch {
+	out, wholes := w.room(n, mixed), 0
+	for i := range out.bits {
+		v := at(i)
+		out.bits[i], out.whole[i] = v.bits, v.whole
+		wholes += int(oneIf(v.whole))
+	}
+	if wholes == 0 {
+		out.form = reals
+	} else if wholes == len(out.bits) {
+		out.form = integers
+	}
+	return out
+}
+
+func (w *worker) evaluate(n *node) batch {
+	switch n.kind {
+	case kindScalar:
+		return w.scalar(n)
+	case kindColumn:
+		return w.column(n)
+	case kindID:
+		out := w.room(n, integers)
+		w.cursor.IDs(out.integers())
+		return out
+	case kindToReal:
+		return batch{form: reals, bits: columns.As[uint64](w.floats(n.args[0]))}
+	case kindIsNull:
+		a := w.evaluate(n.args[0])
+		return w.each(n, func(i int) value { return boolean(a.at(i).isNull()) })
+	case kindChoice, kindIfNull:
+		return w.choice(n, w.evaluate)
+	case kindAbs:
+		return w.abs(n)
+	case kindMaths:
+		return w.maths(n)
+	case kindRand:
+		return w.rand(n)
+	case kindTurn, kindTurnDt:
+		return w.turn(n)
+	}
+	return w.operation(n)
+}
+
+// floats is a node's values as floats. One that only picks among its arguments then need not tell 0 from 0.0.
+func (w *worker) floats(n *node) []float64 {
+	var b batch
+	switch n.kind {
+	case kindScalar:
+		return w.registers[n.number].floats[:len(w.scalar(n).bits)]
+	case kindExtreme:
+		b = w.onReals(n)
+	case kindChoice, kindIfNull:
+		b = w.choice(n, func(arg *node) batch { return batch{form: reals, bits: columns.As[uint64](w.floats(arg))} })
+	default:
+		b = w.evaluate(n)
+	}
+	return w.asFloats(n, b)
+}
+
+func (w *worker) asFloats(n *node, b batch) []float64 {
+	if b.form == reals {
+		return b.floats()
+	}
+	out := w.registers[n.number].floats[:len(b.bits)]
+	for i := range out {
+		out[i] = b.at(i).float()
+	}
+	return out
+}
+
+func (w *worker) truths(n *node) []bool {
+	b := w.evaluate(n)
+	out := w.registers[n.number].truths[:len(b.bits)]
+	if b.form == integers {
+		for i, bits := range b.bits {
+			out[i] = bits != 0
+		}
+		return out
+	}
+	for i := range out {
+		out[i] = b.at(i).isTrue()
+	}
+	return out
+}
+
+func (w *worker) scalar(n *node) batch {
+	r, v := w.registers[n.number], w.scalars[n.scalar]
+	for ; r.filled < w.cursor.Len(); r.filled++ {
+		r.result.Bits[r.filled], r.floats[r.filled] = v.bits, v.float()
+	}
+	if v.whole {
+		return w.room(n, integers)
+	}
+	return w.room(n, reals)
+}
+
+func (w *worker) column(n *node) batch {
+	values := w.cursor.Read(n.table, n.column, &w.registers[n.number].result)
+	switch {
+	case n.column.Real:
+		return batch{form: reals, bits: values.Bits}
+	case !slices.Contains(values.Nulls, true):
+		return batch{form: integers, bits: values.Bits}
+	}
+	return w.each(n, func(i int) value {
+		if values.Nulls[i] {
+			return null
+		}
+		return value{bits: values.Bits[i], whole: true}
+	})
+}
+
+func (w *worker) onReals(n *node) batch {
+	out := w.room(n, reals)
+	n.operator.reals(out.floats(), w.floats(n.args[0]), w.floats(n.args[1]))
+	return out
+}
+
+func (w *worker) operation(n *node) batch {
+	op := n.operator
+	if n.real && op.reals != nil {
+		return w.onReals(n)
+	}
+	out := w.room(n, integers)
+	var a, b batch
+	if left, right := n.args[0], n.args[1]; op.tests != nil && left.exact && right.exact && (left.real || right.real) {
+		x, y := w.floats(left), w.floats(right)
+		if op.tests(out.integers(), x, y) {
+			return out
+		}
+		a, b = batch{form: reals, bits: columns.As[uint64](x)}, batch{form: reals, bits: columns.As[uint64](y)}
+	} else {
+		a, b = w.evaluate(left), w.evaluate(right)
+	}
+	if a.form == integers && b.form == integers && op.integers != nil && op.integers(out.integers(), a.integers(), b.integers()) {
+		return out
+	}
+	return w.each(n, func(i int) value { return op.each(a.at(i), b.at(i)) })
+}
+
+// choice is iif or ifnull. Both sides are worked out for all rows.
+func (w *worker) choice(n *node, evaluate func(*node) batch) batch {
+	a, b := evaluate(n.args[len(n.args)-2]), evaluate(n.args[len(n.args)-1])
+	first := w.registers[n.number].truths[:len(a.bits)]
+	if n.kind == kindChoice {
+		first = w.truths(n.args[0])
+	} else {
+		for i := range first {
+			first[i] = !a.at(i).isNull()
+		}
+	}
+	if a.form != b.form || a.form == mixed {
+		return w.each(n, func(i int) value {
+			if first[i] {
+				return a.at(i)
+			}
+			return b.at(i)
+		})
+	}
+	out := w.room(n, a.form)
+	for i, takesFirst := range first {
+		chosen, other := b.bits[i], a.bits[i]
+		if takesFirst {
+			chosen = other
+		}
+		out.bits[i] = chosen
+	}
+	return out
+}
+
+func (w *worker) abs(n *node) batch {
+	a := w.evaluate(n.args[0])
+	if a.form == reals {
+		out := w.room(n, reals)
+		for i, x := range a.floats() {
+			out.floats()[i] = pick(x < 0, -x, x) // SQLite keeps the sign of -0.0
+		}
+		return out
+	}
+	return w.each(n, func(i int) value {
+		v := a.at(i)
+		if v == integer(math.MinInt64) {
+			w.stepAside("abs() overflows")
+		}
+		if v.float() < 0 {
+			return subtract(integer(0), v)
+		}
+		return v
+	})
+}
+
+func (w *worker) maths(n *node) batch {
+	f := n.maths
+	if f.keepsIntegers && !n.args[0].real {
+		a := w.evaluate(n.args[0])
+		return w.each(n, func(i int) value {
+			if v := a.at(i); v.whole {
+				return v
+			}
+			return float(f.one(a.at(i).float()))
+		})
+	}
+	out := w.room(n, reals)
+	results, xs := out.floats(), w.floats(n.args[0])
+	if f.one != nil {
+		for i, x := range xs {
+			results[i] = x
+			if !math.IsNaN(x) {
+				results[i] = f.one(x)
+			}
+		}
+		return out
+	}
+	for i, y := range w.floats(n.args[1]) {
+		results[i] = math.NaN()
+		if !math.IsNaN(xs[i]) && !math.IsNaN(y) {
+			results[i] = f.two(xs[i], y)
+		}
+	}
+	return out
+}
+
+func (w *worker) rand(n *node) batch {
+	out := w.room(n, reals)
+	streams := columns.As[sqlite.Stream](out.bits)
+	for i := range streams {
+		streams[i] = w.scope.Stream
+	}
+	for _, key := range n.args {
+		if text, isText := w.text(key); isText {
+			for i, s := range streams {
+				streams[i] = s.Bytes(w.cells[key.scalar].Kind, text)
+			}
+			continue
+		}
+		keys := w.evaluate(key)
+		for i, s := range streams {
+			if v := keys.at(i); v.whole {
+				streams[i] = s.Int(v.integer())
+			} else {
+				streams[i] = s.Float(v.float())
+			}
+		}
+	}
+	for i, s := range streams {
+		out.bits[i] = math.Float64bits(s.Unit())
+	}
+	return out
+}
+
+func (w *worker) turn(n *node) batch {
+	counts := w.evaluate(n.args[0])
+	var ids batch
+	if n.kind == kindTurn {
+		ids = w.evaluate(n.args[1])
+	}
+	every, hz := int64(w.scope.Every), float64(w.scope.Hz)
+	var lastCount, due int64
+	return w.each(n, func(i int) value {
+		count := counts.at(i).integer()
+		switch {
+		case count < 1 || count > maxTurns:
+			w.stepAside("a number of turns is out of range")
+			return null
+		case n.kind == kindTurnDt:
+			return float(float64(count*every) / hz)
+		case ids.at(i).isNull():
+			return null
+		case count != lastCount:
+			lastCount, due = count, w.scope.Tick/every%count
+		}
+		group := ids.at(i).integer() % count
+		return boolean(group == due || group+count == due)
+	})
+}

@@ -1,0 +1,189 @@
+package world
+
+// A loop over component tables fills a batch of items from their columns, visits it, and puts what changed in drafts.
+
+import (
+	"cmp"
+	"math"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/tickbase/tickbase/world/internal/columns"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+)
+
+// loopWorker is what one goroutine of a loop keeps to itself.
+type loopWorker struct {
+	*loop
+	buffers buffers
+	batch   batch
+	// held are the slices that the batch's items are in.
+	held []reflect.Value
+
+	idRoom       [columns.BatchRows]int64
+	inTurn       [columns.BatchRows]bool
+	read, edited columns.Room
+	misfit       misfit
+}
+
+// misfit is a value that could not be written. The loop reports the first by id, which is the same on any number of cores.
+type misfit struct {
+	id  int64
+	err error
+}
+
+func (m *misfit) note(other misfit) {
+	if other.err != nil && (m.err == nil || other.id < m.id) {
+		*m = other
+	}
+}
+
+func (l *loop) overColumns() error {
+	l.bindSlots()
+	l.pass.Start(l.tables, math.MinInt64, math.MaxInt64)
+	defer l.pass.End()
+	if !l.scope.readOnly && !l.parallel {
+		l.pass.Hold()
+	}
+	workers := l.hire()
+	for _, w := range l.workers[:workers] {
+		w.misfit, w.held = misfit{}, w.held[:0]
+	}
+	if err := l.checkFields(); err != nil {
+		return err
+	}
+	l.share(workers, l.pass.Divide(workers), func(worker, task int) {
+		w := l.workers[worker]
+		w.batch.task = &l.tasks[task]
+		l.pass.Do(worker, task, w.visitBatch)
+	})
+	if l.ctx == nil || l.scope.fatal != nil {
+		return l.scope.fatal
+	}
+	var first misfit
+	for _, w := range l.workers[:workers] {
+		first.note(w.misfit)
+	}
+	db := l.scope.w.store
+	db.Use.Note(0, "")
+	if first.err != nil {
+		return l.scope.failed(db.Located(first.err))
+	}
+	return l.scope.failed(db.Located(l.pass.Commit()))
+}
+
+func (l *loop) bindSlots() {
+	l.tables, l.slots = l.tables[:0], l.slots[:0]
+	for n, comp := range l.components {
+		if !slices.Contains(l.tables, comp.columnar) {
+			l.tables = append(l.tables, comp.columnar)
+		}
+		for i := range comp.fields {
+			l.slots = append(l.slots, slot{
+				field: &comp.fields[i], column: comp.columnOf(i), component: n, table: slices.Index(l.tables, comp.columnar),
+			})
+		}
+	}
+}
+
+// checkFields looks for a value that its field cannot hold, before anything is visited.
+func (l *loop) checkFields() (err error) {
+	if !slices.ContainsFunc(l.slots, slot.mayNotHold) {
+		return nil
+	}
+	w := l.workers[0]
+	for task := range l.pass.Divide(1) {
+		l.pass.Do(0, task, func(cursor *columns.Cursor) bool {
+			w.keepTurn(cursor)
+			for _, s := range l.slots {
+				if s.mayNotHold() {
+					err = cmp.Or(err, s.check(w.values(cursor, s)))
+				}
+			}
+			return err == nil
+		})
+	}
+	return err
+}
+
+// keepTurn drops the rows of other turns, and notes the ids of the rest.
+func (w *loopWorker) keepTurn(cursor *columns.Cursor) {
+	w.batch.ids = cursor.IDs(w.idRoom[:])
+	if w.turn.group.Groups <= 1 {
+		return
+	}
+	for i, id := range w.batch.ids {
+		w.inTurn[i] = w.turn.group.Has(id)
+	}
+	cursor.Keep(w.inTurn[:cursor.Len()])
+	w.batch.ids = cursor.IDs(w.idRoom[:])
+}
+
+func (w *loopWorker) values(cursor *columns.Cursor, s slot) columns.Values {
+	if s.field.isID {
+		return columns.Values{Column: s.column, Bits: columns.As[uint64](w.batch.ids)}
+	}
+	return cursor.Read(s.table, s.column, &w.read)
+}
+
+func (w *loopWorker) visitBatch(cursor *columns.Cursor) bool {
+	w.keepTurn(cursor)
+	if cursor.Len() == 0 {
+		return true
+	}
+	w.readyItems()
+	for _, s := range w.slots {
+		s.load(w.itemsFor(s), w.values(cursor, s))
+	}
+	w.batch.task.keepsItems = false
+	w.visit(&w.batch)
+	for _, s := range w.slots {
+		if w.ctx != nil && !s.field.isID {
+			w.save(cursor, s)
+		}
+	}
+	if w.batch.task.keepsItems {
+		w.held = w.held[:0]
+	}
+	return true
+}
+
+// readyItems leaves zero whatever in the batch's items is not about to be loaded.
+func (w *loopWorker) readyItems() {
+	if len(w.held) == 0 {
+		w.batch.items = w.batch.items[:0]
+		for _, comp := range w.components {
+			slice := w.buffers.take(comp.item, columns.BatchRows)
+			w.held, w.batch.items = append(w.held, slice), append(w.batch.items, slice.UnsafePointer())
+		}
+		return
+	}
+	for i, comp := range w.components {
+		if comp.hasOtherBytes {
+			w.held[i].Clear()
+		}
+	}
+}
+
+func (w *loopWorker) itemsFor(s slot) span {
+	return span{first: unsafe.Add(w.batch.items[s.component], s.field.offset), stride: w.components[s.component].item.Size()}
+}
+
+func (w *loopWorker) save(cursor *columns.Cursor, s slot) {
+	items, old := w.itemsFor(s), w.values(cursor, s)
+	from := s.firstChange(items, old)
+	if from == len(old.Bits) {
+		return
+	}
+	if err := cursor.Draft(s.table, s.column); err != nil {
+		w.misfit.note(misfit{id: math.MinInt64, err: err})
+		return
+	}
+	edited := cursor.Edit(s.table, s.column, &w.edited)
+	if row, cell := s.store(items, old, edited, from); cell.Kind != sqlite.Keep {
+		id := w.batch.ids[row]
+		w.misfit.note(misfit{id: id, err: w.components[s.component].refusal(s, id, cell)})
+	}
+	cursor.Save(s.table, edited)
+}
