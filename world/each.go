@@ -71,27 +71,30 @@ func ParEach3[A, B, C Component](c *Ctx, turn Turn, visit func(Entity, *A, *B, *
 
 func each1[A any](c *Ctx, turn Turn, parallel bool, visit func(Entity, *A)) error {
 	return c.loop(job{ctx: c, turn: turn, parallel: parallel, visit: func(b *batch) {
+		firstID, ids, task := b.firstID, b.ids, b.task
 		first := itemsOf[A](b, 0)
-		for i, id := range b.ids {
-			visit(Entity{ID: id, task: b.task}, &first[i])
+		for i, id := range ids {
+			visit(Entity{ID: firstID + id, task: task}, &first[i])
 		}
 	}}, reflect.TypeFor[A]())
 }
 
 func each2[A, B any](c *Ctx, turn Turn, parallel bool, visit func(Entity, *A, *B)) error {
 	return c.loop(job{ctx: c, turn: turn, parallel: parallel, visit: func(b *batch) {
+		firstID, ids, task := b.firstID, b.ids, b.task
 		first, second := itemsOf[A](b, 0), itemsOf[B](b, 1)
-		for i, id := range b.ids {
-			visit(Entity{ID: id, task: b.task}, &first[i], &second[i])
+		for i, id := range ids {
+			visit(Entity{ID: firstID + id, task: task}, &first[i], &second[i])
 		}
 	}}, reflect.TypeFor[A](), reflect.TypeFor[B]())
 }
 
 func each3[A, B, C any](c *Ctx, turn Turn, parallel bool, visit func(Entity, *A, *B, *C)) error {
 	return c.loop(job{ctx: c, turn: turn, parallel: parallel, visit: func(b *batch) {
+		firstID, ids, task := b.firstID, b.ids, b.task
 		first, second, third := itemsOf[A](b, 0), itemsOf[B](b, 1), itemsOf[C](b, 2)
-		for i, id := range b.ids {
-			visit(Entity{ID: id, task: b.task}, &first[i], &second[i], &third[i])
+		for i, id := range ids {
+			visit(Entity{ID: firstID + id, task: task}, &first[i], &second[i], &third[i])
 		}
 	}}, reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]())
 }

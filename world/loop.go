@@ -28,9 +28,11 @@ type job struct {
 
 // batch is some entities in order of id, and for each component the start of an array of their items.
 type batch struct {
-	ids   []int64
-	items []unsafe.Pointer
-	task  *task
+	// An id is firstID plus one of ids.
+	firstID int64
+	ids     []int64
+	items   []unsafe.Pointer
+	task    *task
 	// buffers are the worker's, and held is what holder has taken from them.
 	buffers *buffers
 	held    unsafe.Pointer
@@ -81,7 +83,10 @@ type loop struct {
 	// For a loop over columns.
 	tables []*columns.Table
 	slots  []slot
-	pass   columns.Pass
+	// floats are the slots of float64 fields over REAL columns, which take a quicker way.
+	floats    []slot
+	batchRows int
+	pass      columns.Pass
 }
 
 func (sc *scope) loop(j job, types ...reflect.Type) error {
@@ -227,7 +232,7 @@ func (b *buffers) take(item reflect.Type, count int) reflect.Value {
 	if spare := b.spare[item]; len(spare) > 0 {
 		slice, b.spare[item] = spare[len(spare)-1], spare[:len(spare)-1]
 	}
-	if slice.IsValid() && slice.Len() >= count && slice.Len() <= 4*max(count, columns.BatchRows) {
+	if slice.IsValid() && slice.Len() >= count && slice.Len()/4 <= count {
 		slice.Clear()
 	} else {
 		slice = reflect.MakeSlice(reflect.SliceOf(item), count+count/8, count+count/8) // room to grow

@@ -21,20 +21,22 @@ type loopWorker struct {
 	// held are the slices that the batch's items are in.
 	held []reflect.Value
 
-	idRoom       [columns.BatchRows]int64
-	inTurn       [columns.BatchRows]bool
+	// turnRoom holds the batch's ids, and whose turn it is.
+	turnRoom     columns.Room
 	read, edited columns.Room
+	floatWork    floatWork
 	misfit       misfit
 }
 
 // misfit is a value that could not be written. The loop reports the first by id, which is the same on any number of cores.
 type misfit struct {
-	id  int64
-	err error
+	id     int64
+	column string
+	err    error
 }
 
 func (m *misfit) note(other misfit) {
-	if other.err != nil && (m.err == nil || other.id < m.id) {
+	if other.err != nil && (m.err == nil || other.id < m.id || other.id == m.id && other.column < m.column) {
 		*m = other
 	}
 }
@@ -47,8 +49,13 @@ func (l *loop) overColumns() error {
 		l.pass.Hold()
 	}
 	workers := l.hire()
+	rowBytes := 0
+	for _, comp := range l.components {
+		rowBytes += 2 * int(comp.item.Size()) // an item, and its columns
+	}
+	l.batchRows = l.pass.SetBatches(rowBytes)
 	for _, w := range l.workers[:workers] {
-		w.misfit, w.held = misfit{}, w.held[:0]
+		w.start()
 	}
 	if err := l.checkFields(); err != nil {
 		return err
@@ -73,8 +80,21 @@ func (l *loop) overColumns() error {
 	return l.scope.failed(db.Located(l.pass.Commit()))
 }
 
+func (w *loopWorker) start() {
+	w.misfit, w.held = misfit{}, w.held[:0]
+	w.turnRoom.Fit(w.batchRows)
+	w.read.Fit(w.batchRows)
+	w.edited.Fit(w.batchRows)
+	for i := range w.floats {
+		if i == len(w.floatWork.rooms) {
+			w.floatWork.rooms = append(w.floatWork.rooms, columns.Room{})
+		}
+		w.floatWork.rooms[i].Fit(w.batchRows)
+	}
+}
+
 func (l *loop) bindSlots() {
-	l.tables, l.slots = l.tables[:0], l.slots[:0]
+	l.tables, l.slots, l.floats = l.tables[:0], l.slots[:0], l.floats[:0]
 	for n, comp := range l.components {
 		if !slices.Contains(l.tables, comp.columnar) {
 			l.tables = append(l.tables, comp.columnar)
@@ -85,6 +105,16 @@ func (l *loop) bindSlots() {
 			})
 		}
 	}
+	isQuick := func(s slot) bool {
+		sharesColumn := func(other slot) bool { return other.column == s.column && other != s }
+		return s.column.Real && s.plain() && !slices.ContainsFunc(l.slots, sharesColumn)
+	}
+	for _, s := range l.slots {
+		if isQuick(s) {
+			l.floats = append(l.floats, s)
+		}
+	}
+	l.slots = slices.DeleteFunc(l.slots, func(s slot) bool { return slices.Contains(l.floats, s) })
 }
 
 // checkFields looks for a value that its field cannot hold, before anything is visited.
@@ -97,7 +127,7 @@ func (l *loop) checkFields() (err error) {
 		l.pass.Do(0, task, func(cursor *columns.Cursor) bool {
 			w.keepTurn(cursor)
 			for _, s := range l.slots {
-				if s.mayNotHold() {
+				if s.mayNotHold() && cursor.Len() > 0 {
 					err = cmp.Or(err, s.check(w.values(cursor, s)))
 				}
 			}
@@ -107,22 +137,20 @@ func (l *loop) checkFields() (err error) {
 	return err
 }
 
-// keepTurn drops the rows of other turns, and notes the ids of the rest.
+// keepTurn drops the rows of other turns.
 func (w *loopWorker) keepTurn(cursor *columns.Cursor) {
-	w.batch.ids = cursor.IDs(w.idRoom[:])
 	if w.turn.group.Groups <= 1 {
 		return
 	}
-	for i, id := range w.batch.ids {
-		w.inTurn[i] = w.turn.group.Has(id)
+	for i, id := range cursor.IDs(columns.As[int64](w.turnRoom.Bits)) {
+		w.turnRoom.Flags[i] = w.turn.group.Has(id)
 	}
-	cursor.Keep(w.inTurn[:cursor.Len()])
-	w.batch.ids = cursor.IDs(w.idRoom[:])
+	cursor.Keep(w.turnRoom.Flags[:cursor.Len()])
 }
 
 func (w *loopWorker) values(cursor *columns.Cursor, s slot) columns.Values {
 	if s.field.isID {
-		return columns.Values{Column: s.column, Bits: columns.As[uint64](w.batch.ids)}
+		return columns.Values{Column: s.column, Bits: columns.As[uint64](cursor.IDs(columns.As[int64](w.read.Bits)))}
 	}
 	return cursor.Read(s.table, s.column, &w.read)
 }
@@ -132,14 +160,20 @@ func (w *loopWorker) visitBatch(cursor *columns.Cursor) bool {
 	if cursor.Len() == 0 {
 		return true
 	}
+	w.batch.firstID, w.batch.ids = cursor.IDsFrom(columns.As[int64](w.turnRoom.Bits))
 	w.readyItems()
+	w.loadFloats(cursor)
 	for _, s := range w.slots {
 		s.load(w.itemsFor(s), w.values(cursor, s))
 	}
 	w.batch.task.keepsItems = false
 	w.visit(&w.batch)
+	if w.ctx == nil {
+		return true
+	}
+	w.saveFloats(cursor)
 	for _, s := range w.slots {
-		if w.ctx != nil && !s.field.isID {
+		if !s.field.isID {
 			w.save(cursor, s)
 		}
 	}
@@ -154,7 +188,7 @@ func (w *loopWorker) readyItems() {
 	if len(w.held) == 0 {
 		w.batch.items = w.batch.items[:0]
 		for _, comp := range w.components {
-			slice := w.buffers.take(comp.item, columns.BatchRows)
+			slice := w.buffers.take(comp.item, w.batchRows)
 			w.held, w.batch.items = append(w.held, slice), append(w.batch.items, slice.UnsafePointer())
 		}
 		return
@@ -176,14 +210,19 @@ func (w *loopWorker) save(cursor *columns.Cursor, s slot) {
 	if from == len(old.Bits) {
 		return
 	}
-	if err := cursor.Draft(s.table, s.column); err != nil {
-		w.misfit.note(misfit{id: math.MinInt64, err: err})
+	if !w.draft(cursor, s, false) {
 		return
 	}
-	edited := cursor.Edit(s.table, s.column, &w.edited)
+	edited := cursor.Edit(s.table, s.column, &w.edited, false)
 	if row, cell := s.store(items, old, edited, from); cell.Kind != sqlite.Keep {
-		id := w.batch.ids[row]
-		w.misfit.note(misfit{id: id, err: w.components[s.component].refusal(s, id, cell)})
+		id := w.batch.firstID + w.batch.ids[row]
+		w.misfit.note(misfit{id: id, column: s.column.Name, err: w.components[s.component].refusal(s, id, cell)})
 	}
 	cursor.Save(s.table, edited)
+}
+
+func (w *loopWorker) draft(cursor *columns.Cursor, s slot, blank bool) (done bool) {
+	err := cursor.Draft(s.table, blank, s.column)
+	w.misfit.note(misfit{id: math.MinInt64, err: err})
+	return err == nil
 }

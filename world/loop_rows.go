@@ -9,14 +9,12 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/world/internal/btree"
+	"github.com/tickbase/tickbase/world/internal/columns"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 // maxGap is the most ids that a bulk UPDATE walks past rather than seeking anew.
 const maxGap = 16
-
-// tasksPerWorker keeps every core busy to the end, where some entities cost more than others.
-const tasksPerWorker = 8
 
 func (l *loop) overRows() error {
 	if err := l.read(l.turn.group); err != nil {
@@ -37,12 +35,13 @@ func (l *loop) overRows() error {
 	}
 	tasks := min(count, 1)
 	if l.parallel {
-		tasks = min(count, workers*tasksPerWorker)
+		tasks = min(count, workers*columns.TasksPerWorker)
 	}
 	l.tasks = nil // so that an Entity which is kept after its loop reaches no other
 	l.share(workers, tasks, func(worker, task int) {
 		b, from := &l.workers[worker].batch, task*count/tasks
 		b.ids, b.items, b.task = l.ids[from:(task+1)*count/tasks], b.items[:0], &l.tasks[task]
+		b.firstID = 0
 		for _, items := range spans {
 			b.items = append(b.items, items.item(from))
 		}

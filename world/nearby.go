@@ -51,7 +51,10 @@ func Nearby[T Component](r Reader, radius float64) (*Neighbours[T], error) {
 		sc.w.spareIndexes[t] = append(sc.w.spareIndexes[t], unsafe.Pointer(index))
 	})
 	err = sc.loop(job{visit: func(b *batch) {
-		index.ids, index.items = append(index.ids, b.ids...), append(index.items, itemsOf[T](b, 0)...)
+		index.items = append(index.items, itemsOf[T](b, 0)...)
+		for _, id := range b.ids {
+			index.ids = append(index.ids, b.firstID+id)
+		}
 	}}, t)
 	if err != nil {
 		return nil, err

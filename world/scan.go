@@ -8,7 +8,7 @@ func Scan[A Component](r Reader, visit func(id int64, a A)) error {
 	return r.reader().loop(job{visit: func(b *batch) {
 		first := itemsOf[A](b, 0)
 		for i, id := range b.ids {
-			visit(id, first[i])
+			visit(b.firstID+id, first[i])
 		}
 	}}, reflect.TypeFor[A]())
 }
@@ -18,7 +18,7 @@ func Scan2[A, B Component](r Reader, visit func(id int64, a A, b B)) error {
 	return r.reader().loop(job{visit: func(b *batch) {
 		first, second := itemsOf[A](b, 0), itemsOf[B](b, 1)
 		for i, id := range b.ids {
-			visit(id, first[i], second[i])
+			visit(b.firstID+id, first[i], second[i])
 		}
 	}}, reflect.TypeFor[A](), reflect.TypeFor[B]())
 }
@@ -28,7 +28,7 @@ func Scan3[A, B, C Component](r Reader, visit func(id int64, a A, b B, c C)) err
 	return r.reader().loop(job{visit: func(b *batch) {
 		first, second, third := itemsOf[A](b, 0), itemsOf[B](b, 1), itemsOf[C](b, 2)
 		for i, id := range b.ids {
-			visit(id, first[i], second[i], third[i])
+			visit(b.firstID+id, first[i], second[i], third[i])
 		}
 	}}, reflect.TypeFor[A](), reflect.TypeFor[B](), reflect.TypeFor[C]())
 }

@@ -1,10 +1,8 @@
 package world
 
-// Moving one field of a batch of items from its column, and back. A float64 over a REAL column,
-// and an int64 over an INTEGER one, have loops of their own.
+// Moving one field of a batch of items from its column, and back.
 
 import (
-	"math"
 	"reflect"
 	"unsafe"
 
@@ -69,8 +67,6 @@ func (s slot) load(items span, values columns.Values) {
 		for row := range values.Bits {
 			s.field.set(items.item(row), values.Cell(row), "")
 		}
-	case items.stride == 8 && (s.column.NotNull || null == 0):
-		copy(unsafe.Slice(items.word(0), len(values.Bits)), values.Bits)
 	default:
 		for row, bits := range values.Bits {
 			*items.word(row) = zeroIfNull(bits, null)
@@ -99,8 +95,13 @@ func (s slot) firstChange(items span, old columns.Values) int {
 
 // store writes the changed fields, from one row on. It stops at one that does not fit, and else returns a Keep cell.
 func (s slot) store(items span, old, edited columns.Values, from int) (row int, misfit sqlite.Cell) {
-	if s.plain() && s.column.Real {
-		from = storeFloats(items, old.Bits, edited.Bits, from)
+	if s.plain() && !s.column.Real && edited.Nulls == nil {
+		for row = from; row < len(old.Bits); row++ {
+			if bits := *items.word(row); bits != old.Bits[row] {
+				edited.Bits[row] = bits
+			}
+		}
+		return row, sqlite.Cell{Kind: sqlite.Keep}
 	}
 	for row = from; row < len(old.Bits); row++ {
 		cell := s.field.change(items.item(row), old.Cell(row), "", nil)
@@ -109,20 +110,4 @@ func (s slot) store(items span, old, edited columns.Values, from int) (row int, 
 		}
 	}
 	return row, sqlite.Cell{Kind: sqlite.Keep}
-}
-
-// storeFloats returns the row at which it has met a NaN, or else the end.
-func storeFloats(items span, old, edited []uint64, from int) int {
-	edited = edited[:len(old)]
-	for row := from; row < len(old); row++ {
-		bits := *items.word(row)
-		x := math.Float64frombits(bits)
-		if x != x {
-			return row
-		}
-		if bits != zeroIfNull(old[row], columns.NullReal) {
-			edited[row] = math.Float64bits(x + 0) // -0.0 + 0 is 0.0
-		}
-	}
-	return len(old)
 }

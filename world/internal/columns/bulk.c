@@ -1,5 +1,24 @@
-// Writing many rows with one call from Go.
+// Reading and writing many rows with one call from Go.
 #include "columns.h"
+
+static char *run_of(const tb_edit *edits, tb_span span, int lane, int width, int drafts) {
+  return (char *)tb_values(drafts ? edits[span.piece].draft : edits[span.piece].base, lane) + span.first * width;
+}
+
+// This copies the runs of a lane in many small chunks to room, or back from it. They lie all over memory.
+void tb_copy_runs(uintptr_t edits, const tb_span *spans, int count, int lane, int width, char *room, int drafts, int back) {
+  enum { CACHE_LINE = 64, FIRST_BYTES = 512 };
+  for (int i = -TB_AHEAD; i < count; i++) {
+    if (i + TB_AHEAD < count) {
+      char *later = run_of((tb_edit *)edits, spans[i + TB_AHEAD], lane, width, drafts);
+      for (int at = 0; at < FIRST_BYTES && at < spans[i + TB_AHEAD].count * width + CACHE_LINE; at += CACHE_LINE) __builtin_prefetch(later + at);
+    }
+    if (i < 0) continue;
+    char *run = run_of((tb_edit *)edits, spans[i], lane, width, drafts);
+    memcpy(back ? run : room, back ? room : run, spans[i].count * width);
+    room += spans[i].count * width;
+  }
+}
 
 // merge writes what a draft changed onto rows that have been changed in other ways since it began.
 static int merge(tb_table *t, tb_edit edit) {
@@ -17,9 +36,9 @@ static int merge(tb_table *t, tb_edit edit) {
 }
 
 // This takes each draft that it uses out of its edit. It can fail only for want of memory.
-int tb_install(tb_table *t, tb_edit *edits, i64 count) {
+int tb_install(tb_table *t, uintptr_t edits, i64 count) {
   int rc = SQLITE_OK;
-  for (tb_edit *e = edits; !rc && e < edits + count; e++) {
+  for (tb_edit *e = (tb_edit *)edits; !rc && e < (tb_edit *)edits + count; e++) {
     if (!e->draft) continue;
     if (tb_chunk_of(t, e->base->key) == e->base) {
       rc = tb_replace(t, e->base->key, e->draft);
@@ -32,8 +51,8 @@ int tb_install(tb_table *t, tb_edit *edits, i64 count) {
 }
 
 // This ends a pass. If that held its tables, it lets go of them.
-void tb_drop_edits(tb_table *t, tb_edit *edits, i64 count, int held) {
-  for (tb_edit *e = edits; e < edits + count; e++) {
+void tb_drop_edits(tb_table *t, uintptr_t edits, i64 count, int held) {
+  for (tb_edit *e = (tb_edit *)edits; e < (tb_edit *)edits + count; e++) {
     tb_drop_chunk(t, e->draft);
     if (held) tb_drop_chunk(t, e->base);
   }

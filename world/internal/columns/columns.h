@@ -12,6 +12,7 @@ enum {
   TB_LANE_OVERHEAD = 64,  // about the bytes that a lane takes however few rows it has
   TB_SIZE_CLASSES = 11,   // of 32 bytes to 32 KiB
   TB_GRIDS = 4,           // that one table keeps
+  TB_AHEAD = 8,           // how many small chunks ahead a loop asks for their memory
   TB_MAX_UPDATE_BYTES = 512 << 20,
   TB_KEPT_UPDATE_BYTES = 16 << 20,
 };
@@ -87,7 +88,11 @@ typedef struct { tb_table *table; i64 key; tb_chunk *old; } tb_change;
 // A mark is the start of the transaction or of a savepoint.
 typedef struct { i64 changes, epoch; } tb_mark;
 
-typedef struct { void *first; i64 count, fewest; } tb_spares;
+// Free memory of one size, and the lowest that its stack has been of late.
+typedef struct { tb_buffer stack; i64 lowest; } tb_spares;
+
+// An edit is a chunk in a pass, and its draft if it has one.
+typedef struct { tb_chunk *base, *draft; } tb_edit;
 
 struct tb_store {
   tb_conn *conn;
@@ -95,7 +100,6 @@ struct tb_store {
   i64 bytes, max_bytes;
   char *error;
 
-  char spares_locked;
   tb_spares spares[TB_SIZE_CLASSES];
   i64 transactions;
 
@@ -135,7 +139,7 @@ tb_chunk *tb_new_chunk(tb_table *t, i64 key, int rows);
 tb_chunk *tb_copy_chunk(tb_table *t, const tb_chunk *c);
 int tb_has_room(const tb_table *t, const tb_chunk *c, int lane, int rows);
 int tb_own_lane(tb_table *t, tb_chunk *c, int lane, int rows);
-tb_chunk *tb_draft(tb_table *t, const tb_chunk *base, tb_chunk *draft, const int32_t *lanes, int count);
+int tb_draft(tb_table *t, uintptr_t edits, const int32_t *list, int count);
 void tb_drop_chunk(tb_table *t, tb_chunk *c);
 i64 tb_bytes_apart(const tb_table *t, const tb_chunk *c, const tb_chunk *other);
 void tb_trim_spares(tb_store *s, int all);
@@ -179,11 +183,18 @@ int tb_insert(tb_table *t, tb_cell id, tb_cell *cells, int on_conflict, i64 *ins
 int tb_update(tb_table *t, i64 id, tb_cell *cells, int on_conflict);
 
 // bulk.c
-typedef struct { tb_chunk *base, *draft; } tb_edit;
-int tb_install(tb_table *t, tb_edit *edits, i64 count);
-void tb_drop_edits(tb_table *t, tb_edit *edits, i64 count, int held);
+typedef struct { intptr_t piece, first, count; } tb_span;
+void tb_copy_runs(uintptr_t edits, const tb_span *spans, int count, int lane, int width, char *room, int drafts, int back);
+int tb_install(tb_table *t, uintptr_t edits, i64 count);
+void tb_drop_edits(tb_table *t, uintptr_t edits, i64 count, int held);
 int tb_put_rows(tb_table *t, const tb_cell *rows, i64 count, i64 width, const int32_t *sources, int adding);
 int tb_update_from(tb_table *t, sqlite3_stmt *query, const int32_t *sources);
+
+// fields.c
+typedef struct { uintptr_t values, items; i64 stride; double sum; int differs; } tb_field;
+void tb_load_fields(tb_field *fields, int count, i64 rows);
+void tb_compare_fields(tb_field *fields, int count, i64 rows);
+void tb_store_fields(tb_field *fields, int count, i64 rows);
 
 // entity.c
 int tb_watch_entities(tb_store *s);

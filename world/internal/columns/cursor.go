@@ -1,97 +1,119 @@
 package columns
 
-/*
-#include "columns.h"
-#cgo noescape tb_draft
-#cgo nocallback tb_draft
-*/
+// #include "columns.h"
 import "C"
 
 import (
 	"bytes"
 	"slices"
-	"unsafe"
-
-	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
-// BatchRows is the most rows of a batch: few enough for several columns of them to stay in the fastest cache.
-const BatchRows = 512
-
-// Cursor stands on one batch of a [Pass]. Tables are numbered as the pass was given them.
+// Cursor stands on one batch of a [Pass]: a part of a chunk, or several chunks that have few rows.
+// Tables are numbered as the pass was given them.
 type Cursor struct {
-	pass  *Pass
-	piece int
-	// from and to are the rows of the first table that are still to come.
-	from, to int
-	sides    []side
-	// aligned is true if all tables have the same ids in this piece.
-	aligned bool
+	pass *Pass
+	// The task goes on from that row of the first table's chunk in that piece, and ends before another.
+	piece, row       int
+	endPiece, endRow int
 
-	// The batch has count rows. Unless picked, they start at row first of every table.
-	count, first int
-	picked       bool
-	kept         [BatchRows]bool
+	spans []span
+	count int
+	// Unless the rows are picked, each span has a run of them, which is the same in every table.
+	picked bool
+	picks  [][]uint16 // for each table, a row of its span's chunk for each row of the batch
+	kept   [chunkRows]bool
+
+	// drafted is memory for Draft.
+	drafted []int32
 }
 
-// side is one table's part in a cursor.
-type side struct {
-	base  chunk
-	picks [BatchRows]uint16
-	// reached is how far the search for the first table's ids has come.
-	reached int
+// span is the part of a batch that lies in one piece.
+type span struct {
+	piece, first, count int // as in tb_span
 }
 
-func (c *Cursor) open(piece, part int) {
-	p := c.pass
-	c.piece, c.aligned = piece, true
-	c.sides = slices.Grow(c.sides[:0], len(p.tables))[:len(p.tables)]
-	for i := range c.sides {
-		c.sides[i].base, c.sides[i].reached = chunk{p.edits[i][piece].base}, 0
-		c.aligned = c.aligned && (i == 0 || sameIDs(c.sides[0].base, c.sides[i].base))
+func (c *Cursor) base(table int, s span) chunk { return chunk{c.pass.edits[table][s.piece].base} }
+
+func (c *Cursor) open(t task) {
+	c.piece, c.endPiece = t.firstPiece, t.endPiece
+	rows := c.base(0, span{piece: t.endPiece - 1}).len()
+	c.row, c.endRow = t.part*rows/t.parts, (t.part+1)*rows/t.parts
+	for len(c.picks) < len(c.pass.tables) {
+		c.picks = append(c.picks, make([]uint16, chunkRows))
 	}
-	rows := c.sides[0].base.len()
-	c.from, c.to = part*rows/p.parts, (part+1)*rows/p.parts
+}
+
+// next moves to a batch that has rows.
+func (c *Cursor) next() bool {
+	for c.count = 0; c.count == 0 && c.piece < c.endPiece; {
+		c.fill()
+		for table := 1; table < len(c.pass.tables); table++ {
+			if slices.ContainsFunc(c.spans, func(s span) bool { return !sameIDs(c.base(0, s), c.base(table, s)) }) {
+				c.join(table)
+			} else if c.picked {
+				copy(c.picks[table], c.picks[0][:c.count])
+			}
+		}
+	}
+	return c.count > 0
+}
+
+// fill takes the first table's next rows.
+func (c *Cursor) fill() {
+	c.spans, c.picked = c.spans[:0], false
+	for c.piece < c.endPiece && c.count < c.pass.batchRows {
+		s := span{piece: c.piece, first: c.row}
+		end := c.endRow
+		if c.piece < c.endPiece-1 {
+			end = c.base(0, s).len()
+		}
+		s.count = min(end-c.row, c.pass.batchRows-c.count)
+		if s.count > 0 {
+			c.spans = append(c.spans, s)
+		}
+		c.count, c.row = c.count+s.count, c.row+s.count
+		if c.row == end {
+			c.piece, c.row = c.piece+1, 0
+		}
+	}
 }
 
 func sameIDs(a, b chunk) bool {
 	return a.len() == b.len() && (a.len() == chunkRows || bytes.Equal(bytesOf(a.offsets()), bytesOf(b.offsets())))
 }
 
-// next moves to a batch that has rows.
-func (c *Cursor) next() bool {
-	for c.count = 0; c.count == 0 && c.from < c.to; {
-		c.first, c.count, c.picked = c.from, min(c.to-c.from, BatchRows), false
-		c.from += c.count
-		for i := 1; !c.aligned && i < len(c.sides); i++ {
-			c.join(&c.sides[i])
-		}
-	}
-	return c.count > 0
-}
-
 // pick lists the batch's rows one by one.
 func (c *Cursor) pick() {
-	for i := 0; !c.picked && i < len(c.sides); i++ {
-		picks := c.sides[i].picks[:c.count]
-		for n := range picks {
-			picks[n] = uint16(c.first + n)
+	for table := 0; !c.picked && table < len(c.pass.tables); table++ {
+		picks := c.picks[table]
+		for _, s := range c.spans {
+			for n := range picks[:s.count] {
+				picks[n] = uint16(s.first + n)
+			}
+			picks = picks[s.count:]
 		}
 	}
 	c.picked = true
 }
 
 // join finds the batch's ids in another table, and drops those that it lacks.
-func (c *Cursor) join(other *side) {
+func (c *Cursor) join(table int) {
 	c.pick()
-	wanted, offsets, at := c.sides[0].base.offsets(), other.base.offsets(), other.reached
-	for n, row := range c.sides[0].picks[:c.count] {
-		for at < len(offsets) && offsets[at] < wanted[row] {
-			at++
+	n := 0
+	for _, s := range c.spans {
+		wanted, offsets := c.base(0, s).offsets(), c.base(table, s).offsets()
+		at, _ := slices.BinarySearch(offsets, wanted[c.picks[0][n]])
+		for end := n + s.count; n < end; n++ {
+			offset := wanted[c.picks[0][n]]
+			if len(offsets) == chunkRows {
+				at = int(offset)
+			}
+			for at < len(offsets) && offsets[at] < offset {
+				at++
+			}
+			c.picks[table][n], c.kept[n] = uint16(at), at < len(offsets) && offsets[at] == offset
 		}
-		other.picks[n], c.kept[n] = uint16(at), at < len(offsets) && offsets[at] == wanted[row]
 	}
-	other.reached = at
 	c.Keep(c.kept[:c.count])
 }
 
@@ -104,131 +126,61 @@ func (c *Cursor) Keep(marked []bool) {
 		return
 	}
 	c.pick()
-	for i := range c.sides {
-		picks, kept := &c.sides[i].picks, 0
+	for _, picks := range c.picks[:len(c.pass.tables)] {
+		c.count = 0
 		for n, keep := range marked {
-			picks[kept] = picks[n]
-			if keep {
-				kept++
-			}
+			picks[c.count] = picks[n]
+			c.count += oneIf(keep)
 		}
-		c.count = kept
 	}
+	for i := range c.spans {
+		s, kept := &c.spans[i], 0
+		for _, keep := range marked[:s.count] {
+			kept += oneIf(keep)
+		}
+		marked, s.count = marked[s.count:], kept
+	}
+	c.spans = slices.DeleteFunc(c.spans, func(s span) bool { return s.count == 0 })
+}
+
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 // IDs fills the start of room with the batch's ids.
 func (c *Cursor) IDs(room []int64) []int64 {
-	base, ids := c.sides[0].base, room[:c.count]
-	firstID, offsets := base.firstID(), base.offsets()
-	if c.picked {
-		for n, row := range c.sides[0].picks[:c.count] {
-			ids[n] = firstID + int64(offsets[row])
+	n := 0
+	for _, s := range c.spans {
+		base, ids := c.base(0, s), room[n:][:s.count]
+		firstID, offsets := base.firstID(), base.offsets()
+		if c.picked {
+			for i, row := range c.picks[0][n:][:len(ids)] {
+				ids[i] = firstID + int64(offsets[row])
+			}
+		} else {
+			for i, offset := range offsets[s.first:][:len(ids)] {
+				ids[i] = firstID + int64(offset)
+			}
 		}
-		return ids
+		n += s.count
 	}
-	for n, offset := range offsets[c.first:][:len(ids)] {
-		ids[n] = firstID + int64(offset)
-	}
-	return ids
+	return room[:n]
 }
 
-// Room is memory for a column of one batch.
-type Room struct {
-	Bits  [BatchRows]uint64
-	Flags [BatchRows]bool
-}
+var counting = func() (numbers [chunkRows]int64) {
+	for i := range numbers {
+		numbers[i] = int64(i)
+	}
+	return numbers
+}()
 
-// Read shows a column of the batch: in place if it can, and else in room. The values must not be changed.
-func (c *Cursor) Read(table int, column *Column, room *Room) Values {
-	return c.rowsOf(c.sides[table].base, table, column, room)
-}
-
-func (c *Cursor) rowsOf(ch chunk, table int, column *Column, room *Room) Values {
-	all := ch.values(column)
-	if !c.picked {
-		return all.part(c.first, c.count)
+// IDsFrom is IDs as a number and what to add to it for each. Where no id is missing, that takes no work. They must not be changed.
+func (c *Cursor) IDsFrom(room []int64) (base int64, above []int64) {
+	if first := c.spans[0]; c.inPlace() && c.base(0, first).len() == chunkRows {
+		return c.base(0, first).firstID(), counting[first.first:][:c.count]
 	}
-	v := room.values(all, c.count)
-	picks := c.sides[table].picks[:c.count]
-	gather(v.Bits, all.Bits, picks)
-	if v.Nulls != nil {
-		gather(v.Nulls, all.Nulls, picks)
-	}
-	return v
-}
-
-func (v Values) part(first, count int) Values {
-	v.Bits = v.Bits[first:][:count]
-	if v.Nulls != nil {
-		v.Nulls = v.Nulls[first:][:count]
-	}
-	return v
-}
-
-func (r *Room) values(like Values, count int) Values {
-	v := Values{Column: like.Column, Bits: r.Bits[:count]}
-	if like.Nulls != nil {
-		v.Nulls = r.Flags[:count]
-	}
-	return v
-}
-
-func gather[T any](to, from []T, picks []uint16) {
-	for n, row := range picks {
-		to[n] = from[row]
-	}
-}
-
-func scatter[T any](to, from []T, picks []uint16) {
-	for n, row := range picks {
-		to[row] = from[n]
-	}
-}
-
-// Draft readies columns of a table for [Cursor.Edit].
-func (c *Cursor) Draft(table int, columns ...*Column) error {
-	t, edit := c.pass.tables[table], &c.pass.edits[table][c.piece]
-	if c.pass.parts > 1 {
-		c.pass.pieces[c.piece].drafting.Lock()
-		defer c.pass.pieces[c.piece].drafting.Unlock()
-	}
-	var room [16]int32
-	lanes := room[:0]
-	for _, column := range columns {
-		if edit.draft != nil && (chunk{edit.draft}).lane(column.lane).block != (chunk{edit.base}).lane(column.lane).block {
-			continue
-		}
-		if column.nullLane != 0 {
-			lanes = append(lanes, column.nullLane)
-		}
-		lanes = append(lanes, column.lane)
-	}
-	if len(lanes) == 0 {
-		return nil
-	}
-	draft := C.tb_draft(t.c, edit.base, edit.draft, (*C.int32_t)(unsafe.SliceData(lanes)), C.int(len(lanes)))
-	if draft == nil {
-		return &sqlite.Error{Code: sqlite.CodeNoMemory, Message: "out of memory", Offset: -1}
-	}
-	if edit.draft == nil { // other workers may be reading it
-		edit.draft = draft
-	}
-	return nil
-}
-
-// Edit shows a drafted column of the batch: in place if it can, and else in room. Changes count after [Cursor.Save].
-func (c *Cursor) Edit(table int, column *Column, room *Room) Values {
-	return c.rowsOf(chunk{c.pass.edits[table][c.piece].draft}, table, column, room)
-}
-
-// Save takes back what Edit gave.
-func (c *Cursor) Save(table int, edited Values) {
-	if !c.picked {
-		return
-	}
-	all, picks := chunk{c.pass.edits[table][c.piece].draft}.values(edited.Column), c.sides[table].picks[:c.count]
-	scatter(all.Bits, edited.Bits, picks)
-	if all.Nulls != nil {
-		scatter(all.Nulls, edited.Nulls, picks)
-	}
+	return 0, c.IDs(room)
 }

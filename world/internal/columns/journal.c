@@ -30,8 +30,15 @@ static void drop_change(tb_change change) {
   change.table->pins--;
 }
 
+// Last to first, so that the next pass takes the blocks in the order that they lie in memory, where the CPU reads ahead.
 static void drop_changes(tb_buffer *changes) {
-  for (i64 i = 0; i < length(changes); i++) drop_change(changes_in(changes)[i]);
+  for (i64 i = length(changes) - 1; i >= 0; i--) {
+    const tb_change *change = changes_in(changes) + i;
+    if (i >= 2 * TB_AHEAD) __builtin_prefetch(change[-2 * TB_AHEAD].old);
+    for (int lane = 0; i >= TB_AHEAD && change[-TB_AHEAD].old && lane < change[-TB_AHEAD].table->lane_count; lane++)
+      __builtin_prefetch(tb_lanes(change[-TB_AHEAD].old)[lane].block);
+    drop_change(*change);
+  }
   changes->size = 0;
 }
 

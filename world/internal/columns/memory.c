@@ -3,49 +3,47 @@
 
 enum { SMALLEST = 32, TRANSACTIONS_PER_TRIM = 64 };
 
-// The workers of a parallel pass take memory at the same time, each for a moment.
-static void lock(tb_store *s) { while (__atomic_test_and_set(&s->spares_locked, __ATOMIC_ACQUIRE)) {} }
-static void unlock(tb_store *s) { __atomic_clear(&s->spares_locked, __ATOMIC_RELEASE); }
-
 static i64 capacity(int size_class) { return (i64)SMALLEST << size_class; }
 
+static int size_class_for(i64 bytes) { return bytes <= SMALLEST ? 0 : 64 - __builtin_clzll((bytes - 1) / SMALLEST); }
+
 static void *pop(tb_spares *spares) {
-  void **memory = spares->first;
-  if (!memory) return 0;
-  spares->first = *memory;
-  spares->count--;
-  if (spares->count < spares->fewest) spares->fewest = spares->count;
-  return memory;
+  if (spares->stack.size == 0) return 0;
+  spares->stack.size -= sizeof(void *);
+  if (spares->stack.size < spares->lowest) spares->lowest = spares->stack.size;
+  void **top = (void **)(spares->stack.data + spares->stack.size);
+  if (spares->stack.size >= TB_AHEAD * (i64)sizeof *top) __builtin_prefetch(top[-TB_AHEAD], 1);
+  return *top;
 }
 
 // take returns a block with room for that many bytes. Freed ones are kept for it, since malloc would hand
 // them back to the system, and fresh pages cost more than the work that is done on them.
 static tb_block *take(tb_store *s, i64 bytes) {
-  int size_class = 0;
-  while (capacity(size_class) < bytes) size_class++;
-  lock(s);
+  int size_class = size_class_for(bytes);
   tb_block *block = pop(&s->spares[size_class]);
-  unlock(s);
   if (!block) block = sqlite3_malloc64(sizeof *block + capacity(size_class));
   if (block) *block = (tb_block){.size_class = size_class, .refs = 1};
   return block;
 }
 
 static void give(tb_store *s, void *memory, int size_class) {
-  tb_spares *spares = &s->spares[size_class];
-  lock(s);
-  memcpy(memory, &spares->first, sizeof spares->first);
-  spares->first = memory;
-  spares->count++;
-  unlock(s);
+  tb_buffer *stack = &s->spares[size_class].stack;
+  if (stack->size + (i64)sizeof memory > stack->capacity && tb_reserve(stack, stack->size + sizeof memory)) {
+    sqlite3_free(memory);
+    return;
+  }
+  *(void **)(stack->data + stack->size) = memory;
+  stack->size += sizeof memory;
 }
 
 // Now and then, this frees what has not been needed since the last time.
 void tb_trim_spares(tb_store *s, int all) {
   if (!all && ++s->transactions % TRANSACTIONS_PER_TRIM) return;
   for (tb_spares *spares = s->spares; spares < s->spares + TB_SIZE_CLASSES; spares++) {
-    for (i64 n = all ? spares->count : spares->fewest; n > 0; n--) sqlite3_free(pop(spares));
-    spares->fewest = spares->count;
+    i64 needed = all ? 0 : spares->stack.size - spares->lowest;
+    while (spares->stack.size > needed) sqlite3_free(pop(spares));
+    spares->lowest = needed;
+    if (!needed) tb_release(&spares->stack);
   }
 }
 
@@ -90,13 +88,13 @@ int tb_has_room(const tb_table *t, const tb_chunk *c, int lane, int rows) {
   return capacity(tb_lanes(c)[lane].block->size_class) >= rows * t->widths[lane];
 }
 
-// This readies a lane to be written, with room for that many rows.
-int tb_own_lane(tb_table *t, tb_chunk *c, int lane, int rows) {
+// own_lane readies a lane to be written, with room for that many rows. Only the first of them, as many as kept, keep their values.
+static int own_lane(tb_table *t, tb_chunk *c, int lane, int rows, int kept) {
   tb_lane *l = &tb_lanes(c)[lane];
   if (l->block->refs > 1 || !tb_has_room(t, c, lane, rows)) {
     tb_block *own = take(t->store, rows * t->widths[lane]);
     if (!own) return SQLITE_NOMEM;
-    memcpy(own + 1, l->block + 1, c->rows * t->widths[lane]);
+    if (kept) memcpy(own + 1, l->block + 1, kept * t->widths[lane]);
     drop_block(t->store, l->block);
     l->block = own;
   }
@@ -105,32 +103,29 @@ int tb_own_lane(tb_table *t, tb_chunk *c, int lane, int rows) {
   return SQLITE_OK;
 }
 
-// A draft is a copy of base that is in no table yet. This starts one, or goes on with one, and readies some of its lanes.
-// Without memory it returns 0, and a draft that it was given is still the caller's.
-tb_chunk *tb_draft(tb_table *t, const tb_chunk *base, tb_chunk *draft, const int32_t *lanes, int count) {
-  tb_chunk *c = draft ? draft : tb_copy_chunk(t, base);
-  for (int i = 0; c && i < count; i++) {
-    if (tb_lanes(c)[lanes[i]].block != tb_lanes(base)[lanes[i]].block) continue;
-    if (tb_own_lane(t, c, lanes[i], c->rows)) {
-      if (!draft) tb_drop_chunk(t, c);
-      return 0;
-    }
+int tb_own_lane(tb_table *t, tb_chunk *c, int lane, int rows) { return own_lane(t, c, lane, rows, c->rows); }
+
+// This gives drafts, which it starts where need be, a blank block for some lanes. The list has pairs of an edit and a lane.
+int tb_draft(tb_table *t, uintptr_t edits, const int32_t *list, int count) {
+  for (const int32_t *pair = list; pair < list + 2 * count; pair += 2) {
+    tb_edit *e = (tb_edit *)edits + pair[0];
+    if (!e->draft) e->draft = tb_copy_chunk(t, e->base);
+    if (!e->draft || own_lane(t, e->draft, pair[1], e->draft->rows, 0)) return SQLITE_NOMEM;
   }
-  return c;
+  return SQLITE_OK;
 }
 
 void tb_drop_chunk(tb_table *t, tb_chunk *c) {
   if (!c || --c->refs > 0) return;
-  for (int lane = 0; lane < t->lane_count; lane++) drop_block(t->store, tb_lanes(c)[lane].block);
+  for (int lane = t->lane_count - 1; lane >= 0; lane--) drop_block(t->store, tb_lanes(c)[lane].block);
   give(t->store, c, c->size_class);
 }
 
-// This is the memory that a chunk takes, beyond what it shares with another, which may be 0.
+// This is about the memory that a chunk takes, beyond what it shares with another, which may be 0.
 i64 tb_bytes_apart(const tb_table *t, const tb_chunk *c, const tb_chunk *other) {
   i64 bytes = sizeof(tb_block) + capacity(c->size_class);
-  for (int lane = 0; lane < t->lane_count; lane++) {
-    tb_block *block = tb_lanes(c)[lane].block;
-    if (!other || block != tb_lanes(other)[lane].block) bytes += sizeof *block + capacity(block->size_class);
-  }
+  for (int lane = 0; lane < t->lane_count; lane++)
+    if (!other || tb_lanes(c)[lane].block != tb_lanes(other)[lane].block)
+      bytes += sizeof(tb_block) + capacity(size_class_for(c->rows * t->widths[lane]));
   return bytes;
 }

@@ -7,12 +7,17 @@ import (
 	"cmp"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 )
 
-// tasksPerWorker keeps every core busy to the end, where some rows cost more than others.
-const tasksPerWorker = 8
+const (
+	// TasksPerWorker keeps every core busy to the end, where some rows cost more than others.
+	TasksPerWorker = 8
+	// A batch is as long as its working memory lets it be and still stay in a core's own cache,
+	// since memory is read fastest in long runs.
+	batchBytes      = 512 << 10
+	fewestBatchRows = 128
+)
 
 // Pass goes once over the entities that several tables all have. It sees the tables as they were at its start,
 // and its writes go to drafts until [Pass.Commit]. Each of its tasks may run on another goroutine.
@@ -20,18 +25,23 @@ const tasksPerWorker = 8
 type Pass struct {
 	tables []*Table
 	// edits has a list for each table. The nth of each has the same key, and these are a piece.
-	edits  [][]C.tb_edit
-	pieces []piece
-	// parts is the number of tasks to a piece.
-	parts   int
-	rows    int
-	held    bool
-	cursors []*Cursor
+	edits     [][]C.tb_edit
+	rows      int
+	batchRows int
+	held      bool
+
+	tasks []task
+	// sharesPieces is true if there are several tasks to a piece.
+	sharesPieces bool
+	cursors      []*Cursor
+	// drafting guards the store's spare memory.
+	drafting sync.Mutex
 }
 
-type piece struct {
-	drafting  sync.Mutex
-	partsLeft atomic.Int32
+// task is some whole pieces, or one part of one.
+type task struct {
+	firstPiece, endPiece int
+	part, parts          int
 }
 
 // Start begins a pass. The tables must all differ. Only chunks that have ids from lowID to highID count.
@@ -63,9 +73,7 @@ func (p *Pass) Start(tables []*Table, lowID, highID int64) {
 			rest[i] = rest[i][1:]
 		}
 	}
-	p.pieces = slices.Grow(p.pieces[:0], len(p.edits[0]))[:len(p.edits[0])]
-	p.rows = tables[0].Len() * len(p.pieces) / max(len(tables[0].entries()), 1)
-	p.parts = 1
+	p.rows = tables[0].Len() * len(p.edits[0]) / max(len(tables[0].entries()), 1)
 }
 
 // skipTo drops the entries with a lower key.
@@ -91,35 +99,49 @@ func (p *Pass) Hold() {
 // Rows is about the number that the first table has in the pass.
 func (p *Pass) Rows() int { return p.rows }
 
+// SetBatches sizes them for work that needs so many bytes for each row. It returns the most rows that one will have.
+func (p *Pass) SetBatches(rowBytes int) (rows int) {
+	p.batchRows = chunkRows
+	for p.batchRows > fewestBatchRows && (p.batchRows*rowBytes > batchBytes || p.batchRows/2 >= p.tables[0].Len()) {
+		p.batchRows /= 2
+	}
+	return p.batchRows
+}
+
 // Divide readies the pass for that many workers, and returns the number of its tasks. They are in order of id.
 func (p *Pass) Divide(workers int) (tasks int) {
-	if workers > 1 && len(p.pieces) > 0 {
-		p.parts = (workers*tasksPerWorker-1)/len(p.pieces) + 1
+	pieces, wanted := len(p.edits[0]), 1
+	if workers > 1 {
+		wanted = workers * TasksPerWorker
 	}
-	for i := range p.pieces {
-		p.pieces[i].partsLeft.Store(int32(p.parts))
+	parts := (wanted-1)/max(pieces, 1) + 1
+	together := min(max(pieces/wanted, 1), max(chunkRows*pieces/max(p.rows, 1), 1)) // to fill a batch
+	p.tasks, p.sharesPieces = p.tasks[:0], parts > 1
+	for first := 0; first < pieces; first += together {
+		for part := range parts {
+			p.tasks = append(p.tasks, task{firstPiece: first, endPiece: min(first+together, pieces), part: part, parts: parts})
+		}
 	}
 	for len(p.cursors) < workers {
 		p.cursors = append(p.cursors, &Cursor{pass: p})
 	}
-	return len(p.pieces) * p.parts
+	return len(p.tasks)
 }
 
 // Do runs one task for a worker, counted from 0. It calls use for each batch of rows, until that returns false.
-func (p *Pass) Do(worker, task int, use func(*Cursor) bool) {
-	c := p.cursors[worker]
-	c.open(task/p.parts, task%p.parts)
+func (p *Pass) Do(worker, number int, use func(*Cursor) bool) {
+	c, task := p.cursors[worker], p.tasks[number]
+	c.open(task)
 	for c.next() {
 		if !use(c) {
 			return
 		}
 	}
-	if p.pieces[c.piece].partsLeft.Add(-1) > 0 {
-		return
-	}
 	for i, t := range p.tables {
-		if draft := p.edits[i][c.piece].draft; draft != nil {
-			t.hash(chunk{draft}) // now, while it is in this core's cache
+		for piece := task.firstPiece; piece < task.endPiece && !p.sharesPieces; piece++ {
+			if draft := p.edits[i][piece].draft; draft != nil {
+				t.hash(chunk{draft}) // now, while it is in this core's cache
+			}
 		}
 	}
 }
@@ -130,7 +152,7 @@ func (p *Pass) Commit() error {
 		if !slices.ContainsFunc(p.edits[i], func(e C.tb_edit) bool { return e.draft != nil }) {
 			continue
 		}
-		if code := C.tb_install(t.c, unsafe.SliceData(p.edits[i]), C.i64(len(p.edits[i]))); code != 0 {
+		if code := C.tb_install(t.c, p.address(i), C.i64(len(p.edits[i]))); code != 0 {
 			return t.store.failure(code)
 		}
 	}
@@ -140,7 +162,12 @@ func (p *Pass) Commit() error {
 // End must follow every Start.
 func (p *Pass) End() {
 	for i, t := range p.tables {
-		C.tb_drop_edits(t.c, unsafe.SliceData(p.edits[i]), C.i64(len(p.edits[i])), flag(p.held))
+		C.tb_drop_edits(t.c, p.address(i), C.i64(len(p.edits[i])), flag(p.held))
 	}
 	p.tables, p.held = p.tables[:0], false
+}
+
+// address is that of a table's edits, as a number, since cgo would look through them all for Go's pointers.
+func (p *Pass) address(table int) C.uintptr_t {
+	return C.uintptr_t(uintptr(unsafe.Pointer(unsafe.SliceData(p.edits[table]))))
 }

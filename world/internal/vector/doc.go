@@ -11,6 +11,6 @@
 //	plan.go, sources.go        which tables, scalars and operations a statement needs
 //	compile.go, functions.go   from an expression to operations
 //	value.go                   what each operation means for one value, as SQLite has it
-//	kernels.go                 the same for a batch, where that is simple
+//	kernels.go, reals.c        the same for a batch, where that is simple
 //	evaluate.go, run.go        a batch; a statement
 package vector

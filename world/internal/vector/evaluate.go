@@ -36,9 +36,9 @@ func (b *batch) integers() []int64 { return columns.As[int64](b.bits) }
 // register is a node's memory.
 type register struct {
 	result columns.Room
-	floats [columns.BatchRows]float64
-	truths [columns.BatchRows]bool
-	// filled is how much of result and floats holds a scalar's value.
+	// converted holds the result as floats, and as truths.
+	converted columns.Room
+	// filled is how much of both holds a scalar's value.
 	filled int
 }
 
@@ -114,7 +114,7 @@ func (w *worker) floats(n *node) []float64 {
 	var b batch
 	switch n.kind {
 	case kindScalar:
-		return w.registers[n.number].floats[:len(w.scalar(n).bits)]
+		return columns.As[float64](w.registers[n.number].converted.Bits[:len(w.scalar(n).bits)])
 	case kindExtreme:
 		b = w.onReals(n)
 	case kindChoice, kindIfNull:
@@ -129,7 +129,7 @@ func (w *worker) asFloats(n *node, b batch) []float64 {
 	if b.form == reals {
 		return b.floats()
 	}
-	out := w.registers[n.number].floats[:len(b.bits)]
+	out := columns.As[float64](w.registers[n.number].converted.Bits[:len(b.bits)])
 	for i := range out {
 		out[i] = b.at(i).float()
 	}
@@ -138,7 +138,7 @@ func (w *worker) asFloats(n *node, b batch) []float64 {
 
 func (w *worker) truths(n *node) []bool {
 	b := w.evaluate(n)
-	out := w.registers[n.number].truths[:len(b.bits)]
+	out := w.registers[n.number].converted.Flags[:len(b.bits)]
 	if b.form == integers {
 		for i, bits := range b.bits {
 			out[i] = bits != 0
@@ -154,7 +154,7 @@ func (w *worker) truths(n *node) []bool {
 func (w *worker) scalar(n *node) batch {
 	r, v := w.registers[n.number], w.scalars[n.scalar]
 	for ; r.filled < w.cursor.Len(); r.filled++ {
-		r.result.Bits[r.filled], r.floats[r.filled] = v.bits, v.float()
+		r.result.Bits[r.filled], r.converted.Bits[r.filled] = v.bits, math.Float64bits(v.float())
 	}
 	if v.whole {
 		return w.room(n, integers)
@@ -180,13 +180,13 @@ func (w *worker) column(n *node) batch {
 
 func (w *worker) onReals(n *node) batch {
 	out := w.room(n, reals)
-	n.operator.reals(out.floats(), w.floats(n.args[0]), w.floats(n.args[1]))
+	n.operator.reals.combine(out.floats(), w.floats(n.args[0]), w.floats(n.args[1]))
 	return out
 }
 
 func (w *worker) operation(n *node) batch {
 	op := n.operator
-	if n.real && op.reals != nil {
+	if n.real && op.reals != noKernel {
 		return w.onReals(n)
 	}
 	out := w.room(n, integers)
@@ -209,7 +209,7 @@ func (w *worker) operation(n *node) batch {
 // choice is iif or ifnull. Both sides are worked out for all rows.
 func (w *worker) choice(n *node, evaluate func(*node) batch) batch {
 	a, b := evaluate(n.args[len(n.args)-2]), evaluate(n.args[len(n.args)-1])
-	first := w.registers[n.number].truths[:len(a.bits)]
+	first := w.registers[n.number].converted.Flags[:len(a.bits)]
 	if n.kind == kindChoice {
 		first = w.truths(n.args[0])
 	} else {
@@ -241,7 +241,10 @@ func (w *worker) abs(n *node) batch {
 	if a.form == reals {
 		out := w.room(n, reals)
 		for i, x := range a.floats() {
-			out.floats()[i] = pick(x < 0, -x, x) // SQLite keeps the sign of -0.0
+			out.floats()[i] = math.Abs(x)
+			if x == 0 { // SQLite keeps the sign of -0.0
+				out.floats()[i] = x
+			}
 		}
 		return out
 	}

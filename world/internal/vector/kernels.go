@@ -1,67 +1,8 @@
 package vector
 
-// One operation on a whole batch. Each result goes through memory before the next operation reads it,
-// so no CPU can fuse a product into a sum.
+// One operation on a whole batch of integers. Each returns false for a batch that it cannot do.
 
-import (
-	"math"
-
-	"github.com/tickbase/tickbase/world/internal/columns"
-)
-
-func addReals(out, a, b []float64) {
-	a, b = a[:len(out)], b[:len(out)]
-	for i := range out {
-		out[i] = a[i] + b[i]
-	}
-}
-
-func subtractReals(out, a, b []float64) {
-	a, b = a[:len(out)], b[:len(out)]
-	for i := range out {
-		out[i] = a[i] - b[i]
-	}
-}
-
-func multiplyReals(out, a, b []float64) {
-	a, b = a[:len(out)], b[:len(out)]
-	for i := range out {
-		out[i] = a[i] * b[i]
-	}
-}
-
-func divideReals(out, a, b []float64) {
-	a, b = a[:len(out)], b[:len(out)]
-	for i := range out {
-		out[i] = a[i] / b[i]
-		if b[i] == 0 {
-			out[i] = math.NaN()
-		}
-	}
-}
-
-func lesserReals(out, a, b []float64) {
-	a, b = a[:len(out)], b[:len(out)]
-	for i := range out {
-		out[i] = pick(a[i] < b[i] || a[i] != a[i], a[i], b[i])
-	}
-}
-
-func greaterReals(out, a, b []float64) {
-	a, b = a[:len(out)], b[:len(out)]
-	for i := range out {
-		out[i] = pick(a[i] >= b[i] || a[i] != a[i], a[i], b[i])
-	}
-}
-
-// pick chooses without a jump, which the CPU would often guess wrong.
-func pick(first bool, a, b float64) float64 {
-	chosen := math.Float64bits(b)
-	if first {
-		chosen = math.Float64bits(a)
-	}
-	return math.Float64frombits(chosen)
-}
+import "math"
 
 func addIntegers(out, a, b []int64) bool {
 	var overflow int64
@@ -149,16 +90,4 @@ func compareAll[T int64 | float64](out []int64, a, b []T, results [3]int64) bool
 		ordered &= notAbove | notBelow
 	}
 	return ordered != 0
-}
-
-// storeReals puts values in the form that a column keeps, and reports whether any is NULL.
-func storeReals(stored []uint64, values []float64) (anyNull bool) {
-	stored = stored[:len(values)]
-	for i, x := range values {
-		stored[i] = math.Float64bits(x + 0) // -0.0 + 0 is 0.0
-		if x != x {
-			stored[i], anyNull = columns.NullReal, true
-		}
-	}
-	return anyNull
 }

@@ -143,16 +143,20 @@ func (r *run) idRange() (low, high int64) {
 }
 
 func (e *Engine) ready(count int) []*worker {
+	rows := e.pass.SetBatches(8 * len(e.run.plan.nodes))
 	for len(e.workers) < count {
 		e.workers = append(e.workers, &worker{run: &e.run})
 	}
 	for _, w := range e.workers[:count] {
 		w.changes, w.err = 0, nil
+		w.edited.Fit(rows)
 		for len(w.registers) < len(e.run.plan.nodes) {
 			w.registers = append(w.registers, new(register))
 		}
 		for _, r := range w.registers[:len(e.run.plan.nodes)] {
 			r.filled = 0
+			r.result.Fit(rows)
+			r.converted.Fit(rows)
 		}
 	}
 	return e.workers[:count]
@@ -188,12 +192,12 @@ func (w *worker) update(cursor *columns.Cursor) bool {
 			return w.err == nil
 		}
 	}
-	if err := cursor.Draft(0, w.plan.columns...); err != nil {
+	if err := cursor.Draft(0, true, w.plan.columns...); err != nil {
 		w.err = err
 		return false
 	}
 	for i, column := range w.plan.columns {
-		edited := cursor.Edit(0, column, &w.edited)
+		edited := cursor.Edit(0, column, &w.edited, true)
 		if !w.store(&edited, w.plan.values[i]) {
 			w.stepAside("a value does not fit the column " + column.Name)
 		}
@@ -205,8 +209,7 @@ func (w *worker) update(cursor *columns.Cursor) bool {
 
 func (w *worker) store(into *columns.Values, n *node) (fits bool) {
 	if into.Column.Real {
-		anyNull := storeReals(into.Bits, w.floats(n))
-		return !anyNull || !into.Column.NotNull
+		return !w.storeFloats(columns.As[float64](into.Bits), n) || !into.Column.NotNull
 	}
 	b := w.evaluate(n)
 	if b.form == integers {
@@ -220,4 +223,14 @@ func (w *worker) store(into *columns.Values, n *node) (fits bool) {
 		}
 	}
 	return true
+}
+
+// storeFloats does x + a * b, by which things move, in one loop.
+func (w *worker) storeFloats(stored []float64, n *node) (anyNull bool) {
+	isSum := n.kind == kindArithmetic && (n.operator.reals == addReals || n.operator.reals == subtractReals)
+	if isSum && n.args[1].kind == kindArithmetic && n.args[1].real && n.args[1].operator.reals == multiplyReals {
+		return n.operator.reals.store(stored, w.floats(n.args[0]), w.floats(n.args[1].args[0]), w.floats(n.args[1].args[1]))
+	}
+	x := w.floats(n)
+	return noKernel.store(stored, x, x, x)
 }

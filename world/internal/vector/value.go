@@ -56,11 +56,11 @@ func (v value) cell() sqlite.Cell {
 	return sqlite.FloatCell(v.float())
 }
 
-// operator is one of two arguments. A kernel may be missing, and returns false for a batch that it cannot do.
+// operator is one of two arguments. Any kernel may be missing.
 type operator struct {
 	kind     kind
 	each     func(a, b value) value
-	reals    func(out, a, b []float64)
+	reals    realKernel
 	tests    func(out []int64, a, b []float64) bool
 	integers func(out, a, b []int64) bool
 }
