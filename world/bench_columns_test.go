@@ -101,10 +101,10 @@ type movingBatch struct {
 func moveBatches(c *world.Ctx) error {
 	dt := c.Dt()
 	return world.EachBatch(c, world.All, func(m *movingBatch) {
-		for i := range m.X {
-			m.X[i] += float64(m.VX[i] * dt)
-			m.Y[i] += float64(m.VY[i] * dt)
-			m.Z[i] += float64(m.VZ[i] * dt)
+		x := m.X
+		y, z, vx, vy, vz := m.Y[:len(x)], m.Z[:len(x)], m.VX[:len(x)], m.VY[:len(x)], m.VZ[:len(x)] // spares the checks of i
+		for i := range x {
+			x[i], y[i], z[i] = x[i]+float64(vx[i]*dt), y[i]+float64(vy[i]*dt), z[i]+float64(vz[i]*dt)
 		}
 	})
 }

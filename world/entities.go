@@ -152,7 +152,7 @@ func (c *Ctx) addToColumns(comp *component, row []sqlite.Cell) error {
 	db := c.w.store
 	err := cmp.Or(c.fatal, db.Stopped())
 	if err == nil {
-		err = db.Located(comp.columnar.Add(row, len(row), comp.sources))
+		err = db.Located(comp.columnar.Add(row, comp.sources))
 	}
 	if err == nil {
 		err = db.SetChanges(1)

@@ -60,27 +60,41 @@ void tb_drop_edits(tb_table *t, uintptr_t edits, i64 count, int held) {
 }
 
 // sources says, for each column, which cell of a row it gets; 0 for none.
-static int put_row(tb_table *t, const tb_cell *row, const int32_t *sources, int adding) {
+static int put_row(tb_table *t, const tb_cell *row, const int32_t *sources, int adding, int on_conflict) {
   tb_cell cells[TB_MAX_COLUMNS];
   i64 id = row->bits;
   int inserting = adding && tb_find(t, id) < 0;
   for (int i = 0; i < t->column_count; i++) cells[i] = sources[i] ? row[sources[i]] : (tb_cell){.kind = inserting ? SQLITE_NULL : TB_KEEP};
-  if (!inserting) return tb_update(t, id, cells, adding ? SQLITE_REPLACE : SQLITE_ABORT);
-  int rc = tb_insert(t, *row, cells, SQLITE_ABORT, &id);
+  if (!inserting) return tb_update(t, id, cells, on_conflict);
+  int rc = tb_insert(t, *row, cells, on_conflict, &id);
   if (!rc) sqlite3_set_last_insert_rowid(t->store->conn->db, id);
   return rc;
 }
 
-// Each row starts with its id, or with TB_KEEP if it is to be passed over. It is all or nothing.
-// With adding, a row that the table lacks is inserted.
-int tb_put_rows(tb_table *t, const tb_cell *rows, i64 count, i64 width, const int32_t *sources, int adding) {
+// This inserts a row that starts with its id, or overwrites the columns that it has.
+int tb_add(tb_table *t, const tb_cell *row, const int32_t *sources) {
+  int rc = tb_in_transaction(t->store);
+  return rc ? rc : put_row(t, row, sources, 1, SQLITE_REPLACE);
+}
+
+static int update_rows(tb_table *t, const tb_cell *rows, i64 count, i64 width, const int32_t *sources, int on_conflict, i64 *changes) {
   tb_store *s = t->store;
   int several = count > 1;  // one row is checked before it is written, and needs no way back
   int rc = several ? tb_begin_statement(s) : tb_in_transaction(s);
   if (rc) return rc;
-  for (const tb_cell *row = rows; !rc && row < rows + count * width; row += width)
-    if (row->kind != TB_KEEP) rc = put_row(t, row, sources, adding);
+  for (const tb_cell *row = rows; !rc && row < rows + count * width; row += width) {
+    if (row->kind == TB_KEEP) continue;
+    rc = put_row(t, row, sources, 0, on_conflict);
+    *changes += !rc;
+    if (rc == SQLITE_CONSTRAINT && on_conflict == SQLITE_IGNORE) rc = tb_fail(s, SQLITE_OK, 0);
+  }
   return several ? tb_end_statement(s, rc) : rc;
+}
+
+// Each row starts with its id, or with TB_KEEP if it is to be passed over. It is all or nothing.
+int tb_update_rows(tb_table *t, const tb_cell *rows, i64 count, i64 width, const int32_t *sources) {
+  i64 changes = 0;
+  return update_rows(t, rows, count, width, sources, SQLITE_ABORT, &changes);
 }
 
 // A collected row's first cell has its place in the result as its size.
@@ -90,23 +104,18 @@ static int by_id_and_place(const void *a, const void *b) {
   return x->size < y->size ? -1 : 1;
 }
 
-// put_in_order sorts rows by id. Of those that share one, the last counts, as in an ordinary table. It returns how many count.
-static i64 put_in_order(tb_cell *rows, i64 count, i64 width) {
+// put_in_order sorts rows by id. Of those that share one, the last counts, as in an ordinary table.
+static void put_in_order(tb_cell *rows, i64 count, i64 width) {
   i64 rising = 1;
   while (rising < count && (i64)rows[(rising - 1) * width].bits < (i64)rows[rising * width].bits) rising++;
-  if (rising >= count) return count;
+  if (rising >= count) return;
   qsort(rows, count, width * sizeof *rows, by_id_and_place);
-  i64 distinct = count;
-  for (i64 i = 1; i < count; i++) {
-    if (rows[(i - 1) * width].bits != rows[i * width].bits) continue;
-    rows[(i - 1) * width].kind = TB_KEEP;
-    distinct--;
-  }
-  return distinct;
+  for (i64 i = 1; i < count; i++)
+    if (rows[(i - 1) * width].bits == rows[i * width].bits) rows[(i - 1) * width].kind = TB_KEEP;
 }
 
 // This runs an UPDATE as a query of the id and the new values. SQLite would put those through a temporary table.
-int tb_update_from(tb_table *t, sqlite3_stmt *query, const int32_t *sources) {
+int tb_update_from(tb_table *t, sqlite3_stmt *query, const int32_t *sources, int on_conflict) {
   tb_buffer *collected = &t->store->collected;
   i64 width = sqlite3_column_count(query), count = 0, changes = 0;
   int rc;
@@ -124,8 +133,8 @@ int tb_update_from(tb_table *t, sqlite3_stmt *query, const int32_t *sources) {
   if (rc != SQLITE_DONE) {
     rc = tb_fail(t->store, t->store->conn->saw_clock ? TB_READ_CLOCK : rc, sqlite3_mprintf("%s", sqlite3_errmsg(t->store->conn->db)));
   } else {
-    changes = put_in_order((tb_cell *)collected->data, count, width);
-    rc = tb_put_rows(t, (tb_cell *)collected->data, count, width, sources, 0);
+    put_in_order((tb_cell *)collected->data, count, width);
+    rc = update_rows(t, (tb_cell *)collected->data, count, width, sources, on_conflict, &changes);
   }
   if (collected->capacity > TB_KEPT_UPDATE_BYTES) tb_release(collected);
   int counted = tb_set_changes(t->store, rc ? 0 : changes);

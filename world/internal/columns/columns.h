@@ -187,8 +187,9 @@ typedef struct { intptr_t piece, first, count; } tb_span;
 void tb_copy_runs(uintptr_t edits, const tb_span *spans, int count, int lane, int width, char *room, int drafts, int back);
 int tb_install(tb_table *t, uintptr_t edits, i64 count);
 void tb_drop_edits(tb_table *t, uintptr_t edits, i64 count, int held);
-int tb_put_rows(tb_table *t, const tb_cell *rows, i64 count, i64 width, const int32_t *sources, int adding);
-int tb_update_from(tb_table *t, sqlite3_stmt *query, const int32_t *sources);
+int tb_add(tb_table *t, const tb_cell *row, const int32_t *sources);
+int tb_update_rows(tb_table *t, const tb_cell *rows, i64 count, i64 width, const int32_t *sources);
+int tb_update_from(tb_table *t, sqlite3_stmt *query, const int32_t *sources, int on_conflict);
 
 // fields.c
 typedef struct { uintptr_t values, items; i64 stride; double sum; int differs; } tb_field;

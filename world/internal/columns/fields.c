@@ -86,8 +86,7 @@ SPECIALISED void move(int work, int count, tb_field *fields, i64 rows) {
 
 SPECIALISED void move_all(int work, tb_field *fields, int count, i64 rows) {
   for (int n; count > 0; fields += n, count -= n) {
-    int in_struct = fields->stride > (i64)sizeof(double);
-    for (n = 1; in_struct && n < count && n < TOGETHER && fields[n].stride == fields->stride;) n++;
+    for (n = 1; n < count && n < TOGETHER && fields[n].stride == fields->stride;) n++;
     if (n == 1) move(work, 1, fields, rows);
     if (n == 2) move(work, 2, fields, rows);
     if (n == 3) move(work, 3, fields, rows);

@@ -2,8 +2,6 @@ package columns
 
 /*
 #include "columns.h"
-#cgo noescape tb_put_rows
-#cgo nocallback tb_put_rows
 #cgo nocallback tb_find
 */
 import "C"
@@ -117,24 +115,33 @@ func (s Sources) c() *C.int32_t { return (*C.int32_t)(unsafe.SliceData(s)) }
 // Update writes rows of that width, all or none. Each starts with its id.
 // A Keep cell leaves its column alone, or in place of the id its row.
 func (t *Table) Update(rows []sqlite.Cell, width int, sources Sources) error {
-	return t.put(rows, width, sources, false)
+	return t.store.failure(C.tb_update_rows(t.c, cCells(rows), C.i64(len(rows)/width), C.i64(width), sources.c()))
 }
 
-// Add is Update, but inserts the rows that the table lacks.
-func (t *Table) Add(rows []sqlite.Cell, width int, sources Sources) error {
-	return t.put(rows, width, sources, true)
+func cCells(cells []sqlite.Cell) *C.tb_cell {
+	return (*C.tb_cell)(unsafe.Pointer(unsafe.SliceData(cells)))
 }
 
-func (t *Table) put(rows []sqlite.Cell, width int, sources Sources, adding bool) error {
-	cells := (*C.tb_cell)(unsafe.Pointer(unsafe.SliceData(rows)))
-	return t.store.failure(C.tb_put_rows(t.c, cells, C.i64(len(rows)/width), C.i64(width), sources.c(), flag(adding)))
+// Add inserts one such row, or overwrites its columns if the table has it.
+func (t *Table) Add(row []sqlite.Cell, sources Sources) error {
+	return t.store.failure(C.tb_add(t.c, cCells(row), sources.c()))
 }
+
+// OnConflict is what an update does about a NULL for a column that takes none.
+type OnConflict C.int
+
+// They are as in an OR clause.
+const (
+	Abort   OnConflict = C.SQLITE_ABORT
+	Ignore  OnConflict = C.SQLITE_IGNORE
+	Replace OnConflict = C.SQLITE_REPLACE
+)
 
 // UpdateFrom is Update with the rows of a query. Of several with one id, the last counts. It sets changes().
-func (t *Table) UpdateFrom(query *sqlite.Stmt, args *sqlite.Values, sources Sources) error {
+func (t *Table) UpdateFrom(query *sqlite.Stmt, args *sqlite.Values, sources Sources, onConflict OnConflict) error {
 	stmt, err := query.Bind(args)
 	if err != nil {
 		return err
 	}
-	return t.store.failure(C.tb_update_from(t.c, (*C.sqlite3_stmt)(stmt), sources.c()))
+	return t.store.failure(C.tb_update_from(t.c, (*C.sqlite3_stmt)(stmt), sources.c(), C.int(onConflict)))
 }

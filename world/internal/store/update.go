@@ -46,7 +46,7 @@ func (u *ColumnUse) Foresee(st *Statement) {
 
 // update holds the first two ways. A statement is nil if its way is closed.
 type update struct {
-	table   *columns.Table
+	*vector.Update
 	plan    *vector.Plan
 	scalars *sqlite.Stmt
 	whyNot  string // there are no scalars
@@ -60,21 +60,23 @@ func (s *Store) prepareUpdate(st *Statement) *update {
 	if err != nil {
 		return &update{whyNot: err.Error()}
 	}
-	u := &update{table: parsed.Table}
-	var query string
-	query, u.sources = parsed.Query()
-	u.query, _, _ = s.Conn.Prepare(query)
-	if err := s.planColumns(u, parsed, st); err != nil {
+	u := &update{Update: parsed}
+	if u.OnConflict != 0 {
+		var query string
+		query, u.sources = u.Query()
+		u.query, _, _ = s.Conn.Prepare(query)
+	}
+	if err := s.planColumns(u, st); err != nil {
 		u.whyNot = err.Error()
 	}
 	return u
 }
 
-func (s *Store) planColumns(u *update, parsed *vector.Update, st *Statement) (err error) {
+func (s *Store) planColumns(u *update, st *Statement) (err error) {
 	if st.UsesOrder != "" {
 		return fmt.Errorf("it uses %s(), which depends on the order of the rows: use rand(entity_id)", st.UsesOrder)
 	}
-	u.plan, err = parsed.Plan(st.Params)
+	u.plan, err = u.Plan(st.Params)
 	if err != nil {
 		return err
 	}
@@ -111,13 +113,13 @@ func (s *Store) runUpdate(st *Statement, args *sqlite.Values) error {
 		}
 	}
 	if u.query != nil {
-		return u.table.UpdateFrom(u.query, args, u.sources)
+		return u.Table.UpdateFrom(u.query, args, u.sources, u.OnConflict)
 	}
 	return st.Run(args, nil, 0)
 }
 
 func (s *Store) runOnColumns(u *update, args *sqlite.Values) error {
-	if u.table.Len() == 0 { // a scalar that no row needs must cost nothing
+	if u.Table.Len() == 0 { // a scalar that no row needs must cost nothing
 		return s.columns.SetChanges(0)
 	}
 	if err := u.scalars.Run(args.First(len(u.scalars.Params)), &s.scalars, MaxResultBytes); err != nil {

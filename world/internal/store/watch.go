@@ -31,6 +31,7 @@ func (s *Store) watchEntities() error {
 	}
 	for i, trigger := range []struct{ when, body string }{
 		{"AFTER UPDATE OF " + strings.Join(idNames, ", "), "SELECT tickbase_renumbered(OLD.id, NEW.id) WHERE OLD.id <> NEW.id;"},
+		{"BEFORE UPDATE OF " + strings.Join(idNames, ", "), "SELECT tickbase_doubt(NEW.id);"}, // it may replace its own parent, and go too
 		{"BEFORE INSERT", doubts},
 		{"BEFORE UPDATE", doubts},
 	} {

@@ -76,9 +76,9 @@ func parseExpression(code []sqltext.Token) (*expression, error) {
 
 func (p *parser) fail() {
 	if p.err == nil && p.at < len(p.code) {
-		p.err = Declined(fmt.Sprintf("its form is not known, near %.20q", p.code[p.at].Text))
+		p.err = Declined(fmt.Sprintf("%s, near %.20q", unknown, p.code[p.at].Text))
 	} else if p.err == nil {
-		p.err = Declined("its form is not known")
+		p.err = unknown
 	}
 	p.at = len(p.code)
 }

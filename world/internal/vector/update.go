@@ -19,6 +19,8 @@ type Components func(name string) *columns.Table
 // Update is an UPDATE of a component, cut into its clauses.
 type Update struct {
 	Table *columns.Table
+	// OnConflict is 0 for OR FAIL and OR ROLLBACK, which only SQLite can carry out.
+	OnConflict columns.OnConflict
 
 	sql               string
 	components        Components
@@ -32,19 +34,22 @@ type assignment struct {
 	value  []sqltext.Token
 }
 
+const unknown = Declined("its form is not known")
+
+var orClauses = map[string]columns.OnConflict{"abort": columns.Abort, "ignore": columns.Ignore, "replace": columns.Replace}
+
 // Parse reads a statement that updates a component. Its error is a [Declined].
 func Parse(sql string, components Components) (*Update, error) {
-	const unknown = Declined("its form is not known")
 	code := tokens(sql)
 	verb := sqltext.Find(code, "update")
 	set := sqltext.Find(code, "set")
 	if set == len(code) || verb >= set {
 		return nil, unknown
 	}
-	u := &Update{sql: sql, components: components, with: code[:verb]}
+	u := &Update{sql: sql, components: components, with: code[:verb], OnConflict: columns.Abort}
 	target, rest := code[verb+1:set], code[set+1:]
-	if len(target) > 0 && target[0].Is("or") {
-		return nil, Declined("it has an OR clause")
+	if len(target) > 1 && target[0].Is("or") {
+		u.OnConflict, target = orClauses[foldedName(target[1])], target[2:]
 	}
 	name, alias := tableAndAlias(target)
 	u.Table, u.alias = components(sqltext.Fold(name)), alias
@@ -54,22 +59,37 @@ func Parse(sql string, components Components) (*Update, error) {
 	rest, u.where = cutAt(rest, sqltext.Find(rest, "where"))
 	rest, u.from = cutAt(rest, startOfFrom(rest))
 	for _, part := range sqltext.SplitAt(rest, ",") {
-		if len(part) > 0 && part[0].Is("(") {
-			return nil, Declined("it sets several columns from one list")
+		names, values := cutAt(part, sqltext.Find(part, "="))
+		if err := u.assign(names, values); err != nil {
+			return nil, err
 		}
-		if len(part) < 3 || u.Table.Index(foldedName(part[0])) < 0 {
-			return nil, unknown
-		}
-		next := assignment{column: u.Table.Index(foldedName(part[0])), value: part[2:]}
-		if slices.ContainsFunc(u.sets, func(a assignment) bool { return a.column == next.column }) {
-			return nil, Declined("it sets a column twice")
-		}
-		u.sets = append(u.sets, next)
 	}
 	if len(u.sets) == 0 {
 		return nil, unknown
 	}
 	return u, nil
+}
+
+// assign takes a name and its value, or a list of each.
+func (u *Update) assign(name, value []sqltext.Token) error {
+	names, values := [][]sqltext.Token{name}, [][]sqltext.Token{value}
+	if len(name) > 2 && name[0].Is("(") {
+		if len(value) < 2 || !value[0].Is("(") || !value[len(value)-1].Is(")") || (&parser{code: value}).skipSubquery() {
+			return Declined("it sets a list of columns from a subquery")
+		}
+		names, values = sqltext.SplitAt(name[1:len(name)-1], ","), sqltext.SplitAt(value[1:len(value)-1], ",")
+	}
+	for i, name := range names {
+		if len(name) != 1 || len(names) != len(values) || u.Table.Index(foldedName(name[0])) < 0 {
+			return unknown
+		}
+		next := assignment{column: u.Table.Index(foldedName(name[0])), value: values[i]}
+		if slices.ContainsFunc(u.sets, func(a assignment) bool { return a.column == next.column }) {
+			return Declined("it sets a column twice")
+		}
+		u.sets = append(u.sets, next)
+	}
+	return nil
 }
 
 func foldedName(token sqltext.Token) string { return sqltext.Fold(token.Unquoted()) }
