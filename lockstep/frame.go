@@ -30,6 +30,14 @@ func (s *Session) Frame(f *Frame) {
 	}
 }
 
+// LookAt says which part of the world this peer shows, from its top left. Drawing gets it as :view_x, :view_y,
+// :view_w and :view_h; until then it gets the game's whole area. Call it as often as you like.
+func (s *Session) LookAt(x, y, w, h float64) {
+	if s.painter.LookAt(present.Area{X: x, Y: y, W: w, H: h}) {
+		s.wake()
+	}
+}
+
 // paint reports only the first failure of a drawing, since it would come with every frame.
 func (s *Session) paint(now time.Time) {
 	r := s.node.Replica()
@@ -48,6 +56,6 @@ func (s *Session) viewer() present.Viewer {
 	state := &s.node.Replica().State
 	return present.Viewer{
 		Paused: state.Paused(), Speed: state.Clock.Speed, RanAt: s.ranAt,
-		Player: s.node.Player(), Pending: s.node.Pending(), Pointer: s.pointer.at(),
+		Player: s.node.Player(), Pending: s.node.Pending(), Pointer: s.pointer.at(), Area: s.painter.Area(),
 	}
 }

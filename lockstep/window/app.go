@@ -77,6 +77,8 @@ func (a *app) update(ctx context.Context, in *input, now time.Time) {
 	a.observe(ctx, now)
 	a.handle(in)
 	if a.scene.hasWorld() {
+		shown := a.stage.camera.shown()
+		a.source.LookAt(shown.X, shown.Y, shown.W, shown.H)
 		a.source.Frame(&a.scene.frame)
 	}
 	a.paint()

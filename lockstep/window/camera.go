@@ -55,6 +55,13 @@ func (c *camera) world() projection {
 	return projection{origin: c.area.Centre().Minus(middle.Times(scale)), scale: scale}
 }
 
+// shown is the part of the world that is in the area.
+func (c *camera) shown() canvas.Box {
+	size := c.size.Times(1 / c.zoom)
+	corner := c.size.Minus(size).Times(0.5).Plus(c.shift)
+	return canvas.Box{X: corner.X, Y: corner.Y, W: size.X, H: size.Y}
+}
+
 func (c *camera) view() view { return view{world: c.world(), screen: c.screen()} }
 
 // pan moves the world along by some points.

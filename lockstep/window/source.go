@@ -14,6 +14,7 @@ import (
 type source interface {
 	Game() world.Game
 	Frame(*lockstep.Frame)
+	LookAt(x, y, w, h float64)
 	Status() event.Status
 	View(context.Context, func(*world.View) error) error
 	Pause() error

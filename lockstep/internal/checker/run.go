@@ -18,7 +18,7 @@ const (
 	stretchTicks = 20_000
 	historyBytes = 1 << 30
 	// passes counts the reference, the variants, the fresh processes and the reversed rows.
-	passes = 7
+	passes = 8
 )
 
 // determinism is the state of one call of Run.
@@ -31,6 +31,8 @@ type determinism struct {
 	variants  []*variant
 	// unordered are the systems known to depend on row order.
 	unordered []string
+	// sawComponents is set once the reference has updated a component table.
+	sawComponents bool
 	// ticksDone counts over all passes, for the progress.
 	ticksDone int64
 }
@@ -96,6 +98,7 @@ func (d *determinism) record(ctx context.Context) (*stretch, error) {
 			return nil, err
 		}
 		s.Steps = append(s.Steps, next)
+		d.sawComponents = d.sawComponents || slices.ContainsFunc(reference.ColumnUse(), func(u world.ColumnUse) bool { return u.Updates })
 		d.ticked()
 	}
 	return s, nil
@@ -133,6 +136,10 @@ func (d *determinism) slice(s *stretch, start, end int) *stretch {
 func (d *determinism) compare(ctx context.Context, s *stretch) (*variant, *finding, error) {
 	laterAt := time.Now().Add(wallClockGap)
 	for _, v := range d.variants {
+		if v.forComponents && !d.sawComponents {
+			d.ticksDone += int64(len(s.Steps))
+			continue
+		}
 		if v.late {
 			time.Sleep(time.Until(laterAt))
 		}
@@ -205,6 +212,9 @@ func (d *determinism) success(warnings []string) Report {
 	r := Report{OK: true, Warnings: warnings, Tick: d.reference.Tick(), Hash: event.Hash(d.reference.Hash())}
 	r.Message = d.reference.Game().Name +
 		" is the same in a second run, after restores, on many cores, at other speeds and in fresh processes"
+	if d.sawComponents {
+		r.Message += ", and without column operations"
+	}
 	const openOrder = "system %q depends on a row order that its SQL leaves open; " +
 		"peers agree, but a new index or SQLite version may change the game: add ORDER BY"
 	for _, system := range d.unordered {

@@ -2,6 +2,7 @@ package checker
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"time"
 
@@ -23,7 +24,9 @@ type variant struct {
 	before func(ctx context.Context, v *variant, s *stretch) error
 	// late holds the variant back until the wall clock has moved on.
 	late bool
-	w    *world.World
+	// forComponents leaves it out until a component table is updated.
+	forComponents bool
+	w             *world.World
 }
 
 // variants are in the order that best tells causes apart: each differs from the second run in one way.
@@ -40,6 +43,13 @@ func variants(newGame func() world.Game, seed uint64) []*variant {
 			name:   "a run on many cores",
 			cause:  "a parallel loop writes to something that its workers share; write only to the loop's arguments, or use Entity.Later",
 			before: useManyWorkers,
+		},
+		{
+			name: "a run without column operations",
+			cause: "a loop over components keeps a pointer after its visit, which only Entity.Later may; " +
+				"in SQL, a condition can fail on rows that another leaves out; else this is a fault in Tickbase",
+			before:        goingRowByRow(seed),
+			forComponents: true,
 		},
 		{
 			name:   "a run at other speeds, with drawing",
@@ -70,6 +80,19 @@ func freshProcess() *variant {
 func useManyWorkers(_ context.Context, v *variant, _ *stretch) error {
 	v.w.Probe.Workers = manyWorkers
 	return nil
+}
+
+// goingRowByRow is a hundred times slower on a large world, so there it takes only some of the ticks, and allows them more.
+func goingRowByRow(seed uint64) func(context.Context, *variant, *stretch) error {
+	const bytesForEveryTick, slowdown = 512 << 10, 100
+	random := rand.New(rand.NewPCG(seed, 2))
+	return func(_ context.Context, v *variant, s *stretch) error {
+		v.w.Probe.RowByRow = v.w.Tick() == 0 || random.IntN(v.w.Size()) < bytesForEveryTick
+		limits := s.Limits.WithDefaults()
+		limits.TickSteps = min(limits.TickSteps, math.MaxInt64/slowdown) * slowdown
+		limits.TickTime = min(limits.TickTime, math.MaxInt64/slowdown) * slowdown
+		return v.w.SetLimits(limits)
+	}
 }
 
 // restoring now and then replaces the world by one restored from its snapshot, with fresh systems.

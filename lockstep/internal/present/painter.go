@@ -2,6 +2,7 @@ package present
 
 import (
 	"context"
+	"math"
 	"sync/atomic"
 	"time"
 
@@ -24,6 +25,7 @@ type Painter struct {
 	latest atomic.Pointer[picture]
 	// wanted is set once the latest picture has been asked for, so that another is worth making.
 	wanted atomic.Bool
+	area   atomic.Pointer[Area]
 
 	// Paint alone uses these.
 	shown    scene
@@ -34,6 +36,7 @@ type Painter struct {
 type scene struct {
 	hash    uint64
 	pointer Point
+	area    Area
 	paused  bool
 	speed   float64
 }
@@ -50,10 +53,29 @@ func (p *Painter) Frame(f *Frame) (asked bool) {
 	return asked
 }
 
+// LookAt notes the part of the world that shows, for [Painter.Area]. It passes over one that is empty or not finite.
+// If the area has changed, the caller should wake the goroutine that paints.
+func (p *Painter) LookAt(area Area) (changed bool) {
+	sum := area.X + area.Y + area.W + area.H
+	if area == p.Area() || math.IsNaN(sum) || math.IsInf(sum, 0) || area.W <= 0 || area.H <= 0 {
+		return false
+	}
+	p.area.Store(&area)
+	return true
+}
+
+// Area is for a [Viewer].
+func (p *Painter) Area() Area {
+	if area := p.area.Load(); area != nil {
+		return *area
+	}
+	return Area{}
+}
+
 // Paint makes a picture if one is wanted and would be new. If it has to rest
 // first, it says for how long. The error is that of a drawing which it has just run.
 func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now time.Time) (rest time.Duration, err error) {
-	current := scene{hash: w.Hash(), pointer: viewer.Pointer, paused: viewer.Paused, speed: viewer.Speed}
+	current := scene{hash: w.Hash(), pointer: viewer.Pointer, area: viewer.Area, paused: viewer.Paused, speed: viewer.Speed}
 	if !p.wanted.Load() || current == p.shown {
 		return 0, nil
 	}

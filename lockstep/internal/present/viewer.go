@@ -19,12 +19,17 @@ type Viewer struct {
 	Player  int
 	Pending int
 	Pointer Point
+	// Area is the part of the world that shows. The zero Area stands for the game's whole one.
+	Area Area
 	// Replaying views have no Alpha, and no player or pointer.
 	Replaying bool
 }
 
 // Point is a place in the world.
 type Point struct{ X, Y float64 }
+
+// Area is a part of the world, from its top left.
+type Area struct{ X, Y, W, H float64 }
 
 // View lets a function read the world, knowing what this peer knows.
 func (vr Viewer) View(ctx context.Context, w *world.World, now time.Time, read func(*world.View) error) error {
@@ -35,6 +40,9 @@ func (vr Viewer) View(ctx context.Context, w *world.World, now time.Time, read f
 		v.Paused, v.Speed = vr.Paused, vr.Speed
 		v.Player, v.Pending = vr.Player, vr.Pending
 		v.PointerX, v.PointerY = vr.Pointer.X, vr.Pointer.Y
+		if vr.Area != (Area{}) {
+			v.ViewX, v.ViewY, v.ViewW, v.ViewH = vr.Area.X, vr.Area.Y, vr.Area.W, vr.Area.H
+		}
 		return read(v)
 	})
 }

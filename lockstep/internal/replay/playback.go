@@ -177,7 +177,7 @@ func (p *playback) paint(ctx context.Context, o orders) time.Duration {
 	if p.seek != nil && now.Sub(p.seek.started) < quietSeek {
 		return untilWoken
 	}
-	viewer := present.Viewer{Paused: o.paused, Speed: o.speed, RanAt: p.ranAt, Replaying: true}
+	viewer := present.Viewer{Paused: o.paused, Speed: o.speed, RanAt: p.ranAt, Area: p.painter.Area(), Replaying: true}
 	rest, _ := p.painter.Paint(ctx, p.player.World, viewer, now) // the frame carries the error
 	return cmp.Or(rest, untilWoken)
 }

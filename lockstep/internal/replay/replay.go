@@ -79,6 +79,13 @@ func (r *Replay) Frame(f *present.Frame) {
 	}
 }
 
+// LookAt is as a session's.
+func (r *Replay) LookAt(x, y, w, h float64) {
+	if r.painter.LookAt(present.Area{X: x, Y: y, W: w, H: h}) {
+		r.mailbox.wakePlayback()
+	}
+}
+
 // Status shows a pause or a speed as soon as it is ordered, since nobody can turn it down.
 // Its phase is [event.Syncing] during a seek.
 func (r *Replay) Status() event.Status { return r.mailbox.readStatus() }

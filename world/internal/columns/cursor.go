@@ -21,9 +21,10 @@ type Cursor struct {
 	// Unless the rows are picked, each span has a run of them, which is the same in every table.
 	picked bool
 	picks  [][]uint16 // for each table, a row of its span's chunk for each row of the batch
-	kept   [chunkRows]bool
 
-	// drafted is memory for Draft.
+	// Memory for join, Keep and Draft.
+	kept   [chunkRows]bool
+	places [chunkRows]uint16
 	drafted []int32
 }
 
@@ -125,21 +126,29 @@ func (c *Cursor) Keep(marked []bool) {
 	if !slices.Contains(marked, false) {
 		return
 	}
-	c.pick()
+	count := 0
+	for n, keep := range marked {
+		c.places[count%chunkRows] = uint16(n)
+		count += oneIf(keep)
+	}
+	places := c.places[:count]
 	for _, picks := range c.picks[:len(c.pass.tables)] {
-		c.count = 0
-		for n, keep := range marked {
-			picks[c.count] = picks[n]
-			c.count += oneIf(keep)
+		for n := 0; c.picked && n < count; n++ {
+			picks[n] = picks[places[n]]
 		}
 	}
+	start, n := 0, 0
 	for i := range c.spans {
-		s, kept := &c.spans[i], 0
-		for _, keep := range marked[:s.count] {
-			kept += oneIf(keep)
+		s := &c.spans[i]
+		kept, _ := slices.BinarySearch(places[n:], uint16(start+s.count))
+		for _, picks := range c.picks[:len(c.pass.tables)] {
+			for at := n; !c.picked && at < n+kept; at++ {
+				picks[at] = places[at] + uint16(s.first-start)
+			}
 		}
-		marked, s.count = marked[s.count:], kept
+		start, n, s.count = start+s.count, n+kept, kept
 	}
+	c.count, c.picked = count, true
 	c.spans = slices.DeleteFunc(c.spans, func(s span) bool { return s.count == 0 })
 }
 

@@ -326,6 +326,11 @@ func (w *worker) turn(n *node) batch {
 		ids = w.evaluate(n.args[1])
 	}
 	every, hz := int64(w.scope.Every), float64(w.scope.Hz)
+	if count := counts.at(0).integer(); n.args[0].kind == kindScalar && ids.form == integers && count >= 1 && count <= maxTurns {
+		if out := w.room(n, integers); markTurns(out.integers(), ids.integers(), count, w.scope.Tick/every%count) {
+			return out
+		}
+	}
 	var lastCount, due int64
 	return w.each(n, func(i int) value {
 		count := counts.at(i).integer()

@@ -91,3 +91,14 @@ func compareAll[T int64 | float64](out []int64, a, b []T, results [3]int64) bool
 	}
 	return ordered != 0
 }
+
+// markTurns finds the ids that leave a remainder of due. A product tells that without a division, for numbers of 32 bits.
+func markTurns(out, ids []int64, count, due int64) bool {
+	inverse := math.MaxUint64/uint64(count) + 1
+	var allBits uint64
+	for i, id := range ids[:len(out)] {
+		multiple := uint64(id + count - due)
+		out[i], allBits = oneIf(multiple*inverse <= inverse-1), allBits|multiple
+	}
+	return allBits <= math.MaxUint32
+}

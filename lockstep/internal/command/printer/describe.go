@@ -66,8 +66,8 @@ func describe(e event.Event) []string {
 	case Rows:
 		return describeRows(e)
 	case checker.Timings:
-		table, summary := e.Table()
-		return append(align(table), summary)
+		table, notes := e.Table()
+		return append(align(table), notes...)
 	case interface{ Lines() []string }:
 		return e.Lines()
 	}
