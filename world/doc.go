@@ -5,9 +5,9 @@
 //
 //   - A system is [SQL], [On] or [Go], and may run only [System.Every] Nth tick.
 //   - A Go system loops over components with [Each] or [ParEach], optionally by
-//     [Ctx.Turns], and changes the world with [Ctx.Spawn], [Ctx.Add], [Remove],
-//     [Ctx.Despawn] and [Ctx.Exec].
-//   - Anything may read with [Select] and [Get].
+//     [Ctx.Turns], and changes the world with [Ctx.Spawn], [Ctx.SpawnMany], [Ctx.Add],
+//     [Remove], [Ctx.Despawn] and [Ctx.Exec]. [EachBatch] gives it slices of columns.
+//   - Anything may read with [Select], [Get] and [Scan], and find neighbours with [Nearby].
 //   - A cache belongs in [Derive]; randomness comes from [Ctx.Rand]; maths that
 //     is the same on every CPU is in package dmath.
 //   - [DrawSQL] and [DrawGo] show the game. [BotSQL] and [BotGo] play it.
@@ -23,13 +23,14 @@
 //   - [World.History] keeps past ticks, and [World.Freeze] gives snapshots that share their memory.
 //   - [World.TableHashes], [World.Compare] and [SameSchema] find where two worlds differ.
 //   - [World.Size] and [World.Export] measure and write out a whole world.
-//   - [Probe], [World.Costs] and [World.Lint] examine a game.
+//   - [Probe], [World.Costs], [World.ColumnUse] and [World.Lint] examine a game.
 //   - [SQLiteVersion], [LimitMemory] and [MemoryUsed] concern the SQLite of the whole process.
 //
 // # Components
 //
-// A component is a struct named as its table, which has the column
-// entity_id INTEGER PRIMARY KEY. Each exported field is a column. Names match in
+// A component is a struct named as its table. That is a component table, made by
+// CREATE VIRTUAL TABLE … USING component(…), which is by far the faster, or any table with the column
+// entity_id INTEGER PRIMARY KEY. Each exported field is a column, also within an embedded struct. Names match in
 // any case and with or without underscores; a tag `db:"name"` names a column and
 // `db:"-"` skips a field. Fields are integers, floats, bool, string or []byte.
 // NULL reads as the zero value, and stays NULL unless the field is changed.

@@ -23,8 +23,8 @@ INSERT INTO Home(entity_id) SELECT id FROM entity;
 CREATE TABLE ring(id INTEGER PRIMARY KEY, x REAL, y REAL, color TEXT,
   player_id INTEGER UNIQUE, lantern_x REAL, lantern_y REAL, pull INTEGER DEFAULT 0, by_bot INTEGER DEFAULT 0, fireflies INTEGER DEFAULT 0);
 INSERT INTO ring(x, y, color) VALUES
-  (330, 720, '#ffb000'), (2230, 720, '#3ec1ff'), (1280, 290, '#ff5d8f'), (1280, 1170, '#b58cff'),
-  (700, 330, '#ff7a45'), (1860, 1110, '#4de3c8'), (1860, 330, '#f4f4f4'), (700, 1110, '#7d8cff');
+  (330, 720, '#ffb000'), (2230, 720, '#3ec1ff'), (1280, 290, '#ff5d8f'), (1280, 1170, '#7ee081'),
+  (700, 330, '#b58cff'), (1860, 1110, '#ff7a45'), (1860, 330, '#4de3c8'), (700, 1110, '#f2f26b');
 
 -- One row. The night lasts until `clock` reaches 90, and its winner shows for six seconds more.
 CREATE TABLE night(clock REAL, winner INTEGER);
@@ -60,8 +60,10 @@ FROM pointer AS p WHERE p.player_id = ring.player_id AND NOT by_bot;
 -- Wild ones ride slow eddies, each a little off course. Tame ones circle their ring.
 -- A tick takes a thirtieth of them. A range of ids is cheaper than turn(), since the other chunks are not even read.
 UPDATE Flight
-SET wish_x = 46 * sin(y / 170 + uptime / 9) + 60 * (rand(Flight.entity_id, 1) - 0.5) + max(40 - x, 0) - max(x - 2520, 0),
-    wish_y = 46 * cos(x / 210 - uptime / 7) + 60 * (rand(Flight.entity_id, 2) - 0.5) + max(40 - y, 0) - max(y - 1400, 0)
+SET wish_x = 60 * cos(uptime / 6) * sin(x * (pi() / 640)) * cos(y * (pi() / 720))
+           + 90 * (rand(Flight.entity_id, 1) - 0.5) + max(20 - x, 0) - max(x - 2540, 0),
+    wish_y = -67.5 * cos(uptime / 6) * cos(x * (pi() / 640)) * sin(y * (pi() / 720))
+           + 90 * (rand(Flight.entity_id, 2) - 0.5) + max(20 - y, 0) - max(y - 1420, 0)
 FROM Position JOIN Home USING (entity_id), time
 WHERE Position.entity_id = Flight.entity_id AND Flight.entity_id BETWEEN tick % 30 * 6667 + 1 AND tick % 30 * 6667 + 6667 AND ring = 0;
 UPDATE Flight
@@ -109,13 +111,13 @@ FROM ring, (VALUES (1, 210, '0e'), (2, 110, '10'), (3, 45, '20')) WHERE player_i
 -- The eye cannot tell more dots apart than these. Fireflies start at random, so the first in view are a fair sample
 -- of all that are. The closer the view, the larger that share, until it is every one.
 SELECT 'circle' AS shape, p.entity_id AS id, p.x, p.y, 0.25 + :view_w / 1300 AS r,
-  ifnull((SELECT color FROM ring WHERE id = Home.ring), '#c4f07ab0') AS color
+  ifnull((SELECT color FROM ring WHERE id = Home.ring), '#e6ecd0a0') AS color
 FROM Position AS p CROSS JOIN Home USING (entity_id)
 WHERE p.x BETWEEN :view_x - 9 AND :view_x + :view_w + 9 AND p.y BETWEEN :view_y - 9 AND :view_y + :view_h + 9
 ORDER BY p.entity_id LIMIT 12000;
 SELECT 'circle' AS shape, -(4 * id) AS id, lantern_x AS x, lantern_y AS y, 12 AS r, color FROM ring WHERE player_id NOT NULL;
 
-SELECT 'rect' AS shape, 1 AS screen, 30 AS x, 30 AS y, 520 AS w, 104 + 56 * count(*) AS h, '#060b0ad8' AS color FROM ring WHERE player_id NOT NULL;
+SELECT 'rect' AS shape, 1 AS screen, 30 AS x, 30 AS y, 440 AS w, 104 + 56 * count(*) AS h, '#060b0ad8' AS color FROM ring WHERE player_id NOT NULL;
 SELECT 'text' AS shape, 1 AS screen, 56 AS x, 50 AS y, 44 AS h, '#9fb3a6' AS color,
   iif(winner IS NULL, printf('Dawn in %d:%02d', ceil(90 - clock) / 60, ceil(90 - clock) % 60), 'Dawn') AS text FROM night;
 SELECT 'text' AS shape, 1 AS screen, 56 AS x, 56 + 56 * row_number() OVER (ORDER BY fireflies DESC, ring.id) AS y, 44 AS h, color,
@@ -123,8 +125,8 @@ SELECT 'text' AS shape, 1 AS screen, 56 AS x, 56 + 56 * row_number() OVER (ORDER
 FROM ring JOIN player ON player.id = player_id;
 SELECT 'text' AS shape, 1 AS screen, 1280 - 26 * length(text) AS x, 600 AS y, 110 AS h, text, color
 FROM (SELECT substr(name, 1, 12) || ' wins!' AS text, color FROM night JOIN ring ON ring.id = winner JOIN player ON player.id = player_id);
-SELECT 'rect' AS shape, 1 AS screen, 560 AS x, 1356 AS y, 1440 AS w, 60 AS h, '#060b0ad8' AS color;
-SELECT 'text' AS shape, 1 AS screen, 600 AS x, 1366 AS y, 36 AS h, '#9fb3a6' AS color,
+SELECT 'rect' AS shape, 1 AS screen, 630 AS x, 1356 AS y, 1300 AS w, 60 AS h, '#060b0ad8' AS color;
+SELECT 'text' AS shape, 1 AS screen, 670 AS x, 1366 AS y, 36 AS h, '#9fb3a6' AS color,
   'Hold the left button to lure fireflies into your ring  ·  the right one scares them' AS text;
 
 -- @bot every 4

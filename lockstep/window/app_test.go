@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -202,4 +203,18 @@ func TestAHeldStepKeyRepeatsUntilItIsLetGo(t *testing.T) {
 	testkit.Equal(t, "the first repeat", keys.repeat(held, pressedAt.Add(repeatAfter)), stepForward)
 	testkit.Equal(t, "between two", keys.repeat(held, pressedAt.Add(repeatAfter+repeatEvery-1)), noCommand)
 	testkit.Equal(t, "once let go", keys.repeat(&input{}, pressedAt.Add(time.Hour)), noCommand)
+}
+
+func TestDrawingKnowsWhatShowsAlsoWhilePaused(t *testing.T) {
+	const sql = "SELECT 'rect' AS shape, :view_x AS x, :view_y AS y, :view_w AS w, :view_h AS h"
+	r := hostRig(t, world.Game{Name: "view", Draw: []world.Drawing{world.DrawSQL(sql)}}, lockstep.Options{Paused: true})
+	fillsTheArea := func() bool {
+		s, toWindow := r.scene.frame.Shapes[0], r.stage.camera.world().toWindow
+		corner, end, area := toWindow(canvas.Pt(s.X, s.Y)), toWindow(canvas.Pt(s.X+s.W, s.Y+s.H)), r.stage.camera.area
+		return math.Abs(corner.X-area.X)+math.Abs(corner.Y-area.Y)+math.Abs(end.X-area.Right())+math.Abs(end.Y-area.Bottom()) < 1e-6
+	}
+	r.until("the whole area", fillsTheArea)
+	r.stage.camera.zoomAt(canvas.Pt(400, 200), 4)
+	r.until("the part that shows", fillsTheArea)
+	testkit.Equal(t, "its width", r.scene.frame.Shapes[0].W, 320)
 }

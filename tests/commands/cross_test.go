@@ -41,6 +41,7 @@ func (c cpu) build(t *testing.T) (dir string) {
 	dir = t.TempDir()
 	must(t, harness.Go(c.env, "build", "-o", dir, "./cmd/check", "./cmd/client", "./tests/fused"))
 	must(t, harness.Go(c.env, "test", "-c", "-o", filepath.Join(dir, "dmath"), "./world/dmath"))
+	must(t, harness.Go(c.env, "test", "-c", "-o", filepath.Join(dir, "store"), "./world/internal/store"))
 	return dir
 }
 
@@ -55,8 +56,12 @@ func TestOneLogGivesTheSameHashesOnEveryCPU(t *testing.T) {
 	testkit.Equal(t, "exit status", recorder.Exit(), 0)
 	testkit.Equal(t, "exit status of the fused game where it was recorded", home.Start(plain+"/fused", "check", "replay", fused).Exit(), 0)
 
+	components := filepath.Join(t.TempDir(), "embers.tick")
+	solo := []string{"--game", embers, "--listen", "127.0.0.1:0", "--headless", "--bot", "--speed", "64", "--ticks", "300"}
+	testkit.Equal(t, "exit status", home.Start(plain+"/client", append(solo, "--record", components)...).Exit(), 0)
+
 	for name, other := range map[string]cpu{
-		"amd64 v3": {env: []string{"GOAMD64=v3"}},
+		"amd64 v3": {env: []string{"GOAMD64=v3", "CGO_CFLAGS=-O2 -march=x86-64-v3"}},
 		"arm64": {
 			env:      []string{"GOARCH=arm64", "CGO_ENABLED=1", "CC=aarch64-linux-gnu-gcc"},
 			emulator: []string{"qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"},
@@ -65,9 +70,14 @@ func TestOneLogGivesTheSameHashesOnEveryCPU(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)
 			dir := other.build(t)
-			vectors := slices.Concat(other.emulator, []string{dir + "/dmath", "-test.run", "Vectors|SameBits"})
-			if output, err := exec.Command(vectors[0], vectors[1:]...).CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, output)
+			for _, test := range [][]string{
+				{dir + "/dmath", "-test.run", "Vectors|SameBits"},
+				{dir + "/store", "-test.run", "StrictTable", "-seeds", "25"},
+			} {
+				test = slices.Concat(other.emulator, test)
+				if output, err := exec.Command(test[0], test[1:]...).CombinedOutput(); err != nil {
+					t.Fatalf("%v\n%s", err, output)
+				}
 			}
 			host, invite := m.Host("--game", "colony", "--bots", "1", "--wait", "2", "--ticks", "900", "--speed", "4", "--paused")
 
@@ -84,7 +94,7 @@ func TestOneLogGivesTheSameHashesOnEveryCPU(t *testing.T) {
 			testkit.Equal(t, "desyncs", client.Count("event=desync"), 0)
 			testkit.Equal(t, "snapshots after the first", client.Count("event=resynced"), 0)
 
-			for _, path := range committedRecordings(t) {
+			for _, path := range append(committedRecordings(t), components) {
 				replay := m.Start(dir+"/check", "replay", path)
 				testkit.Equal(t, path, fmt.Sprint(replay.Exit(), replay.Last()["ok"]), "0 true")
 			}

@@ -2,6 +2,7 @@
 package determinism_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -194,4 +195,19 @@ func TestAStringFieldOverANumericColumnIsAWarning(t *testing.T) {
 			testkit.Equal(t, v.log, strings.Count(v.log, "warning: field Note.Text is a string, but column Note.text is STRING"), warnings)
 		})
 	}
+}
+
+func TestAPointerThatIsKeptFromALoopOverComponentsIsCaught(t *testing.T) {
+	t.Parallel()
+	failure := judge(t, func() world.Game {
+		const setup = `CREATE VIRTUAL TABLE Cell USING component(v INTEGER);
+			WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 5000) INSERT INTO entity(id) SELECT i FROM n;
+			INSERT INTO Cell SELECT id, id FROM entity`
+		return world.Game{Name: "keeper", Setup: setup, Systems: []world.System{world.Go("suspect", func(c *world.Ctx) error {
+			var cells []*Cell
+			err := world.Each(c, world.All, func(_ world.Entity, cell *Cell) { cells = append(cells, cell) })
+			return errors.Join(err, c.Add(3, Cell{V: cells[0].V}))
+		})}}
+	}).failure
+	testkit.Has(t, failure, `system "suspect"`, "without column operations", "keeps a pointer", "Cell row 3, column v")
 }

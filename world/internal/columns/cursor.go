@@ -23,8 +23,8 @@ type Cursor struct {
 	picks  [][]uint16 // for each table, a row of its span's chunk for each row of the batch
 
 	// Memory for join, Keep and Draft.
-	kept   [chunkRows]bool
-	places [chunkRows]uint16
+	kept    [chunkRows]bool
+	places  [chunkRows]uint16
 	drafted []int32
 }
 

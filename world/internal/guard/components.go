@@ -22,6 +22,11 @@ const (
 	noReturning = "SELECT the rows before or after the statement"
 )
 
+// journal is the virtual table through which components follow a transaction. A table or a view of that name would hide it.
+const journal = "tickbase journal"
+
+var errJournal = Refuse(`the name "`+journal+`"`, "component tables need it; choose another")
+
 // sqliteRefusals are the parts of SQLite's own messages, each with its advice.
 var sqliteRefusals = []struct{ message, what, advice string }{
 	{"triggers on virtual tables", "a trigger on a component", "do that work in a system, or put the trigger on entity"},
@@ -51,8 +56,13 @@ func (g *Guard) judgeComponentAccess(st sqltext.Statement, a sqlite.Access, fact
 	switch {
 	case a.Action == sqlite.ActionCreateVirtualTable && second == "component":
 		facts.CreatesComponent = a.First
+		if g.kinds[journal] != "" {
+			return errJournal
+		}
 	case a.Action == sqlite.ActionAlterTable && g.components[second] != nil:
 		return Refuse("altering a component", noAltering)
+	case first == journal && g.kinds[journal] == "" && !facts.DDL:
+		return errJournal
 	case g.components[first] == nil:
 	case a.Action == sqlite.ActionUpdate && (second == "entity_id" || a.Second == "ROWID"):
 		return Refuse("updating the entity_id of a component", "insert a row for the other entity, and delete this one")

@@ -98,6 +98,9 @@ func arguments(code []sqltext.Token) (args [][]sqltext.Token, closed bool) {
 // defaults, nor what ALTER TABLE adds, nor what a snapshot brings.
 // It tells a call from a type such as VARCHAR(9) by functions: all that SQLite knows, allowed or not.
 func (g *Guard) JudgeTables(functions map[string]bool) error {
+	if len(g.components) > 0 && g.kinds[journal] != "" {
+		return errJournal
+	}
 	for _, table := range g.tables {
 		code := sqltext.Code(table.SQL)
 		for i := 1; i+1 < len(code); i++ {

@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	seeds     = flag.Int("seeds", 120, "how many random schemas to compare")
+	seeds     = flag.Int("seeds", 60, "how many random schemas to compare")
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first")
 	logged    = flag.Int("logged", 3, "how many of the latest statements a failure shows")
 

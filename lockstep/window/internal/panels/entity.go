@@ -27,7 +27,8 @@ type entityLine struct {
 // readEntity lists an entity's rows in the entity table and in every table with an entity_id column.
 func readEntity(v *world.View, entity int64) ([]entityLine, error) {
 	tables, err := world.Select[string](v, `SELECT name FROM sqlite_schema
-		WHERE type = 'table' AND (name = 'entity' OR sql LIKE '%entity_id%') ORDER BY name <> 'entity', name`)
+		WHERE type = 'table' AND (name = 'entity' OR sql LIKE '%entity_id%' OR sql LIKE '%USING%component%')
+		ORDER BY name <> 'entity', name`)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package panels
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -44,4 +45,17 @@ func TestTheLastRowsOutliveTheSession(t *testing.T) {
 		synctest.Wait()
 		testkit.Equal(t, "another entity's error", in.latest().err, errEnded)
 	})
+}
+
+func TestTheInspectorShowsComponents(t *testing.T) {
+	const setup = `CREATE VIRTUAL TABLE Soldier USING component(hp REAL DEFAULT 60);
+		INSERT INTO entity(id) VALUES (7); INSERT INTO Soldier(entity_id) VALUES (7)`
+	w, err := world.New(t.Context(), world.Game{Name: "g", Setup: setup}, world.Options{})
+	testkit.Must(t, err)
+	defer w.Close()
+	testkit.Must(t, w.View(t.Context(), func(v *world.View) error {
+		lines, err := readEntity(v, 7)
+		testkit.Has(t, fmt.Sprint(lines), "{Soldier  true} {hp 60.0 false}")
+		return err
+	}))
 }
