@@ -39,7 +39,8 @@ var (
 	errExpired    = errors.New("a Ctx or View was used after the function that it was given to had returned")
 	errParallel   = errors.New("a parallel loop may only read the world: change it with Entity.Later")
 	errNestedLoop = errors.New("a loop cannot run inside a parallel loop: read the rows before it, with Select or Nearby")
-	errMissed     = guard.Refuse("reading input", "a system with an interval would miss most inputs; read them in a system that runs every tick")
+	errMissed     = guard.Refuse("reading input",
+		"a system with an interval would miss most inputs; read them in a system that runs every tick")
 )
 
 // lock takes the connection for one worker of a parallel loop, until unlock.
