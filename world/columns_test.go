@@ -216,3 +216,29 @@ func TestColumnOperationsGiveOneResultOnAnyNumberOfCoresAndWithoutThem(t *testin
 	}
 	testkit.Equal(t, "different hashes", len(hashes), 1)
 }
+
+func TestAGridFollowsEveryKindOfChange(t *testing.T) {
+	const pairs = `SELECT count(*), sum(a.entity_id * b.entity_id) FROM Position a JOIN Position b
+		ON b.x BETWEEN a.x - 0.03 AND a.x + 0.03 AND b.y BETWEEN a.y - 0.03 AND a.y + 0.03`
+	undone := world.SQL("undone", "UPDATE Position SET y = x;"+pairs+"; INSERT INTO Position(entity_id) VALUES (-1)")
+	byGrid, byTable := fromGo(t, crowd(400, 20), undone), fromGo(t, ordinary(crowd(400, 20)), undone)
+	for _, change := range []string{
+		"UPDATE Position SET x = 1 - x * x",
+		"UPDATE Position SET y = round(y, 1)",
+		"UPDATE Position SET x = 0.5, y = 0.5 WHERE entity_id = 40",
+		"UPDATE Position SET x = iif(z < 0.1, NULL, x), y = iif(z > 0.9, 9e999, y)",
+		"DELETE FROM entity WHERE id = 20",
+		"INSERT INTO entity(id) VALUES (1); INSERT INTO Position VALUES (1, 0.5, 0.5, 0)",
+		"", // a tick that searches, and is rolled back
+	} {
+		for _, w := range []*world.World{byGrid, byTable} {
+			if change == "" {
+				errorHas(t, w.Step(background), "FOREIGN KEY")
+			}
+			must(t, w.Exec(background, change))
+		}
+		want, err := ask(byTable, pairs)
+		must(t, err)
+		expect(t, byGrid, pairs, want)
+	}
+}
