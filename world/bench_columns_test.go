@@ -1,6 +1,7 @@
 package world_test
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -133,15 +134,38 @@ func BenchmarkHeavyColumnsOnTwoCoresAgainstOne(b *testing.B) {
 
 func BenchmarkAnUpdateOffColumnsAgainstAnOrdinaryTable(b *testing.B) {
 	for name, sql := range map[string]string{
-		"function":  "UPDATE Position SET z = round(z + 0.25, 2)",
-		"random":    "UPDATE Position SET z = z + random() % 3",
-		"subquery":  "UPDATE Position SET x = x + (SELECT v.x FROM LinearVelocity v WHERE v.entity_id = Position.entity_id)",
-		"join":      strings.Replace(movement, "JOIN time WHERE", "JOIN time JOIN entity WHERE entity.id = Position.entity_id AND", 1),
-		"or-clause": "UPDATE OR IGNORE Position SET z = z + 0.25",
+		"function": "UPDATE Position SET z = round(z + 0.25, 2)",
+		"random":   "UPDATE Position SET z = z + random() % 3",
+		"subquery": "UPDATE Position SET x = x + (SELECT v.x FROM LinearVelocity v WHERE v.entity_id = Position.entity_id)",
+		"join":     strings.Replace(movement, "JOIN time WHERE", "JOIN time JOIN entity WHERE entity.id = Position.entity_id AND", 1),
+		"or-fail":  "UPDATE OR FAIL Position SET z = round(z + 0.25, 2)",
 	} {
 		b.Run(name, func(b *testing.B) {
 			system := world.SQL("update", sql)
 			testkit.Compare(b, entities, "entity", hosted(b, 1, crowd(entities, 1), system), hosted(b, 1, ordinary(crowd(entities, 1)), system))
+		})
+	}
+}
+
+func BenchmarkSingleRowsOfColumnsAgainstAnOrdinaryTable(b *testing.B) {
+	const batch = 200
+	for name, change := range map[string]func(c *world.Ctx, id int64) error{
+		"update": func(c *world.Ctx, id int64) error {
+			return c.Exec("UPDATE Position SET x = x + 1 WHERE entity_id = ?", id%entities)
+		},
+		"spawn-and-despawn": func(c *world.Ctx, id int64) error {
+			_, err := c.Spawn("new", Position{}, LinearVelocity{})
+			return errors.Join(err, c.Exec("DELETE FROM entity WHERE id = (SELECT min(id) FROM entity WHERE id > ?)", id))
+		},
+	} {
+		system := world.Go(name, func(c *world.Ctx) (err error) {
+			for i := 0; i < batch && err == nil; i++ {
+				err = change(c, c.Tick()*batch+int64(c.Rand(i)*entities/2))
+			}
+			return err
+		})
+		b.Run(name, func(b *testing.B) {
+			testkit.Compare(b, batch, "change", hosted(b, 1, crowd(entities, 1), system), hosted(b, 1, ordinary(crowd(entities, 1)), system))
 		})
 	}
 }

@@ -137,3 +137,20 @@ func TestAnyDamageToASnapshotsComponentsIsRefused(t *testing.T) {
 		testkit.Equal(t, fmt.Sprint("case ", i, ", ", err, ", is ErrDamaged"), errors.Is(err, world.ErrDamaged), true)
 	}
 }
+
+func TestAFewSurvivorsAndAnIdleGridHoldLittleMemory(t *testing.T) {
+	w := fromGo(t, crowd(1, 1))
+	before := world.MemoryUsed()
+	for range 30 {
+		must(t, w.Exec(background, `
+			WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 4096) INSERT INTO entity(name) SELECT 'wave' FROM n;
+			INSERT INTO Position SELECT id, id, id, id FROM entity WHERE name = 'wave';
+			SELECT count(*) FROM Position a JOIN Position b ON b.x = a.y;
+			UPDATE entity SET name = NULL WHERE id = (SELECT max(id) FROM entity);
+			DELETE FROM entity WHERE name = 'wave'`))
+	}
+	steps(t, w, 130)
+	if grown := world.MemoryUsed() - before; grown > 200<<10 {
+		t.Errorf("30 more entities hold %d bytes", grown)
+	}
+}

@@ -40,7 +40,7 @@ func TestWhatAComponentCannotDoIsRefusedAtLoadWithAdvice(t *testing.T) {
 	const create = "CREATE VIRTUAL TABLE T USING component"
 	for sql, advice := range map[string]string{
 		"CREATE TRIGGER t AFTER UPDATE ON Soldier BEGIN SELECT 1; END":                    "do that work in a system",
-		"CREATE INDEX i ON Soldier(team)":                                                 "need none",
+		"CREATE INDEX i ON Soldier(team)":                                                 "needs none",
 		"INSERT INTO Soldier(entity_id) VALUES (1) ON CONFLICT DO NOTHING":                "INSERT OR REPLACE",
 		"ALTER TABLE Soldier ADD COLUMN rank INTEGER":                                     "create another component",
 		"ALTER TABLE Soldier RENAME TO Troop":                                             "create another component",
@@ -51,6 +51,10 @@ func TestWhatAComponentCannotDoIsRefusedAtLoadWithAdvice(t *testing.T) {
 		"UPDATE Soldier SET hp = 1 RETURNING team":                                        "SELECT the rows",
 		"DELETE FROM Soldier RETURNING team":                                              "SELECT the rows",
 		"INSERT INTO Soldier(entity_id) VALUES (1) RETURNING hp":                          "SELECT the rows",
+		"INSERT OR IGNORE INTO Position VALUES (1, 2, 3) RETURNING x":                     "SELECT the rows",
+		"INSERT INTO Soldier(entity_id) VALUES (1) RETURNING rowid":                       "SELECT the rows",
+		"CREATE TABLE T USING component(x REAL)":                                          "write CREATE VIRTUAL TABLE",
+		create + "(ROWID REAL)":                                                           "choose another",
 		create + "(hp REAL CHECK (hp > 0))":                                               "min() and max()",
 		create + "(hp REAL, CHECK (hp > 0))":                                              "min() and max()",
 		create + "(name TEXT)":                                                            "INTEGER or REAL",
@@ -107,6 +111,7 @@ func TestAnEntityThatIsReplacedLosesItsComponentsAlsoAfterARestore(t *testing.T)
 	for _, sql := range []string{
 		"REPLACE INTO entity(id, name) VALUES (2, 'new')",
 		"REPLACE INTO entity(name) VALUES ('B')",
+		"CREATE TRIGGER t BEFORE INSERT ON entity BEGIN UPDATE entity SET name = 'z' WHERE id = 2; END; REPLACE INTO entity(name) VALUES ('z')",
 		"UPDATE OR REPLACE entity SET name = 'B' WHERE id = 1",
 		"INSERT INTO entity(id) VALUES (9); UPDATE OR REPLACE entity SET id = 2 WHERE id = 9",
 		"INSERT INTO entity(id, parent_id) VALUES (9, 2); UPDATE OR REPLACE entity SET id = 2 WHERE id = 9",
@@ -172,25 +177,28 @@ func TestSearchesAndColumnOperationsCountAsSteps(t *testing.T) {
 }
 
 func TestTheReasonWhyAnUpdateIsNotOnColumns(t *testing.T) {
+	const endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
 	const joined = " FROM Position p WHERE p.entity_id = Soldier.entity_id"
 	for sql, want := range map[string]string{
-		"UPDATE Soldier SET hp = hp - 1 WHERE team = 7 AND turn(2, entity_id)":                     "",
-		"UPDATE Soldier SET (hp, team) = (p.x, 1)" + joined:                                        "",
-		"WITH k(v) AS (SELECT 2) UPDATE OR IGNORE Soldier AS s SET hp = s.hp * v FROM k":           "",
-		"UPDATE Soldier SET hp = (SELECT avg(hp) FROM Soldier) + length('ab') WHERE entity_id < 9": "",
-		"UPDATE Soldier SET target = team * 9223372036854775807 > 0":                               "",
-		"UPDATE Soldier SET hp = random()":                                                         "use rand(entity_id)",
-		"UPDATE Soldier SET hp = length(team)":                                                     "length() on a column",
-		"UPDATE Soldier SET hp = hp + '1'":                                                         "text",
-		"UPDATE Soldier SET hp = 1 WHERE entity_id = 2":                                            "looks its rows up",
-		"UPDATE Soldier SET hp = 1 WHERE team IN (SELECT id FROM player)":                          "IN with a subquery",
-		"UPDATE Soldier SET hp = (SELECT count(*) FROM Position WHERE x < hp)":                     "subquery that reads the row",
-		"UPDATE Soldier SET hp = p.x FROM Position p WHERE p.entity_id = target":                   "does not join Position by entity_id",
-		"UPDATE Soldier SET hp = e.id FROM entity e WHERE e.id = team":                             "more than one row",
-		"UPDATE Soldier SET hp = hp + sum(tick) FROM time":                                         "aggregates",
-		"UPDATE Soldier SET hp = 1 FROM time LEFT JOIN player":                                     "LEFT JOIN",
-		"UPDATE OR IGNORE Soldier SET hp = target":                                                 "does not fit the column hp",
-		"UPDATE entity SET name = name":                                                            "in the trigger renamed",
+		"UPDATE Soldier SET hp = hp - 1 WHERE team = 7 AND turn(2, entity_id)":                          "",
+		"UPDATE Soldier SET (hp, team) = (p.x, 1)" + joined:                                             "",
+		"WITH k(v) AS (SELECT 2) UPDATE OR IGNORE Soldier AS s SET hp = s.hp * v FROM k":                "",
+		"UPDATE Soldier SET hp = (SELECT avg(hp) FROM Soldier) + length('ab') WHERE entity_id < 9":      "",
+		"UPDATE Soldier SET target = team * 9223372036854775807 > 0":                                    "",
+		"UPDATE Soldier SET hp = random()":                                                              "use rand(entity_id)",
+		"UPDATE Soldier SET hp = length(team)":                                                          "length() on a column",
+		"UPDATE Soldier SET hp = hp + '1'":                                                              "text",
+		"UPDATE Soldier SET hp = 1 WHERE entity_id = 2":                                                 "looks its rows up",
+		"UPDATE Soldier SET hp = 1 WHERE team IN (SELECT id FROM player)":                               "IN with a subquery",
+		"UPDATE Soldier SET hp = (SELECT count(*) FROM Position WHERE x < hp)":                          "subquery that reads the row",
+		"UPDATE Soldier SET hp = p.x FROM Position p WHERE p.entity_id = target":                        "it reads p, a row of Position, for another entity",
+		"UPDATE Soldier SET hp = e.id FROM entity e WHERE e.id = team":                                  "more than one row",
+		"UPDATE Soldier SET hp = hp + sum(tick) FROM time":                                              "aggregates",
+		"UPDATE Soldier SET hp = n FROM (SELECT y, count(*) n FROM Position GROUP BY y) WHERE y = team": "GROUP BY",
+		"UPDATE Soldier SET hp = iif(team, 1, (" + endless + "))":                                       "more work than its rows",
+		"UPDATE Soldier SET hp = 1 FROM time LEFT JOIN player":                                          "LEFT JOIN",
+		"UPDATE OR IGNORE Soldier SET hp = target":                                                      "does not fit the column hp",
+		"UPDATE entity SET name = name":                                                                 "in the trigger renamed",
 	} {
 		const trigger = "CREATE TRIGGER renamed AFTER UPDATE ON entity BEGIN UPDATE Soldier SET hp = 1; END"
 		w := fromGo(t, army+trigger, world.SQL("s", "SELECT 1;\n"+sql), world.SQL("reads", "SELECT * FROM Soldier"))
@@ -198,7 +206,7 @@ func TestTheReasonWhyAnUpdateIsNotOnColumns(t *testing.T) {
 		uses := w.ColumnUse()
 		testkit.Equal(t, "a system that only reads", uses[1], world.ColumnUse{})
 		if want == "" {
-			testkit.Equal(t, sql, uses[0], world.ColumnUse{Updates: true})
+			testkit.Equal(t, sql, uses[0], world.ColumnUse{Updates: true, Ran: true})
 		} else {
 			testkit.Has(t, uses[0].WhyNot, "line 2: ", want)
 		}
@@ -241,4 +249,41 @@ func TestAGridFollowsEveryKindOfChange(t *testing.T) {
 		must(t, err)
 		expect(t, byGrid, pairs, want)
 	}
+}
+
+// Looking at every pair of 10,000 would take over twelve million steps.
+func TestSearchesDoNotLookAtEveryPair(t *testing.T) {
+	const setup = `CREATE VIRTUAL TABLE S USING component(team INTEGER, hp REAL, x REAL, y REAL, key INTEGER, far REAL);
+		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 10000) INSERT INTO entity(id) SELECT i FROM n;
+		INSERT INTO S SELECT id % 2, 50, rand(id, 1) * 3000, rand(id, 2) * 3000, id << 44, 2e9 + id FROM entity;`
+	within := func(reach int) string {
+		return fmt.Sprintf("b.x BETWEEN a.x - %d AND a.x + %[1]d AND b.y BETWEEN a.y - %[1]d AND a.y + %[1]d", reach)
+	}
+	for _, where := range []string{
+		within(30) + ") + (SELECT count(*) FROM S b WHERE " + within(1),
+		"b.hp BETWEEN 1 AND 99 AND " + within(30),
+		"b.team = 1 - a.team AND " + within(30),
+		"b.team = a.team AND b.hp = a.hp AND b.key = a.key",
+		"b.far = a.far + 1",
+		"b.key IS a.key",
+		"b.key IN (a.key, a.key + (1 << 44))",
+		"b.key = a.key OR b.key = 5",
+	} {
+		system := "SELECT sum((SELECT count(*) FROM S b WHERE " + where + ")) FROM S a"
+		w, err := load("-- @setup\n"+setup+"\n-- @system s\n"+system, world.Limits{TickSteps: 2e6})
+		must(t, err)
+		if err := w.Step(background); err != nil {
+			t.Errorf("%s: %v", where, err)
+		}
+		w.Close()
+	}
+}
+
+func TestEachReasonOfASystemIsGiven(t *testing.T) {
+	w := fromGo(t, army, world.SQL("s", "UPDATE Soldier SET hp = random();\nUPDATE Soldier SET hp = length(hp)"),
+		world.On("never", "UPDATE Soldier SET hp = 1"))
+	steps(t, w, 2)
+	testkit.Has(t, w.ColumnUse()[0].WhyNot, "line 1: it uses random()", "; line 2: it uses length()")
+	testkit.Equal(t, "reasons", strings.Count(w.ColumnUse()[0].WhyNot, "line "), 2)
+	testkit.Equal(t, "a system that has not run", w.ColumnUse()[1], world.ColumnUse{Updates: true})
 }

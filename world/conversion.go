@@ -77,7 +77,7 @@ func (c *component) refusal(s slot, id int64, cell sqlite.Cell) error {
 			return c.converted[i].refusal(id, describe(cell))
 		}
 	}
-	return s.column.Refusal(c.columnar.Name, cell)
+	return fmt.Errorf("writing %s to field %s of entity %d: %w", describe(cell), s.field.name, id, s.column.Refusal(c.columnar.Name, cell))
 }
 
 // checkConversions looks at a component that is about to be added.

@@ -37,7 +37,8 @@ func (e Entity) Spawn(name string, components ...Component) {
 // component A, and then writes back the fields that changed. Queries made within
 // the loop do not see those changes yet.
 //
-// Where a table is a component table, the memory behind the pointers is used again: keep one only for [Entity.Later].
+// Where a table is a component table, the memory behind the pointers is used again: keep one only for
+// the [Entity.Later] of the same visit.
 func Each[A Component](c *Ctx, turn Turn, visit func(Entity, *A)) error {
 	return each1(c, turn, false, visit)
 }

@@ -83,7 +83,7 @@ func (c *Ctx) given(v reflect.Value, count int) (givenComponent, error) {
 		t = t.Elem()
 	}
 	if v.Kind() == reflect.Slice && v.Len() != count {
-		return givenComponent{}, fmt.Errorf("%d of %s for %d entities: give one for each", v.Len(), t, count)
+		return givenComponent{}, fmt.Errorf("SpawnMany has %d of %s for %d entities: give one for each", v.Len(), t.Name(), count)
 	}
 	comp, err := c.component(t)
 	return givenComponent{component: comp, value: v}, err

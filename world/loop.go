@@ -22,8 +22,6 @@ type job struct {
 	turn     Turn
 	parallel bool
 	visit    func(*batch)
-	// needsColumns is true if the loop cannot go by rows.
-	needsColumns bool
 }
 
 // batch is some entities in order of id, and for each component the start of an array of their items.
@@ -33,17 +31,17 @@ type batch struct {
 	ids     []int64
 	items   []unsafe.Pointer
 	task    *task
-	// buffers are the worker's, and held is what holder has taken from them.
-	buffers *buffers
-	held    unsafe.Pointer
+	// lender is the worker's, and holderAt what holder has taken from it.
+	lender   *lender
+	holderAt unsafe.Pointer
 }
 
 // holder is memory for one value, the same for each batch of a worker.
 func (b *batch) holder(t reflect.Type) unsafe.Pointer {
-	if b.held == nil {
-		b.held = b.buffers.take(t, 1).UnsafePointer()
+	if b.holderAt == nil {
+		b.holderAt = b.lender.take(t, 1).UnsafePointer()
 	}
-	return b.held
+	return b.holderAt
 }
 
 func itemsOf[T any](b *batch, component int) []T {
@@ -123,7 +121,7 @@ func (sc *scope) loopOver(j job, find func(into []*component) ([]*component, err
 	}
 	switch {
 	case err != nil:
-	case j.needsColumns || !w.Probe.RowByRow && !slices.ContainsFunc(l.components, (*component).isOrdinary):
+	case !slices.ContainsFunc(l.components, (*component).isOrdinary):
 		err = l.overColumns()
 	default:
 		err = l.overRows()
@@ -149,8 +147,8 @@ func (w *World) giveBackLoop(l *loop) {
 		clear(l.tasks[i].later)
 	}
 	for _, worker := range l.workers {
-		worker.buffers.reclaim()
-		worker.batch.held = nil
+		worker.lender.reclaim()
+		worker.batch.holderAt = nil
 	}
 	l.job, l.tasks = job{}, l.tasks[:0]
 	w.spareLoops = append(w.spareLoops, l)
@@ -163,8 +161,8 @@ func (l *loop) hire() int {
 		count = cmp.Or(l.scope.w.Probe.Workers, runtime.GOMAXPROCS(0))
 	}
 	for len(l.workers) < count {
-		worker := &loopWorker{loop: l, buffers: buffers{spare: map[reflect.Type][]reflect.Value{}}}
-		worker.batch.buffers = &worker.buffers
+		worker := &loopWorker{loop: l}
+		worker.batch.lender = &worker.lender
 		l.workers = append(l.workers, worker)
 	}
 	return count
@@ -218,33 +216,4 @@ func (l *loop) runDeferred() (err error) {
 		}
 	}
 	return err
-}
-
-// buffers lends out slices of any type, until the end of a loop.
-type buffers struct {
-	spare map[reflect.Type][]reflect.Value
-	lent  []reflect.Value
-}
-
-// take returns at least that many zero items.
-func (b *buffers) take(item reflect.Type, count int) reflect.Value {
-	var slice reflect.Value
-	if spare := b.spare[item]; len(spare) > 0 {
-		slice, b.spare[item] = spare[len(spare)-1], spare[:len(spare)-1]
-	}
-	if slice.IsValid() && slice.Len() >= count && slice.Len()/4 <= count {
-		slice.Clear()
-	} else {
-		slice = reflect.MakeSlice(reflect.SliceOf(item), count+count/8, count+count/8) // room to grow
-	}
-	b.lent = append(b.lent, slice)
-	return slice
-}
-
-func (b *buffers) reclaim() {
-	for _, slice := range b.lent {
-		item := slice.Type().Elem()
-		b.spare[item] = append(b.spare[item], slice)
-	}
-	b.lent = b.lent[:0]
 }

@@ -16,29 +16,24 @@ import (
 // loopWorker is what one goroutine of a loop keeps to itself.
 type loopWorker struct {
 	*loop
-	buffers buffers
-	batch   batch
-	// held are the slices that the batch's items are in.
-	held []reflect.Value
+	lender lender
+	batch  batch
+	// borrowed are the slices that the batch's items are in.
+	borrowed []reflect.Value
 
 	// turnRoom holds the batch's ids, and whose turn it is.
 	turnRoom     columns.Room
 	read, edited columns.Room
 	floatWork    floatWork
-	misfit       misfit
+	misfits      []misfit
+	err          error
 }
 
-// misfit is a value that could not be written. The loop reports the first by id, which is the same on any number of cores.
+// misfit is a value that its column does not take.
 type misfit struct {
-	id     int64
-	column string
-	err    error
-}
-
-func (m *misfit) note(other misfit) {
-	if other.err != nil && (m.err == nil || other.id < m.id || other.id == m.id && other.column < m.column) {
-		*m = other
-	}
+	id   int64
+	slot slot
+	cell sqlite.Cell
 }
 
 func (l *loop) overColumns() error {
@@ -54,6 +49,9 @@ func (l *loop) overColumns() error {
 		rowBytes += 2 * int(comp.item.Size()) // an item, and its columns
 	}
 	l.batchRows = l.pass.SetBatches(rowBytes)
+	if l.scope.w.Probe.RowByRow { // so that a pointer which is kept, or anything else that depends on the batches, shows at once
+		l.batchRows = l.pass.SetSingleRows()
+	}
 	for _, w := range l.workers[:workers] {
 		w.start()
 	}
@@ -68,20 +66,37 @@ func (l *loop) overColumns() error {
 	if l.ctx == nil || l.scope.fatal != nil {
 		return l.scope.fatal
 	}
-	var first misfit
-	for _, w := range l.workers[:workers] {
-		first.note(w.misfit)
-	}
 	db := l.scope.w.store
 	db.Use.Note(0, "")
-	if first.err != nil {
-		return l.scope.failed(db.Located(first.err))
+	err := l.firstFailure(l.workers[:workers])
+	if err == nil {
+		err = l.pass.Commit()
 	}
-	return l.scope.failed(db.Located(l.pass.Commit()))
+	return l.scope.failed(db.Located(err))
+}
+
+// firstFailure goes by id, and so is the same on any number of cores. A row that is gone by now takes any value.
+func (l *loop) firstFailure(workers []*loopWorker) error {
+	var misfits []misfit
+	for _, w := range workers {
+		if w.err != nil {
+			return w.err
+		}
+		misfits = append(misfits, w.misfits...)
+	}
+	slices.SortFunc(misfits, func(a, b misfit) int {
+		return cmp.Or(cmp.Compare(a.id, b.id), a.slot.component-b.slot.component, cmp.Compare(a.slot.field.name, b.slot.field.name))
+	})
+	for _, m := range misfits {
+		if _, exists := l.tables[m.slot.table].Find(m.id); exists {
+			return l.components[m.slot.component].refusal(m.slot, m.id, m.cell)
+		}
+	}
+	return nil
 }
 
 func (w *loopWorker) start() {
-	w.misfit, w.held = misfit{}, w.held[:0]
+	w.misfits, w.err, w.borrowed = nil, nil, w.borrowed[:0]
 	w.turnRoom.Fit(w.batchRows)
 	w.read.Fit(w.batchRows)
 	w.edited.Fit(w.batchRows)
@@ -178,24 +193,24 @@ func (w *loopWorker) visitBatch(cursor *columns.Cursor) bool {
 		}
 	}
 	if w.batch.task.keepsItems {
-		w.held = w.held[:0]
+		w.borrowed = w.borrowed[:0]
 	}
 	return true
 }
 
 // readyItems leaves zero whatever in the batch's items is not about to be loaded.
 func (w *loopWorker) readyItems() {
-	if len(w.held) == 0 {
+	if len(w.borrowed) == 0 {
 		w.batch.items = w.batch.items[:0]
 		for _, comp := range w.components {
-			slice := w.buffers.take(comp.item, w.batchRows)
-			w.held, w.batch.items = append(w.held, slice), append(w.batch.items, slice.UnsafePointer())
+			slice := w.lender.take(comp.item, w.batchRows)
+			w.borrowed, w.batch.items = append(w.borrowed, slice), append(w.batch.items, slice.UnsafePointer())
 		}
 		return
 	}
 	for i, comp := range w.components {
 		if comp.hasOtherBytes {
-			w.held[i].Clear()
+			w.borrowed[i].Clear()
 		}
 	}
 }
@@ -214,15 +229,14 @@ func (w *loopWorker) save(cursor *columns.Cursor, s slot) {
 		return
 	}
 	edited := cursor.Edit(s.table, s.column, &w.edited, false)
-	if row, cell := s.store(items, old, edited, from); cell.Kind != sqlite.Keep {
-		id := w.batch.firstID + w.batch.ids[row]
-		w.misfit.note(misfit{id: id, column: s.column.Name, err: w.components[s.component].refusal(s, id, cell)})
-	}
+	s.store(items, old, edited, from, func(row int, cell sqlite.Cell) {
+		w.misfits = append(w.misfits, misfit{id: w.batch.firstID + w.batch.ids[row], slot: s, cell: cell})
+	})
 	cursor.Save(s.table, edited)
 }
 
 func (w *loopWorker) draft(cursor *columns.Cursor, s slot, blank bool) (done bool) {
 	err := cursor.Draft(s.table, blank, s.column)
-	w.misfit.note(misfit{id: math.MinInt64, err: err})
+	w.err = cmp.Or(w.err, err)
 	return err == nil
 }

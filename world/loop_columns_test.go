@@ -88,6 +88,9 @@ var twinSystems = []world.System{
 				err = errors.Join(err, c.Despawn(e.ID+2))
 			case 2:
 				err = errors.Join(err, world.Remove[Pair](c, e.ID))
+			case 4:
+				m.B = math.NaN() // which would not fit, if the row stayed
+				err = errors.Join(err, c.Despawn(e.ID))
 			case 3:
 				_, failure := c.Spawn("new", Pair{U: 1}, &Mixed{B: 2}, Tag{})
 				err = errors.Join(err, failure)
@@ -104,7 +107,7 @@ func TestLoopsGiveOnComponentsWhatTheyGiveOnOrdinaryTables(t *testing.T) {
 		var want string
 		for i, components := range [][]string{nil, {"Mixed", "Pair", "Tag"}, {"Pair"}} {
 			w := fromGo(t, twinSetup(seed, components...), twinSystems...)
-			w.Probe.Workers = 1 + 2*i
+			w.Probe = world.Probe{Workers: 1 + 2*i, RowByRow: seed%4 == 1}
 			steps(t, w, 2)
 			got, err := ask(w, "SELECT * FROM entity LEFT JOIN Mixed m ON m.entity_id = id LEFT JOIN Pair p ON p.entity_id = id")
 			must(t, err)
@@ -155,7 +158,8 @@ func TestGoAllocatesNoBytesForEachEntityOfAComponent(t *testing.T) {
 			})
 		},
 		"mixed": func(c *world.Ctx) error {
-			return world.Each2(c, world.All, func(_ world.Entity, x *Extra, p *Position) { x.N, p.X = x.N+1, p.X+1 })
+			err := world.Each2(c, world.All, func(_ world.Entity, x *Extra, p *Position) { x.N, p.X = x.N+1, p.X+1 })
+			return errors.Join(err, moveEach(c))
 		},
 		"Scan2": func(c *world.Ctx) error { return world.Scan2(c, func(int64, Position, LinearVelocity) {}) },
 		"Nearby": func(c *world.Ctx) error {
@@ -224,7 +228,7 @@ func TestABatchThatDoesNotFitGetsAClearError(t *testing.T) {
 	}](t), "entity is no component table")
 	errorHas(t, batchError[struct {
 		X []float64 `db:"Position.w"`
-	}](t), "no column in table Position")
+	}](t), "Position has no column w: it has entity_id, x, y")
 }
 
 func TestNeighboursAreThoseThatLookingAtEveryoneFinds(t *testing.T) {
@@ -338,4 +342,20 @@ func TestSelectTakesEmbeddedStructs(t *testing.T) {
 		errorHas(t, missing, "field LinearVelocity.X has no column")
 		return errors.Join(err, failure)
 	}))
+}
+
+func TestDerivedNeighboursStayValid(t *testing.T) {
+	type Position struct{ X, Y float64 }
+	trees := world.Derive(func(r world.Reader) (*world.Neighbours[Position], error) { return world.Nearby[Position](r, 3) }, "Position")
+	var found []int64
+	w := fromGo(t, army, world.Go("s", func(c *world.Ctx) error {
+		near, err := trees.Get(c)
+		_, other := world.Nearby[Position](c, 1)
+		for id := range near.Within(0, 0, 5) {
+			found = append(found, id)
+		}
+		return errors.Join(err, other)
+	}))
+	steps(t, w, 2)
+	testkit.Equal(t, "found", fmt.Sprint(found), "[1 2 1 2]")
 }

@@ -60,10 +60,10 @@ func (l *loop) overRows() error {
 // newItems gives zero ones. A system may keep pointers to those of a loop over ordinary tables alone.
 func (l *loop) newItems(comp *component, count int) reflect.Value {
 	allOrdinary := !slices.ContainsFunc(l.components, func(c *component) bool { return !c.isOrdinary() })
-	if l.ctx != nil && (allOrdinary || l.scope.w.Probe.RowByRow) {
+	if l.ctx != nil && allOrdinary {
 		return reflect.MakeSlice(reflect.SliceOf(comp.item), count, count)
 	}
-	return l.workers[0].buffers.take(comp.item, count)
+	return l.workers[0].lender.take(comp.item, count)
 }
 
 // read fills the grid straight from the pages where it can, else by a query.

@@ -12,7 +12,8 @@ import (
 )
 
 // Neighbours finds entities by their position, as it was when [Nearby] was called. Any number of goroutines
-// may use it, so the function of a [ParEach] may. It is valid as long as the Reader that it was made with.
+// may use it, so the function of a [ParEach] may. It is valid until the system or the drawing that made it returns.
+// For what seldom moves, make it in [Derive]: there it stays valid.
 type Neighbours[T Component] struct {
 	index *neighbourIndex[T] // nil once it has expired
 }
@@ -44,12 +45,8 @@ func Nearby[T Component](r Reader, radius float64) (*Neighbours[T], error) {
 	if !(radius > 0) || math.IsInf(radius, 0) {
 		return nil, fmt.Errorf("Nearby needs a radius above 0, not %v", radius)
 	}
-	index := takeIndex[T](sc.w)
-	n := &Neighbours[T]{index: index}
-	sc.atEnd = append(sc.atEnd, func() {
-		n.index = nil
-		sc.w.spareIndexes[t] = append(sc.w.spareIndexes[t], unsafe.Pointer(index))
-	})
+	n := newNeighbours[T](sc)
+	index := n.index
 	err = sc.loop(job{visit: func(b *batch) {
 		index.items = append(index.items, itemsOf[T](b, 0)...)
 		for _, id := range b.ids {
@@ -75,16 +72,21 @@ func (c *component) coordinate(column string) *field {
 	return &c.fields[i]
 }
 
-func takeIndex[T any](w *World) *neighbourIndex[T] {
-	t := reflect.TypeFor[T]()
-	spare := w.spareIndexes[t]
-	if len(spare) == 0 {
-		return &neighbourIndex[T]{}
+// newNeighbours borrows the memory of an earlier index, unless derived data is to keep it.
+func newNeighbours[T any](sc *scope) *Neighbours[T] {
+	n, t, spares := &Neighbours[T]{index: &neighbourIndex[T]{}}, reflect.TypeFor[T](), sc.w.spareIndexes
+	if sc.derivedFrom != nil {
+		return n
 	}
-	index := (*neighbourIndex[T])(spare[len(spare)-1])
-	w.spareIndexes[t] = spare[:len(spare)-1]
-	index.ids, index.items, index.points = index.ids[:0], index.items[:0], index.points[:0]
-	return index
+	if last := len(spares[t]) - 1; last >= 0 {
+		n.index, spares[t] = (*neighbourIndex[T])(spares[t][last]), spares[t][:last]
+		n.index.ids, n.index.items, n.index.points = n.index.ids[:0], n.index.items[:0], n.index.points[:0]
+	}
+	sc.atEnd = append(sc.atEnd, func() {
+		spares[t] = append(spares[t], unsafe.Pointer(n.index))
+		n.index = nil
+	})
+	return n
 }
 
 // Within yields the id and the component of each entity that is at most radius from a point, in order of id.
@@ -110,8 +112,14 @@ func (n *Neighbours[T]) within(x, y, radius float64, yield func(int64, T) bool) 
 	}
 	var room [256]int64
 	places, searched := index.grid.Search(box, room[:0])
-	for i := 0; searched && i < len(places) && offer(index.points[places[i]]); i++ {
+	for _, place := range places {
+		if !offer(index.points[place]) {
+			return
+		}
 	}
-	for i := 0; !searched && i < len(index.points) && offer(index.points[i]); i++ {
+	for i := 0; !searched && i < len(index.points); i++ {
+		if !offer(index.points[i]) {
+			return
+		}
 	}
 }

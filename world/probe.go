@@ -11,7 +11,7 @@ import (
 type Probe struct {
 	// Workers, if not 0, replaces the number of cores in parallel loops and column operations.
 	Workers int
-	// RowByRow turns column operations off, so that components are updated one row at a time.
+	// RowByRow turns column operations off, so that SQL and loops take components one row at a time.
 	RowByRow bool
 	// Reversed picks the systems whose queries give their rows last to first, where no ORDER BY says otherwise.
 	// Queries between ticks keep the order of the last system.
@@ -58,9 +58,9 @@ func (w *World) Costs() Costs {
 
 // ColumnUse says how a system updates component tables.
 type ColumnUse struct {
-	// Updates is false if it is not known to update any.
-	Updates bool
-	// WhyNot is empty if all those updates run as column operations, and else says why one does not.
+	// Updates is false if it is not known to update any, and Ran until it has tried to on columns.
+	Updates, Ran bool
+	// WhyNot is empty if all those updates run as column operations, and else says why each other does not.
 	WhyNot string
 }
 
@@ -71,7 +71,7 @@ func (w *World) ColumnUse() []ColumnUse {
 		for _, st := range s.script.Statements {
 			s.use.Foresee(st)
 		}
-		uses[i] = ColumnUse(s.use)
+		uses[i] = ColumnUse{Updates: s.use.Updates, Ran: s.use.Ran, WhyNot: s.use.WhyNot()}
 	}
 	return uses
 }

@@ -93,21 +93,19 @@ func (s slot) firstChange(items span, old columns.Values) int {
 	return len(old.Bits)
 }
 
-// store writes the changed fields, from one row on. It stops at one that does not fit, and else returns a Keep cell.
-func (s slot) store(items span, old, edited columns.Values, from int) (row int, misfit sqlite.Cell) {
-	if s.plain() && !s.column.Real && edited.Nulls == nil {
-		for row = from; row < len(old.Bits); row++ {
+// store writes the changed fields, from one row on, and tells of each that does not fit.
+func (s slot) store(items span, old, edited columns.Values, from int, misfit func(row int, cell sqlite.Cell)) {
+	takesAnyBits := s.plain() && !s.column.Real && edited.Nulls == nil
+	for row := from; row < len(old.Bits); row++ {
+		if takesAnyBits {
 			if bits := *items.word(row); bits != old.Bits[row] {
 				edited.Bits[row] = bits
 			}
+			continue
 		}
-		return row, sqlite.Cell{Kind: sqlite.Keep}
-	}
-	for row = from; row < len(old.Bits); row++ {
 		cell := s.field.change(items.item(row), old.Cell(row), "", nil)
 		if cell.Kind != sqlite.Keep && (s.column.Real && !survivesRounding(cell) || !edited.Set(row, cell)) {
-			return row, cell
+			misfit(row, cell)
 		}
 	}
-	return row, sqlite.Cell{Kind: sqlite.Keep}
 }

@@ -201,7 +201,7 @@ func TestAPointerThatIsKeptFromALoopOverComponentsIsCaught(t *testing.T) {
 	t.Parallel()
 	failure := judge(t, func() world.Game {
 		const setup = `CREATE VIRTUAL TABLE Cell USING component(v INTEGER);
-			WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 5000) INSERT INTO entity(id) SELECT i FROM n;
+			WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 5) INSERT INTO entity(id) SELECT i FROM n;
 			INSERT INTO Cell SELECT id, id FROM entity`
 		return world.Game{Name: "keeper", Setup: setup, Systems: []world.System{world.Go("suspect", func(c *world.Ctx) error {
 			var cells []*Cell

@@ -37,7 +37,7 @@ type SystemCost struct {
 	// OnColumns is true if all its updates of components ran as column operations, as it is if it has none.
 	OnColumns bool   `json:"on_columns"`
 	WhyNot    string `json:"why_not,omitempty"`
-	updates   bool
+	use       world.ColumnUse
 }
 
 // Kind implements event.Event.
@@ -91,7 +91,7 @@ func (t *Timings) share(w *world.World, total, setupHashing time.Duration) {
 	for i, system := range w.Game().Systems {
 		t.Systems = append(t.Systems, SystemCost{
 			Cost:      event.Cost{Name: system.Name(), Time: costs.Systems[i] / ticks},
-			OnColumns: uses[i].WhyNot == "", WhyNot: uses[i].WhyNot, updates: uses[i].Updates,
+			OnColumns: uses[i].WhyNot == "", WhyNot: uses[i].WhyNot, use: uses[i],
 		})
 	}
 }
@@ -137,8 +137,11 @@ func (t Timings) Table() (rows [][]string, notes []string) {
 	rest := t.Tick - t.Hash
 	for _, system := range t.Systems {
 		columns := ""
-		if system.updates {
-			rows[0][3], columns = "on columns", "yes"
+		if system.use.Updates {
+			rows[0][3], columns = "on columns", "did not run"
+		}
+		if system.use.Ran {
+			columns = "yes"
 		}
 		if !system.OnColumns {
 			columns = "no"

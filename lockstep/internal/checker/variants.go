@@ -46,7 +46,7 @@ func variants(newGame func() world.Game, seed uint64) []*variant {
 		},
 		{
 			name: "a run without column operations",
-			cause: "a loop over components keeps a pointer after its visit, which only Entity.Later may; " +
+			cause: "a loop over components keeps a pointer after its visit, or EachBatch depends on where its batches end; " +
 				"in SQL, a condition can fail on rows that another leaves out; else this is a fault in Tickbase",
 			before:        goingRowByRow(seed),
 			forComponents: true,

@@ -71,12 +71,24 @@ static tb_bound *bound_of(tb_bounds *b, int column) {
 // This is false if no row can pass.
 int tb_make_bounds(const tb_table *t, const char *plan, int argc, sqlite3_value **argv, tb_bounds *b) {
   b->ids = unbounded(0);
-  b->count = 0;
+  b->count = b->list_column = 0;
   for (int i = 0; i < argc; i++) {
     int op, column = tb_read_plan(plan + i * TB_PLAN_LETTERS, &op);
-    if (!narrow(bound_of(b, column), column > 0 && t->columns[column - 1].real, op, tb_number(argv[i]))) return 0;
+    if (op == TB_IN) {
+      b->list_column = column;
+      b->list = argv[i];
+      continue;
+    }
+    tb_cell value = tb_number(argv[i]);
+    if (op == SQLITE_INDEX_CONSTRAINT_IS && value.kind == SQLITE_NULL) continue;  // SQLite tests that
+    if (!narrow(bound_of(b, column), column > 0 && t->columns[column - 1].real, op, value)) return 0;
   }
   return 1;
+}
+
+// tb_bind_to_value adds that a column equals one value of a list. It is false if no row can pass.
+int tb_bind_to_value(const tb_table *t, int column, sqlite3_value *value, tb_bounds *b) {
+  return narrow(bound_of(b, column), t->columns[column - 1].real, SQLITE_INDEX_CONSTRAINT_EQ, tb_number(value));
 }
 
 // This keeps those places, all in one chunk, whose rows are within a bound, and returns their number.

@@ -11,7 +11,8 @@ enum {
   TB_ID_LANE = 0,
   TB_LANE_OVERHEAD = 64,  // about the bytes that a lane takes however few rows it has
   TB_SIZE_CLASSES = 11,   // of 32 bytes to 32 KiB
-  TB_GRIDS = 4,           // that one table keeps
+  TB_GRIDS = 16,          // that one table keeps
+  TB_MAX_BOUNDS = 16,     // comparisons that SQLite leaves to a virtual table; it tests any others itself
   TB_AHEAD = 8,           // how many small chunks ahead a loop asks for their memory
   TB_MAX_UPDATE_BYTES = 512 << 20,
   TB_KEPT_UPDATE_BYTES = 16 << 20,
@@ -47,18 +48,25 @@ typedef struct {
   tb_cell fallback;     // the DEFAULT, or NULL
 } tb_column;
 
-typedef struct { double x, y; i64 place; } tb_point;
-typedef struct { double left, top, right, bottom; } tb_box;
+// Only a box of the same salt is sure to find a point.
+typedef struct { double x, y; u64 salt; i64 place; } tb_point;
+typedef struct { double left, top, right, bottom; u64 salt; } tb_box;
 
 // A grid's cells are 1/scale wide, and are spread over buckets, whose number is a power of two.
 typedef struct { double scale_x, scale_y; i64 buckets; } tb_grid;
 
-// The grid that a table keeps for one column, or two.
+// What a table's grid is for. Columns are counted from 1, and 0 is none.
 typedef struct {
-  int x, y;          // columns, counted from 1; 0 for none
-  i64 version;       // of the table, when points and waste began
-  i64 waste, used;   // work that a new grid would have saved; when it was last asked for
-  tb_grid grid;      // it has no buckets until it is built
+  double width, height;           // of a cell
+  int32_t x, y;                   // the columns that searches give a range
+  uint16_t exact[TB_MAX_BOUNDS];  // those that they give one value, which make the salt
+} tb_index_key;
+
+typedef struct {
+  tb_index_key key;
+  i64 version;      // of the table, when it was last known to be right
+  i64 waste, used;  // work that a grid would have saved; when it was last asked for
+  tb_grid grid;     // it has no buckets until it is built
   tb_point *points;
   uint32_t *starts;
 } tb_index;
@@ -79,7 +87,8 @@ typedef struct {
   i64 rows;
   i64 version, changed_at[TB_MAX_LANES];  // a count of changes, and what it was when each lane last changed
   tb_index indexes[TB_GRIDS];
-  i64 searches;
+  i64 searches, searches_before;
+  tb_buffer doomed;  // ids: see removal.c
 } tb_table;
 
 // A change says that a table held old, or no chunk, under a key.
@@ -107,6 +116,7 @@ struct tb_store {
   i64 epoch;
   int keep_past;
   tb_buffer past;  // committed changes, since Go last took them
+  int has_doomed;
   int broken;      // a change could not be made, where there was no way to say so
 
   sqlite3_stmt *touch_journal, *find_entity;
@@ -162,7 +172,13 @@ int tb_load_chunk(tb_table *t, tb_chunk *c);
 int tb_replace(tb_table *t, i64 key, tb_chunk *c);
 int tb_set_row(tb_table *t, tb_place place, const tb_cell *cells);
 int tb_add_row(tb_table *t, i64 id, const tb_cell *cells);
-int tb_remove_row(tb_table *t, i64 id);
+int tb_own_chunk(tb_table *t, i64 at, tb_chunk **own);
+void tb_count_rows(tb_table *t, tb_chunk *c, i64 more);
+
+// removal.c
+int tb_doom_row(tb_table *t, i64 id);
+int tb_remove_doomed(tb_store *s);
+void tb_spare_doomed(tb_store *s);
 int tb_clear(tb_table *t);
 
 // journal.c
@@ -200,9 +216,10 @@ void tb_store_fields(tb_field *fields, int count, i64 rows);
 // entity.c
 int tb_watch_entities(tb_store *s);
 int tb_entity_exists(tb_store *s, i64 id, int *exists);
-int tb_settle_doubts(tb_store *s);
+int tb_finish_statement(tb_store *s);
 
 // grid.c
+i64 tb_sort_distinct(i64 *numbers, i64 count);
 tb_grid tb_plan_grid(double width, double height, i64 points);
 void tb_fill_grid(tb_grid g, const tb_point *in, i64 count, tb_point *points, uint32_t *starts);
 i64 tb_grid_work(tb_grid g, const uint32_t *starts, tb_box box, i64 most);

@@ -9,6 +9,8 @@ typedef struct {
   tb_table *table;
   tb_bounds bounds;
   int descending;
+  tb_search search;  // that a grid could answer, if wants_grid
+  int wants_grid;
 
   i64 low, high;  // the ids that no batch has covered yet
   int covered;    // there are none
@@ -83,8 +85,7 @@ static int scan(cursor *c) {
   c->batch.size = count * sizeof(tb_place);
 
   conn->steps_left -= 1 + (to - from) / TB_ROWS_PER_STEP;
-  tb_index *index = tb_index_for(t, &c->bounds);
-  if (index) tb_blame_scan(index, to - from, count);
+  if (c->wants_grid) tb_blame_scan(t, &c->search, to - from, c->bounds.list_column ? 0 : count);
   return SQLITE_OK;
 }
 
@@ -114,8 +115,28 @@ static void start(cursor *c) {
   c->version = c->table->version;
 }
 
+// search_grid makes a batch of all the rows. It is false if a scan must find them.
+static int search_grid(cursor *c, const tb_bounds *bounds) {
+  c->wants_grid = tb_plan_search(c->table, bounds, &c->search);
+  return c->wants_grid && tb_search_index(c->table, &c->search, bounds, &c->batch);
+}
+
+static int search_grid_for_list(cursor *c) {
+  sqlite3_value *value;
+  int rc = sqlite3_vtab_in_first(c->bounds.list, &value);
+  for (; rc == SQLITE_OK && value; rc = sqlite3_vtab_in_next(c->bounds.list, &value)) {
+    tb_bounds bounds = c->bounds;
+    if (tb_bind_to_value(c->table, bounds.list_column, value, &bounds) && !search_grid(c, &bounds)) return 0;
+  }
+  c->batch.size = tb_sort_distinct((i64 *)c->batch.data, c->batch.size / sizeof(tb_place)) * sizeof(tb_place);
+  return rc == SQLITE_OK || rc == SQLITE_DONE;
+}
+
 int tb_filter(sqlite3_vtab_cursor *base, int number, const char *plan, int argc, sqlite3_value **argv) {
   cursor *c = (cursor *)base;
+  int rc = tb_remove_doomed(c->table->store);
+  if (rc) return rc;
+  c->wants_grid = 0;
   c->descending = number == TB_DESCENDING;
   c->ended = !tb_make_bounds(c->table, plan, argc, argv, &c->bounds);
   if (c->ended) return SQLITE_OK;
@@ -127,14 +148,16 @@ int tb_filter(sqlite3_vtab_cursor *base, int number, const char *plan, int argc,
     if (!c->ended) stand_on(c, place);
     return SQLITE_OK;
   }
-  tb_index *index = c->low == c->high ? 0 : tb_index_for(c->table, &c->bounds);
-  c->covered = index && tb_search_index(c->table, index, &c->bounds, &c->batch);
+  c->covered = c->low != c->high && (c->bounds.list_column ? search_grid_for_list(c) : search_grid(c, &c->bounds));
+  if (!c->covered) c->batch.size = 0;
   return advance(c);
 }
 
 int tb_next(sqlite3_vtab_cursor *base) {
   cursor *c = (cursor *)base;
   if (c->version != c->table->version) {  // a trigger has changed the table, and the places mean nothing now
+    int rc = tb_remove_doomed(c->table->store);
+    if (rc) return rc;
     start(c);
     pass(c, c->id);
   }
@@ -155,8 +178,9 @@ int tb_cursor_column(sqlite3_vtab_cursor *base, sqlite3_context *ctx, int column
     return SQLITE_OK;
   }
   if (c->version != c->table->version) {
+    int rc = tb_remove_doomed(c->table->store);
     tb_place place = tb_find(c->table, c->id);
-    if (place < 0) return SQLITE_OK;
+    if (rc || place < 0) return rc;
     stand_on(c, place);
   }
   tb_cell cell = tb_get(c->chunk, &c->table->columns[column - 1], c->row);

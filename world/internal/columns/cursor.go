@@ -128,22 +128,21 @@ func (c *Cursor) Keep(marked []bool) {
 	}
 	count := 0
 	for n, keep := range marked {
-		c.places[count%chunkRows] = uint16(n)
+		c.places[count%chunkRows] = uint16(n) // without a jump, which the CPU would often guess wrong
 		count += oneIf(keep)
 	}
-	places := c.places[:count]
-	for _, picks := range c.picks[:len(c.pass.tables)] {
-		for n := 0; c.picked && n < count; n++ {
-			picks[n] = picks[places[n]]
-		}
-	}
+	// Each span had the batch's places from start on. Those that it keeps move to the places from n on.
 	start, n := 0, 0
 	for i := range c.spans {
 		s := &c.spans[i]
-		kept, _ := slices.BinarySearch(places[n:], uint16(start+s.count))
+		kept, _ := slices.BinarySearch(c.places[n:count], uint16(start+s.count))
 		for _, picks := range c.picks[:len(c.pass.tables)] {
-			for at := n; !c.picked && at < n+kept; at++ {
-				picks[at] = places[at] + uint16(s.first-start)
+			for at, place := range c.places[n : n+kept] {
+				if c.picked {
+					picks[n+at] = picks[place]
+				} else {
+					picks[n+at] = uint16(s.first + int(place) - start)
+				}
 			}
 		}
 		start, n, s.count = start+s.count, n+kept, kept

@@ -84,7 +84,7 @@ var instead = map[string]string{
 
 func unsupported(token sqltext.Token) error {
 	if advice, known := instead[sqltext.Fold(token.Text)]; known {
-		return fmt.Errorf("a component takes no %s: %s", strings.ToUpper(token.Text), advice)
+		return fmt.Errorf("its definition cannot say %s: %s", strings.ToUpper(token.Text), advice)
 	}
 	return fmt.Errorf("near %.60q: a column is a name, INTEGER or REAL, and perhaps NOT NULL and a DEFAULT", token.Text)
 }
@@ -103,8 +103,10 @@ func defineColumn(sql string, tokens []sqltext.Token, evaluate Evaluate) (Column
 		return c, unsupported(tokens[0])
 	case sqltext.Fold(c.Name) == Key:
 		return c, errors.New("it has the column entity_id already: leave that out")
+	case sqltext.Fold(c.Name) == "rowid":
+		return c, errors.New("rowid is another name for its entity_id: choose another")
 	case !c.Real && c.Type != "INTEGER" && c.Type != "INT":
-		return c, fmt.Errorf("column %s must be INTEGER or REAL: keep text and blobs in an ordinary table", c.Name)
+		return c, fmt.Errorf("column %s must be INTEGER or REAL, spelt so; text and blobs need an ordinary table", c.Name)
 	}
 	for rest := tokens[2:]; len(rest) > 0; {
 		used := 1

@@ -3,7 +3,7 @@
 
 static int remove_everywhere(tb_store *s, i64 id) {
   int rc = SQLITE_OK;
-  for (i64 i = 0; !rc && i < tb_table_count(s); i++) rc = tb_remove_row(tb_tables(s)[i], id);
+  for (i64 i = 0; !rc && i < tb_table_count(s); i++) rc = tb_doom_row(tb_tables(s)[i], id);
   return rc;
 }
 
@@ -26,6 +26,7 @@ int tb_entity_exists(tb_store *s, i64 id, int *exists) {
 // tickbase_renumbered(old, new) is called when an entity's id has changed. The new one may have replaced another entity.
 static void renumbered(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
   tb_store *s = sqlite3_user_data(ctx);
+  tb_remove_doomed(s);  // a failure shows when the statement ends
   for (i64 i = 0; i < tb_table_count(s); i++) {
     if (tb_find(tb_tables(s)[i], sqlite3_value_int64(argv[0])) < 0) continue;
     sqlite3_result_error(ctx, "FOREIGN KEY constraint failed", -1);
@@ -41,8 +42,8 @@ static void doubt(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
   if (tb_append(&s->doubted, &id, sizeof id)) sqlite3_result_error_nomem(ctx);
 }
 
-// After a statement, this removes the components of those doubted entities that are gone.
-int tb_settle_doubts(tb_store *s) {
+// tb_finish_statement removes the doomed rows, and those of the doubted entities that are gone.
+int tb_finish_statement(tb_store *s) {
   int rc = SQLITE_OK;
   for (i64 i = 0; !rc && i < s->doubted.size / (i64)sizeof(i64); i++) {
     i64 id = ((i64 *)s->doubted.data)[i];
@@ -51,7 +52,7 @@ int tb_settle_doubts(tb_store *s) {
     if (!rc && !exists) rc = remove_everywhere(s, id);
   }
   tb_release(&s->doubted);
-  return rc;
+  return rc ? rc : tb_remove_doomed(s);
 }
 
 int tb_watch_entities(tb_store *s) {

@@ -15,11 +15,15 @@ import (
 // Point is a tb_point: a position, and a number that tells it from the others.
 type Point struct {
 	X, Y  float64
+	_     uint64 // the salt
 	Place int64
 }
 
 // Box is a tb_box. Its edges belong to it.
-type Box struct{ Left, Top, Right, Bottom float64 }
+type Box struct {
+	Left, Top, Right, Bottom float64
+	_                        uint64 // the salt
+}
 
 // Grid finds the points in a box. Once it is filled, any number of goroutines may search it.
 type Grid struct {
@@ -30,7 +34,7 @@ type Grid struct {
 
 // Fill replaces the points, none of which may be NaN. Searches are fastest in boxes of about that width.
 func (g *Grid) Fill(points []Point, width float64) {
-	g.shape = C.tb_plan_grid(C.double(width), C.double(width), C.i64(len(points)))
+	g.shape = C.tb_plan_grid(C.double(width/2), C.double(width/2), C.i64(len(points)))
 	g.points = slices.Grow(g.points[:0], len(points))[:len(points)]
 	g.starts = slices.Grow(g.starts[:0], int(g.shape.buckets)+1)[:g.shape.buckets+1]
 	C.tb_fill_grid(g.shape, cPoints(points), C.i64(len(points)), cPoints(g.points), (*C.uint32_t)(unsafe.SliceData(g.starts)))

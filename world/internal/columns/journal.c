@@ -47,7 +47,7 @@ void tb_forget(tb_buffer *changes) {
   tb_release(changes);
 }
 
-// This is the memory that only the past holds.
+// tb_past_bytes is about the memory that only the past holds.
 i64 tb_past_bytes(const tb_store *s) {
   i64 bytes = s->past.capacity;
   for (const tb_change *c = changes_in(&s->past); c < changes_in(&s->past) + length(&s->past); c++)
@@ -57,6 +57,7 @@ i64 tb_past_bytes(const tb_store *s) {
 
 // mark_to opens savepoints until there are that many marks.
 static int mark_to(tb_store *s, i64 count) {
+  if (tb_remove_doomed(s)) return SQLITE_NOMEM;
   while (depth(s) < count) {
     tb_mark mark = {.changes = length(&s->journal), .epoch = ++s->epoch};
     if (tb_append(&s->marks, &mark, sizeof mark)) return SQLITE_NOMEM;
@@ -67,6 +68,7 @@ static int mark_to(tb_store *s, i64 count) {
 // undo_to takes back all that came after a mark, which stays.
 static void undo_to(tb_store *s, i64 mark) {
   if (mark >= depth(s)) return;
+  tb_spare_doomed(s);
   while (length(&s->journal) > marks(s)[mark].changes) {
     s->journal.size -= sizeof(tb_change);
     tb_change undone = changes_in(&s->journal)[length(&s->journal)];
@@ -179,7 +181,7 @@ static int touch_journal(tb_store *s) {
 }
 
 // changes() has no setter, and SQLite does not see a column operation. So the count is kept here, and SQLite's own is
-// left at 1. Its next write then shows, by setting that to 0 or by raising the total.
+// left at 1. Its next write then shows, by setting that to 0 or by raising the total. So does one within a trigger.
 int tb_set_changes(tb_store *s, i64 changes) {
   int rc = sqlite3_changes64(s->conn->db) == 1 ? SQLITE_OK : touch_journal(s);
   s->changes = changes;

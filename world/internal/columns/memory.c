@@ -1,5 +1,5 @@
 // Chunks and their blocks, which are counted and shared, and the spare memory that they come from.
-#include "columns.h"
+#include "search.h"
 
 enum { SMALLEST = 32, TRANSACTIONS_PER_TRIM = 64 };
 
@@ -36,9 +36,10 @@ static void give(tb_store *s, void *memory, int size_class) {
   stack->size += sizeof memory;
 }
 
-// Now and then, this frees what has not been needed since the last time.
+// Now and then, tb_trim_spares frees the blocks and the grids that have not been needed since the last time.
 void tb_trim_spares(tb_store *s, int all) {
   if (!all && ++s->transactions % TRANSACTIONS_PER_TRIM) return;
+  for (i64 i = 0; i < tb_table_count(s); i++) tb_drop_unused_indexes(tb_tables(s)[i]);
   for (tb_spares *spares = s->spares; spares < s->spares + TB_SIZE_CLASSES; spares++) {
     i64 needed = all ? 0 : spares->stack.size - spares->lowest;
     while (spares->stack.size > needed) sqlite3_free(pop(spares));
@@ -88,10 +89,11 @@ int tb_has_room(const tb_table *t, const tb_chunk *c, int lane, int rows) {
   return capacity(tb_lanes(c)[lane].block->size_class) >= rows * t->widths[lane];
 }
 
-// own_lane readies a lane to be written, with room for that many rows. Only the first of them, as many as kept, keep their values.
-static int own_lane(tb_table *t, tb_chunk *c, int lane, int rows, int kept) {
+// ready_lane gives a lane a block of its own, with room for that many rows and not far more. The first, as many as kept, keep their values.
+static int ready_lane(tb_table *t, tb_chunk *c, int lane, int rows, int kept) {
   tb_lane *l = &tb_lanes(c)[lane];
-  if (l->block->refs > 1 || !tb_has_room(t, c, lane, rows)) {
+  int spare_classes = l->block->size_class - size_class_for(rows * t->widths[lane]);
+  if (l->block->refs > 1 || spare_classes < 0 || spare_classes > 1) {
     tb_block *own = take(t->store, rows * t->widths[lane]);
     if (!own) return SQLITE_NOMEM;
     if (kept) memcpy(own + 1, l->block + 1, kept * t->widths[lane]);
@@ -103,14 +105,14 @@ static int own_lane(tb_table *t, tb_chunk *c, int lane, int rows, int kept) {
   return SQLITE_OK;
 }
 
-int tb_own_lane(tb_table *t, tb_chunk *c, int lane, int rows) { return own_lane(t, c, lane, rows, c->rows); }
+int tb_own_lane(tb_table *t, tb_chunk *c, int lane, int rows) { return ready_lane(t, c, lane, rows, c->rows); }
 
 // This gives drafts, which it starts where need be, a blank block for some lanes. The list has pairs of an edit and a lane.
 int tb_draft(tb_table *t, uintptr_t edits, const int32_t *list, int count) {
   for (const int32_t *pair = list; pair < list + 2 * count; pair += 2) {
     tb_edit *e = (tb_edit *)edits + pair[0];
     if (!e->draft) e->draft = tb_copy_chunk(t, e->base);
-    if (!e->draft || own_lane(t, e->draft, pair[1], e->draft->rows, 0)) return SQLITE_NOMEM;
+    if (!e->draft || ready_lane(t, e->draft, pair[1], e->draft->rows, 0)) return SQLITE_NOMEM;
   }
   return SQLITE_OK;
 }
@@ -121,7 +123,7 @@ void tb_drop_chunk(tb_table *t, tb_chunk *c) {
   give(t->store, c, c->size_class);
 }
 
-// This is about the memory that a chunk takes, beyond what it shares with another, which may be 0.
+// tb_bytes_apart is at least half of the memory that a chunk takes, beyond what it shares with another, which may be 0.
 i64 tb_bytes_apart(const tb_table *t, const tb_chunk *c, const tb_chunk *other) {
   i64 bytes = sizeof(tb_block) + capacity(c->size_class);
   for (int lane = 0; lane < t->lane_count; lane++)

@@ -48,7 +48,9 @@ static int write_row(sqlite3_vtab *vtab, int argc, sqlite3_value **argv, i64 *in
   for (int i = FIRST_COLUMN; i < argc; i++) cells[i - FIRST_COLUMN] = tb_number(argv[i]);
   int rc, on_conflict = sqlite3_vtab_on_conflict(s->conn->db);
   if (argc == 1) {
-    rc = tb_remove_row(t, sqlite3_value_int64(argv[OLD_ROWID]));
+    rc = tb_doom_row(t, sqlite3_value_int64(argv[OLD_ROWID]));
+  } else if (tb_remove_doomed(s)) {
+    rc = SQLITE_NOMEM;
   } else if (sqlite3_value_type(argv[OLD_ROWID]) != SQLITE_NULL) {
     rc = tb_update(t, sqlite3_value_int64(argv[OLD_ROWID]), cells, on_conflict);  // the guard lets no id change
   } else {

@@ -108,14 +108,22 @@ func (p *Pass) SetBatches(rowBytes int) (rows int) {
 	return p.batchRows
 }
 
+// SetSingleRows is SetBatches for batches of one row.
+func (p *Pass) SetSingleRows() (rows int) {
+	p.batchRows = 1
+	return p.batchRows
+}
+
 // Divide readies the pass for that many workers, and returns the number of its tasks. They are in order of id.
 func (p *Pass) Divide(workers int) (tasks int) {
 	pieces, wanted := len(p.edits[0]), 1
 	if workers > 1 {
 		wanted = workers * TasksPerWorker
 	}
+	// Too few pieces are cut into parts. Small ones go together, until they fill a batch or leave too few tasks.
 	parts := (wanted-1)/max(pieces, 1) + 1
-	together := min(max(pieces/wanted, 1), max(chunkRows*pieces/max(p.rows, 1), 1)) // to fill a batch
+	toFillABatch := chunkRows * pieces / max(p.rows, 1)
+	together := max(min(toFillABatch, pieces/wanted), 1)
 	p.tasks, p.sharesPieces = p.tasks[:0], parts > 1
 	for first := 0; first < pieces; first += together {
 		for part := range parts {

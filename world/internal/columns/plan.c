@@ -10,7 +10,7 @@ static const double LOOKUP = 22, BOX = 100, ROWS_IN_A_BOX = 10;
 
 static int ends_of(int op) {
   switch (op) {
-    case SQLITE_INDEX_CONSTRAINT_EQ: return BOTH;
+    case SQLITE_INDEX_CONSTRAINT_EQ: case SQLITE_INDEX_CONSTRAINT_IS: return BOTH;
     case SQLITE_INDEX_CONSTRAINT_GT: case SQLITE_INDEX_CONSTRAINT_GE: return LOW;
     case SQLITE_INDEX_CONSTRAINT_LT: case SQLITE_INDEX_CONSTRAINT_LE: return HIGH;
   }
@@ -58,14 +58,16 @@ int tb_plan(sqlite3_vtab *vtab, sqlite3_index_info *info) {
   char letters[TB_MAX_BOUNDS * TB_PLAN_LETTERS + 1] = {0};
   unsigned char ends[TB_MAX_COLUMNS + 1] = {0};
   outline o = {0};
-  int count = 0;
+  int count = 0, lists = 0;
   for (int i = 0; i < info->constraint_count && count < TB_MAX_BOUNDS; i++) {
     int op = info->constraints[i].op, column = info->constraints[i].column < 0 ? 0 : info->constraints[i].column;
-    int is_list = column > 0 && sqlite3_vtab_in(info, i, -1);  // each value would get a search of its own
-    if (!info->constraints[i].usable || !ends_of(op) || is_list) continue;
-    write_plan(letters + count * TB_PLAN_LETTERS, column, op);
+    if (!info->constraints[i].usable || !ends_of(op)) continue;
+    int is_list = column > 0 && sqlite3_vtab_in(info, i, -1);
+    if (is_list && lists++) continue;
+    if (is_list) sqlite3_vtab_in(info, i, 1);  // all at once, or the rows would come by value
+    write_plan(letters + count * TB_PLAN_LETTERS, column, is_list ? TB_IN : op);
     info->usage[i].argument = ++count;
-    info->usage[i].omit = 1;
+    info->usage[i].omit = !is_list && op != SQLITE_INDEX_CONSTRAINT_IS;
     if (column == 0) {
       o.one_id |= op == SQLITE_INDEX_CONSTRAINT_EQ;
       o.id_ends |= ends_of(op);

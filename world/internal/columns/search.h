@@ -2,14 +2,14 @@
 #pragma once
 #include "columns.h"
 
-// SQLite leaves at most this many comparisons to a virtual table. It tests the others itself.
-enum { TB_MAX_BOUNDS = 16 };
-
 // Rows that are tested in bulk count toward the limit on steps, at this rate.
 enum { TB_ROWS_PER_STEP = 8 };
 
 // A plan's number is TB_DESCENDING or 0. Its text has three letters for each comparison: see plan.c.
 enum { TB_DESCENDING = 1, TB_PLAN_LETTERS = 3 };
+
+// The operator of a column IN a list. A plan has at most one, and SQLite tests it again.
+enum { TB_IN = 1 };
 
 // A bound is the values, both ends included, that one column may have. NULL is never among them.
 typedef struct {
@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
   tb_bound ids, columns[TB_MAX_BOUNDS];
   int count;
+  int list_column;  // that is IN the list, which the bounds leave out; 0 if none is
+  sqlite3_value *list;
 } tb_bounds;
 
 // plan.c
@@ -29,12 +31,15 @@ int tb_read_plan(const char *letters, int *op);
 
 // bounds.c
 int tb_make_bounds(const tb_table *t, const char *plan, int argc, sqlite3_value **argv, tb_bounds *b);
+int tb_bind_to_value(const tb_table *t, int column, sqlite3_value *value, tb_bounds *b);
 int tb_keep_within(const tb_table *t, const tb_bound *b, const tb_chunk *c, tb_place *places, int count);
 
 // index.c
-tb_index *tb_index_for(tb_table *t, const tb_bounds *b);
-int tb_search_index(tb_table *t, tb_index *index, const tb_bounds *b, tb_buffer *places);
-void tb_blame_scan(tb_index *index, i64 scanned, i64 found);
+typedef struct { tb_index_key key; tb_box box; } tb_search;
+int tb_plan_search(const tb_table *t, const tb_bounds *b, tb_search *s);
+int tb_search_index(tb_table *t, const tb_search *s, const tb_bounds *b, tb_buffer *found);
+void tb_blame_scan(tb_table *t, const tb_search *s, i64 scanned, i64 found);
+void tb_drop_unused_indexes(tb_table *t);
 void tb_drop_index(tb_index *index);
 
 // cursor.c

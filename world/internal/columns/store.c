@@ -56,6 +56,7 @@ void tb_free_table(tb_table *t) {
     free(t->columns[i].name);
     free(t->columns[i].type);
   }
+  tb_release(&t->doomed);
   tb_release(&t->entries);
   free(t->name);
   free(t->declaration);

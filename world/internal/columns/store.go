@@ -70,15 +70,15 @@ func (s *Store) SetMaxBytes(maxBytes int64) { s.c.max_bytes = C.i64(maxBytes) }
 // Enlist makes the store follow the open transaction. Call it before a component or an entity is written.
 func (s *Store) Enlist() error { return s.failure(C.tb_enlist(s.c)) }
 
-// FinishStatement must follow each statement that may have written the table entity, whether it failed or not.
+// FinishStatement must follow each statement that may have written a component or the table entity, whether it failed or not.
 func (s *Store) FinishStatement() error {
 	if s.c.broken != 0 {
 		return s.conn.Failure(sqlite.CodeNoMemory)
 	}
-	if s.c.doubted.size == 0 {
+	if s.c.doubted.size == 0 && s.c.has_doomed == 0 {
 		return nil
 	}
-	return s.failure(C.tb_settle_doubts(s.c))
+	return s.failure(C.tb_finish_statement(s.c))
 }
 
 // SetChanges sets SQL's changes().

@@ -104,8 +104,8 @@ int tb_replace(tb_table *t, i64 key, tb_chunk *c) {
   return SQLITE_OK;
 }
 
-// own_chunk leaves in an entry a chunk that nothing else needs as it is.
-static int own_chunk(tb_table *t, i64 at, tb_chunk **own) {
+// tb_own_chunk leaves in an entry a chunk that nothing else needs as it is.
+int tb_own_chunk(tb_table *t, i64 at, tb_chunk **own) {
   tb_chunk *c = tb_entries(t)[at].chunk;
   if (c->refs > 1 || !tb_is_new(t->store, c)) {
     c = tb_copy_chunk(t, c);
@@ -133,7 +133,7 @@ int tb_set_row(tb_table *t, tb_place place, const tb_cell *cells) {
     const tb_column *column = &t->columns[i];
     tb_cell old = tb_get(c, column, row);
     if (old.kind == cells[i].kind && (old.kind == SQLITE_NULL || old.bits == cells[i].bits)) continue;
-    int rc = owned ? SQLITE_OK : own_chunk(t, place >> TB_CHUNK_BITS, &c);
+    int rc = owned ? SQLITE_OK : tb_own_chunk(t, place >> TB_CHUNK_BITS, &c);
     if (!rc) rc = tb_own_lane(t, c, column->lane, c->rows);
     if (!rc && column->null_lane) rc = tb_own_lane(t, c, column->null_lane, c->rows);
     if (rc) return rc;
@@ -153,15 +153,20 @@ static int lengthen(tb_table *t, tb_chunk *c, int lane, int at_end) {
   return SQLITE_OK;
 }
 
-static void move_rows(tb_table *t, tb_chunk *c, int from, int by) {
+// tb_count_rows notes that a chunk of its own has gained or lost some.
+void tb_count_rows(tb_table *t, tb_chunk *c, i64 more) {
+  c->rows += more;
+  tally(t, 0, more);
+  t->changed_at[TB_ID_LANE] = t->version;
+}
+
+static void open_gap(tb_table *t, tb_chunk *c, int row) {
   for (int lane = 0; lane < t->lane_count; lane++) {
     char *values = tb_values(c, lane);
     int width = t->widths[lane];
-    memmove(values + (from + by) * width, values + from * width, (c->rows - from) * width);
+    memmove(values + (row + 1) * width, values + row * width, (c->rows - row) * width);
   }
-  c->rows += by;
-  tally(t, 0, by);
-  t->changed_at[TB_ID_LANE] = t->version;
+  tb_count_rows(t, c, 1);
 }
 
 // The table must not have the id yet.
@@ -170,10 +175,10 @@ int tb_add_row(tb_table *t, i64 id, const tb_cell *cells) {
   tb_chunk *c = 0;
   int rc, row = 0;
   if (has_key(t, at, key)) {
-    rc = own_chunk(t, at, &c);
+    rc = tb_own_chunk(t, at, &c);
     if (!rc) row = tb_seek_row(c, tb_row_at(id));
     for (int lane = 0; !rc && lane < t->lane_count; lane++) rc = lengthen(t, c, lane, row == c->rows);
-    if (!rc) move_rows(t, c, row, 1);
+    if (!rc) open_gap(t, c, row);
   } else {
     c = tb_new_chunk(t, key, 1);
     rc = c ? tb_replace(t, key, c) : SQLITE_NOMEM;
@@ -182,22 +187,4 @@ int tb_add_row(tb_table *t, i64 id, const tb_cell *cells) {
   ((uint16_t *)tb_values(c, TB_ID_LANE))[row] = tb_row_at(id);
   for (int i = 0; i < t->column_count; i++) put_cell(c, &t->columns[i], row, cells[i]);
   return SQLITE_OK;
-}
-
-// The table need not have the id.
-int tb_remove_row(tb_table *t, i64 id) {
-  tb_place place = tb_find(t, id);
-  if (place < 0) return SQLITE_OK;
-  tb_chunk *c = tb_chunk_at(t, place);
-  if (c->rows == 1) return tb_replace(t, c->key, 0);
-  int rc = own_chunk(t, place >> TB_CHUNK_BITS, &c);
-  for (int lane = 0; !rc && lane < t->lane_count; lane++) rc = tb_own_lane(t, c, lane, c->rows);
-  if (!rc) move_rows(t, c, tb_row_at(place) + 1, -1);
-  return rc;
-}
-
-int tb_clear(tb_table *t) {
-  int rc = SQLITE_OK;
-  while (!rc && tb_chunk_count(t)) rc = tb_replace(t, tb_entries(t)[tb_chunk_count(t) - 1].key, 0);
-  return rc;
 }

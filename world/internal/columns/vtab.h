@@ -4,9 +4,9 @@
 
 enum {
   SQLITE_FULL = 13, SQLITE_CONSTRAINT = 19,
-  SQLITE_ROLLBACK = 1, SQLITE_IGNORE = 2, SQLITE_FAIL = 3, SQLITE_ABORT = 4, SQLITE_REPLACE = 5, SQLITE_INSERT = 18,
+  SQLITE_IGNORE = 2, SQLITE_ABORT = 4, SQLITE_REPLACE = 5, SQLITE_INSERT = 18,
   SQLITE_INDEX_CONSTRAINT_EQ = 2, SQLITE_INDEX_CONSTRAINT_GT = 4, SQLITE_INDEX_CONSTRAINT_LE = 8,
-  SQLITE_INDEX_CONSTRAINT_LT = 16, SQLITE_INDEX_CONSTRAINT_GE = 32, SQLITE_INDEX_SCAN_UNIQUE = 1,
+  SQLITE_INDEX_CONSTRAINT_LT = 16, SQLITE_INDEX_CONSTRAINT_GE = 32, SQLITE_INDEX_CONSTRAINT_IS = 72, SQLITE_INDEX_SCAN_UNIQUE = 1,
   SQLITE_VTAB_CONSTRAINT_SUPPORT = 1, SQLITE_VTAB_INNOCUOUS = 2,
 };
 
@@ -64,6 +64,8 @@ int sqlite3_declare_vtab(sqlite3 *, const char *);
 int sqlite3_vtab_config(sqlite3 *, int, ...);
 int sqlite3_vtab_on_conflict(sqlite3 *);
 int sqlite3_vtab_in(sqlite3_index_info *, int, int);
+int sqlite3_vtab_in_first(sqlite3_value *, sqlite3_value **);
+int sqlite3_vtab_in_next(sqlite3_value *, sqlite3_value **);
 int sqlite3_vtab_rhs_value(sqlite3_index_info *, int, sqlite3_value **);
 i64 sqlite3_total_changes64(sqlite3 *);
 void *sqlite3_malloc64(u64);

@@ -30,7 +30,7 @@ var errJournal = Refuse(`the name "`+journal+`"`, "component tables need it; cho
 // sqliteRefusals are the parts of SQLite's own messages, each with its advice.
 var sqliteRefusals = []struct{ message, what, advice string }{
 	{"triggers on virtual tables", "a trigger on a component", "do that work in a system, or put the trigger on entity"},
-	{"virtual tables may not be indexed", "an index on a component", "remove it: lookups by id, by value and by box need none"},
+	{"virtual tables may not be indexed", "an index on a component", "a search by id, by value or by box needs none; for ORDER BY or UNIQUE, use an ordinary table"},
 	{"UPSERT not implemented for virtual table", "ON CONFLICT on a component", "use INSERT OR REPLACE, or an UPDATE and an INSERT OR IGNORE"},
 	{"virtual tables may not be altered", "altering a component", noAltering},
 	{"rename columns of virtual table", "altering a component", noAltering},
@@ -42,6 +42,10 @@ var sqliteRefusals = []struct{ message, what, advice string }{
 func (g *Guard) Explain(sql string, err error) error {
 	namesOneOf := func(is func(name string) bool) bool {
 		return slices.ContainsFunc(sqltext.Code(sql+" "+err.Error()), func(t sqltext.Token) bool { return is(t.Bare()) })
+	}
+	code := sqltext.Code(sql)
+	if using := sqltext.Find(code, "using"); using+1 < len(code) && code[1].Is("table") && code[using+1].Is("component") {
+		return fmt.Errorf("%w; write CREATE VIRTUAL TABLE", err)
 	}
 	for _, r := range sqliteRefusals {
 		if strings.Contains(err.Error(), r.message) && namesOneOf(func(name string) bool { return g.components[name] != nil }) {
@@ -76,11 +80,15 @@ func (g *Guard) judgeComponentAccess(st sqltext.Statement, a sqlite.Access, fact
 	return nil
 }
 
-// judgeReturning knows that SQLite works out RETURNING from the values as they are given.
+// judgeReturning knows that SQLite works out RETURNING from the values as they are given, before the component sees them.
 func (c *Component) judgeReturning(code []sqltext.Token) error {
+	ignores := sqltext.Find(code, "ignore") < sqltext.Find(code, "into")
 	code = code[sqltext.Find(code, "returning"):]
 	for i := 1; i < len(code); i++ {
 		isAll := code[i].Is("*") && (i == 1 || code[i-1].Is(","))
+		if ignores || slices.Contains([]string{"rowid", "oid", "_rowid_"}, code[i].Bare()) {
+			return Refuse("RETURNING a component's rowid, or with OR IGNORE,", "it would not show what was stored; "+noReturning)
+		}
 		if isAll && len(c.Defaults) > 0 || slices.Contains(c.Defaults, code[i].Bare()) {
 			return Refuse("RETURNING a component's column that has a DEFAULT", "it would show NULL for the default; "+noReturning)
 		}

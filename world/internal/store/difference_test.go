@@ -142,6 +142,10 @@ func (c *comparison) step(st statement) {
 		pick(c.generator, sqlite.IntCell(2), sqlite.FloatCell(0.25), sqlite.Cell{Kind: sqlite.Null}, sqlite.IntCell(math.MinInt64)),
 		pick(c.generator, sqlite.IntCell(-3), sqlite.FloatCell(math.Copysign(0, -1))),
 	}
+	scope := c.ordinary.Conn.Scope()
+	for _, db := range c.all() {
+		db.Conn.Enter(scope) // a statement that failed may have drawn more random numbers in one than in another
+	}
 	var use store.ColumnUse
 	c.onColumns.Use = &use
 	result := c.run(st)
@@ -149,7 +153,7 @@ func (c *comparison) step(st statement) {
 	if use.Updates && result.err == "" {
 		c.updates++
 	}
-	if use.Updates && use.WhyNot == "" {
+	if use.Updates && use.WhyNot() == "" {
 		c.ranOnColumns++
 	}
 	if result.err == "" && !strings.Contains(st.sql, "TABLE") {

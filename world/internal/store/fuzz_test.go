@@ -33,9 +33,9 @@ func FuzzStatement(f *testing.F) {
 		}))
 	}
 	f.Fuzz(func(t *testing.T, sql string) {
-		if update, err := vector.Parse(sql, onColumns.Component); err == nil {
+		if update, err := vector.Parse(sql, []string{":p", "?2"}, onColumns.Component); err == nil {
 			update.Query()
-			_, _ = update.Plan([]string{":p", "?2"})
+			_, _ = update.Plan()
 		}
 		got, hash := tryOn(onColumns, sql)
 		want, wantedHash := tryOn(rowByRow, sql)

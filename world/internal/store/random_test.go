@@ -127,6 +127,11 @@ func (g *generator) setup() (script []statement) {
 	if g.oneIn(3) {
 		add("CREATE UNIQUE INDEX by_name ON entity%s", pick(g, "(name)", "(upper(name) DESC) WHERE name > 'a'", "(name COLLATE NOCASE, id % 1)"))
 	}
+	if g.oneIn(3) { // it reads a component in the middle of a statement that deletes from it
+		add(`CREATE TRIGGER goes BEFORE DELETE ON entity WHEN OLD.id %% 5 = 0 BEGIN
+			UPDATE several SET v = (SELECT count(*) FROM (SELECT 1 FROM A WHERE entity_id <= OLD.id ORDER BY entity_id DESC LIMIT 9))
+			WHERE k = 3 AND OLD.parent_id IS NULL; END`)
+	}
 	for range 1 + g.IntN(3) {
 		first, apart := pick[int64](g, 1, 1, 4070, -30, 1<<40), pick[int64](g, 1, 1, 1, 3, 700)
 		count := pick(g, 5, 40, 40, 150)
@@ -248,7 +253,19 @@ func (g *generator) update() string {
 	order := g.Perm(len(g.tables))
 	t, second, third := g.tables[order[0]], g.tables[order[1]], g.tables[order[2]]
 	names, from, conditions := t.names(t.name), "", []string{}
-	switch g.IntN(9) {
+	with, name := "", t.name
+	switch g.IntN(12) {
+	case 5: // ON sees only the tables of FROM, so there this name is not the updated table's
+		shared := t.columns[0].name
+		from = fmt.Sprintf(" FROM %s s INNER JOIN (SELECT k AS %s, r AS inner FROM one) o ON %s", second.name, shared,
+			pick(g, shared+" > 0", "inner < 1", "s."+second.columns[0].name+" >= "+shared))
+		names, conditions = append(names, second.names("s")...), append(conditions, t.name+".entity_id = s.entity_id")
+	case 6:
+		with = fmt.Sprintf("WITH w(v) AS (SELECT %s) ", g.value())
+		name, from, names = "main."+t.name+" AS me", " FROM w", append(t.names("me"), "v")
+	case 7:
+		from, names = " FROM (SELECT k % 2 AS half, total(v) AS sum FROM several GROUP BY 1)", append(names, "sum")
+		conditions = append(conditions, pick(g, "half = 1", "half = "+t.name+".entity_id % 2"))
 	case 0, 1:
 		from, names = " FROM "+second.name+" AS s", append(names, second.names("s")...)
 		conditions = append(conditions, "s.entity_id = "+t.name+".entity_id")
@@ -270,12 +287,20 @@ func (g *generator) update() string {
 		if c.kind != "REAL" && g.oneIn(2) {
 			value = "CAST(" + value + " AS INTEGER)"
 		}
+		if from == "" && g.oneIn(20) {
+			value = pick(g, "random() % 100", "? + 1")
+		}
 		sets = append(sets, c.name+" = "+value)
+	}
+	if g.oneIn(10) {
+		first, value, _ := strings.Cut(sets[0], " = ")
+		sets[0] = fmt.Sprintf("(%s) = (%s)", first, value)
 	}
 	for range g.IntN(3) {
 		conditions = append(conditions, g.condition(names))
 	}
-	text := fmt.Sprintf("UPDATE %s %s SET %s%s", pick(g, "", "", "", "", "OR IGNORE", "OR REPLACE"), t.name, strings.Join(sets, ", "), from)
+	or := pick(g, "", "", "", "", "OR IGNORE", "OR REPLACE")
+	text := fmt.Sprintf("%sUPDATE %s %s SET %s%s", with, or, name, strings.Join(sets, ", "), from)
 	if len(conditions) > 0 {
 		text += " WHERE " + strings.Join(conditions, " AND ")
 	}
@@ -293,12 +318,17 @@ func (g *generator) query() statement {
 	var bounds []string
 	for _, i := range g.Perm(len(other.columns))[:1+g.IntN(min(len(other.columns), 3))] {
 		name, near, reach := "b."+other.columns[i].name, pick(g, t.names("a")[1:]...), pick(g, "0", "0.3", "1", "4", "1e300")
-		form := pick(g, "%s BETWEEN %s - %s AND %[2]s + %[3]s", "%s > %s - %s AND %[1]s < %[2]s + %[3]s", "%s = %s + %s")
+		form := pick(g, "%s BETWEEN %s - %s AND %[2]s + %[3]s", "%s > %s - %s AND %[1]s < %[2]s + %[3]s", "%s = %s + %s", "%s IS %s + %s",
+			"%s IN (%s, %[2]s + %[3]s, '2', NULL)", "(%s = %s OR %[1]s = %[3]s)")
 		bounds = append(bounds, fmt.Sprintf(form, name, near, reach))
 	}
 	const sql = `SELECT a.entity_id, (SELECT group_concat(entity_id) FROM (SELECT entity_id FROM %s b WHERE %s %s LIMIT 40))
 		FROM %s a LIMIT 150`
-	return statement{sql: fmt.Sprintf(sql, other.name, strings.Join(bounds, " AND "), pick(g, "", "ORDER BY entity_id DESC"), t.name)}
+	where, order := strings.Join(bounds, " AND "), pick(g, "", "ORDER BY entity_id DESC")
+	if order == "" && strings.Contains(where, " OR ") { // which may reorder the rows of any table
+		order = "ORDER BY entity_id"
+	}
+	return statement{sql: fmt.Sprintf(sql, other.name, where, order, t.name)}
 }
 
 func (g *generator) changeOfEntities() string {
@@ -307,6 +337,7 @@ func (g *generator) changeOfEntities() string {
 		"DELETE FROM entity WHERE id = "+g.id(),
 		fmt.Sprintf("DELETE FROM entity WHERE rand(id, %d) < 0.1", g.IntN(9)),
 		fmt.Sprintf("DELETE FROM entity WHERE id IN (SELECT entity_id FROM A WHERE %s LIMIT 5)", g.condition(g.tables[0].names("A"))),
+		fmt.Sprintf("DELETE FROM entity WHERE id %% 7 = %d OR id = %s", g.IntN(7), g.id()),
 		fmt.Sprintf("REPLACE INTO entity(id, name) VALUES (%s, %s)", g.id(), name),
 		fmt.Sprintf("INSERT OR IGNORE INTO entity(id, name) VALUES (%s, %s), (%s, NULL)", g.id(), name, g.id()),
 		fmt.Sprintf("UPDATE OR REPLACE entity SET name = %s WHERE id = %s", name, g.id()),
@@ -335,7 +366,10 @@ func (g *generator) statements() []statement {
 	case n < 95:
 		return only(g.changeOfEntities())
 	case n < 99: // a trigger's update goes through the virtual table
-		update := strings.NewReplacer(":p", "NEW.k", "?2", "NEW.r", "changes()", "1").Replace(g.update())
+		update := strings.NewReplacer(":p", "NEW.k", "?2", "NEW.r", "?", "2", "changes()", "1").Replace(g.update())
+		if strings.HasPrefix(update, "WITH") { // a trigger takes none
+			return nil
+		}
 		return []statement{
 			{sql: "DROP TRIGGER IF EXISTS fired; CREATE TRIGGER fired AFTER UPDATE ON one BEGIN " + update + "; " +
 				pick(g, "", "", "SELECT RAISE(ABORT, 'no');", "SELECT RAISE(FAIL, 'no');") + " END"},

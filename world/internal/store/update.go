@@ -14,49 +14,19 @@ import (
 	"github.com/tickbase/tickbase/world/internal/vector"
 )
 
-// ColumnUse says how some statements have updated components.
-type ColumnUse struct {
-	Updates bool
-	// WhyNot is about the first update that did not run on columns; empty if all did.
-	WhyNot string
-}
-
-// Note adds an update, at a line if that is not 0. It ran on columns if whyNot is empty. A nil ColumnUse notes nothing.
-func (u *ColumnUse) Note(line int, whyNot string) {
-	if u == nil {
-		return
-	}
-	u.Updates = true
-	if u.WhyNot == "" && whyNot != "" && line > 0 {
-		whyNot = fmt.Sprintf("line %d: %s", line, whyNot)
-	}
-	u.WhyNot = cmp.Or(u.WhyNot, whyNot)
-}
-
-// Foresee adds what is known of a statement without running it.
-func (u *ColumnUse) Foresee(st *Statement) {
-	switch {
-	case u == nil || u.WhyNot != "":
-	case st.update != nil:
-		u.Note(st.Line, st.update.whyNot)
-	case st.UpdatesComponentIn != "":
-		u.Note(st.Line, "it updates a component in the trigger "+st.UpdatesComponentIn)
-	}
-}
-
 // update holds the first two ways. A statement is nil if its way is closed.
 type update struct {
 	*vector.Update
 	plan    *vector.Plan
 	scalars *sqlite.Stmt
-	whyNot  string // there are no scalars
+	whyNot  string // why it cannot run on columns, if scalars is nil
 	query   *sqlite.Stmt
 	sources columns.Sources
 }
 
 // prepareUpdate takes a statement that SQLite and the guard have passed.
 func (s *Store) prepareUpdate(st *Statement) *update {
-	parsed, err := vector.Parse(st.Text, s.Component)
+	parsed, err := vector.Parse(st.Text, st.Params, s.Component)
 	if err != nil {
 		return &update{whyNot: err.Error()}
 	}
@@ -76,13 +46,13 @@ func (s *Store) planColumns(u *update, st *Statement) (err error) {
 	if st.UsesOrder != "" {
 		return fmt.Errorf("it uses %s(), which depends on the order of the rows: use rand(entity_id)", st.UsesOrder)
 	}
-	u.plan, err = u.Plan(st.Params)
+	u.plan, err = u.Plan()
 	if err != nil {
 		return err
 	}
 	scalars, _, err := s.Conn.Prepare(u.plan.Scalars)
 	if err != nil {
-		return errors.New("it has a subquery that reads the row")
+		return errors.New("it has a subquery that reads the row") // the query has every name but those of the row
 	}
 	proof, _, err := s.Conn.Prepare(u.plan.Proof)
 	if err != nil {
@@ -122,11 +92,8 @@ func (s *Store) runOnColumns(u *update, args *sqlite.Values) error {
 	if u.Table.Len() == 0 { // a scalar that no row needs must cost nothing
 		return s.columns.SetChanges(0)
 	}
-	if err := u.scalars.Run(args.First(len(u.scalars.Params)), &s.scalars, MaxResultBytes); err != nil {
-		if s.Stopped() != nil {
-			return err
-		}
-		return vector.Declined("a part of it fails: " + err.Error()) // which matters only if a row needs that part
+	if err := s.findScalars(u, args); err != nil {
+		return err
 	}
 	outcome, err := s.engine.Run(u.plan, vector.Setting{
 		Scalars: &s.scalars, Scope: s.Conn.Scope(), Cores: cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), Stopped: s.Stopped,
@@ -139,4 +106,23 @@ func (s *Store) runOnColumns(u *update, args *sqlite.Values) error {
 	}
 	s.Conn.AllowSteps(s.Conn.StepsLeft() - int64(outcome.Visited))
 	return s.Stopped()
+}
+
+// findScalars gives its query about the steps that the update would take row by row. The query does all that any row
+// might need, and knows no condition on rows, so it can cost far more than the statement does.
+func (s *Store) findScalars(u *update, args *sqlite.Values) error {
+	const leastSteps, stepsPerRow = 100_000, 40
+	before := s.Conn.StepsLeft()
+	allowed := min(before, leastSteps+stepsPerRow*int64(u.Table.Len()))
+	s.Conn.AllowSteps(allowed)
+	err := u.scalars.Run(args.First(len(u.scalars.Params)), &s.scalars, MaxResultBytes)
+	left := s.Conn.StepsLeft()
+	s.Conn.AllowSteps(before - (allowed - left))
+	switch {
+	case err == nil || s.Stopped() != nil:
+		return err
+	case left < 0:
+		return vector.Declined("its subqueries or ordinary tables take more work than its rows")
+	}
+	return vector.Declined("a part of it fails: " + err.Error()) // which matters only if a row needs that part
 }

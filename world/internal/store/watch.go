@@ -29,11 +29,17 @@ func (s *Store) watchEntities() error {
 			doubts += doubtsFor(o.sql)
 		}
 	}
+	changed := ""
+	if doubts != "" { // a game's trigger may put an entity in the way after those have looked
+		changed = "SELECT tickbase_doubt(NEW.id);"
+	}
 	for i, trigger := range []struct{ when, body string }{
 		{"AFTER UPDATE OF " + strings.Join(idNames, ", "), "SELECT tickbase_renumbered(OLD.id, NEW.id) WHERE OLD.id <> NEW.id;"},
 		{"BEFORE UPDATE OF " + strings.Join(idNames, ", "), "SELECT tickbase_doubt(NEW.id);"}, // it may replace its own parent, and go too
 		{"BEFORE INSERT", doubts},
 		{"BEFORE UPDATE", doubts},
+		{"AFTER INSERT", changed},
+		{"AFTER UPDATE", changed},
 	} {
 		name := fmt.Sprint(s.watcher, i)
 		script := "DROP TRIGGER IF EXISTS temp." + name + ";"
@@ -48,6 +54,9 @@ func (s *Store) watchEntities() error {
 }
 
 // doubtsFor is a statement that finds the entities which are in NEW's way in an index; none if that is not unique.
+// For an index on lower(name), it is
+//
+//	SELECT tickbase_doubt(id) FROM main.entity WHERE (lower(name)) = (SELECT lower(name) FROM (SELECT NEW.name AS name, …));
 func doubtsFor(index string) string {
 	statements := sqltext.Split(index)
 	if len(statements) == 0 {

@@ -18,10 +18,9 @@ const (
 	kindColumn
 	kindID
 	kindArithmetic // REAL if either side is
-	kindComparison
-	kindLogic   // any other operator that gives an integer or NULL
-	kindExtreme // min or max
-	kindChoice  // iif
+	kindTest       // a comparison, or any other operator that gives an integer or NULL
+	kindExtreme    // min or max
+	kindChoice     // iif
 	kindIfNull
 	kindIsNull
 	kindToReal
@@ -53,7 +52,7 @@ func (c *compiler) add(n node, args ...*node) *node {
 	n.args, n.number = args, len(c.plan.nodes)
 	c.plan.nodes = append(c.plan.nodes, &n)
 	c.plan.work++
-	if n.kind >= kindMaths {
+	if n.kind == kindMaths || n.kind == kindRand {
 		c.plan.work += 20
 	}
 	if n.number == maxNodes {
@@ -89,7 +88,7 @@ func (c *compiler) not(a *node) *node { return c.apply("=", a, c.scalar("0")) }
 // toInteger is an operator on bits that changes none.
 func (c *compiler) toInteger(a *node) *node { return c.apply("|", a, c.scalar("0")) }
 
-// compile makes new nodes at each call, so that none but a scalar has two users, and none is worked out twice.
+// compile makes new nodes at each call, so that none but a scalar has two users. BETWEEN and the like work out their operand again.
 func (c *compiler) compile(e *expression) *node {
 	if c.err != nil {
 		return &node{}

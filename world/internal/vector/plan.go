@@ -2,6 +2,7 @@ package vector
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,7 +35,6 @@ type Plan struct {
 type compiler struct {
 	update     *Update
 	plan       *Plan
-	parameters map[int]string
 	sources    []source
 	others     [][]sqltext.Token // the tables of FROM that are no components
 	conditions []*expression
@@ -44,14 +44,10 @@ type compiler struct {
 	err        error
 }
 
-// Plan takes the names of the statement's parameters, as SQLite gave them. Its error is a [Declined].
-func (u *Update) Plan(parameters []string) (*Plan, error) {
-	numbered, err := numberParameters(tokens(u.sql), parameters)
-	if err != nil {
-		return nil, err
-	}
+// Plan finds the operations. Its error is a [Declined].
+func (u *Update) Plan() (*Plan, error) {
 	c := &compiler{
-		update: u, plan: &Plan{tables: []*columns.Table{u.Table}}, parameters: numbered, varying: map[*expression]bool{},
+		update: u, plan: &Plan{tables: []*columns.Table{u.Table}}, varying: map[*expression]bool{},
 		sources: []source{{alias: sqltext.Fold(u.alias), table: u.Table}},
 	}
 	if err := cmp.Or(c.readFrom(), c.addConditions(u.where)); err != nil {
@@ -67,7 +63,7 @@ func (u *Update) Plan(parameters []string) (*Plan, error) {
 	}
 	for _, s := range c.sources {
 		if s.group != c.sources[0].group {
-			c.decline("it does not join " + s.table.Name + " by entity_id")
+			c.decline(fmt.Sprintf("it reads %s, a row of %s, for another entity than the one that it updates", s.alias, s.table.Name))
 		}
 	}
 	for _, set := range u.sets {
@@ -131,7 +127,9 @@ func (c *compiler) planCondition(e *expression) {
 		c.unite(left, right)
 		return
 	case isEquality && (idAndScalars || scalarAndID), e.op == "in" && idAndScalars:
-		c.decline("it looks its rows up by entity_id, from a value or an ordinary table")
+		c.decline("it looks its rows up by entity_id, from something that is no component")
+	case isEquality && c.groupsItsOthers() && (c.isOtherColumn(e.args[0]) || c.isOtherColumn(e.args[1])):
+		c.decline("it joins the rows of a GROUP BY") // finding that out would run the grouping twice
 	case idAndScalars && e.op == "between":
 		c.plan.lowIDs = append(c.plan.lowIDs, c.compile(e.args[1]))
 		c.plan.highIDs = append(c.plan.highIDs, c.compile(e.args[2]))

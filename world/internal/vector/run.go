@@ -52,7 +52,7 @@ func (e *Engine) Run(plan *Plan, setting Setting) (Outcome, error) {
 	case 0:
 		return Outcome{}, nil
 	case 2:
-		return Outcome{}, Declined("its ordinary tables give more than one row")
+		return Outcome{}, Declined("what its FROM has besides components gives more than one row")
 	}
 	r := &e.run
 	if err := r.start(plan, setting); err != nil {

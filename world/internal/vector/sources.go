@@ -32,7 +32,11 @@ var (
 // readFrom sorts the tables of FROM into sources and others, and notes the conditions of their joins.
 func (c *compiler) readFrom() error {
 	for _, item := range sqltext.SplitAt(c.update.from, ",") {
-		for _, joined := range sqltext.SplitAt(item, "join") {
+		tables := sqltext.SplitAt(item, "join")
+		for i, joined := range tables {
+			if last := len(joined) - 1; i < len(tables)-1 && last >= 0 && (joined[last].Is("inner") || joined[last].Is("cross")) {
+				joined = joined[:last]
+			}
 			if err := c.readTable(joined); err != nil {
 				return err
 			}
@@ -47,7 +51,9 @@ func (c *compiler) readTable(code []sqltext.Token) error {
 			return Declined("it has a " + strings.ToUpper(word) + " JOIN")
 		}
 	}
-	code = code[:min(sqltext.Find(code, "inner"), sqltext.Find(code, "cross"))]
+	if len(code) > 0 && code[len(code)-1].Is("on") {
+		return unknown
+	}
 	code, on := cutAt(code, sqltext.Find(code, "on"))
 	code, using := cutAt(code, sqltext.Find(code, "using"))
 	name, alias := tableAndAlias(code)
@@ -89,20 +95,23 @@ func (c *compiler) unite(a, b int) {
 	}
 }
 
-// resolve finds the component's column that an expression names, if it does. SQLite has refused any name that is ambiguous.
+// resolve finds the component's column that an expression names, if it does.
+// SQLite has refused any name that is ambiguous, but FROM cannot see the table that is updated.
 func (c *compiler) resolve(e *expression) (reference, bool) {
 	if e.op != opName {
 		return reference{}, false
 	}
 	name, qualified := foldedName(e.code[len(e.code)-1]), len(e.code) >= 3
+	from := c.update.from
+	inFrom := len(from) > 0 && e.code[0].Offset >= from[0].Offset && e.code[0].Offset <= from[len(from)-1].Offset
 	for i, s := range c.sources {
-		if qualified && foldedName(e.code[len(e.code)-3]) != s.alias {
+		if i == 0 && inFrom || qualified && foldedName(e.code[len(e.code)-3]) != s.alias {
 			continue
 		}
 		if at := s.table.Index(name); at >= 0 {
 			return reference{source: i, column: &s.table.Columns[at]}, true
 		}
-		if name == columns.Key || slices.Contains(rowIDNames, name) && (qualified || len(c.update.from) == 0) {
+		if name == columns.Key || slices.Contains(rowIDNames, name) && (qualified || len(from) == 0) {
 			return reference{source: i}, true
 		}
 	}
@@ -126,22 +135,21 @@ func (c *compiler) varies(e *expression) bool {
 	return varies
 }
 
-// text is some tokens as the query for scalars needs them. That has no components, so SQLite refuses it if a subquery
+// text is some tokens as the query for scalars needs them. That lacks the sources, so SQLite refuses it if a subquery
 // reads their rows. But it would take a name in double quotes for text, and TRUE for 1, if it finds no such column.
 func (c *compiler) text(code []sqltext.Token) string {
-	words := make([]string, len(code))
-	for i, token := range code {
+	return c.update.text(code, func(token sqltext.Token) bool {
 		name := foldedName(token)
 		isColumn := name == columns.Key || slices.Contains(rowIDNames, name) ||
 			slices.ContainsFunc(c.sources, func(s source) bool { return s.table.Index(name) >= 0 })
-		switch {
-		case isParameter(token):
-			words[i] = c.parameters[token.Offset]
-		case isColumn && (token.Text[0] == '"' || token.Is("true") || token.Is("false")):
-			words[i] = sqltext.Quote(name)
-		default:
-			words[i] = token.Text
-		}
-	}
-	return strings.Join(words, " ")
+		return isColumn && (token.Text[0] == '"' || token.Is("true") || token.Is("false"))
+	})
 }
+
+// groupsItsOthers is true if the tables that are no components are likely to give a row for each of some groups.
+func (c *compiler) groupsItsOthers() bool {
+	isGroup := func(token sqltext.Token) bool { return token.Is("group") }
+	return len(c.others) > 0 && slices.ContainsFunc(slices.Concat(c.update.with, slices.Concat(c.others...)), isGroup)
+}
+
+func (c *compiler) isOtherColumn(e *expression) bool { return e.op == opName && !c.varies(e) }

@@ -22,7 +22,7 @@ type Update struct {
 	// OnConflict is 0 for OR FAIL and OR ROLLBACK, which only SQLite can carry out.
 	OnConflict columns.OnConflict
 
-	sql               string
+	parameters        map[int]string // by offset
 	components        Components
 	alias             string // the table's name in the statement, unquoted
 	with, from, where []sqltext.Token
@@ -38,15 +38,19 @@ const unknown = Declined("its form is not known")
 
 var orClauses = map[string]columns.OnConflict{"abort": columns.Abort, "ignore": columns.Ignore, "replace": columns.Replace}
 
-// Parse reads a statement that updates a component. Its error is a [Declined].
-func Parse(sql string, components Components) (*Update, error) {
+// Parse reads a statement that updates a component, given the names that SQLite has for its parameters. Its error is a [Declined].
+func Parse(sql string, parameters []string, components Components) (*Update, error) {
 	code := tokens(sql)
 	verb := sqltext.Find(code, "update")
 	set := sqltext.Find(code, "set")
 	if set == len(code) || verb >= set {
 		return nil, unknown
 	}
-	u := &Update{sql: sql, components: components, with: code[:verb], OnConflict: columns.Abort}
+	numbered, err := numberParameters(code, parameters)
+	if err != nil {
+		return nil, err
+	}
+	u := &Update{parameters: numbered, components: components, with: code[:verb], OnConflict: columns.Abort}
 	target, rest := code[verb+1:set], code[set+1:]
 	if len(target) > 1 && target[0].Is("or") {
 		u.OnConflict, target = orClauses[foldedName(target[1])], target[2:]
@@ -66,6 +70,9 @@ func Parse(sql string, components Components) (*Update, error) {
 	}
 	if len(u.sets) == 0 {
 		return nil, unknown
+	}
+	if len(u.from) == 0 { // SQLite then works them out in the table's order, which shows in random()
+		slices.SortFunc(u.sets, func(a, b assignment) int { return a.column - b.column })
 	}
 	return u, nil
 }
@@ -122,9 +129,25 @@ func tableAndAlias(code []sqltext.Token) (name, alias string) {
 	return code[0].Unquoted(), code[len(code)-1].Unquoted()
 }
 
+// text writes some tokens for another statement. Those that are picked become names that can be nothing else.
+func (u *Update) text(code []sqltext.Token, mustBeName func(sqltext.Token) bool) string {
+	words := make([]string, len(code))
+	for i, token := range code {
+		switch {
+		case isParameter(token):
+			words[i] = u.parameters[token.Offset]
+		case mustBeName(token):
+			words[i] = sqltext.Quote(token.Unquoted())
+		default:
+			words[i] = token.Text
+		}
+	}
+	return strings.Join(words, " ")
+}
+
 // Query is a SELECT of the id and the new values, with the same parameters, and where each column is in its rows.
 func (u *Update) Query() (sql string, sources columns.Sources) {
-	span := func(code []sqltext.Token) string { return sqltext.Span(u.sql, code) }
+	span := func(code []sqltext.Token) string { return u.text(code, func(sqltext.Token) bool { return false }) }
 	var text strings.Builder
 	text.WriteString(span(u.with) + " SELECT " + sqltext.Quote(u.alias) + "." + columns.Key)
 	sources = make(columns.Sources, len(u.Table.Columns))

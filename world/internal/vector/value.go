@@ -81,9 +81,9 @@ var operators = map[string]*operator{
 	"<=":  comparison(true, true, false),
 	">":   comparison(false, false, true),
 	">=":  comparison(false, true, true),
-	"is":  {kind: kindLogic, each: is, integers: comparison(false, true, false).integers},
-	"and": {kind: kindLogic, each: and, integers: andIntegers},
-	"or":  {kind: kindLogic, each: or, integers: orIntegers},
+	"is":  {kind: kindTest, each: is, integers: comparison(false, true, false).integers},
+	"and": {kind: kindTest, each: and, integers: andIntegers},
+	"or":  {kind: kindTest, each: or, integers: orIntegers},
 	"&":   onBits(func(a, b int64) int64 { return a & b }),
 	"|":   onBits(func(a, b int64) int64 { return a | b }),
 	"<<":  onBits(shiftLeft),
@@ -157,7 +157,7 @@ func compare(a, b value) int {
 func comparison(below, equal, above bool) *operator {
 	results := [3]int64{oneIf(below), oneIf(equal), oneIf(above)}
 	return &operator{
-		kind: kindComparison,
+		kind: kindTest,
 		each: func(a, b value) value {
 			if a.isNull() || b.isNull() {
 				return null
@@ -213,7 +213,7 @@ func or(a, b value) value {
 }
 
 func onBits(op func(a, b int64) int64) *operator {
-	return &operator{kind: kindLogic, each: func(a, b value) value {
+	return &operator{kind: kindTest, each: func(a, b value) value {
 		if a.isNull() || b.isNull() {
 			return null
 		}
