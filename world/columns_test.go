@@ -255,7 +255,7 @@ func TestAGridFollowsEveryKindOfChange(t *testing.T) {
 func TestSearchesDoNotLookAtEveryPair(t *testing.T) {
 	const setup = `CREATE VIRTUAL TABLE S USING component(team INTEGER, hp REAL, x REAL, y REAL, key INTEGER, far REAL);
 		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 10000) INSERT INTO entity(id) SELECT i FROM n;
-		INSERT INTO S SELECT id % 2, 50, rand(id, 1) * 3000, rand(id, 2) * 3000, id << 44, 2e9 + id FROM entity;`
+		INSERT INTO S SELECT id, id % 2, 50, rand(id, 1) * 3000, rand(id, 2) * 3000, id << 44, 2e9 + id FROM entity;`
 	within := func(reach int) string {
 		return fmt.Sprintf("b.x BETWEEN a.x - %d AND a.x + %[1]d AND b.y BETWEEN a.y - %[1]d AND a.y + %[1]d", reach)
 	}

@@ -125,9 +125,9 @@ SELECT 'text' AS shape, 1 AS screen, 56 AS x, 56 + 56 * row_number() OVER (ORDER
 FROM ring JOIN player ON player.id = player_id;
 SELECT 'text' AS shape, 1 AS screen, 1280 - 26 * length(text) AS x, 600 AS y, 110 AS h, text, color
 FROM (SELECT substr(name, 1, 12) || ' wins!' AS text, color FROM night JOIN ring ON ring.id = winner JOIN player ON player.id = player_id);
-SELECT 'rect' AS shape, 1 AS screen, 630 AS x, 1356 AS y, 1300 AS w, 60 AS h, '#060b0ad8' AS color;
-SELECT 'text' AS shape, 1 AS screen, 670 AS x, 1366 AS y, 36 AS h, '#9fb3a6' AS color,
-  'Hold the left button to lure fireflies into your ring  ·  the right one scares them' AS text;
+SELECT 'rect' AS shape, 1 AS screen, 500 AS x, 1356 AS y, 1560 AS w, 60 AS h, '#060b0ad8' AS color;
+SELECT 'text' AS shape, 1 AS screen, 540 AS x, 1366 AS y, 36 AS h, '#9fb3a6' AS color,
+  'Hold the left button to lure fireflies into your ring  ·  the right one scares them  ·  the wheel zooms' AS text;
 
 -- @bot every 4
 -- Every ten seconds: out to another part of the meadow in the dark, and slowly home with the lantern lit.

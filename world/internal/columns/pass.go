@@ -121,7 +121,7 @@ func (p *Pass) Divide(workers int) (tasks int) {
 		wanted = workers * TasksPerWorker
 	}
 	// Too few pieces are cut into parts. Small ones go together, until they fill a batch or leave too few tasks.
-	parts := (wanted-1)/max(pieces, 1) + 1
+	parts := max(wanted/2-1, 0)/max(pieces, 1) + 1
 	toFillABatch := chunkRows * pieces / max(p.rows, 1)
 	together := max(min(toFillABatch, pieces/wanted), 1)
 	p.tasks, p.sharesPieces = p.tasks[:0], parts > 1

@@ -53,7 +53,7 @@ func (c *compiler) add(n node, args ...*node) *node {
 	c.plan.nodes = append(c.plan.nodes, &n)
 	c.plan.work++
 	if n.kind == kindMaths || n.kind == kindRand {
-		c.plan.work += 20
+		c.plan.work += 60
 	}
 	if n.number == maxNodes {
 		c.decline("it has more than 1000 operations")

@@ -48,6 +48,7 @@ type worker struct {
 	cursor    *columns.Cursor
 	registers []*register
 	edited    columns.Room
+	batchRows int
 	changes   int
 	err       error
 }
@@ -62,6 +63,13 @@ func (w *worker) stepAside(why string) {
 func (w *worker) room(n *node, f form) batch {
 	r := &w.registers[n.number].result
 	return batch{form: f, bits: r.Bits[:w.cursor.Len()], whole: r.Flags[:w.cursor.Len()]}
+}
+
+// converted takes its memory only now, since most nodes need none.
+func (w *worker) converted(n *node) *columns.Room {
+	room := &w.registers[n.number].converted
+	room.Fit(w.batchRows)
+	return room
 }
 
 // each fills a node's batch value by value. That is the slow way, which is right for any values.
@@ -114,7 +122,7 @@ func (w *worker) floats(n *node) []float64 {
 	var b batch
 	switch n.kind {
 	case kindScalar:
-		return columns.As[float64](w.registers[n.number].converted.Bits[:len(w.scalar(n).bits)])
+		return columns.As[float64](w.converted(n).Bits[:len(w.scalar(n).bits)])
 	case kindExtreme:
 		b = w.onReals(n)
 	case kindChoice, kindIfNull:
@@ -129,7 +137,7 @@ func (w *worker) asFloats(n *node, b batch) []float64 {
 	if b.form == reals {
 		return b.floats()
 	}
-	out := columns.As[float64](w.registers[n.number].converted.Bits[:len(b.bits)])
+	out := columns.As[float64](w.converted(n).Bits[:len(b.bits)])
 	for i := range out {
 		out[i] = b.at(i).float()
 	}
@@ -138,7 +146,7 @@ func (w *worker) asFloats(n *node, b batch) []float64 {
 
 func (w *worker) truths(n *node) []bool {
 	b := w.evaluate(n)
-	out := w.registers[n.number].converted.Flags[:len(b.bits)]
+	out := w.converted(n).Flags[:len(b.bits)]
 	if b.form == integers {
 		for i, bits := range b.bits {
 			out[i] = bits != 0
@@ -153,8 +161,8 @@ func (w *worker) truths(n *node) []bool {
 
 func (w *worker) scalar(n *node) batch {
 	r, v := w.registers[n.number], w.scalars[n.scalar]
-	for ; r.filled < w.cursor.Len(); r.filled++ {
-		r.result.Bits[r.filled], r.converted.Bits[r.filled] = v.bits, math.Float64bits(v.float())
+	for floats := w.converted(n).Bits; r.filled < w.cursor.Len(); r.filled++ {
+		r.result.Bits[r.filled], floats[r.filled] = v.bits, math.Float64bits(v.float())
 	}
 	if v.whole {
 		return w.room(n, integers)
@@ -209,7 +217,7 @@ func (w *worker) operation(n *node) batch {
 // choice is iif or ifnull. Both sides are worked out for all rows.
 func (w *worker) choice(n *node, evaluate func(*node) batch) batch {
 	a, b := evaluate(n.args[len(n.args)-2]), evaluate(n.args[len(n.args)-1])
-	first := w.registers[n.number].converted.Flags[:len(a.bits)]
+	first := w.converted(n).Flags[:len(a.bits)]
 	if n.kind == kindChoice {
 		first = w.truths(n.args[0])
 	} else {

@@ -10,8 +10,8 @@ import (
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
-// workPerWorker is the least that is worth waking another core for: about 50 µs.
-const workPerWorker = 200_000
+// workPerWorker is the least that is worth waking another core for: about 150 µs.
+const workPerWorker = 500_000
 
 // Engine runs plans, one at a time, and keeps their memory for the next.
 type Engine struct {
@@ -148,7 +148,7 @@ func (e *Engine) ready(count int) []*worker {
 		e.workers = append(e.workers, &worker{run: &e.run})
 	}
 	for _, w := range e.workers[:count] {
-		w.changes, w.err = 0, nil
+		w.changes, w.err, w.batchRows = 0, nil, rows
 		w.edited.Fit(rows)
 		for len(w.registers) < len(e.run.plan.nodes) {
 			w.registers = append(w.registers, new(register))
@@ -156,7 +156,6 @@ func (e *Engine) ready(count int) []*worker {
 		for _, r := range w.registers[:len(e.run.plan.nodes)] {
 			r.filled = 0
 			r.result.Fit(rows)
-			r.converted.Fit(rows)
 		}
 	}
 	return e.workers[:count]
