@@ -170,9 +170,14 @@ func (l *loop) hire() int {
 
 // share has the workers do that many tasks.
 func (l *loop) share(workers, tasks int, do func(worker, task int)) {
-	l.tasks = slices.Grow(l.tasks, tasks)[:tasks]
+	// They are new, so that an Entity which is kept after its loop reaches no other. Only the lists' memory is reused.
+	earlier := l.tasks[:cap(l.tasks)]
+	l.tasks = make([]task, tasks)
 	for i := range l.tasks {
-		l.tasks[i] = task{ctx: l.ctx, later: l.tasks[i].later[:0]}
+		l.tasks[i].ctx = l.ctx
+		if i < len(earlier) {
+			l.tasks[i].later, earlier[i].later = earlier[i].later[:0], nil
+		}
 	}
 	if !l.parallel {
 		for i := range tasks {

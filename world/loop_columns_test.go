@@ -359,3 +359,15 @@ func TestDerivedNeighboursStayValid(t *testing.T) {
 	steps(t, w, 2)
 	testkit.Equal(t, "found", fmt.Sprint(found), "[1 2 1 2]")
 }
+
+func TestAnEntityThatIsKeptReachesNoLaterLoop(t *testing.T) {
+	for _, setup := range []string{crowd(3, 1), ordinary(crowd(3, 1))} {
+		w := fromGo(t, setup, world.Go("s", func(c *world.Ctx) error {
+			var kept world.Entity
+			err := world.Each(c, world.All, func(e world.Entity, _ *Position) { kept = e })
+			return errors.Join(err, world.Each(c, world.All, func(world.Entity, *Position) { kept.Despawn() }))
+		}))
+		steps(t, w, 1)
+		expect(t, w, "SELECT count(*) FROM Position", "3")
+	}
+}

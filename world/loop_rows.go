@@ -37,7 +37,6 @@ func (l *loop) overRows() error {
 	if l.parallel {
 		tasks = min(count, workers*columns.TasksPerWorker)
 	}
-	l.tasks = nil // so that an Entity which is kept after its loop reaches no other
 	l.share(workers, tasks, func(worker, task int) {
 		b, from := &l.workers[worker].batch, task*count/tasks
 		b.ids, b.items, b.task = l.ids[from:(task+1)*count/tasks], b.items[:0], &l.tasks[task]

@@ -12,5 +12,6 @@
 //	compile.go, functions.go   from an expression to operations
 //	value.go                   what each operation means for one value, as SQLite has it
 //	kernels.go, reals.c        the same for a batch, where that is simple
-//	evaluate.go, run.go        a batch; a statement
+//	evaluate.go, calls.go      an expression for a batch
+//	run.go                     a statement
 package vector
