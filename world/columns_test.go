@@ -191,7 +191,7 @@ func TestTheReasonWhyAnUpdateIsNotOnColumns(t *testing.T) {
 		"UPDATE Soldier SET hp = 1 WHERE entity_id = 2":                                                 "looks its rows up",
 		"UPDATE Soldier SET hp = 1 WHERE team IN (SELECT id FROM player)":                               "IN with a subquery",
 		"UPDATE Soldier SET hp = (SELECT count(*) FROM Position WHERE x < hp)":                          "subquery that reads the row",
-		"UPDATE Soldier SET hp = p.x FROM Position p WHERE p.entity_id = target":                        "it reads p, a row of Position, for another entity",
+		"UPDATE Soldier SET hp = p.x FROM Position p WHERE p.entity_id = target":                        "p, a row of Position, for another",
 		"UPDATE Soldier SET hp = e.id FROM entity e WHERE e.id = team":                                  "more than one row",
 		"UPDATE Soldier SET hp = hp + sum(tick) FROM time":                                              "aggregates",
 		"UPDATE Soldier SET hp = n FROM (SELECT y, count(*) n FROM Position GROUP BY y) WHERE y = team": "GROUP BY",

@@ -19,6 +19,7 @@ type Component struct {
 
 const (
 	noAltering  = "create another component, copy the rows with INSERT … SELECT, and drop the old one"
+	noIndex     = "a search by id, by value or by box needs none; for ORDER BY or UNIQUE, use an ordinary table"
 	noReturning = "SELECT the rows before or after the statement"
 )
 
@@ -30,7 +31,7 @@ var errJournal = Refuse(`the name "`+journal+`"`, "component tables need it; cho
 // sqliteRefusals are the parts of SQLite's own messages, each with its advice.
 var sqliteRefusals = []struct{ message, what, advice string }{
 	{"triggers on virtual tables", "a trigger on a component", "do that work in a system, or put the trigger on entity"},
-	{"virtual tables may not be indexed", "an index on a component", "a search by id, by value or by box needs none; for ORDER BY or UNIQUE, use an ordinary table"},
+	{"virtual tables may not be indexed", "an index on a component", noIndex},
 	{"UPSERT not implemented for virtual table", "ON CONFLICT on a component", "use INSERT OR REPLACE, or an UPDATE and an INSERT OR IGNORE"},
 	{"virtual tables may not be altered", "altering a component", noAltering},
 	{"rename columns of virtual table", "altering a component", noAltering},
