@@ -129,7 +129,8 @@ func TestAValueThatDoesNotFitFailsALoopOverComponentsAsAnyOther(t *testing.T) {
 		for _, components := range []string{"", "Mixed"} {
 			w := fromGo(t, twinSetup(2, components), world.Go("s", func(c *world.Ctx) error {
 				return world.ParEach(c, world.All, func(e world.Entity, m *Mixed) {
-					if m.A++; e.ID > 5000 {
+					m.A++
+					if e.ID > 5000 {
 						change(m)
 					}
 				})

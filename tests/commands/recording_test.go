@@ -17,9 +17,10 @@ import (
 
 func TestADesyncIsReportedOnBothSidesAndItsDumpOpens(t *testing.T) {
 	m := newMachine(t)
-	host, invite := m.Host("--game", sparks, "--speed", "64")
+	// In steps, since a client that falls behind a running host is sent a snapshot, which wipes a change before it shows.
+	host, invite := m.Host("--game", sparks, "--paused")
 	ada := m.Client(invite, "--name", "ada", "--debug")
-	ada.Say("corrupt UPDATE tally SET charged = 7")
+	ada.Say("corrupt UPDATE tally SET charged = 7", "step")
 	for _, p := range []*harness.Process{host, ada} {
 		desync := p.Await("event=desync name=ada")
 		cell := "table=tally rowid=1 column=charged host=0 peer=7"
@@ -30,7 +31,7 @@ func TestADesyncIsReportedOnBothSidesAndItsDumpOpens(t *testing.T) {
 	}
 	for range 2 {
 		ada.Await("event=resynced")
-		ada.Say("corrupt UPDATE tally SET charged = 7")
+		ada.Say("corrupt UPDATE tally SET charged = 7", "step")
 	}
 	testkit.Equal(t, "exit status after three", ada.Exit(), 1)
 }
