@@ -55,6 +55,7 @@ func (o outcome) String() string {
 
 func run(db *store.Store, sql string, given []sqlite.Cell) (o outcome) {
 	var rows sqlite.Rows
+	rows.Clear() // for SQL that has no statement
 	defer rows.Free()
 	for _, st := range store.Parse(sql).Statements {
 		err := db.Prepare(st)
