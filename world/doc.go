@@ -11,6 +11,8 @@
 //   - A cache belongs in [Derive]; randomness comes from [Ctx.Rand]; maths that
 //     is the same on every CPU is in package dmath.
 //   - [DrawSQL] and [DrawGo] show the game. [BotSQL] and [BotGo] play it.
+//   - [Ctx.Print], [AssertSQL], [AssertGo] and [Test] help to get it right.
+//   - [Game.Data], [MigrateSQL] and [MigrateGo] take saves to a new [Game.Version].
 //
 // Package lockstep runs a game between peers. To run one by hand, as in a unit
 // test, use [New] and [World.Step].
@@ -22,6 +24,8 @@
 //   - [World.Try] runs a tick and takes it back, and names the inputs that fail in it.
 //   - [World.History] keeps past ticks, and [World.Freeze] gives snapshots that share their memory.
 //   - [World.TableHashes], [World.Compare] and [SameSchema] find where two worlds differ.
+//   - [World.Upgrade] and [World.SetGame] put a world under a changed game.
+//   - [World.Prints], [World.Assert], [World.SetScene] and [World.Expect] serve debugging and a game's tests.
 //   - [World.Size] and [World.Export] measure and write out a whole world.
 //   - [Probe], [World.Costs], [World.ColumnUse] and [World.Lint] examine a game.
 //   - [SQLiteVersion], [LimitMemory] and [MemoryUsed] concern the SQLite of the whole process.

@@ -22,6 +22,8 @@ var (
 	ErrRunaway = store.ErrRunaway
 	// ErrFull is the kind of [ErrLimit] for the size of the world.
 	ErrFull = store.ErrFull
+	// ErrAssertion is an [Assertion] that does not hold.
+	ErrAssertion = errors.New("it has failed")
 	// ErrDamaged is a snapshot that cannot be restored.
 	ErrDamaged = store.ErrDamaged
 )
@@ -31,7 +33,7 @@ type Error struct {
 	File string
 	// Line counts within File or, without one, within the system's SQL.
 	Line int
-	// System is a system's name, or @setup, @draw or @bot.
+	// System is a system's name, or the directive of another section, such as @setup or "@migrate 2".
 	System string
 	// Tick is the tick that failed; 0 if none did.
 	Tick int64
@@ -53,9 +55,9 @@ func (e *Error) Error() string {
 	case e.File != "":
 		parts = append(parts, e.File)
 	}
-	switch e.System {
+	switch directive, _, _ := strings.Cut(e.System, " "); directive {
 	case "":
-	case setupName, drawName, botName:
+	case setupName, drawName, botName, dataName, migrateName, assertName, testName:
 		parts = append(parts, e.System)
 	default:
 		parts = append(parts, fmt.Sprintf("system %q", e.System))
@@ -79,7 +81,7 @@ func (w *World) blame(system string, err error) error {
 	}
 	placed := &Error{File: w.game.File, System: system, Err: err}
 	if at, ok := errors.AsType[*sqltext.LineError](err); ok {
-		placed.Line = at.Line
+		placed.File, placed.Line = w.game.Place(at.Line)
 	}
 	return placed
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -30,6 +31,7 @@ type Game struct {
 	Name string
 	// Version keeps apart peers and recordings whose Go code differs. Change it
 	// whenever a Go system's results change; a change to SQL is noticed by itself.
+	// Saves can be upgraded to a higher one, if both are whole numbers. Empty counts as 1.
 	Version string
 	// Hz is the number of ticks in a second, from 1 to 1000. The default is 60.
 	Hz int
@@ -43,7 +45,9 @@ type Game struct {
 
 	// Setup is SQL that runs once: tables, indexes, views, triggers and first rows.
 	Setup string
-	// Init, if set, runs once after Setup.
+	// Data is SQL that runs after Setup, and again after every upgrade: the game's constants.
+	Data string
+	// Init, if set, runs once after both.
 	Init func(*Ctx) error
 	// Systems run in order on each tick.
 	Systems []System
@@ -52,9 +56,23 @@ type Game struct {
 	// Bots together play for one player.
 	Bots []Bot
 
-	// File names the game's file in errors, and Source is its text, which a host
-	// sends to joiners. Package gamefile sets both.
+	// Migrations take the worlds of earlier versions to this one.
+	Migrations []Migration
+	// Assertions must hold at the end of every tick. Only checks and a host that debugs look.
+	Assertions []Assertion
+	// Tests are for "check test", and for package check.
+	Tests []Test
+
+	// File names the game's file in errors, and Source is its text, with all that it includes,
+	// which a host sends to joiners. Package gamefile sets both, and Origins.
 	File, Source string
+	Origins      []Origin
+}
+
+// VersionNumber reads the version. One that is neither empty nor a whole number is not ordered.
+func (g Game) VersionNumber() (number int, ordered bool) {
+	n, err := strconv.ParseUint(cmp.Or(g.Version, "1"), 10, 63)
+	return int(n), err == nil
 }
 
 // Binding makes a key or a mouse button send inputs.
@@ -106,6 +124,12 @@ func (g Game) Validate() error {
 		_, badInterval := clock.Spread(b.every)
 		errs = append(errs, badInterval)
 	}
+	for _, a := range g.Assertions {
+		errs = append(errs, checkName("an assertion's name", a.name))
+	}
+	for _, t := range g.Tests {
+		errs = append(errs, checkName("a test's name", t.Name))
+	}
 	if err := cmp.Or(errs...); err != nil {
 		return &Error{File: g.File, Err: err}
 	}
@@ -133,12 +157,15 @@ func checkName(what, name string) error {
 
 // Identity describes the rules, one to a line. Two peers, or a peer and a
 // recording, play the same game when theirs are equal. It leaves out drawing,
-// bots, bindings, and the comments and spacing of SQL.
+// bots, bindings, migrations, assertions, tests, and the comments and spacing of SQL.
 func (g Game) Identity() string {
 	var lines, order strings.Builder
 	for _, s := range g.Systems {
 		fmt.Fprintf(&order, " %q", s.name)
 		fmt.Fprintf(&lines, "interval of system %q\t%d\nSQL of system %q\t%s\n", s.name, s.every, s.name, digest(s.sql, true))
+	}
+	if len(sqltext.Split(g.Data)) > 0 {
+		fmt.Fprintf(&lines, "data SQL\t%s\n", digest(g.Data, false))
 	}
 	return fmt.Sprintf("name\t%s\nversion\t%q\nrate\t%d\nsharing of pointers\t%v\nsetup SQL\t%s\norder of systems\t%s\n%s",
 		g.Name, g.Version, g.withDefaults().Hz, g.Pointer, digest(g.Setup, false), strings.TrimSpace(order.String()), &lines)

@@ -3,6 +3,7 @@ package world_test
 import (
 	"database/sql"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +26,9 @@ func refusedAtLoad(t *testing.T, file string, parts ...string) {
 	}
 	errorHas(t, err, parts...)
 }
+
+// partsOfADump are accepted in a setup.
+var partsOfADump = []string{"PRAGMA foreign_keys = OFF", "DELETE FROM sqlite_sequence", "BEGIN", "COMMIT", "END"}
 
 func TestTheGuardRefusesAtLoad(t *testing.T) {
 	for advice, statements := range map[string][]string{
@@ -71,7 +75,9 @@ func TestTheGuardRefusesAtLoad(t *testing.T) {
 	} {
 		for _, statement := range statements {
 			refusedAtLoad(t, guardSetup+"-- @system s\n"+statement, `g.sql:4: system "s"`, advice)
-			refusedAtLoad(t, guardSetup+"\n"+statement, "g.sql:4: @setup", advice)
+			if !slices.Contains(partsOfADump, statement) {
+				refusedAtLoad(t, guardSetup+"\n"+statement, "g.sql:4: @setup", advice)
+			}
 		}
 	}
 }

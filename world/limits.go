@@ -44,10 +44,16 @@ func (l Limits) restore() store.Budget {
 // check is the budget for checking a snapshot, which reads every row and index. It grows with the snapshot,
 // since ticks within any limit can build a world of any size. WorldBytes bounds that, and so a stranger's too.
 func (l Limits) check(snapshotBytes int64) store.Budget {
+	return withRoomFor(snapshotBytes, l.restore())
+}
+
+// upgrade is the budget for the changes of an upgrade, which may move every row.
+func (l Limits) upgrade(worldBytes int64) store.Budget { return withRoomFor(worldBytes, l.tick()) }
+
+func withRoomFor(bytes int64, budget store.Budget) store.Budget {
 	const stepsPerByte, timePerByte = 16, 500 * time.Nanosecond
-	budget := l.restore()
-	budget.Steps += snapshotBytes * stepsPerByte
-	budget.Time += time.Duration(snapshotBytes) * timePerByte
+	budget.Steps += bytes * stepsPerByte
+	budget.Time += time.Duration(bytes) * timePerByte
 	return budget
 }
 

@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,38 +32,55 @@ func (w *World) strayColumns() (warnings []string) {
 		}
 		for _, column := range st.Columns {
 			if !slices.Contains(shapeColumns, strings.ToLower(column)) {
-				const warning = "the drawing on line %d ignores its column %q: a shape has %s"
-				warnings = append(warnings, fmt.Sprintf(warning, st.Line, column, strings.Join(shapeColumns, ", ")))
+				const warning = "the drawing on %s ignores its column %q: a shape has %s"
+				warnings = append(warnings, fmt.Sprintf(warning, w.game.where(st.Line), column, strings.Join(shapeColumns, ", ")))
 			}
 		}
 	}
 	return warnings
 }
 
-// looseActions finds an @on that no key sends, and an action that only its @bind names.
+// looseActions finds an @on that nothing sends, and an action that only its @bind names.
 func looseActions(game Game) (unsent, unread string) {
 	if game.Source == "" {
 		return "", "" // Go code may send or read any action
 	}
-	quoted, bound, handled := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	var texts []string
 	for token := range sqltext.Tokens(game.Source) {
 		if token.Kind == sqltext.String {
-			quoted[strings.Trim(token.Text, "'")] = true
+			texts = append(texts, token.Unquoted())
 		}
 	}
+	named := func(action string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return mayMean(text, action) })
+	}
+	bound, handled := map[string]bool{}, map[string]bool{}
 	for _, b := range game.Bindings {
 		bound[b.Action], bound[b.Release] = true, true
 	}
 	for _, system := range game.Systems {
 		handled[system.action] = true
-		if system.action != "" && !bound[system.action] {
+		if system.action != "" && !bound[system.action] && !named(system.action) {
 			unsent = system.action
 		}
 	}
 	for _, b := range game.Bindings {
-		if !handled[b.Action] && !quoted[b.Action] {
+		if !handled[b.Action] && !named(b.Action) {
 			unread = b.Action
 		}
 	}
 	return unsent, unread
+}
+
+var likeAsGlob = strings.NewReplacer("%", "*", "_", "?")
+
+// mayMean reports whether a string in SQL may stand for an action: whole, as a part to add to or to cut off, or as a pattern.
+func mayMean(text, action string) bool {
+	const shortestPart = 3
+	if len(text) >= min(shortestPart, len(action)) && (strings.HasPrefix(action, text) || strings.HasSuffix(action, text)) {
+		return true
+	}
+	globs, _ := path.Match(text, action)
+	likes, _ := path.Match(likeAsGlob.Replace(sqltext.Fold(text)), sqltext.Fold(action))
+	return (globs || likes) && strings.Trim(text, "%*_?") != "" // a lone % is more likely a unit
 }

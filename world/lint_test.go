@@ -26,6 +26,14 @@ func TestLint(t *testing.T) {
 		"-- @bind A aim jump\n-- @on jump\nSELECT 1":                        "",
 		misspelt + "-- @on jmup\nSELECT 1":                                  "",
 		misspelt + "-- @system s\nSELECT 1 FROM held WHERE action = 'jmup'": "",
+
+		"-- @bind A wave\n-- @on buy\nSELECT 1;\n-- @draw\nSELECT 'rect' AS shape, 'buy' AS action": "",
+		"-- @bind A wave\n-- @on buy\nSELECT 1;\n-- @bot\nSELECT 'buy' AS action":                   "",
+		"-- @bind A wave\n-- @on buy_2\nSELECT 1;\n-- @bot\nSELECT 'buy_' || 2 AS action":           "",
+		misspelt + "-- @system s\nSELECT 1 FROM held WHERE action GLOB 'j[m]*'":                     "",
+		misspelt + "-- @system s\nSELECT 1 FROM held WHERE action LIKE 'JM%'":                       "",
+		misspelt + "-- @system s\nSELECT '%' FROM held WHERE action GLOB 'x*'": `no key sends "jump", ` +
+			`and nothing reads the bound action "jmup": is one of them misspelt?`,
 	} {
 		testkit.Equal(t, file, strings.Join(fromFile(t, file).Lint(), "\n"), want)
 	}

@@ -12,49 +12,25 @@ import (
 // Code that is not a system runs under these names. Errors show them, and they
 // seed its randomness, so recordings depend on them.
 const (
-	setupName = "@setup"
-	inputName = "@input"
-	drawName  = "@draw"
-	botName   = "@bot"
-	queryName = "@query"
-	execName  = "@exec"
+	setupName   = "@setup"
+	inputName   = "@input"
+	drawName    = "@draw"
+	botName     = "@bot"
+	queryName   = "@query"
+	execName    = "@exec"
+	dataName    = "@data"
+	migrateName = "@migrate"
+	assertName  = "@assert"
+	testName    = "@test"
 )
-
-func (w *World) setUp(ctx context.Context) error {
-	err := w.store.Transact(ctx, w.limits.tick(), func() error {
-		if err := w.writeTime(0, 1); err != nil {
-			return err
-		}
-		c := w.enterSystem(setupName, 0, 1, nil)
-		definedAt := map[string]int{}
-		for _, st := range store.Parse(w.game.Setup).Statements {
-			err := c.run(&store.Script{Statements: []*store.Statement{st}}, nil, nil, nil)
-			definedAt[st.Creates] = st.Line
-			w.store.Release(st)
-			if err != nil {
-				return w.blame(setupName, err)
-			}
-		}
-		if w.game.Init != nil {
-			if err := c.call(setupName, w.game.Init); err != nil {
-				return err
-			}
-		}
-		if name, err := w.store.Audit(); err != nil {
-			return w.blame(setupName, &sqltext.LineError{Line: definedAt[name], Err: err})
-		}
-		return w.blame(setupName, w.store.JudgeNames())
-	})
-	if err != nil {
-		return w.placed(err, setupName)
-	}
-	return nil
-}
 
 // checkSQL prepares all of the game's statements, so that a fault shows at load
 // and not on the tick that first needs it. Systems' changes to the schema are
 // made and rolled back, since later statements may rest on them.
 func (w *World) checkSQL(ctx context.Context) error {
+	if err := w.checkMigrations(); err != nil {
+		return err
+	}
 	return w.store.Try(func() error {
 		return w.store.Transact(ctx, w.limits.tick(), func() error {
 			if err := w.checkSystems(); err != nil {
@@ -71,7 +47,7 @@ func (w *World) checkSQL(ctx context.Context) error {
 					return w.blame(botName, err)
 				}
 			}
-			return nil
+			return w.checkAssertions()
 		})
 	})
 }

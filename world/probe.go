@@ -19,6 +19,8 @@ type Probe struct {
 	// AfterSystem is called in mid-tick. It may use only [World.Hash] and
 	// [World.TableHashes], which show what that system has left.
 	AfterSystem func(system string)
+	// AfterInputs is called in the same way before the first system, once the built-in tables are filled.
+	AfterInputs func()
 }
 
 func (w *World) followProbe() { w.store.Workers, w.store.RowByRow = w.Probe.Workers, w.Probe.RowByRow }
@@ -31,6 +33,17 @@ func (w *World) probeBefore(system string) error {
 	w.rowsReversed = reversed
 	_, err := w.store.Trusted(fmt.Sprint("PRAGMA reverse_unordered_selects = ", reversed))
 	return err
+}
+
+func (w *World) probeInputs() error {
+	if w.Probe.AfterInputs == nil {
+		return nil
+	}
+	if err := w.store.Rehash(); err != nil {
+		return err
+	}
+	w.Probe.AfterInputs()
+	return nil
 }
 
 func (w *World) probeAfter(system string) error {
@@ -71,7 +84,7 @@ func (w *World) ColumnUse() []ColumnUse {
 		for _, st := range s.script.Statements {
 			s.use.Foresee(st)
 		}
-		uses[i] = ColumnUse{Updates: s.use.Updates, Ran: s.use.Ran, WhyNot: s.use.WhyNot()}
+		uses[i] = ColumnUse{Updates: s.use.Updates, Ran: s.use.Ran, WhyNot: s.use.WhyNot(w.game.where)}
 	}
 	return uses
 }

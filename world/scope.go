@@ -22,6 +22,8 @@ type scope struct {
 	inTick          bool
 	readOnly        bool
 	mayWriteBuiltIn bool
+	inSetup         bool
+	migrating       bool
 	derivedFrom     *derivation
 	// parallel is set during a parallel loop, whose workers share the connection through it.
 	parallel *sync.Mutex
@@ -93,6 +95,14 @@ func (sc *scope) mayRead(comp *component) error {
 func (sc *scope) run(script *store.Script, args []any, out *sqlite.Rows, each func(*store.Statement) error) error {
 	params := 0
 	for _, st := range script.Statements {
+		if sc.migrating {
+			if ran, err := sc.w.store.AlterComponent(st); err != nil {
+				sc.fatal = err
+				return err
+			} else if ran {
+				continue
+			}
+		}
 		if err := sc.ready(st, args); err != nil {
 			return err
 		}
@@ -152,7 +162,7 @@ func (sc *scope) permits(st *store.Statement) error {
 		return errParallel
 	case sc.parallel != nil && st.UsesOrder != "":
 		return guard.Refuse(st.UsesOrder+"() in a parallel loop", "it depends on which worker comes first; use rand(key)")
-	case st.WritesReadOnly != "" && !sc.mayWriteBuiltIn:
+	case st.WritesReadOnly != "" && !sc.mayWriteBuiltIn && (!sc.inSetup || st.WritesReadOnly != "sqlite_sequence"):
 		return guard.ReadOnlyError(st.WritesReadOnly)
 	case sc.every > 1 && st.ReadsInput:
 		return errMissed

@@ -13,12 +13,15 @@ import (
 // with an [*Error], the world is exactly as it was.
 func (w *World) Step(ctx context.Context, inputs ...Input) error {
 	tick := w.tick + 1
-	err := w.store.Transact(ctx, w.limits.tick(), func() error { return w.runTick(&tickRun{tick: tick, inputs: inputs}) })
+	err := w.transact(ctx, w.limits.tick(), func() error { return w.runTick(&tickRun{tick: tick, inputs: inputs}) })
 	if err != nil {
 		return w.inTick(err, tick)
 	}
 	w.tick = tick
 	w.hasInputRows = len(inputs) > 0
+	if len(w.assertions) > 0 {
+		w.lastInputs = append(w.lastInputs[:0], inputs...)
+	}
 	w.store.Remember(tick)
 	return nil
 }
@@ -63,6 +66,9 @@ func (w *World) runTick(run *tickRun) error {
 	}
 	late, err := w.applyInputs(run)
 	if err != nil {
+		return err
+	}
+	if err := w.probeInputs(); err != nil {
 		return err
 	}
 	if err := w.runHandlers(run); err != nil {
@@ -160,6 +166,7 @@ func (w *World) enterSystem(name string, tick int64, every int, inputs []Input) 
 
 // enter tells SQL's rand, random and turn who is running, and returns the same randomness for Go.
 func (w *World) enter(name string, tick int64, every int) sqlite.Stream {
+	w.printer.turnTo(w.store.Conn, name, tick)
 	stream := sqlite.NewStream(w.store.Seed, tick, name)
 	w.store.Conn.Enter(sqlite.Scope{Stream: stream, Tick: tick, Every: every, Hz: w.game.Hz})
 	return stream

@@ -36,11 +36,16 @@ type View struct {
 
 // View lets a function read the world, within the limits of a query.
 func (w *World) View(ctx context.Context, read func(*View) error) error {
+	v := w.newView()
+	defer v.expire()
+	return w.store.Bounded(ctx, w.limits.query(), func() error { return read(v) })
+}
+
+func (w *World) newView() *View {
 	v := &View{Tick: w.tick, Time: clock.Seconds(w.tick, w.game.Hz), Speed: 1, ViewW: float64(w.game.Width), ViewH: float64(w.game.Height)}
 	v.scope = scope{w: w, readOnly: true, named: v.param}
-	defer v.expire()
 	v.stream = w.enter(queryName, w.tick, 1)
-	return w.store.Bounded(ctx, w.limits.query(), func() error { return read(v) })
+	return v
 }
 
 func (v *View) param(name string, _ *sqlite.Values) (sqlite.Cell, bool) {

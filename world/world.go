@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"reflect"
 	"time"
@@ -34,11 +35,15 @@ type World struct {
 	systems    []system
 	onAction   map[string]*system
 	draw, bots []*store.Script
+	assertions []assertion
 	setTime    *store.Script
 	// hasInputRows is false only when the input table is known to be empty.
 	hasInputRows bool
 	rowsReversed bool
 	systemCosts  []time.Duration
+	printer      printer
+	// lastInputs are kept only for a game with assertions.
+	lastInputs []Input
 
 	components   map[reflect.Type]*component
 	batchLayouts map[reflect.Type]*batchLayout
@@ -65,16 +70,11 @@ func New(ctx context.Context, game Game, opts Options) (*World, error) {
 	if err := game.Validate(); err != nil {
 		return nil, err
 	}
-	db, err := store.New(opts.Limits.WithDefaults().WorldBytes)
+	w, err := setUp(ctx, game, opts)
 	if err != nil {
 		return nil, err
 	}
-	w := assemble(game, opts, db)
-	err = w.setUp(ctx)
-	if err == nil {
-		err = w.checkSQL(ctx)
-	}
-	if err != nil {
+	if err := w.checkSQL(ctx); err != nil {
 		w.Close()
 		return nil, err
 	}
@@ -95,7 +95,10 @@ func restore(ctx context.Context, game Game, snapshot store.Source, opts Options
 	if err != nil {
 		return nil, err
 	}
-	w := assemble(game, Options{Seed: db.Seed, Limits: opts.Limits}, db)
+	w, err := assemble(game, Options{Seed: db.Seed, Limits: opts.Limits}, db)
+	if err != nil {
+		return nil, err
+	}
 	rows, err := db.Trusted("SELECT tick FROM time")
 	if err != nil || rows.Len() != 1 || rows.Row(0)[0].Kind != sqlite.Integer || rows.Row(0)[0].Int() < 0 {
 		w.Close()
@@ -105,13 +108,11 @@ func restore(ctx context.Context, game Game, snapshot store.Source, opts Options
 	return w, nil
 }
 
-func assemble(game Game, opts Options, db *store.Store) *World {
+// assemble takes over a store.
+func assemble(game Game, opts Options, db *store.Store) (*World, error) {
 	w := &World{
-		game:         game.withDefaults(),
 		limits:       opts.Limits.WithDefaults(),
 		store:        db,
-		systems:      make([]system, len(game.Systems)),
-		onAction:     map[string]*system{},
 		setTime:      store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"),
 		hasInputRows: true,
 		components:   map[reflect.Type]*component{},
@@ -120,12 +121,28 @@ func assemble(game Game, opts Options, db *store.Store) *World {
 		derived:      map[*derivation]derivedValue{},
 	}
 	db.Seed = opts.Seed
+	w.install(game)
+	if err := w.followPragmas(); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// install makes a game's parts ready to run.
+func (w *World) install(game Game) {
+	w.store.ReleaseAll()
+	w.game = game.withDefaults()
+	w.systems, w.onAction = make([]system, len(game.Systems)), map[string]*system{}
+	w.draw, w.bots, w.assertions = nil, nil, nil
 	intervals := make([]int, len(game.Systems))
 	for i, s := range game.Systems {
 		intervals[i] = s.every
 	}
 	schedules, _ := clock.Spread(intervals...) // Validate has checked them
-	w.systemCosts = make([]time.Duration, len(game.Systems))
+	if len(w.systemCosts) != len(game.Systems) {
+		w.systemCosts = make([]time.Duration, len(game.Systems))
+	}
 	for i, s := range game.Systems {
 		w.systems[i] = system{System: s, schedule: schedules[i], script: store.Parse(s.sql), cost: &w.systemCosts[i]}
 		if s.action != "" {
@@ -138,7 +155,22 @@ func assemble(game Game, opts Options, db *store.Store) *World {
 	for _, b := range game.Bots {
 		w.bots = append(w.bots, store.Parse(b.sql))
 	}
-	return w
+	for _, a := range game.Assertions {
+		w.assertions = append(w.assertions, assertion{Assertion: a, script: store.Parse(a.sql)})
+	}
+}
+
+// SetGame replaces the game by one of the same [Game.Identity], such as one that is drawn otherwise.
+// It does not check that game's SQL, as [New] does. For other rules, see [World.Upgrade].
+func (w *World) SetGame(game Game) error {
+	if err := game.Validate(); err != nil {
+		return err
+	}
+	if game.Identity() != w.game.Identity() {
+		return errors.New("the game has other rules than the world's, so it needs an upgrade")
+	}
+	w.install(game)
+	return nil
 }
 
 // Close frees the world. Only Close may be called afterwards.
@@ -178,10 +210,14 @@ func SQLiteVersion() string { return sqlite.Version() }
 // Exec changes the world between ticks, built-in tables included: to set a scene
 // in a test, or to plant a desync. Parameters are as for [Ctx.Exec].
 func (w *World) Exec(ctx context.Context, sql string, args ...any) error {
+	return w.execAs(ctx, execName, sql, args)
+}
+
+func (w *World) execAs(ctx context.Context, name, sql string, args []any) error {
 	w.hasInputRows = true
 	w.followProbe()
-	return w.store.Transact(ctx, w.limits.tick(), func() error {
-		w.enter(execName, w.tick, 1)
+	return w.transact(ctx, w.limits.tick(), func() error {
+		w.enter(name, w.tick, 1)
 		outside := scope{w: w, mayWriteBuiltIn: true}
 		return outside.run(w.store.Cached(sql), args, nil, nil)
 	})

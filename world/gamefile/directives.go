@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -12,26 +13,50 @@ import (
 )
 
 type directive struct {
-	usage        string
-	once         bool
-	opensSection bool
-	apply        func(p *parser, args []string) error
+	usage string
+	kind  directiveKind
+	once  bool
+	apply func(p *parser, said saying) error
 }
+
+type directiveKind int
+
+const (
+	// setting leaves the open section as it is, unless that is a test's.
+	setting directiveKind = iota
+	// section ends the open section, and may open one.
+	section
+	// step is a section that belongs to a test.
+	step
+)
 
 var errUsage = errors.New("usage")
 
 var directives = []directive{
 	{usage: "@game NAME", once: true, apply: (*parser).name},
+	{usage: "@version N", once: true, apply: (*parser).version},
 	{usage: "@hz N", once: true, apply: (*parser).hz},
 	{usage: "@size W H", once: true, apply: (*parser).size},
 	{usage: "@players MIN MAX", once: true, apply: (*parser).players},
 	{usage: "@bind KEY ACTION [RELEASE]", apply: (*parser).bind},
 	{usage: "@pointer", apply: (*parser).pointer},
-	{usage: "@setup", opensSection: true, apply: (*parser).openSetup},
-	{usage: "@system NAME [every N]", opensSection: true, apply: (*parser).openSystem},
-	{usage: "@on ACTION", opensSection: true, apply: (*parser).openOn},
-	{usage: "@draw", opensSection: true, apply: (*parser).openDraw},
-	{usage: "@bot [every N]", opensSection: true, apply: (*parser).openBot},
+	{usage: "@include FILE", kind: section, apply: (*parser).include},
+	{usage: "@line N [FILE]", kind: section, apply: (*parser).origin},
+	{usage: "@setup", kind: section, apply: (*parser).openSetup},
+	{usage: "@data", kind: section, apply: (*parser).openData},
+	{usage: "@migrate N", kind: section, apply: (*parser).openMigrate},
+	{usage: "@system NAME [every N]", kind: section, apply: (*parser).openSystem},
+	{usage: "@on ACTION", kind: section, apply: (*parser).openOn},
+	{usage: "@draw", kind: section, apply: (*parser).openDraw},
+	{usage: "@bot [every N]", kind: section, apply: (*parser).openBot},
+	{usage: "@assert NAME", kind: section, apply: (*parser).openAssert},
+	{usage: "@test NAME", kind: section, apply: (*parser).openTest},
+	{usage: "@input PLAYER ACTION [X Y [DATA]]", kind: step, apply: (*parser).tap},
+	{usage: "@hold PLAYER ACTION", kind: step, apply: (*parser).hold},
+	{usage: "@release PLAYER ACTION", kind: step, apply: (*parser).release},
+	{usage: "@do", kind: step, apply: (*parser).openDo},
+	{usage: "@run N", kind: step, apply: (*parser).run},
+	{usage: "@expect [PLAYER]", kind: step, apply: (*parser).openExpect},
 }
 
 func (d directive) word() string { return strings.Fields(d.usage)[0] }
@@ -47,10 +72,14 @@ func lookUp(word string) (directive, error) {
 	return directive{}, fmt.Errorf("unknown directive %.40q: use one of %s", "@"+word, strings.Join(known, " "))
 }
 
-func (p *parser) apply(d directive, words []string) error {
-	err := d.apply(p, words[1:])
+func (p *parser) apply(d directive, said saying) error {
+	if d.kind == step && !p.inTest {
+		return fmt.Errorf(`%s is outside any test: put a line "-- @test NAME" above it`, d.word())
+	}
+	p.inTest = d.kind == step
+	err := d.apply(p, said)
 	if errors.Is(err, errUsage) {
-		return fmt.Errorf("cannot read %.80q: write \"-- %s\"", "@"+strings.Join(words, " "), d.usage)
+		return fmt.Errorf("cannot read %.80q: write \"-- %s\"", strings.TrimSpace("@"+said.word+" "+said.rest), d.usage)
 	}
 	if err == nil && d.once {
 		err = cmp.Or(p.onlyOnce(d.word()), check(p.game))
@@ -68,14 +97,18 @@ func check(part world.Game) error {
 
 func (p *parser) onlyOnce(what string) error {
 	if first, repeated := p.firstAt[what]; repeated {
-		return fmt.Errorf("%s is repeated: the first is on line %d", what, first)
+		file, line := p.game.Place(first)
+		if here, _ := p.game.Place(p.line); here != file {
+			return fmt.Errorf("%s is repeated: the first is on line %d of %s", what, line, file)
+		}
+		return fmt.Errorf("%s is repeated: the first is on line %d", what, line)
 	}
 	p.firstAt[what] = p.line
 	return nil
 }
 
-func noArguments(args []string) error {
-	if len(args) > 0 {
+func noArguments(said saying) error {
+	if said.rest != "" {
 		return errUsage
 	}
 	return nil
@@ -115,7 +148,8 @@ func interval(args []string) (int, error) {
 	return every, err
 }
 
-func (p *parser) name(args []string) error {
+func (p *parser) name(said saying) error {
+	args := said.args()
 	if len(args) == 0 {
 		return errUsage
 	}
@@ -123,17 +157,19 @@ func (p *parser) name(args []string) error {
 	return nil
 }
 
-func (p *parser) hz(args []string) error { return numbers(args, 1, &p.game.Hz) }
+func (p *parser) hz(said saying) error { return numbers(said.args(), 1, &p.game.Hz) }
 
-func (p *parser) size(args []string) error { return numbers(args, 1, &p.game.Width, &p.game.Height) }
-
-func (p *parser) pointer(args []string) error {
-	p.game.Pointer = true
-	return noArguments(args)
+func (p *parser) size(said saying) error {
+	return numbers(said.args(), 1, &p.game.Width, &p.game.Height)
 }
 
-func (p *parser) players(args []string) error {
-	if err := numbers(args, 0, &p.game.MinPlayers, &p.game.MaxPlayers); err != nil {
+func (p *parser) pointer(said saying) error {
+	p.game.Pointer = true
+	return noArguments(said)
+}
+
+func (p *parser) players(said saying) error {
+	if err := numbers(said.args(), 0, &p.game.MinPlayers, &p.game.MaxPlayers); err != nil {
 		return err
 	}
 	if p.game.MaxPlayers == 0 {
@@ -142,7 +178,8 @@ func (p *parser) players(args []string) error {
 	return nil
 }
 
-func (p *parser) bind(args []string) error {
+func (p *parser) bind(said saying) error {
+	args := said.args()
 	if len(args) != 2 && len(args) != 3 {
 		return errUsage
 	}
@@ -152,12 +189,13 @@ func (p *parser) bind(args []string) error {
 	return check(world.Game{Name: p.game.Name, Bindings: []world.Binding{binding}})
 }
 
-func (p *parser) openSetup(args []string) error {
+func (p *parser) openSetup(said saying) error {
 	p.finish = func(sql string) { p.setup.WriteString(sql) }
-	return noArguments(args)
+	return noArguments(said)
 }
 
-func (p *parser) openSystem(args []string) error {
+func (p *parser) openSystem(said saying) error {
+	args := said.args()
 	if len(args) == 0 {
 		return errUsage
 	}
@@ -169,7 +207,8 @@ func (p *parser) openSystem(args []string) error {
 	return p.onlyOnce(fmt.Sprintf("system %q", args[0]))
 }
 
-func (p *parser) openOn(args []string) error {
+func (p *parser) openOn(said saying) error {
+	args := said.args()
 	if len(args) != 1 {
 		return errUsage
 	}
@@ -177,13 +216,60 @@ func (p *parser) openOn(args []string) error {
 	return p.onlyOnce("@on " + args[0])
 }
 
-func (p *parser) openDraw(args []string) error {
+func (p *parser) openDraw(said saying) error {
 	p.finish = func(sql string) { p.game.Draw = append(p.game.Draw, world.DrawSQL(sql)) }
-	return noArguments(args)
+	return noArguments(said)
 }
 
-func (p *parser) openBot(args []string) error {
-	every, err := interval(args)
+func (p *parser) openBot(said saying) error {
+	every, err := interval(said.args())
 	p.finish = func(sql string) { p.game.Bots = append(p.game.Bots, world.BotSQL(sql).Every(every)) }
 	return err
+}
+
+func (p *parser) version(said saying) error {
+	var n int
+	err := numbers(said.args(), 0, &n)
+	if n != 1 { // which is the version of a game that names none
+		p.game.Version = strconv.Itoa(n)
+	}
+	return err
+}
+
+// include is for Lint alone, since the gatherer leaves no @include in a source.
+func (p *parser) include(said saying) error {
+	if !strings.EqualFold(path.Ext(said.rest), ".sql") || len(said.args()) > 1 {
+		return errUsage
+	}
+	return nil
+}
+
+func (p *parser) origin(said saying) error {
+	number, file := nextWord(said.rest)
+	origin := world.Origin{From: p.line + 1, File: file}
+	if err := numbers([]string{number}, 1, &origin.Line); err != nil || file != "" && !isWithinFolder(file) {
+		return errUsage
+	}
+	p.game.Origins = append(p.game.Origins, origin)
+	return nil
+}
+
+func (p *parser) openData(said saying) error {
+	p.finish = func(sql string) { p.data.WriteString(sql) }
+	return noArguments(said)
+}
+
+func (p *parser) openMigrate(said saying) error {
+	var from int
+	p.finish = func(sql string) { p.game.Migrations = append(p.game.Migrations, world.MigrateSQL(from, sql)) }
+	return numbers(said.args(), 0, &from)
+}
+
+func (p *parser) openAssert(said saying) error {
+	if said.rest == "" {
+		return errUsage
+	}
+	p.finish = func(sql string) { p.game.Assertions = append(p.game.Assertions, world.AssertSQL(said.rest, sql)) }
+	part := world.Game{Name: p.game.Name, Assertions: []world.Assertion{world.AssertSQL(said.rest, "")}}
+	return cmp.Or(check(part), p.onlyOnce(fmt.Sprintf("assertion %q", said.rest)))
 }

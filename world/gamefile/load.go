@@ -5,23 +5,70 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
 
 	"github.com/tickbase/tickbase/world"
 )
 
-// MaxBytes is the size of the largest game file.
+// MaxBytes is the size of the largest game, with all that it includes.
 const MaxBytes = 4 << 20
 
-// Load reads the game in a file.
+// Load reads the game in a file, and the files that it includes.
 func Load(path string) (world.Game, error) {
-	var data []byte
-	file, err := os.Open(path)
+	game, _, err := load(path)
+	return game, err
+}
+
+// Files lists the files that [Load] reads, or tries to, also for a game that has a fault. It is for watching them.
+func Files(path string) []string {
+	_, included, _ := load(path)
+	files := []string{path}
+	for _, name := range included {
+		files = append(files, filepath.Join(filepath.Dir(path), filepath.FromSlash(name)))
+	}
+	return files
+}
+
+func load(path string) (game world.Game, included []string, err error) {
+	data, err := readAll(os.Open(path))
+	if err != nil {
+		return world.Game{}, nil, &world.Error{File: path, Err: err}
+	}
+	g := gatherer{read: func(name string) ([]byte, error) {
+		return readAll(os.OpenInRoot(filepath.Dir(path), filepath.FromSlash(name))) // which follows no link out of the folder
+	}}
+	game, err = g.load(path, data)
+	return game, g.tried, err
+}
+
+// LoadFS is [Load] from a file system, such as an [embed.FS].
+func LoadFS(files fs.FS, name string) (world.Game, error) {
+	data, err := readAll(files.Open(name))
+	if err != nil {
+		return world.Game{}, &world.Error{File: name, Err: err}
+	}
+	g := gatherer{read: func(included string) ([]byte, error) { return readAll(files.Open(path.Join(path.Dir(name), included))) }}
+	return g.load(name, data)
+}
+
+// Parse reads a game that includes nothing, from its file's content. The name is for errors,
+// which are of type [*world.Error], and is the game's name unless the file gives one.
+func Parse(name string, data []byte) (world.Game, error) {
+	g := gatherer{read: func(string) ([]byte, error) {
+		return nil, errors.New("this game has no folder; in Go, read it with gamefile.Load or LoadFS")
+	}}
+	return g.load(name, data)
+}
+
+// readAll takes a file that has just been opened. Its error names no path.
+func readAll[File io.ReadCloser](file File, err error) (data []byte, _ error) {
 	if err == nil {
 		data, err = io.ReadAll(io.LimitReader(file, MaxBytes+1))
 		err = errors.Join(err, file.Close())
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return world.Game{}, &world.Error{File: path, Err: cause.Err}
+		return nil, cause.Err
 	}
-	return Parse(path, data)
+	return data, err
 }

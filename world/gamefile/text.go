@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-var errTooLarge = fmt.Errorf("a game file may have at most %d MiB: generate large data in the setup instead", MaxBytes>>20)
+var errTooLarge = fmt.Errorf("a game's files may have at most %d MiB: generate large data in the setup instead", MaxBytes>>20)
 
 // lineEnds makes every system's checkout the same game. CR CR LF is a CRLF file that was converted twice.
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")

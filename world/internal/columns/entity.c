@@ -11,6 +11,7 @@ static int remove_everywhere(tb_store *s, i64 id) {
 // so any under its id are those of the one that it replaced.
 static void on_write(void *store, int op, const char *table, i64 id) {
   tb_store *s = store;
+  if (s->conn->keys_off) return;
   if ((op == SQLITE_DELETE || op == SQLITE_INSERT) && tb_table_count(s) && !strcmp(table, "entity") && remove_everywhere(s, id)) s->broken = 1;
 }
 
@@ -26,6 +27,7 @@ int tb_entity_exists(tb_store *s, i64 id, int *exists) {
 // tickbase_renumbered(old, new) is called when an entity's id has changed. The new one may have replaced another entity.
 static void renumbered(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
   tb_store *s = sqlite3_user_data(ctx);
+  if (s->conn->keys_off) return;
   tb_remove_doomed(s);  // a failure shows when the statement ends
   for (i64 i = 0; i < tb_table_count(s); i++) {
     if (tb_find(tb_tables(s)[i], sqlite3_value_int64(argv[0])) < 0) continue;
@@ -39,7 +41,7 @@ static void renumbered(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
 static void doubt(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
   tb_store *s = sqlite3_user_data(ctx);
   i64 id = sqlite3_value_int64(argv[0]);
-  if (tb_append(&s->doubted, &id, sizeof id)) sqlite3_result_error_nomem(ctx);
+  if (!s->conn->keys_off && tb_append(&s->doubted, &id, sizeof id)) sqlite3_result_error_nomem(ctx);
 }
 
 // tb_finish_statement removes the doomed rows, and those of the doubted entities that are gone.

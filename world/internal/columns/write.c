@@ -59,7 +59,7 @@ static i64 next_id(const tb_table *t) {
 
 static int add(tb_table *t, i64 id, const tb_cell *cells) {
   tb_store *s = t->store;
-  int exists, rc = tb_entity_exists(s, id, &exists);
+  int exists = 1, rc = s->conn->keys_off ? SQLITE_OK : tb_entity_exists(s, id, &exists);
   if (rc) return rc;
   if (!exists) return tb_fail(s, SQLITE_ERROR, sqlite3_mprintf("FOREIGN KEY constraint failed"));
   if (id == INT64_MAX) return SQLITE_FULL;

@@ -25,10 +25,13 @@ func (g *Guard) judgeAccess(a sqlite.Access, verb string, facts *Facts) error {
 			return judgeFunction(second, facts)
 		}
 	case sqlite.ActionRead:
-		if !upkeep {
+		if !upkeep && a.Database != "local" { // which exists only while a test's expectation runs
 			return g.judgeRead(first, second, facts)
 		}
 	case sqlite.ActionInsert, sqlite.ActionUpdate, sqlite.ActionDelete:
+		if !facts.DDL && !slices.Contains(facts.Writes, first) {
+			facts.Writes = append(facts.Writes, first)
+		}
 		if readOnlyTables[first] && a.Within != "" {
 			return ReadOnlyError(first)
 		}
@@ -44,6 +47,7 @@ func (g *Guard) judgeAccess(a sqlite.Access, verb string, facts *Facts) error {
 }
 
 func judgeFunction(name string, facts *Facts) error {
+	facts.Prints = facts.Prints || name == "print"
 	if tickFunctions[name] {
 		facts.UsesTick = name
 	}
@@ -91,15 +95,12 @@ func judgeSchemaChange(action sqlite.Action, name, detail string, facts *Facts) 
 		return Refuse("changing "+what, "it is built in; put your own columns in a table that refers to it")
 	}
 	switch action {
-	case sqlite.ActionDropView, sqlite.ActionDropVirtualTable:
+	case sqlite.ActionCreateView, sqlite.ActionDropView, sqlite.ActionDropVirtualTable:
 	case sqlite.ActionCreateTable:
 		facts.CreatesTable = name
-	case sqlite.ActionCreateView:
-		facts.Creates = name
 	case sqlite.ActionCreateVirtualTable:
 		return judgeModule(detail)
 	case sqlite.ActionCreateTrigger:
-		facts.Creates = name
 		if builtInTables[detail] && detail != "entity" && detail != "player" {
 			return Refuse("a trigger on "+detail, "of the built-in tables only entity and player take triggers; use a system")
 		}

@@ -18,7 +18,7 @@ func setOf(words string) map[string]bool {
 var (
 	allowedFunctions = setOf(`
 		abs changes char coalesce concat concat_ws format glob hex if ifnull iif instr last_insert_rowid length like
-		likelihood likely lower ltrim max min nullif octet_length printf quote replace round rtrim sign substr
+		likelihood likely lower ltrim max min nullif octet_length print printf quote replace round rtrim sign substr
 		substring trim typeof unhex unicode unistr unistr_quote unlikely upper zeroblob
 		avg count group_concat string_agg sum total
 		row_number rank dense_rank percent_rank cume_dist ntile lag lead first_value last_value nth_value
@@ -46,7 +46,8 @@ var (
 )
 
 const (
-	noPragmas      = "pragmas belong to the connection, not the world: keep settings in a table"
+	noPragmas = "pragmas belong to the connection, not the world: keep settings in a table; " +
+		"a setup may set foreign_keys and recursive_triggers"
 	noTemp         = "TEMP objects are not part of the world, so a joiner would lack them: leave out TEMP"
 	noTransactions = "a tick is one transaction already: remove this statement, and use RAISE(ABORT, …) in a trigger to fail a tick"
 	noOtherFiles   = "a world is one database and reaches no file: create the tables in the setup"

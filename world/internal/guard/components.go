@@ -18,7 +18,7 @@ type Component struct {
 }
 
 const (
-	noAltering  = "create another component, copy the rows with INSERT … SELECT, and drop the old one"
+	noAltering  = "change its definition, or alter it in @migrate; a system can create another component, and copy the rows"
 	noIndex     = "a search by id, by value or by box needs none; for ORDER BY or UNIQUE, use an ordinary table"
 	noReturning = "SELECT the rows before or after the statement"
 )
@@ -39,7 +39,7 @@ var sqliteRefusals = []struct{ message, what, advice string }{
 	{"RETURNING is not available on virtual tables", "RETURNING from an UPDATE or DELETE of a component", noReturning},
 }
 
-// Explain rewords an error that SQLite gave while preparing a statement, if a component is its cause.
+// Explain rewords an error that SQLite gave while preparing a statement, if a component or a built-in table is its cause.
 func (g *Guard) Explain(sql string, err error) error {
 	namesOneOf := func(is func(name string) bool) bool {
 		return slices.ContainsFunc(sqltext.Code(sql+" "+err.Error()), func(t sqltext.Token) bool { return is(t.Bare()) })
@@ -47,6 +47,9 @@ func (g *Guard) Explain(sql string, err error) error {
 	code := sqltext.Code(sql)
 	if using := sqltext.Find(code, "using"); using+1 < len(code) && code[1].Is("table") && code[using+1].Is("component") {
 		return fmt.Errorf("%w; write CREATE VIRTUAL TABLE", err)
+	}
+	if made, ok := sqltext.Created(code); ok && made.Kind != "trigger" && builtInTables[made.Name] && strings.Contains(err.Error(), "already") {
+		return fmt.Errorf("the table %s is built in, so the name is taken: choose another", made.Name)
 	}
 	for _, r := range sqliteRefusals {
 		if strings.Contains(err.Error(), r.message) && namesOneOf(func(name string) bool { return g.components[name] != nil }) {

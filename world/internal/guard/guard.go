@@ -29,9 +29,10 @@ type Facts struct {
 	DDL        bool
 	Alters     bool
 	Explains   bool
-	Creates    string   // the folded name of the view or trigger that it makes
 	Reads      []string // folded names of stored and virtual tables
 	ReadsInput bool
+	Writes     []string // folded names too
+	Prints     bool
 	// CreatesTable is the folded name of the table that it makes.
 	CreatesTable string
 	// CreatesComponent is the name of the component that it makes, as it is written.
@@ -52,6 +53,9 @@ type Facts struct {
 func ReadOnlyError(table string) error {
 	return Refuse("writing "+table, "Tickbase fills that table; keep your own data in a table of your own")
 }
+
+// BuiltIn reports whether every world has a table of that folded name.
+func BuiltIn(table string) bool { return builtInTables[table] }
 
 // Object is a table, view, index or trigger, as sqlite_schema lists it.
 type Object struct {

@@ -87,11 +87,12 @@ func TestTheFactsOfAStatement(t *testing.T) {
 		"SELECT value FROM json_each('[]')": {},
 		"SELECT RAND(1)":                    {UsesTick: "rand"},
 		"SELECT randomblob(1)":              {UsesTick: "randomblob", UsesOrder: "randomblob"},
-		"INSERT INTO c VALUES (1)":          {UsesTick: "random", UsesOrder: "random"}, // through its trigger
-		"INSERT INTO a VALUES (1, 2)":       {},
-		"INSERT INTO Player VALUES (1)":     {WritesReadOnly: "player"},
+		"INSERT INTO c VALUES (1)":          {Writes: []string{"c"}, UsesTick: "random", UsesOrder: "random"}, // through its trigger
+		"INSERT INTO a VALUES (1, 2)":       {Writes: []string{"a"}},
+		"SELECT print(1)":                   {Prints: true},
+		"INSERT INTO Player VALUES (1)":     {Writes: []string{"player"}, WritesReadOnly: "player"},
 		"EXPLAIN SELECT 1":                  {Explains: true},
-		"CREATE VIEW Few AS SELECT 1":       {DDL: true, Creates: "few"},
+		"CREATE VIEW Few AS SELECT 1":       {DDL: true},
 		"ALTER TABLE a RENAME TO z":         {DDL: true, Alters: true},
 		"DROP TABLE a":                      {DDL: true},
 	} {

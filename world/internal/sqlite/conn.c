@@ -31,7 +31,7 @@ static int on_access(void *conn, int action, const char *first, const char *seco
     }
   }
   if (action == SQLITE_PRAGMA && !c->trusted && (second || sqlite3_stricmp(first, "page_size"))) return SQLITE_DENY;
-  return action == SQLITE_ATTACH ? SQLITE_DENY : SQLITE_OK;
+  return action == SQLITE_ATTACH && !c->trusted ? SQLITE_DENY : SQLITE_OK;
 }
 
 int tb_open(tb_conn *c) {
@@ -50,6 +50,7 @@ int tb_open(tb_conn *c) {
   if (!rc) rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_ENABLE_QPSG, 1, (int *)0);
   if (!rc) rc = sqlite3_drop_modules(c->db, kept_modules);
   if (!rc) rc = sqlite3_set_authorizer(c->db, on_access, c);
+  if (!rc) rc = tb_add_print(c);
   if (!rc) rc = tb_add_feed_functions(c);
   if (!rc) rc = tb_add_tick_functions(c);
   if (!rc) rc = tb_add_checked_functions(c);
@@ -63,6 +64,7 @@ void tb_close(tb_conn *c) {
   sqlite3_close_v2(c->plain);
   sqlite3_close_v2(c->db);
   tb_release(&c->accesses);
+  tb_release(&c->printed);
   free(c);
 }
 

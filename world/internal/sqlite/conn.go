@@ -121,7 +121,7 @@ func (c *Conn) StepsLeft() int64 { return int64(c.c.steps_left) }
 // Stop starts or ends interrupting every statement. Any goroutine may call it.
 func (c *Conn) Stop(stop bool) { C.tb_stop(c.c, flag(stop)) }
 
-// Trust allows or refuses pragmas.
+// Trust allows or refuses pragmas and ATTACH.
 func (c *Conn) Trust(trusted bool) { c.c.trusted = flag(trusted) }
 
 func flag(on bool) C.int {

@@ -54,6 +54,14 @@ func (v Value) Copy() any {
 	return nil
 }
 
+// AddValue appends a copy of a value.
+func (v *Values) AddValue(value Value) {
+	if value.Kind == Text || value.Kind == Blob {
+		value.Cell = v.Intern(value.Kind, string(value.content))
+	}
+	v.Add(value.Cell)
+}
+
 // Same reports whether two values have one type and the same bits.
 func (v Value) Same(other Value) bool {
 	if v.Kind == Text || v.Kind == Blob {

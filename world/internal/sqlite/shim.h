@@ -9,6 +9,7 @@ enum {
   TB_PAGE_SIZE = 4096,
   TB_MAX_VALUE_BYTES = 32 << 20,
   TB_MAX_PATTERN_BYTES = 256,
+  TB_MAX_PRINT_BYTES = 4096,
   TB_STEPS_PER_CHECK = 50,  // few, since one step can be slow
   TB_KEEP = 0,            // a cell kind: leave the stored value alone
   TB_TOO_MANY_ROWS = -1,  // result codes beside SQLite's
@@ -65,6 +66,10 @@ struct tb_conn {
   int trusted;                    // pragmas are allowed
   int listing;                    // the authorizer adds to accesses
   tb_buffer accesses;
+  int keys_off;                   // foreign keys neither act nor are checked
+
+  tb_buffer printed;  // the lines of print(), each ended by a NUL
+  i64 prints_left;
 
   void (*on_write)(void *watcher, int op, const char *table, i64 rowid);  // if set, told of each row that is written
   void *watcher;
@@ -92,6 +97,7 @@ int tb_run_part(sqlite3_stmt *s, tb_rows *out, i64 enough);
 int tb_run_fed(tb_conn *c, sqlite3_stmt *s, const tb_cell *ranges, i64 count,
                const tb_cell *rows, i64 row_count, i64 width, const char *bytes);
 
+int tb_add_print(tb_conn *c);
 int tb_add_feed_functions(tb_conn *c);
 int tb_add_tick_functions(tb_conn *c);
 int tb_add_checked_functions(tb_conn *c);

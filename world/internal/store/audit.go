@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"strings"
 	"sync"
 
@@ -43,8 +42,8 @@ func (s *Store) judgeTables() error {
 }
 
 // Audit judges every view and trigger by preparing statements that would use
-// it. It returns the name of the first at fault.
-func (s *Store) Audit() (string, error) {
+// it. The first at fault is an [*ObjectError].
+func (s *Store) Audit() error {
 	for _, o := range s.schema.objects {
 		sql, err := s.statementUsing(o)
 		if sql != "" {
@@ -53,10 +52,10 @@ func (s *Store) Audit() (string, error) {
 			s.Release(st)
 		}
 		if err != nil {
-			return sqltext.Fold(o.name), fmt.Errorf("%s %s: %w", o.kind, o.name, err)
+			return o.fault(err)
 		}
 	}
-	return "", nil
+	return nil
 }
 
 // statementUsing is SQL that reads a view or fires a trigger, and empty for any other object.

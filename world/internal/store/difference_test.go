@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -154,7 +155,7 @@ func (c *comparison) step(st statement) {
 	if use.Updates && result.err == "" {
 		c.updates++
 	}
-	if use.Updates && use.WhyNot() == "" {
+	if use.Updates && use.WhyNot(strconv.Itoa) == "" {
 		c.ranOnColumns++
 	}
 	if result.err == "" && !strings.Contains(st.sql, "TABLE") {

@@ -129,6 +129,9 @@ func (s *Store) Release(st *Statement) {
 	}
 }
 
+// ReleaseAll frees every prepared statement. Each is prepared again if it is used.
+func (s *Store) ReleaseAll() { s.forgetStatements() }
+
 func (s *Store) forgetStatements() {
 	for st := range s.prepared {
 		s.Release(st)

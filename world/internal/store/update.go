@@ -46,6 +46,9 @@ func (s *Store) planColumns(u *update, st *Statement) (err error) {
 	if st.UsesOrder != "" {
 		return fmt.Errorf("it uses %s(), which depends on the order of the rows: use rand(entity_id)", st.UsesOrder)
 	}
+	if st.Prints {
+		return errors.New("it uses print()")
+	}
 	u.plan, err = u.Plan()
 	if err != nil {
 		return err

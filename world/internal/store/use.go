@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -47,12 +46,12 @@ func (u *ColumnUse) add(r reason) {
 	}
 }
 
-// WhyNot tells of each update that does not run on columns. It is empty if all do.
-func (u *ColumnUse) WhyNot() string {
+// WhyNot tells of each update that does not run on columns. It is empty if all do. Where words a line.
+func (u *ColumnUse) WhyNot(where func(line int) string) string {
 	var texts []string
 	for _, r := range slices.SortedStableFunc(slices.Values(u.reasons), func(a, b reason) int { return a.line - b.line }) {
 		if r.line > 0 {
-			r.text = fmt.Sprintf("line %d: %s", r.line, r.text)
+			r.text = where(r.line) + ": " + r.text
 		}
 		texts = append(texts, r.text)
 	}

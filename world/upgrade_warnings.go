@@ -1,0 +1,72 @@
+package world
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tickbase/tickbase/world/internal/sqltext"
+)
+
+// changedSetupRows names the tables whose first rows the new setup has changed, which no upgraded world will follow.
+// It upgrades the world that the old setup makes, and compares that with the model. So a new or renamed column
+// counts only if its values do. If any of that fails it finds nothing, since it is only a help.
+func changedSetupRows(ctx context.Context, old, game Game, model *World) (tables []string) {
+	if old.unknown() || digest(old.Setup, false) == digest(game.Setup, false) {
+		return nil
+	}
+	opts := Options{Seed: model.store.Seed, Limits: model.limits}
+	old.Init, game.Data = nil, ""
+	if game.Init != nil { // the old one may not be there to compare with
+		game.Init = nil
+		plain, err := setUp(ctx, game, opts)
+		if err != nil {
+			return nil
+		}
+		defer plain.Close()
+		model = plain
+	}
+	first, err := setUp(ctx, old, opts)
+	if err != nil {
+		return nil
+	}
+	defer first.Close()
+	first.install(game)
+	outcome, err := first.reshape(ctx, old, model)
+	if err != nil {
+		return nil
+	}
+	ours, theirs := first.TableHashes(), model.TableHashes()
+	for _, table := range model.store.TableNames() {
+		if ours[table] == theirs[table] || table == "sqlite_sequence" || slices.Contains(outcome.leftEmpty, table) {
+			continue
+		}
+		differs := false // the same values can be stored in two ways
+		if first.Compare(ctx, model, table, func(Difference) { differs = true }) == nil && differs {
+			tables = append(tables, table)
+		}
+	}
+	return tables
+}
+
+func (r reshaped) warnings(changedTables []string) (warnings []string) {
+	for _, table := range r.leftEmpty {
+		const text = "the new table %s refers to entity, so it starts empty, without the setup's rows: fill it in @migrate or in a system"
+		warnings = append(warnings, fmt.Sprintf(text, table))
+	}
+	for _, table := range changedTables {
+		if !slices.Contains(r.dataTables, sqltext.Fold(table)) {
+			const text = "the setup's rows of table %s have changed, but this world keeps its own: constants belong in @data"
+			warnings = append(warnings, fmt.Sprintf(text, table))
+		}
+	}
+	var dropped []string
+	for _, fitting := range r.doubtful {
+		dropped = append(dropped, fitting.Kind+" "+fitting.Name)
+	}
+	if len(dropped) > 0 {
+		warnings = append(warnings, "the old setup is not known, so these were taken to be its own, and dropped: "+strings.Join(dropped, ", "))
+	}
+	return warnings
+}
