@@ -1,12 +1,15 @@
 package dmath
 
-// world/internal/sqlite/maths.c does the same steps in the same order for SQL.
+// The maths files in world/internal/sqlite do the same steps in the same order for SQL.
 // Recordings depend on every bit: neither copy may change its results.
 
 import "math"
 
 // Pi is π, rounded to a float64.
 const Pi float64 = math.Pi
+
+// tiny is where x³ is lost beside x, so that below it a function such as tan gives x itself.
+const tiny = 0x1p-27
 
 // MulAdd is a*b + c with the product rounded first, as SQL computes it.
 func MulAdd(a, b, c float64) float64 { return float64(a*b) + c }
@@ -16,6 +19,12 @@ func Floor(x float64) float64 { return canonical(math.Floor(x)) }
 
 // Ceil rounds up. It is exact.
 func Ceil(x float64) float64 { return canonical(math.Ceil(x)) }
+
+// Trunc rounds towards zero. It is exact.
+func Trunc(x float64) float64 { return canonical(math.Trunc(x)) }
+
+// Mod is what is left of x after taking out a whole number of y. It has the sign of x, and is exact.
+func Mod(x, y float64) float64 { return canonical(math.Mod(x, y)) }
 
 // Int drops the fraction, as SQL's CAST(x AS INTEGER) does. Beyond the range of an int64 it gives
 // the nearest end, and for NaN 0. There Go's own int64(x) differs between CPUs.

@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tickbase/tickbase/internal/testkit"
@@ -35,10 +36,18 @@ func angular(x, _ float64) float64 {
 	return math.Abs(x) * 1e-16
 }
 
+// tangential is the error of the angle times the slope. Beyond 1e12 the slope itself can change within that error.
+func tangential(x, result float64) float64 {
+	if math.Abs(x) > 1e12 {
+		return math.Inf(1)
+	}
+	return angular(x, result) * (1 + result*result)
+}
+
 // signedAtan2 mends math.Atan2, which loses y's sign when y/x underflows.
 func signedAtan2(y, x float64) float64 { return math.Copysign(math.Atan2(y, x), y) }
 
-var functions = []function{
+var firstFunctions = []function{
 	{"sqrt(?1)", unary(dmath.Sqrt), unary(math.Sqrt), relative(0)},
 	{"floor(?1)", unary(dmath.Floor), unary(math.Floor), relative(0)},
 	{"ceil(?1)", unary(dmath.Ceil), unary(math.Ceil), relative(0)},
@@ -49,6 +58,39 @@ var functions = []function{
 	{"atan2(?1, ?2)", dmath.Atan2, signedAtan2, func(_, _ float64) float64 { return 1e-15 }},
 	{"hypot(?1, ?2)", dmath.Hypot, math.Hypot, relative(1e-15)},
 	{"pow(?1, ?2)", dmath.Pow, math.Pow, relative(1e-12)},
+}
+
+// laterFunctions have a digest of their own. Their loose bounds allow for package math's errors; accuracy_test.go has the tight ones.
+var laterFunctions = []function{
+	{"ceiling(?1)", unary(dmath.Ceil), unary(math.Ceil), relative(0)},
+	{"trunc(?1)", unary(dmath.Trunc), unary(math.Trunc), relative(0)},
+	{"mod(?1, ?2)", dmath.Mod, math.Mod, relative(0)},
+	{"power(?1, ?2)", dmath.Pow, math.Pow, relative(1e-12)},
+	{"tan(?1)", unary(dmath.Tan), unary(math.Tan), tangential},
+	{"asin(?1)", unary(dmath.Asin), unary(math.Asin), relative(1e-12)},
+	{"acos(?1)", unary(dmath.Acos), unary(math.Acos), relative(1e-12)},
+	{"atan(?1)", unary(dmath.Atan), unary(math.Atan), relative(1e-15)},
+	{"degrees(?1)", unary(dmath.Degrees), func(x, _ float64) float64 { return x / math.Pi * 180 }, relative(1e-15)},
+	{"radians(?1)", unary(dmath.Radians), func(x, _ float64) float64 { return x / 180 * math.Pi }, relative(1e-15)},
+	{"log2(?1)", unary(dmath.Log2), func(x, _ float64) float64 { return logAsInSQLite(2, x) }, relative(1e-15)},
+	{"log10(?1)", unary(dmath.Log10), func(x, _ float64) float64 { return logAsInSQLite(10, x) }, relative(1e-15)},
+	{"log(?1)", unary(dmath.Log10), func(x, _ float64) float64 { return logAsInSQLite(10, x) }, relative(1e-15)},
+	{"log(?1, ?2)", dmath.Log, logAsInSQLite, relative(2e-15)},
+	{"sinh(?1)", unary(dmath.Sinh), unary(math.Sinh), relative(1e-15)},
+	{"cosh(?1)", unary(dmath.Cosh), unary(math.Cosh), relative(1e-15)},
+	{"tanh(?1)", unary(dmath.Tanh), unary(math.Tanh), relative(1e-15)},
+	{"asinh(?1)", unary(dmath.Asinh), unary(math.Asinh), relative(1e-15)},
+	{"acosh(?1)", unary(dmath.Acosh), unary(math.Acosh), relative(1e-15)},
+	{"atanh(?1)", unary(dmath.Atanh), unary(math.Atanh), relative(1e-15)},
+}
+
+var functions = slices.Concat(firstFunctions, laterFunctions)
+
+func logAsInSQLite(base, x float64) float64 {
+	if base <= 1 || x <= 0 {
+		return math.NaN()
+	}
+	return math.Log(x) / math.Log(base)
 }
 
 // arguments are the same on every CPU: special values, then all magnitudes.
@@ -69,6 +111,21 @@ func arguments() (pairs [][2]float64) {
 	for _, exponents := range []uint64{4, 18, 44, 2000} {
 		for range 1500 {
 			pairs = append(pairs, [2]float64{draw(exponents), draw(exponents)}, [2]float64{draw(exponents), math.Floor(draw(18))})
+		}
+	}
+	return pairs
+}
+
+// borders are where a function changes its method, each with its neighbours; and powers, whose logarithms are whole.
+func borders() (pairs [][2]float64) {
+	for _, x := range []float64{0x1p-27, 0.5, 0.7071, 1, 20, 709, 710.4, 0x1p27, dmath.Pi / 2} {
+		for _, near := range []float64{math.Nextafter(x, 0), x, math.Nextafter(x, math.Inf(1))} {
+			pairs = append(pairs, [2]float64{near, 3}, [2]float64{-near, 3})
+		}
+	}
+	for base := 2.0; base < 20; base++ {
+		for n := -12.0; n <= 12; n++ {
+			pairs = append(pairs, [2]float64{base, dmath.Pow(base, n)})
 		}
 	}
 	return pairs
@@ -96,7 +153,7 @@ func TestSQLGivesTheSameBits(t *testing.T) {
 	defer w.Close()
 	for _, f := range functions {
 		testkit.Must(t, w.View(t.Context(), func(v *world.View) error {
-			for _, a := range arguments() {
+			for _, a := range append(arguments(), borders()...) {
 				rows, err := v.Query("SELECT "+f.sql+", ?2", a[0], a[1])
 				testkit.Must(t, err)
 				got, isNumber := rows.Values[0][0].(float64)
@@ -138,13 +195,18 @@ func TestIntGivesTheSameBitsAsSQLAndStopsAtTheEnds(t *testing.T) {
 
 // "make cross" runs this on other CPUs. A new digest would break every recording.
 func TestVectors(t *testing.T) {
+	testkit.Equal(t, "the first functions", digestOf(firstFunctions, arguments()), "d684b0a19ac511e0")
+	testkit.Equal(t, "the later functions", digestOf(laterFunctions, append(arguments(), borders()...)), "b4d8f997dc2488bc")
+}
+
+func digestOf(functions []function, pairs [][2]float64) string {
 	digest := fnv.New64a()
 	for _, f := range functions {
-		for _, a := range append(arguments(), [2]float64{math.Float64frombits(0xfff8000000000123), 1}) {
+		for _, a := range append(pairs, [2]float64{math.Float64frombits(0xfff8000000000123), 1}) {
 			digest.Write(binary.LittleEndian.AppendUint64(nil, math.Float64bits(f.ours(a[0], a[1]))))
 		}
 	}
-	testkit.Equal(t, "digest", fmt.Sprintf("%016x", digest.Sum64()), "d684b0a19ac511e0")
+	return fmt.Sprintf("%016x", digest.Sum64())
 }
 
 func Example() {

@@ -51,6 +51,38 @@ func sine(x float64, extraQuarters int64) float64 {
 	return y
 }
 
+// Tan is the tangent of x radians, within a relative error of 1e-15 for |x| up to a million.
+// Beyond, it is the tangent of an angle within |x|×1e-16 of x.
+func Tan(x float64) float64 {
+	if math.Abs(x) < tiny {
+		return x
+	}
+	return canonical(Sin(x) / Cos(x))
+}
+
+// Degrees converts from radians, within a relative error of 1e-15.
+func Degrees(radians float64) float64 { return canonical(float64(radians * (180 / Pi))) }
+
+// Radians converts from degrees, within a relative error of 1e-15.
+func Radians(degrees float64) float64 { return canonical(float64(degrees * (Pi / 180))) }
+
+// Asin is the angle in [-π/2, π/2] whose sine is x, within a relative error of 1e-15. It is NaN beyond ±1.
+func Asin(x float64) float64 { return Atan2(x, otherLeg(x)) }
+
+// Acos is the angle in [0, π] whose cosine is x, within a relative error of 1e-15. It is NaN beyond ±1.
+func Acos(x float64) float64 { return Atan2(otherLeg(x), x) }
+
+// otherLeg is √(1 - x²). Near ±1 it multiplies two factors, since the subtraction would magnify the rounding of x².
+func otherLeg(x float64) float64 {
+	if math.Abs(x) < 0.5 {
+		return math.Sqrt(MulAdd(-x, x, 1))
+	}
+	return math.Sqrt(float64((1 - x) * (1 + x)))
+}
+
+// Atan is the angle in [-π/2, π/2] whose tangent is x, within a relative error of 1e-15.
+func Atan(x float64) float64 { return Atan2(x, 1) }
+
 // Atan2 is the angle of the point (x, y) in [-π, π], within 1e-15.
 func Atan2(y, x float64) float64 {
 	if math.IsNaN(x) || math.IsNaN(y) {
