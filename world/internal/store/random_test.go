@@ -184,6 +184,8 @@ var forms = strings.Split(`_ + _;_ + _ * _;_ - _ * _;_ - _;_ * _;_ / _;_ % _;- _
 	`(_);(_);(_);(_);CASE WHEN _ THEN _ END;CASE WHEN _ THEN _ WHEN _ THEN _ ELSE _ END;CASE _ WHEN _ THEN _ ELSE _ END;`+
 	`iif(_, _, _);iif(_, _);min(_, _);max(_, _);max(_, _, _);min(_, _) / 2;abs(_);ifnull(_, _);coalesce(_, _, _);nullif(_, _);sign(_);`+
 	`CAST(_ AS INTEGER);CAST(_ AS REAL);sqrt(_);sin(_);cos(_);exp(_);ln(_);floor(_);ceil(_);round(_);atan2(_, _);atan2(_, -1);hypot(_, _);`+
+	`tan(_);asin(_);acos(_);atan(_);degrees(_);radians(_);sinh(_);cosh(_);tanh(_);asinh(_);acosh(_);atanh(_);`+
+	`log(_);log(_, _);log2(_);log10(_);mod(_, _);power(_, _);ceiling(_);trunc(_);`+
 	`pow(_, _);rand(_);rand(_, 'x', _);turn(3, _);turn(_, _);turn_dt(4);turn_dt(_);round(_, 1);length(_);_ || _`, ";")
 
 // expression leaves out most brackets, so that the two parsers must also agree on what binds first.

@@ -49,7 +49,7 @@ func (w *worker) maths(n *node) batch {
 	}
 	out := w.room(n, reals)
 	results, xs := out.floats(), w.floats(n.args[0])
-	if f.one != nil {
+	if len(n.args) == 1 {
 		for i, x := range xs {
 			results[i] = x
 			if !math.IsNaN(x) {

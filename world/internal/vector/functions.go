@@ -6,7 +6,7 @@ import (
 	"github.com/tickbase/tickbase/world/dmath"
 )
 
-// maths is a function of one float or of two. Package dmath gives the bits of SQL's.
+// maths is a function of one float, of two, or of either. Package dmath gives the bits of SQL's.
 type maths struct {
 	one           func(x float64) float64
 	two           func(x, y float64) float64
@@ -14,9 +14,16 @@ type maths struct {
 }
 
 var mathsFunctions = map[string]*maths{
-	"sqrt": {one: dmath.Sqrt}, "sin": {one: dmath.Sin}, "cos": {one: dmath.Cos}, "exp": {one: dmath.Exp}, "ln": {one: dmath.Ln},
-	"floor": {one: dmath.Floor, keepsIntegers: true}, "ceil": {one: dmath.Ceil, keepsIntegers: true}, "round": {one: round},
-	"atan2": {two: dmath.Atan2}, "hypot": {two: dmath.Hypot}, "pow": {two: dmath.Pow},
+	"sqrt": {one: dmath.Sqrt}, "hypot": {two: dmath.Hypot}, "mod": {two: dmath.Mod}, "round": {one: round},
+	"floor": {one: dmath.Floor, keepsIntegers: true}, "trunc": {one: dmath.Trunc, keepsIntegers: true},
+	"ceil": {one: dmath.Ceil, keepsIntegers: true}, "ceiling": {one: dmath.Ceil, keepsIntegers: true},
+	"sin": {one: dmath.Sin}, "cos": {one: dmath.Cos}, "tan": {one: dmath.Tan},
+	"asin": {one: dmath.Asin}, "acos": {one: dmath.Acos}, "atan": {one: dmath.Atan}, "atan2": {two: dmath.Atan2},
+	"degrees": {one: dmath.Degrees}, "radians": {one: dmath.Radians},
+	"exp": {one: dmath.Exp}, "pow": {two: dmath.Pow}, "power": {two: dmath.Pow},
+	"ln": {one: dmath.Ln}, "log2": {one: dmath.Log2}, "log10": {one: dmath.Log10}, "log": {one: dmath.Log10, two: dmath.Log},
+	"sinh": {one: dmath.Sinh}, "cosh": {one: dmath.Cosh}, "tanh": {one: dmath.Tanh},
+	"asinh": {one: dmath.Asinh}, "acosh": {one: dmath.Acosh}, "atanh": {one: dmath.Atanh},
 }
 
 // round is SQLite's, which adds a half and so is not math.Round.
