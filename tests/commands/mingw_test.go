@@ -20,7 +20,11 @@ import (
 // floatExpressions cover our maths, and where SQLite itself computes with floats or turns them into text and back.
 var floatExpressions = []string{
 	"sqrt(?1)", "sqrt(abs(?2))", "hypot(?1, ?2)", "pow(abs(?1), 0.5)", "pow(?1, ?2)", "sin(?1)", "cos(?1)", "atan2(?1, ?2)",
-	"exp(?1)", "ln(abs(?1))", "floor(?1)", "ceil(?1)",
+	"exp(?1)", "ln(abs(?1))", "floor(?1)", "ceil(?1)", "ceiling(?1)", "trunc(?1)", "mod(?1, ?2)", "power(?1, ?2)",
+	"tan(?1)", "asin(?1)", "acos(?1)", "atan(?1)", "degrees(?1)", "radians(?1)",
+	"log(?1)", "log2(abs(?1))", "log10(abs(?1))", "log(abs(?1), abs(?2))",
+	"sinh(?1)", "cosh(?1)", "tanh(?1)", "asinh(?1)", "acosh(abs(?1))", "atanh(?1)",
+	"(SELECT group_concat(value) FROM (SELECT value FROM generate_series(?1, ?2, ?2 / 3) LIMIT 3))",
 	"?1 * ?2 + ?1 / ?2", "?1 % ?2", "CAST(?1 AS INTEGER)", "CAST(?1 AS INTEGER) < ?1", "round(?1)", "round(?1, 3)",
 	"CAST(?1 AS TEXT)", "printf('%.20e %.3g', ?1, ?2)", "CAST(printf('%!.19e', ?1) AS REAL)", "json_array(?1) ->> 0",
 	"(SELECT avg(column1) FROM (VALUES (?1), (?2), (0.1)))", "julianday(?1, 'unixepoch')", "unixepoch(abs(?1), 'subsec')",

@@ -55,6 +55,7 @@ int tb_open(tb_conn *c) {
   if (!rc) rc = tb_add_tick_functions(c);
   if (!rc) rc = tb_add_checked_functions(c);
   if (!rc) rc = tb_add_maths_functions(c);
+  if (!rc) rc = tb_add_series(c);
   return rc;
 }
 

@@ -102,6 +102,7 @@ int tb_add_feed_functions(tb_conn *c);
 int tb_add_tick_functions(tb_conn *c);
 int tb_add_checked_functions(tb_conn *c);
 int tb_add_maths_functions(tb_conn *c);
+int tb_add_series(tb_conn *c);
 
 static inline void tb_stop(tb_conn *c, int stop) { __atomic_store_n(&c->stopping, stop, __ATOMIC_RELAXED); }
 static inline int tb_stopping(tb_conn *c) { return __atomic_load_n(&c->stopping, __ATOMIC_RELAXED); }
