@@ -11,8 +11,8 @@ import (
 // hints say what to do about the messages that newcomers meet most.
 var hints = []struct{ message, hint string }{
 	{"no such column: time.", "join the table, as in UPDATE … FROM time"},
-	{"no such function: ", "beyond SQLite's core there are sqrt, sin, cos, atan2, hypot, exp, ln, " +
-		"pow, floor, ceil, pi, rand, turn and turn_dt"},
+	{"no such function: generate_series", "it is a table, as in SELECT value FROM generate_series(1, 8)"},
+	{"no such function: ", "beyond SQLite's core there are its maths functions, hypot, rand, turn and turn_dt"},
 	{"incomplete input", "look for a missing \")\", or a trigger without its \"; END\""},
 	{"\u00a0", "that is a no-break space: type a plain one"},
 	{`\u00a0`, "that is a no-break space: type a plain one"},
