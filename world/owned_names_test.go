@@ -63,3 +63,15 @@ func TestAGameKeepsNamesThatAreAlsoThoseOfFunctions(t *testing.T) {
 		t.Run(name, func(t *testing.T) { keepsItsHash(t, game.file, game.hash) })
 	}
 }
+
+// Where the game has no generate_series of its own, SQLite finds the function, and will not drop that.
+func TestAGameMayDropAGenerateSeriesThatIsNotThere(t *testing.T) {
+	keepsItsHash(t, `-- @setup
+		DROP VIEW IF EXISTS generate_series;
+		CREATE TABLE t(x);
+		-- @system s
+		DROP TABLE IF EXISTS main."Generate_Series";
+		CREATE TABLE generate_series AS SELECT tick FROM time;
+		INSERT INTO t SELECT tick FROM generate_series;
+		DROP TABLE generate_series`, "7054bb74f67046fb")
+}

@@ -82,6 +82,7 @@ void *sqlite3_update_hook(sqlite3 *, void (*)(void *, int, const char *, const c
 int sqlite3_set_authorizer(sqlite3 *, int (*)(void *, int, const char *, const char *, const char *, const char *), void *);
 
 int sqlite3_prepare_v2(sqlite3 *, const char *, int, sqlite3_stmt **, const char **);
+int sqlite3_prepare_v3(sqlite3 *, const char *, int, unsigned, sqlite3_stmt **, const char **);
 int sqlite3_step(sqlite3_stmt *);
 int sqlite3_reset(sqlite3_stmt *);
 int sqlite3_finalize(sqlite3_stmt *);
@@ -121,7 +122,7 @@ char *sqlite3_mprintf(const char *, ...);
 // Virtual tables.
 
 enum {
-  SQLITE_CONSTRAINT = 19, SQLITE_VTAB_INNOCUOUS = 2,
+  SQLITE_CONSTRAINT = 19, SQLITE_VTAB_INNOCUOUS = 2, SQLITE_PREPARE_NO_VTAB = 4,
   SQLITE_INDEX_CONSTRAINT_EQ = 2, SQLITE_INDEX_CONSTRAINT_GT = 4, SQLITE_INDEX_CONSTRAINT_LE = 8,
   SQLITE_INDEX_CONSTRAINT_LT = 16, SQLITE_INDEX_CONSTRAINT_GE = 32,
 };

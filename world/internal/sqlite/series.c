@@ -166,3 +166,12 @@ int tb_add_series(tb_conn *c) {
       .column = read_column, .rowid = read_rowid};
   return sqlite3_create_module(c->db, "generate_series", &module, 0);
 }
+
+// tb_prepare is sqlite3_prepare_v2, but a DROP does not see the series. A game may say DROP TABLE IF EXISTS generate_series
+// before it makes its own, and SQLite would then find this one and refuse. Only its message tells of that.
+int tb_prepare(tb_conn *c, const char *sql, sqlite3_stmt **s, const char **tail) {
+  int rc = sqlite3_prepare_v2(c->db, sql, -1, s, tail);
+  if (rc != SQLITE_ERROR || strcmp(sqlite3_errmsg(c->db), "table generate_series may not be dropped")) return rc;
+  c->accesses.size = 0;
+  return sqlite3_prepare_v3(c->db, sql, -1, SQLITE_PREPARE_NO_VTAB, s, tail);
+}

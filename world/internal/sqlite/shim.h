@@ -91,6 +91,7 @@ void tb_checkpoint(tb_file *f, int keep_undo);
 int tb_open(tb_conn *c);
 void tb_close(tb_conn *c);
 void tb_forget_last_write(tb_conn *c);
+int tb_prepare(tb_conn *c, const char *sql, sqlite3_stmt **s, const char **tail);
 int tb_bind(sqlite3_stmt *s, const tb_cell *args, int argc, const char *bytes);
 int tb_run(tb_conn *c, sqlite3_stmt *s, const tb_cell *args, int argc, i64 times, const char *bytes, tb_rows *out, i64 max_bytes);
 int tb_run_part(sqlite3_stmt *s, tb_rows *out, i64 enough);

@@ -65,7 +65,7 @@ func (c *Conn) Prepare(sql string) (*Stmt, []Access, error) {
 	var tail *C.char
 	c.c.accesses.size = 0
 	c.c.listing = 1
-	code := C.sqlite3_prepare_v2(c.c.db, text, -1, &s, &tail)
+	code := C.tb_prepare(c.c, text, &s, &tail)
 	c.c.listing = 0
 	if code != 0 {
 		return nil, c.accesses(), c.failure(code)
