@@ -9,6 +9,7 @@
 //   - To draw: [Session.Frame]. To query: [Session.View].
 //   - To follow what happens: [Options.OnEvent] and [Session.Status].
 //   - To keep a session: [Options.State], [Options.Record], [Session.Save] and [Options.Resume].
+//   - To change a .sql game while it runs: [Session.Reload]. To see into it: [Options.Debug].
 //   - To end: [Session.Close], or [Session.Wait] for the host to.
 //
 // Package cli wraps all this as commands, package window draws it, and package

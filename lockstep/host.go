@@ -98,11 +98,11 @@ func (o Options) hostConfig(game world.Game, id transport.Identity) (replication
 		LastTick:       o.Ticks,
 		Policy:         replication.Policy(o.Control),
 	}
-	if o.Conn != nil {
+	if o.Conn != nil || o.Debug {
 		cfg.HistoryBytes = cmp.Or(o.HistoryBytes, defaultHistoryBytes)
-		if o.Wait == 0 && o.Resume == "" {
-			cfg.Wait = min(game.MinPlayers, cfg.MaxPlayers)
-		}
+	}
+	if o.Conn != nil && o.Wait == 0 && o.Resume == "" {
+		cfg.Wait = min(game.MinPlayers, cfg.MaxPlayers)
 	}
 	if cfg.Wait > cfg.MaxPlayers {
 		return cfg, fmt.Errorf("cannot wait for %d players when at most %d may join", cfg.Wait, cfg.MaxPlayers)

@@ -15,7 +15,7 @@ import (
 
 // Join enters the session of an invite, and returns once it has the world.
 // The host must run the given game; the zero Game takes the host's, if that is
-// a .sql game or one of Options.Games. The context bounds only the joining:
+// a .sql game or one of Options.Games. Later it follows the host's reloads. The context bounds only the joining:
 // leave with [Session.Close].
 //
 // A session that loses its connection gets it back by itself.
@@ -106,6 +106,7 @@ func (s *Session) JoinBot(ctx context.Context, number int, opts Options) (*Sessi
 		return nil, errors.New("only a host that listens can have bots")
 	}
 	opts.Bot = true
+	opts.Games = []world.Game{s.Game()} // and not the one to insist on, since it may be reloaded meanwhile
 	opts.Name = cmp.Or(opts.Name, fmt.Sprint("bot", number))
 	bot, id, err := newSession(opts)
 	if err != nil {
@@ -115,7 +116,7 @@ func (s *Session) JoinBot(ctx context.Context, number int, opts Options) (*Sessi
 		bot.release()
 		return nil, err
 	}
-	return bot.enter(ctx, s.Game(), s.localInvite(), id)
+	return bot.enter(ctx, world.Game{}, s.localInvite(), id)
 }
 
 // localInvite reaches this host without leaving the machine.

@@ -73,6 +73,9 @@ type Options struct {
 	KeyFile string
 	// Record is a new file to record the session in.
 	Record string
+	// Debug gives an [event.Print] for each line that the game prints. A host also tries
+	// the game's assertions after each tick, and pauses on one that fails.
+	Debug bool
 	// DumpDir is where desync dumps go. The default is the temporary folder.
 	DumpDir string
 	// OnEvent is called for each event, in order, on a goroutine of its own, from
@@ -96,7 +99,8 @@ type Options struct {
 	// Open admits clients that give only the address.
 	Open bool
 	// Resume is a recording or a save to go on from, paused, with its seed and seats.
-	// Damage in it is passed over as far as can be, with a notice.
+	// Damage in it is passed over as far as can be, with a notice. A game of the same name
+	// and a higher version upgrades its world, as it does that of State.
 	Resume string
 	// At, if set, is the tick of Resume to go on from, instead of its last.
 	At *int64
@@ -146,7 +150,9 @@ func (o Options) check() error {
 
 func (o Options) nodeConfig() replication.Config {
 	records := o.Record != "" || o.State != "" || o.Autosave != ""
-	return replication.Config{Name: o.Name, Spectate: o.Spectate, Run: randomID(), Limits: o.Limits, Checkpoints: records, Clock: time.Now}
+	return replication.Config{
+		Name: o.Name, Spectate: o.Spectate, Run: randomID(), Limits: o.Limits, Checkpoints: records, Debug: o.Debug, Clock: time.Now,
+	}
 }
 
 // randomID is never 0, which stands for none.

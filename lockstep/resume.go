@@ -29,6 +29,7 @@ func (s *Session) firstReplica(ctx context.Context, game world.Game, kept []stri
 		if err != nil {
 			return nil, err
 		}
+		s.tellPrints(w)
 		return replica.New(w), nil
 	}
 	if err != nil {
@@ -41,7 +42,37 @@ func (s *Session) firstReplica(ctx context.Context, game world.Game, kept []stri
 		from.Close()
 		return nil, err
 	}
+	if from.Upgrade != nil {
+		defer from.Close()
+		return s.upgradeResumed(ctx, from)
+	}
 	return from.Replica, nil
+}
+
+func (s *Session) upgradeResumed(ctx context.Context, from record.Resumed) (*replica.Replica, error) {
+	before, _ := from.World.Game().VersionNumber()
+	after, _ := from.Upgrade.VersionNumber()
+	w, warnings, err := from.World.Upgrade(ctx, *from.Upgrade, from.Inputs()...)
+	if err != nil {
+		return nil, fmt.Errorf("cannot upgrade %s from version %d to %d: %w", from.Path, before, after, err)
+	}
+	s.tellPrints(w)
+	s.notice("upgraded from version %d to %d", before, after)
+	for _, warning := range warnings {
+		s.notice("warning: %s", warning)
+	}
+	from.State.Hash = w.Hash()
+	return &replica.Replica{World: w, State: from.State}, nil
+}
+
+// tellPrints is for a world that the node has not seen yet.
+func (s *Session) tellPrints(w *world.World) {
+	if !s.opts.Debug {
+		return
+	}
+	for _, line := range w.Prints() {
+		s.emit(event.Print(line))
+	}
 }
 
 func (s *Session) resumeOf(game world.Game, paths []string) record.Resume {
@@ -52,7 +83,7 @@ func (s *Session) resumeOf(game world.Game, paths []string) record.Resume {
 			s.tell(event.Resuming{Tick: tick, First: first, Last: last})
 		}
 	}}
-	resume.Games, resume.Strict = s.opts.games(game)
+	resume.Game, resume.Known = game, s.opts.Games
 	return resume
 }
 

@@ -62,7 +62,7 @@ type Session struct {
 	game   world.Game
 }
 
-// Game is the game being played, with defaults filled in.
+// Game is the game being played, with defaults filled in. A reload changes it.
 func (s *Session) Game() world.Game {
 	s.mu.Lock()
 	defer s.mu.Unlock()

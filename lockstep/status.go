@@ -21,10 +21,16 @@ func (s *Session) Status() event.Status {
 
 // publish updates the status before it lets events out, so that nobody sees an event and then an older status.
 func (s *Session) publish(now time.Time) {
-	newsworthy := false
+	newsworthy, reloaded := false, false
 	for _, q := range s.unpublished {
-		_, routine := q.event.(event.Applied)
-		newsworthy = newsworthy || !routine
+		switch q.event.(type) {
+		case event.Applied, event.Print:
+		case event.Reloaded:
+			newsworthy, reloaded = true, true
+			s.drawingFailed, s.botQuietUntil = false, 0 // the new game's faults are news
+		default:
+			newsworthy = true
+		}
 	}
 	s.mu.Lock()
 	if newsworthy || !now.Before(s.statusAt) {
@@ -33,7 +39,7 @@ func (s *Session) publish(now time.Time) {
 		s.node.Progress(&s.status)
 	}
 	first := s.game.Name == "" && s.node.Replica() != nil
-	if first {
+	if first || reloaded {
 		s.game = s.node.Replica().World.Game()
 	}
 	s.mu.Unlock()

@@ -88,6 +88,16 @@ type Move struct {
 	Run      uint64
 }
 
+// Reload replaces the game by a .sql game of the same rules, such as one that is drawn otherwise.
+type Reload struct {
+	File, Source string
+}
+
+// Upgrade puts the world under other rules. The world and the game that follow it come as a snapshot.
+type Upgrade struct {
+	Hash uint64
+}
+
 // End is the last entry of a session that was ended on purpose.
 type End struct{}
 
@@ -174,6 +184,13 @@ func (e *Move) code(c *wire.Coder) {
 	c.Word(&e.Run)
 }
 
+func (e *Reload) code(c *wire.Coder) {
+	wire.Bytes(c, &e.File, MaxTextBytes)
+	wire.Bytes(c, &e.Source, MaxHostBytes)
+}
+
+func (e *Upgrade) code(c *wire.Coder) { c.Word(&e.Hash) }
+
 func (*Tick) entryKind() uint8     { return 0 }
 func (*Act) entryKind() uint8      { return 1 }
 func (*Join) entryKind() uint8     { return 2 }
@@ -185,6 +202,8 @@ func (*End) entryKind() uint8      { return 7 }
 func (*Postpone) entryKind() uint8 { return 8 }
 func (*Ban) entryKind() uint8      { return 9 }
 func (*Move) entryKind() uint8     { return 10 }
+func (*Reload) entryKind() uint8   { return 11 }
+func (*Upgrade) entryKind() uint8  { return 12 }
 
 // empty makes a value for the decoder to fill.
 func empty[T any, P interface {
@@ -198,7 +217,7 @@ type coded interface{ code(*wire.Coder) }
 
 var entryKinds = []func() coded{
 	empty[Tick], empty[Act], empty[Join], empty[Leave], empty[SetClock], empty[Refuse], empty[Withdraw], empty[End],
-	empty[Postpone], empty[Ban], empty[Move],
+	empty[Postpone], empty[Ban], empty[Move], empty[Reload], empty[Upgrade],
 }
 
 func appendKind(buffer []byte, kind uint8, value coded) []byte {

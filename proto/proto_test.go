@@ -27,6 +27,8 @@ var (
 		&proto.Leave{Player: 1, Kicked: true, Reason: "bye"},
 		&proto.Tick{Hash: math.MaxUint64},
 		&proto.Move{From: 0, To: 1, Name: "bob", Key: proto.Key{2}, Run: 8},
+		&proto.Reload{File: "g.sql", Source: "-- @hz 5"},
+		&proto.Upgrade{Hash: 9},
 		&proto.Postpone{Player: 1},
 		&proto.Ban{Key: proto.Key{1}, Name: "ada"},
 		&proto.End{},

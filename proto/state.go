@@ -22,6 +22,8 @@ type State struct {
 	Waiting []Waiting
 	// Bans are those in force.
 	Bans []Ban
+	// Reloads counts the entries that have changed the game.
+	Reloads int64
 }
 
 // Seat is one player's place.
@@ -116,6 +118,11 @@ func (s *State) change(entry Entry) bool {
 		return s.ban(e)
 	case *Move:
 		return s.move(e)
+	case *Reload:
+		s.Reloads++
+	case *Upgrade:
+		s.Reloads++
+		s.Hash, s.Clock.Failure = e.Hash, "" // the host has tried the next tick
 	}
 	return true
 }
@@ -234,6 +241,7 @@ func (s *State) code(c *wire.Coder) {
 		c.Flags(&s.Waiting[place].Postponed)
 	}
 	wire.List(c, &s.Bans, MaxBans, (*Ban).code)
+	wire.Number(c, &s.Reloads, maxCount)
 }
 
 func (s *Seat) code(c *wire.Coder) {

@@ -7,7 +7,7 @@ type Purpose uint8
 
 // The purposes.
 const (
-	// Snapshot is the host's State and World, to go on from.
+	// Snapshot is the host's State, Game and World, to go on from.
 	Snapshot Purpose = iota
 	// Evidence is the host's Tables and World of a desynced Tick. Either is
 	// empty if the host's history has lost it.
@@ -20,6 +20,7 @@ const (
 type Transfer struct {
 	Purpose Purpose
 	State   []byte
+	Game    Offer
 	Tick    int64
 	Tables  []TableHash
 	// HostSuspected means that most clients differed from the host on this tick.
@@ -33,6 +34,7 @@ func (t *Transfer) code(c *wire.Coder) {
 	wire.Number(c, &t.Tick, maxCount)
 	codeTables(c, &t.Tables)
 	c.Flags(&t.HostSuspected)
+	t.Game.code(c)
 }
 
 // Head encodes all of the transfer but its World, which follows it.

@@ -22,7 +22,8 @@ func (g Game) Place(sourceLine int) (file string, line int) {
 		}
 		file = g.File
 		if o.File != "" {
-			file = filepath.Join(filepath.Dir(g.File), filepath.FromSlash(o.File))
+			folder, _ := filepath.Split(g.File)
+			file = folder + filepath.FromSlash(o.File)
 		}
 		return file, o.Line + sourceLine - o.From
 	}

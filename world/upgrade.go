@@ -11,7 +11,7 @@ import (
 )
 
 // Upgrade returns a copy of the world under other rules, of the same name and rate and of no lower version.
-// The world itself stays as it is. Its own game needs no more than its name, version, rate, setup and data;
+// The world itself stays as it is. Its own game needs no more than its name, version, rate and setup;
 // with no setup and no systems either, it is taken to be unknown.
 //
 //  1. The migrations run, in order of version.

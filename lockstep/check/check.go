@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/checker"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
@@ -32,7 +33,7 @@ var calls struct {
 // the test unless every tick is the same in a second run, after restores from
 // snapshots, on one core and many, at other speeds, and in fresh processes.
 // A failure names the tick, the system, the cell and the likely cause.
-// Warnings go to the test's log.
+// It also fails on one of the game's assertions. Warnings and prints go to the test's log.
 //
 // newGame must build the game anew on each call. The fresh processes are this
 // test binary running this test again, in which Test only does their part.
@@ -49,7 +50,7 @@ func Test(t testing.TB, newGame func() world.Game, opts Options) {
 	case role == checker.Bystander:
 		return
 	}
-	checkerOpts := checker.Options{Ticks: opts.Ticks, Seed: opts.Seed, Players: opts.Players, Limits: opts.Limits}
+	checkerOpts := checker.Options{Ticks: opts.Ticks, Seed: opts.Seed, Players: opts.Players, Limits: opts.Limits, Print: printTo(t)}
 	report, err := checker.Run(t.Context(), newGame, process, checkerOpts)
 	judge(t, report, err)
 }
@@ -69,6 +70,29 @@ func processFor(t testing.TB) checker.Process {
 	return checker.Process{Args: []string{"-test.run=" + strings.Join(levels, "/")}, Call: fmt.Sprint(t.Name(), " ", calls.count[t])}
 }
 
+// Rules runs the game's own tests, those of its @test directives, each as a subtest. What the game prints goes to the log.
+func Rules(t *testing.T, game world.Game) {
+	t.Helper()
+	if len(game.Tests) == 0 {
+		t.Fatalf("the game %s has no tests", game.Name)
+	}
+	for _, test := range game.Tests {
+		t.Run(test.Name, func(t *testing.T) {
+			tested, err := checker.Test(t.Context(), game, test, checker.Options{Print: printTo(t)})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !tested.OK {
+				t.Error(tested.Message)
+			}
+		})
+	}
+}
+
+func printTo(t testing.TB) func(event.Print) {
+	return func(line event.Print) { t.Logf("tick %d: %s: %s", line.Tick, line.System, line.Text) }
+}
+
 // Replay fails the test unless the game gives every hash in a recording.
 func Replay(t testing.TB, game world.Game, path string) {
 	t.Helper()
@@ -80,7 +104,7 @@ func Replay(t testing.TB, game world.Game, path string) {
 	if _, err := file.Game([]world.Game{game}, true); err != nil {
 		t.Fatal(err)
 	}
-	report, err := checker.Replay(t.Context(), file, game, checker.Options{})
+	report, err := checker.Replay(t.Context(), file, game, checker.Options{Print: printTo(t)})
 	judge(t, report, err)
 }
 

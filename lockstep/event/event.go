@@ -97,6 +97,20 @@ type Resynced struct {
 	Hash Hash  `json:"hash"`
 }
 
+// Reloaded says that the host has changed the game after Tick, and that this peer has followed.
+type Reloaded struct {
+	Tick    int64 `json:"tick"`
+	Hash    Hash  `json:"hash"`
+	Version int   `json:"version"`
+}
+
+// Print is a line from the game's print, on a peer that debugs.
+type Print struct {
+	Tick   int64  `json:"tick"`
+	System string `json:"system"`
+	Text   string `json:"text"`
+}
+
 // Reconnected says that this client has a connection again after losing one.
 type Reconnected struct {
 	Tick int64 `json:"tick"`
@@ -150,6 +164,12 @@ func (Rejected) Kind() string { return "rejected" }
 
 // Kind is "resynced".
 func (Resynced) Kind() string { return "resynced" }
+
+// Kind is "reloaded".
+func (Reloaded) Kind() string { return "reloaded" }
+
+// Kind is "print".
+func (Print) Kind() string { return "print" }
 
 // Kind is "notice".
 func (Notice) Kind() string { return "notice" }

@@ -38,7 +38,7 @@ type Status struct {
 	Player int `json:"player"`
 	// Awaited is the number of players needed for the first tick, until they are there.
 	Awaited int `json:"awaited"`
-	// Failure is why the next tick cannot run.
+	// Failure is why the next tick cannot run, or the assertion on which a host that debugs has paused.
 	Failure string `json:"failure"`
 
 	// HostBusy means that the host is in the middle of a long tick, or of other long work.

@@ -95,12 +95,13 @@ func (a *app) observe(ctx context.Context, now time.Time) {
 	if a.source == nil {
 		a.attach(ctx, s.live.session)
 	}
-	s.status = a.source.Status()
+	s.status, s.game = a.source.Status(), a.source.Game()
 	a.clock.observe(s.status, now)
 	a.panel.Observe(s.status, s.hasInvite(), now)
 	if s.seated() && a.bindings.send == nil {
 		a.bindings = newBindings(s.game.Bindings, inputSender(s.live.session, &a.news))
 	}
+	a.bindings.follow(s.game.Bindings)
 }
 
 // handle gives each press to the part that it is meant for. A game's binding wins over a shortcut.

@@ -11,6 +11,7 @@ import (
 
 // bindings turns a game's keys into its inputs. The zero value binds nothing.
 type bindings struct {
+	list  []world.Binding
 	byKey map[ebiten.Key][]world.Binding
 	holds []*hold
 	send  func(world.Input)
@@ -25,13 +26,22 @@ type hold struct {
 }
 
 func newBindings(list []world.Binding, send func(world.Input)) bindings {
-	b := bindings{byKey: map[ebiten.Key][]world.Binding{}, send: send}
+	b := bindings{send: send}
+	b.follow(list)
+	return b
+}
+
+// follow takes the keys of a game that may have been reloaded. One that is down ends its hold as it began it.
+func (b *bindings) follow(list []world.Binding) {
+	if b.send == nil || slices.Equal(list, b.list) {
+		return
+	}
+	b.list, b.byKey = list, map[ebiten.Key][]world.Binding{}
 	for _, binding := range list {
 		for _, key := range keysNamed(binding.Key) {
 			b.byKey[key] = append(b.byKey[key], binding)
 		}
 	}
-	return b
 }
 
 func (b *bindings) has(key ebiten.Key) bool { return len(b.byKey[key]) > 0 }

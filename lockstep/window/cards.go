@@ -94,10 +94,10 @@ func currentCard(s *scene, heard headlines) *card {
 		}}
 	case status.Failure != "":
 		return &card{cause: tickFailed{status.Failure}, Card: widgets.Card{
-			Title: "A system failed", Tone: widgets.Danger,
-			Body: "The session is paused at tick " + format.Int(status.Tick) + ", as it was before the fault.",
+			Title: "The game has a fault", Tone: widgets.Danger,
+			Body: "The session is paused at tick " + format.Int(status.Tick) + ".",
 			Code: []string{status.Failure},
-			Hint: "Resume or step to try the tick again.",
+			Hint: "Resume or step to try the next tick. The host can reload a mended game.",
 		}}
 	case status.Awaited > 0:
 		return &card{Card: waitingCard(s)}

@@ -70,6 +70,8 @@ func (n *news) hear(e event.Event) {
 	case event.Resynced:
 		n.change(func(h *headlines) { h.loading = event.Loading{} })
 		n.post("In step with the host again at tick "+format.Int(e.Tick), widgets.Good)
+	case event.Reloaded:
+		n.post("The game was reloaded at tick "+format.Int(e.Tick), widgets.Good)
 	case event.Reconnected:
 		n.post("Connected to the host again", widgets.Good)
 	case event.Desync:

@@ -15,6 +15,7 @@ const (
 	maxActionBytes2 = 128
 	maxDataBytes2   = 64 << 10
 	maxTextBytes2   = 2048
+	maxSourceBytes2 = 8 << 20
 	maxStateBytes2  = 512 << 20
 	maxSeats2       = 1 << 20
 	maxBans2        = 1 << 16
@@ -39,6 +40,8 @@ const (
 	postpone2
 	ban2
 	move2
+	reload2
+	upgrade2
 )
 
 func entry2(c *wire.Coder, entry *proto.Entry) {
@@ -47,7 +50,7 @@ func entry2(c *wire.Coder, entry *proto.Entry) {
 	}
 	kind := func(kind uint8) {
 		if !c.Reading() {
-			wire.Number(c, &kind, move2)
+			wire.Number(c, &kind, upgrade2)
 		}
 	}
 	switch e := (*entry).(type) {
@@ -100,6 +103,13 @@ func entry2(c *wire.Coder, entry *proto.Entry) {
 		wire.Bytes(c, &e.Name, maxNameBytes2)
 		c.Fixed(e.Key[:])
 		c.Word(&e.Run)
+	case *proto.Reload:
+		kind(reload2)
+		wire.Bytes(c, &e.File, maxTextBytes2)
+		wire.Bytes(c, &e.Source, maxSourceBytes2)
+	case *proto.Upgrade:
+		kind(upgrade2)
+		c.Word(&e.Hash)
 	default:
 		panic("format 2 cannot hold this kind of entry") // rather than a recording with a hole in it
 	}
@@ -108,7 +118,7 @@ func entry2(c *wire.Coder, entry *proto.Entry) {
 // readKind2 returns an empty entry of the kind that comes next.
 func readKind2(c *wire.Coder) proto.Entry {
 	var kind uint8
-	wire.Number(c, &kind, move2)
+	wire.Number(c, &kind, upgrade2)
 	switch kind {
 	case tick2:
 		return &proto.Tick{}
@@ -130,6 +140,10 @@ func readKind2(c *wire.Coder) proto.Entry {
 		return &proto.Ban{}
 	case move2:
 		return &proto.Move{}
+	case reload2:
+		return &proto.Reload{}
+	case upgrade2:
+		return &proto.Upgrade{}
 	}
 	return &proto.End{}
 }
@@ -179,6 +193,7 @@ func state2(c *wire.Coder, s *proto.State) {
 		c.Flags(&s.Waiting[place].Postponed)
 	}
 	wire.List(c, &s.Bans, maxBans2, banFields2)
+	wire.Number(c, &s.Reloads, maxCount2)
 }
 
 func banFields2(b *proto.Ban, c *wire.Coder) {

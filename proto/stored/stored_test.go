@@ -53,6 +53,8 @@ var (
 		&proto.Postpone{Player: 70000, From: 3},
 		&proto.Ban{Key: proto.Key{3}, Name: "eve", Lifted: true},
 		&proto.Move{From: 2, To: 1, Name: "bob", Key: proto.Key{4}, Run: 8},
+		&proto.Reload{File: "g.sql", Source: "-- @hz 5"},
+		&proto.Upgrade{Hash: 9},
 	)
 	state2 = proto.State{
 		Epoch: 1, Index: 2, Tick: 3, Hash: 4, Clock: paused, Seats: state.Seats, Bans: []proto.Ban{ban},

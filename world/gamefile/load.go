@@ -24,8 +24,9 @@ func Load(path string) (world.Game, error) {
 func Files(path string) []string {
 	_, included, _ := load(path)
 	files := []string{path}
+	folder, _ := filepath.Split(path)
 	for _, name := range included {
-		files = append(files, filepath.Join(filepath.Dir(path), filepath.FromSlash(name)))
+		files = append(files, folder+filepath.FromSlash(name))
 	}
 	return files
 }
@@ -35,8 +36,9 @@ func load(path string) (game world.Game, included []string, err error) {
 	if err != nil {
 		return world.Game{}, nil, &world.Error{File: path, Err: err}
 	}
+	folder, _ := filepath.Split(path) // filepath.Dir would clean "link/.." away, and name another folder
 	g := gatherer{read: func(name string) ([]byte, error) {
-		return readAll(os.OpenInRoot(filepath.Dir(path), filepath.FromSlash(name))) // which follows no link out of the folder
+		return readAll(os.OpenInRoot(folder+".", filepath.FromSlash(name))) // which follows no link out of the folder
 	}}
 	game, err = g.load(path, data)
 	return game, g.tried, err

@@ -28,7 +28,8 @@ type Timings struct {
 	Draw   time.Duration `json:"draw_ns"`
 	Shapes int           `json:"shapes"`
 	// DrawError is why drawing failed, if it did. That stops no game, and so no bench.
-	DrawError string `json:"draw_error,omitempty"`
+	DrawError string   `json:"draw_error,omitempty"`
+	Warnings  []string `json:"warnings,omitempty"`
 }
 
 // SystemCost is one system's part of a tick.
@@ -51,11 +52,13 @@ func Bench(ctx context.Context, game world.Game, opts Options) (Timings, error) 
 	}
 	defer w.Close()
 	opts = opts.withDefaults(w.Game())
+	opts.passOnPrints(w)
 	players := newPlayers(w, opts)
 	setupHashing := w.Costs().Hashing
 	t := Timings{Ticks: opts.Ticks}
 	var total time.Duration
 	var pictures pictureTimer
+	var broken error // the first assertion to fail
 	for w.Tick() < opts.Ticks {
 		inputs, err := players.next(ctx)
 		if err != nil {
@@ -66,6 +69,10 @@ func Bench(ctx context.Context, game world.Game, opts Options) (Timings, error) 
 		took := time.Since(start)
 		if err != nil {
 			return Timings{}, err
+		}
+		opts.passOnPrints(w)
+		if broken == nil {
+			broken = w.Assert(ctx)
 		}
 		total += took
 		if took > t.Worst {
@@ -78,7 +85,11 @@ func Bench(ctx context.Context, game world.Game, opts Options) (Timings, error) 
 	}
 	t.share(w, total, setupHashing)
 	pictures.report(&t)
-	return t, nil
+	t.Warnings, err = findIdle(ctx, game, opts) // apart, since it hashes after each system
+	if broken != nil {
+		t.Warnings = append(t.Warnings, broken.Error())
+	}
+	return t, err
 }
 
 // share divides the time of all ticks among the world's parts.
@@ -157,8 +168,12 @@ func (t Timings) Table() (rows [][]string, notes []string) {
 	if t.DrawError != "" {
 		drawing = "drawing fails: " + t.DrawError
 	}
-	return rows, append(notes,
+	notes = append(notes,
 		fmt.Sprintf("the worst tick, number %d, took %.1f µs", t.WorstAt, t.Worst.Seconds()*1e6),
 		drawing,
 		fmt.Sprintf("%.0f ticks a second over %d ticks: enough for %.1fx on this machine", t.TicksPerSecond, t.Ticks, t.MaxSpeed))
+	for _, warning := range t.Warnings {
+		notes = append(notes, "warning: "+warning)
+	}
+	return rows, notes
 }

@@ -16,7 +16,7 @@ import (
 
 // Diff finds the first tick that two recordings share and disagree on.
 func Diff(ctx context.Context, a, b *record.File, games []world.Game) (Report, error) {
-	if a.Offer.Identity != b.Offer.Identity {
+	if !a.HasRules(b.Offer.Identity) && !b.HasRules(a.Offer.Identity) {
 		how := gamelookup.FirstDifference(a.Offer.Identity, b.Offer.Identity)
 		return Report{}, fmt.Errorf("%s and %s were recorded under %w: %s", a.Path, b.Path, gamelookup.ErrOtherGame, how)
 	}

@@ -75,6 +75,11 @@ func Net(ctx context.Context, newGame func() world.Game, link netsim.Quality, sp
 	host, err := lockstep.Host(ctx, game, lockstep.Options{
 		Conn: network.Host(), Spectate: true, Seed: opts.Seed, Limits: opts.Limits,
 		Wait: opts.Players, MaxPlayers: opts.Players, Ticks: opts.Ticks, Speed: speed,
+		Debug: true, OnEvent: func(e event.Event) {
+			if line, ok := e.(event.Print); ok {
+				opts.Print(line)
+			}
+		},
 	})
 	if err != nil {
 		return NetReport{}, err

@@ -3,6 +3,7 @@ package checker
 import (
 	"cmp"
 
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -18,6 +19,8 @@ type Options struct {
 	// Players is negative for none.
 	Players int
 	Limits  world.Limits
+	// Print, if set, gets what the game prints, once.
+	Print func(event.Print)
 	// Progress, if set, is told how far the work is.
 	Progress func(done, total int64)
 }
@@ -29,6 +32,9 @@ func (o Options) withDefaults(game world.Game) Options {
 		if game.MaxPlayers != 0 {
 			o.Players = min(o.Players, game.MaxPlayers)
 		}
+	}
+	if o.Print == nil {
+		o.Print = func(event.Print) {}
 	}
 	if o.Progress == nil {
 		o.Progress = func(_, _ int64) {}

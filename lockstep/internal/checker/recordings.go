@@ -22,9 +22,19 @@ func Replay(ctx context.Context, file *record.File, game world.Game, opts Option
 		return Report{}, err
 	}
 	defer player.Close()
+	prepareToObserve(player.World)
 	for more := true; more && err == nil; {
+		before := player.World
 		more, err = player.Next(ctx)
+		if player.World != before { // a gap or an upgrade, and no tick
+			prepareToObserve(player.World)
+		} else if more && err == nil {
+			err = opts.observe(ctx, player.World)
+		}
 		opts.Progress(max(player.State.Tick-file.First(), 0), file.Last()-file.First())
+	}
+	if errors.Is(err, world.ErrAssertion) {
+		return assertionReport(player.World, err)
 	}
 	r := Report{OK: err == nil, Tick: player.State.Tick, Hash: event.Hash(player.State.Hash)}
 	r.Sides = [2]string{"the recording", "this run"}

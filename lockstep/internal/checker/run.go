@@ -10,6 +10,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
 	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/gamefile"
 )
 
 const (
@@ -28,6 +29,7 @@ type determinism struct {
 	process   Process
 	reference *world.World
 	players   *players
+	activity  *activity
 	variants  []*variant
 	// unordered are the systems known to depend on row order.
 	unordered []string
@@ -48,17 +50,19 @@ func Run(ctx context.Context, newGame func() world.Game, process Process, opts O
 	opts = opts.withDefaults(reference.Game())
 	d := &determinism{
 		opts: opts, newGame: newGame, process: process,
-		reference: reference, players: newPlayers(reference, opts), variants: variants(newGame, opts.Seed),
+		reference: reference, players: newPlayers(reference, opts), activity: watchActivity(reference),
+		variants: variants(newGame, opts.Seed),
 	}
 	for _, v := range d.variants {
 		defer v.close()
 	}
 	reference.Probe.Workers = 1
-	warnings := reference.Lint()
+	opts.passOnPrints(reference)
+	warnings := append(gamefile.Lint(reference.Game()), reference.Lint()...)
 	for reference.Tick() < opts.Ticks {
 		s, err := d.record(ctx)
 		if err != nil {
-			return Report{}, err
+			return assertionReport(reference, err)
 		}
 		v, found, err := d.compare(ctx, s)
 		if err != nil {
@@ -76,7 +80,7 @@ func Run(ctx context.Context, newGame func() world.Game, process Process, opts O
 			warnings = append(warnings, late)
 		}
 	}
-	return d.success(warnings), nil
+	return d.success(append(warnings, d.activity.warnings()...)), nil
 }
 
 func (d *determinism) ticked() {
@@ -112,12 +116,16 @@ func (d *determinism) recordTick(ctx context.Context) (step, error) {
 	var hashes []uint64
 	accepted, err := d.players.step(ctx, inputs, func(inputs []world.Input) error {
 		hashes = nil // a tick that fails is run again, with fewer inputs
-		return traced(ctx, d.reference, inputs, func(string) { hashes = append(hashes, d.reference.Hash()) })
+		return traced(ctx, d.reference, inputs, func(system string) {
+			hashes = append(hashes, d.reference.Hash())
+			d.activity.afterSystem(system)
+		})
 	})
 	if err != nil {
 		return step{}, err
 	}
-	return step{Inputs: accepted, SystemHashes: hashes, Hash: d.reference.Hash()}, nil
+	d.opts.passOnPrints(d.reference)
+	return step{Inputs: accepted, SystemHashes: hashes, Hash: d.reference.Hash()}, d.reference.Assert(ctx)
 }
 
 // slice is the part of a stretch from one step up to another.

@@ -13,6 +13,7 @@ const checkHelp = `Check a game or a recording. GAME is a .sql file, or one of: 
 Examples:
 
   check run ants.sql                                   is it deterministic?
+  check test ants.sql                                  do its own tests pass?
   check net ants.sql --peers 8 --rtt 250ms --loss 20   does it hold over a bad link?
   check bench ants.sql                                 where does a tick's time go?
   check replay night.tick                              does it reproduce on this machine?
@@ -36,6 +37,7 @@ type subcommand interface{ run(*checking) error }
 func Check() Command {
 	var flags struct {
 		Run    runCommand    `cmd:"" help:"Prove a game deterministic, or name the tick, system and cell."`
+		Test   testCommand   `cmd:"" help:"Run the tests in a game's file."`
 		Net    netCommand    `cmd:"" help:"Play a game over a simulated bad link."`
 		Bench  benchCommand  `cmd:"" help:"Show each system's share of a tick."`
 		Replay replayCommand `cmd:"" help:"Run a recording and check every hash."`
@@ -57,6 +59,11 @@ func Check() Command {
 		selected := in.parsed.Selected().Target.Addr().Interface().(subcommand)
 		return selected.run(c)
 	}}
+}
+
+func (c *checking) print(line event.Print) {
+	c.progress.clear()
+	c.Out.Emit(line)
 }
 
 // conclude prints a result, and turns a failed check into its exit status.

@@ -4,12 +4,17 @@ package command
 
 import (
 	"cmp"
+	"fmt"
 	"os"
+	"regexp"
+	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/checker"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
+	"github.com/tickbase/tickbase/world"
 )
 
 const maxCheckPlayers = 256
@@ -23,7 +28,7 @@ type gameFlags struct {
 // prepare finds the game and checks the flags. Each subcommand has its own flag for the number of players.
 func (f gameFlags) prepare(c *checking, playersFlag string, players *int) (Game, checker.Options, error) {
 	game, err := c.games.find(f.Game)
-	opts := checker.Options{Ticks: valueOr(f.Ticks, 0), Seed: f.Seed, Limits: c.limits, Progress: c.progress.start("checking")}
+	opts := checker.Options{Ticks: valueOr(f.Ticks, 0), Seed: f.Seed, Limits: c.limits, Print: c.print, Progress: c.progress.start("checking")}
 	if players != nil {
 		opts.Players = cmp.Or(*players, explicitZero)
 	}
@@ -50,6 +55,42 @@ func (f *runCommand) run(c *checking) error {
 	}
 	report, err := checker.Run(c.ctx, game, process, opts)
 	return c.conclude(report, report.OK, err)
+}
+
+type testCommand struct {
+	Game string `arg:"" help:"A .sql file, or one of: ${games}."`
+	Run  string `placeholder:"PATTERN" help:"Run only the tests whose names match this regular expression."`
+}
+
+func (f *testCommand) run(c *checking) error {
+	pattern, err := regexp.Compile(f.Run)
+	if err != nil {
+		return fmt.Errorf("--run: %w", err)
+	}
+	game, err := c.games.named(f.Game)
+	if err != nil {
+		return err
+	}
+	c.warnOf(game)
+	tests := slices.DeleteFunc(slices.Clone(game.Tests), func(test world.Test) bool { return !pattern.MatchString(test.Name) })
+	switch {
+	case len(game.Tests) == 0:
+		return fmt.Errorf(`%s has no tests: start one with a line "-- @test NAME"`, f.Game)
+	case len(tests) == 0:
+		return fmt.Errorf("none of the %d tests of %s matches --run %q", len(game.Tests), f.Game, f.Run)
+	}
+	failed := 0
+	for _, test := range tests {
+		tested, err := checker.Test(c.ctx, game, test, checker.Options{Limits: c.limits, Print: c.print})
+		if err != nil {
+			return err
+		}
+		c.Out.Emit(tested)
+		if !tested.OK {
+			failed++
+		}
+	}
+	return c.conclude(event.Notice{Message: fmt.Sprintf("%d of %d tests passed", len(tests)-failed, len(tests))}, failed == 0, nil)
 }
 
 type benchCommand struct {

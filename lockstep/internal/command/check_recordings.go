@@ -32,7 +32,8 @@ func (f *replayCommand) run(c *checking) error {
 	if err != nil {
 		return err
 	}
-	report, err := checker.Replay(c.ctx, file, game, checker.Options{Limits: c.limits, Progress: c.progress.start("replaying")})
+	opts := checker.Options{Limits: c.limits, Print: c.print, Progress: c.progress.start("replaying")}
+	report, err := checker.Replay(c.ctx, file, game, opts)
 	if err == nil && report.OK {
 		err = file.CheckSnapshots()
 	}

@@ -28,14 +28,14 @@ type PeerFlags struct {
 	Record  string        `placeholder:"FILE" help:"Record the session in a new file."`
 	DumpDir string        `placeholder:"DIR" default:"." help:"Write desync dumps here."`
 	Watch   time.Duration `placeholder:"D" help:"Print the status this often, as in 2s."`
-	Debug   bool          `help:"Allow the console's corrupt command."`
+	Debug   bool          `help:"Show what the game prints, pause a host on a failed assertion, and allow the console's corrupt."`
 	limitFlags
 }
 
 // Options checks the flags, and returns the options that they set.
 func (f PeerFlags) Options() (lockstep.Options, error) {
 	limits, err := f.limits()
-	opts := lockstep.Options{KeyFile: f.Key, Record: f.Record, DumpDir: f.DumpDir, Limits: limits}
+	opts := lockstep.Options{KeyFile: f.Key, Record: f.Record, DumpDir: f.DumpDir, Debug: f.Debug, Limits: limits}
 	return opts, cmp.Or(err, Within("--watch", &f.Watch, 0, 24*time.Hour))
 }
 
@@ -70,6 +70,7 @@ type HostFlags struct {
 	Resume         string   `placeholder:"FILE" help:"Go on, paused, from a recording or a save."`
 	At             *int64   `placeholder:"TICK" help:"With --resume, go on from this tick instead of the last."`
 	State          *string  `placeholder:"DIR" help:"Keep the key and the session here, and go on from them after any stop."`
+	Reload         bool     `help:"Reload the game whenever one of its files is saved."`
 	PauseWhenEmpty bool     `help:"Stop the clock while no player is there."`
 	Bots           int      `placeholder:"N" help:"Have N bots join over QUIC."`
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/gamefile"
@@ -61,6 +62,13 @@ func (c catalog) named(name string) (world.Game, error) {
 		return world.Game{}, err
 	}
 	return build(), nil
+}
+
+// warnOf tells of comments that were probably meant as directives, before their SQL does something puzzling.
+func (in *Invocation) warnOf(game world.Game) {
+	for _, warning := range gamefile.Lint(game) {
+		in.Out.Emit(event.Notice{Message: "warning: " + warning})
+	}
 }
 
 // ReplayGames are the games to look for a recording's among: that of a --game flag or, without one, the built-in ones.

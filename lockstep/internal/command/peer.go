@@ -19,9 +19,10 @@ type Peer struct {
 	Options lockstep.Options
 	Watch   time.Duration
 
-	out   *printer.Printer
-	debug bool
-	bots  int
+	out      *printer.Printer
+	debug    bool
+	bots     int
+	reloader reloader
 	// open hosts or joins.
 	open func(context.Context, lockstep.Options) (*lockstep.Session, error)
 
@@ -32,7 +33,7 @@ type Peer struct {
 
 func (in *Invocation) newPeer(flags PeerFlags, opts lockstep.Options) *Peer {
 	ctx, quit := in.UntilSignal()
-	return &Peer{Options: opts, Watch: flags.Watch, out: in.Out, debug: flags.Debug, ctx: ctx, quit: quit}
+	return &Peer{Options: opts, Watch: flags.Watch, out: in.Out, debug: flags.Debug, reloader: reloader{in: in}, ctx: ctx, quit: quit}
 }
 
 // Context ends on a signal, or on the console's quit.
@@ -64,7 +65,11 @@ func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.
 	if p.Watch > 0 {
 		p.background.Go(func() { p.printStatuses(session) })
 	}
-	commands := &console.Console{Session: session, Out: p.out, Debug: p.debug, Quit: p.quit}
+	if p.reloader.watcher != nil {
+		p.background.Go(func() { p.reloader.keepReloading(p.ctx, session) })
+	}
+	reload := func(ctx context.Context, path string) error { return p.reloader.load(ctx, session, path, false) }
+	commands := &console.Console{Session: session, Out: p.out, Debug: p.debug, Reload: reload, Quit: p.quit}
 	p.background.Go(func() {
 		// The last lines are printed when the session ends, since a window may stay open long after.
 		err := session.Wait(context.Background())

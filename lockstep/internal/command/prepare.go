@@ -27,6 +27,15 @@ func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts locks
 	hosting.apply(&opts, game)
 	p := in.newPeer(flags, opts)
 	p.bots = hosting.Bots
+	if game.File == flags.Game { // and so it is not built in
+		p.reloader.path = flags.Game
+		in.warnOf(game)
+	}
+	if hosting.Reload {
+		if err := p.reloader.startWatching(); err != nil {
+			return nil, err
+		}
+	}
 	p.open = func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
 		return lockstep.Host(ctx, game, opts)
 	}

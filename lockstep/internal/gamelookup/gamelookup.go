@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tickbase/tickbase/proto"
@@ -51,6 +53,34 @@ func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, erro
 	return game, err
 }
 
+// Follow returns the game that takes the place of the current one after a reload. What Go code had added to the
+// current one's file, such as drawing, stays. Known games are as for [Find], without being strict.
+func Follow(current world.Game, offer *proto.Offer, known []world.Game) (world.Game, error) {
+	isOffered := func(game world.Game) bool { return game.Identity() == offer.Identity }
+	if isOffered(current) || !slices.ContainsFunc(known, isOffered) {
+		if game := withOfferedSource(current, offer); isOffered(game) {
+			return game, nil
+		}
+	}
+	return Find(offer, known, false)
+}
+
+// Outline is all that an identity tells of a game for certain: its name, its version and its rate.
+func Outline(identity string) world.Game {
+	var game world.Game
+	for line := range strings.Lines(identity) {
+		switch what, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t"); what {
+		case "name":
+			game.Name = value
+		case "version":
+			game.Version, _ = strconv.Unquote(value)
+		case "rate":
+			game.Hz, _ = strconv.Atoi(value)
+		}
+	}
+	return game
+}
+
 // FirstDifference names the first rule in which two identities differ.
 // An identity has a line for each rule: its name, a tab, and its value or a "#" and its digest.
 func FirstDifference(ours, theirs string) string {
@@ -61,6 +91,9 @@ func FirstDifference(ours, theirs string) string {
 		}
 		what, here, _ := strings.Cut(line, "\t")
 		_, there, _ := strings.Cut(theirLines[i], "\t")
+		if here == "" && what == "" { // ours has ended, and theirs goes on
+			what, here, _ = strings.Cut(theirLines[i], "\t")
+		}
 		if strings.HasPrefix(here, "#") {
 			return fmt.Sprintf("the game's %s differs", what)
 		}

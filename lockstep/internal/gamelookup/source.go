@@ -37,6 +37,7 @@ func withOfferedSource(known world.Game, offer *proto.Offer) world.Game {
 	game.Bindings = keepAdded(known.Bindings, own.Bindings, game.Bindings)
 	game.Draw = keepAdded(known.Draw, own.Draw, game.Draw)
 	game.Bots = keepAdded(known.Bots, own.Bots, game.Bots)
+	game.Assertions = keepAdded(known.Assertions, own.Assertions, game.Assertions)
 	if game.Validate() != nil {
 		return known
 	}

@@ -29,5 +29,5 @@ func (m *Bookmark) Open(ctx context.Context) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Player{Replica: r, file: file, game: m.checkpoint.Game, log: m.log}, nil
+	return &Player{Replica: r, file: file, log: m.log}, nil
 }

@@ -7,14 +7,12 @@ import (
 	"database/sql"
 	"net/url"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	_ "github.com/mattn/go-sqlite3" // the driver
 	"github.com/zeebo/xxh3"
 
 	"github.com/tickbase/tickbase/lockstep/internal/filename"
-	"github.com/tickbase/tickbase/proto"
 )
 
 const applicationID = 0x5469636b // "Tick"
@@ -32,8 +30,8 @@ type layout struct {
 	schema []string
 	// inParts is set if worlds are in the table "part", and not each in one cell.
 	inParts bool
-	// checksGame is set if the game's row has a checksum.
-	checksGame bool
+	// manyGames is set if each snapshot names its game, by that one's checksum.
+	manyGames bool
 }
 
 var layouts = map[int]layout{
@@ -45,10 +43,10 @@ var layouts = map[int]layout{
 		"CREATE INDEX log_by_snapshot ON log(snapshot_id)",
 		"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, world BLOB NOT NULL)",
 	}},
-	2: {inParts: true, checksGame: true, schema: []string{
-		"CREATE TABLE game(" + gameColumns + ", checksum INTEGER NOT NULL)",
+	2: {inParts: true, manyGames: true, schema: []string{
+		"CREATE TABLE game(" + gameColumns + ", setup TEXT NOT NULL, checksum INTEGER NOT NULL)",
 		"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, " +
-			"first_part INTEGER NOT NULL, parts INTEGER NOT NULL, state BLOB NOT NULL)",
+			"game INTEGER NOT NULL, first_part INTEGER NOT NULL, parts INTEGER NOT NULL, state BLOB NOT NULL)",
 		logTable,
 		"CREATE TABLE part(id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, bytes BLOB NOT NULL)",
 		"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, " +
@@ -60,10 +58,6 @@ var layouts = map[int]layout{
 const JournalSuffix = "-journal"
 
 func checksum(data []byte) int64 { return int64(xxh3.Hash(data)) }
-
-func gameChecksum(o *proto.Offer, hz int, sqlite string) int64 {
-	return checksum([]byte(strings.Join([]string{o.Name, strconv.Itoa(hz), o.Identity, o.File, o.Source, sqlite}, "\x00")))
-}
 
 // connect uses SQLite's plain rollback journal, so that between two commits the one file is all there is to copy.
 func connect(path, options string) (*sql.DB, error) {

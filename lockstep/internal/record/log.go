@@ -35,6 +35,9 @@ func (r *logReader) next() (proto.Entry, error) {
 		}
 	}
 	entry, rest, err := r.file.format.ReadEntry(r.rest)
+	if _, isUpgrade := entry.(*proto.Upgrade); isUpgrade && err == nil {
+		return nil, nil // the next segment starts with its world
+	}
 	r.index, r.rest = r.index+1, rest
 	return entry, r.file.explain(err)
 }

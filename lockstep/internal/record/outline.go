@@ -10,6 +10,8 @@ import (
 // segment is a snapshot with the log that follows it.
 type segment struct {
 	id, first, last int64
+	// game is the checksum of its game.
+	game int64
 	// continues is set if the log before it leads to its snapshot.
 	continues bool
 	// hasWorld is false if the writer did not finish the snapshot's world, or has dropped it for a newer one.
@@ -29,13 +31,13 @@ func (f *File) readOutline() error {
 }
 
 func (f *File) listSnapshots() error {
-	query := "SELECT id, tick, continues, true FROM snapshot ORDER BY id"
+	query := "SELECT id, tick, continues, true, 0 FROM snapshot ORDER BY id"
 	if f.layout.inParts {
-		query = "SELECT id, tick, continues, parts > 0 FROM snapshot ORDER BY id"
+		query = "SELECT id, tick, continues, parts > 0, game FROM snapshot ORDER BY id"
 	}
 	return f.eachRow(query, func(row *sql.Rows) error {
 		var s segment
-		if err := row.Scan(&s.id, &s.first, &s.continues, &s.hasWorld); err != nil {
+		if err := row.Scan(&s.id, &s.first, &s.continues, &s.hasWorld, &s.game); err != nil {
 			return err
 		}
 		s.last = s.first

@@ -15,7 +15,6 @@ type Player struct {
 	*replica.Replica
 
 	file *File
-	game world.Game
 	log  logReader
 }
 
@@ -51,8 +50,16 @@ func (f *File) Seek(ctx context.Context, game world.Game, tick int64) (*Player, 
 	return p, nil
 }
 
-// playFrom returns a player at the snapshot of a segment.
+// playFrom returns a player at the snapshot of a segment. The game may be that of another.
 func (f *File) playFrom(ctx context.Context, game world.Game, segment int) (*Player, error) {
+	game, err := f.gameOf(segment, game)
+	if err != nil {
+		return nil, err
+	}
+	return f.playAs(ctx, game, segment)
+}
+
+func (f *File) playAs(ctx context.Context, game world.Game, segment int) (*Player, error) {
 	stored, err := f.snapshot(f.segments[segment])
 	if err != nil {
 		return nil, err
@@ -67,7 +74,7 @@ func (f *File) playFrom(ctx context.Context, game world.Game, segment int) (*Pla
 	} else if err != nil {
 		return nil, err
 	}
-	return &Player{Replica: r, file: f, game: game, log: f.readLog(segment, state.Index)}, nil
+	return &Player{Replica: r, file: f, log: f.readLog(segment, state.Index)}, nil
 }
 
 // Next runs one tick, or skips a gap. It is false at the end.
@@ -115,7 +122,7 @@ func (p *Player) skipGap(ctx context.Context) (bool, error) {
 	if next == len(p.file.segments) {
 		return false, nil
 	}
-	afterGap, err := p.file.playFrom(ctx, p.game, next)
+	afterGap, err := p.file.playFrom(ctx, p.World.Game(), next)
 	if err == nil {
 		p.Close()
 		*p = *afterGap

@@ -9,7 +9,6 @@ import (
 
 	driver "github.com/mattn/go-sqlite3"
 
-	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/proto/stored"
@@ -21,7 +20,8 @@ const readerOptions = "_busy_timeout=10000&_query_only=on"
 
 // File is a recording, as far as it was written when it was opened.
 type File struct {
-	Path   string
+	Path string
+	// These three are of the game with which it starts.
 	Offer  proto.Offer
 	Hz     int
 	SQLite string
@@ -31,6 +31,9 @@ type File struct {
 	layout   layout
 	limits   world.Limits
 	segments []segment
+	// games are by checksum.
+	games map[int64]gameRow
+	known []world.Game
 	// copy, if set, is a temporary file that is read in place of Path.
 	copy string
 }
@@ -43,10 +46,10 @@ func Open(path string, limits world.Limits) (*File, error) {
 	}
 	err = f.readHeader()
 	if err == nil {
-		err = f.readGame()
+		err = f.readOutline()
 	}
 	if err == nil {
-		err = f.readOutline()
+		err = f.readGames() // only now, since a live writer may be adding snapshots and their games
 	}
 	if err != nil {
 		f.Close()
@@ -65,7 +68,7 @@ func newFile(path string, limits world.Limits) (*File, error) {
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
-	return &File{Path: path, db: db, limits: replica.Loose(limits)}, nil
+	return &File{Path: path, db: db, limits: replica.Loose(limits), games: map[int64]gameRow{}}, nil
 }
 
 // Close closes the file.
@@ -90,20 +93,6 @@ func (f *File) readHeader() error {
 		}
 	}
 	return nil
-}
-
-func (f *File) readGame() error {
-	var sum int64
-	o := &f.Offer
-	cells := []any{&o.Name, &f.Hz, &o.Identity, &o.File, &o.Source, &f.SQLite}
-	if f.layout.checksGame {
-		cells = append(cells, &sum)
-	}
-	err := f.db.QueryRow("SELECT * FROM game").Scan(cells...)
-	if err == nil && f.layout.checksGame && sum != gameChecksum(o, f.Hz, f.SQLite) {
-		err = errors.New("its game fails its checksum")
-	}
-	return f.explain(err)
 }
 
 // readVersion picks the codec and the layout.
@@ -136,15 +125,6 @@ func (f *File) First() int64 { return f.segments[0].first }
 
 // Last is the tick at which it ends.
 func (f *File) Last() int64 { return f.segments[len(f.segments)-1].last }
-
-// Game finds the recording's game, as [gamelookup.Find] does.
-func (f *File) Game(known []world.Game, strict bool) (world.Game, error) {
-	game, err := gamelookup.Find(&f.Offer, known, strict)
-	if err != nil {
-		return game, fmt.Errorf("%s was recorded under %w", f.Path, err)
-	}
-	return game, nil
-}
 
 // segmentOf finds the latest segment that has a tick. A peer that skipped ahead left a gap.
 func (f *File) segmentOf(tick int64) (int, error) {

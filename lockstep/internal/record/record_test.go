@@ -106,7 +106,7 @@ func (s *session) change(statements string) {
 }
 
 func (s *session) resume(at *int64) (record.Resumed, error) {
-	resumed, err := record.Resume{Paths: []string{s.path}, Games: []world.Game{game}, At: at}.Run(s.Context())
+	resumed, err := record.Resume{Paths: []string{s.path}, Known: []world.Game{game}, At: at}.Run(s.Context())
 	if err == nil {
 		s.Cleanup(resumed.Close)
 	}

@@ -124,7 +124,7 @@ func TestSlowTicksBringSnapshotsThatKeepAResumeShortAndTheFileSmall(t *testing.T
 	}
 	s.flush()
 	var ran time.Duration
-	resume := record.Resume{Paths: []string{s.path}, Games: []world.Game{game}, Progress: func(_, _, _ int64) { ran += tickCost }}
+	resume := record.Resume{Paths: []string{s.path}, Known: []world.Game{game}, Progress: func(_, _, _ int64) { ran += tickCost }}
 	resumed, err := resume.Run(t.Context())
 	testkit.Must(t, err)
 	resumed.Close()

@@ -16,9 +16,9 @@ import (
 type Resume struct {
 	// Paths are recordings of one session, oldest first. An older one is read only if all the newer snapshots are damaged.
 	Paths []string
-	// Games and Strict are as for [File.Game].
-	Games  []world.Game
-	Strict bool
+	// Game, unless it is zero, is the one to go on with. Known are those that the program has besides.
+	Game   world.Game
+	Known  []world.Game
 	Limits world.Limits
 	// At is a tick of the newest recording. Without it, the resume goes past the last entry.
 	At *int64
@@ -31,6 +31,8 @@ type Resumed struct {
 	*replica.Replica
 	// Path is the recording that has that moment.
 	Path string
+	// Upgrade is set if the world must be upgraded to that game before it runs a tick.
+	Upgrade *world.Game
 	// Damage is the first that was passed over, in words; empty if there was none.
 	Damage string
 }
@@ -50,7 +52,15 @@ func (r Resume) Run(ctx context.Context) (Resumed, error) {
 		return Resumed{}, err
 	}
 	s.note(err)
-	return Resumed{Replica: player.Replica, Path: player.file.Path, Damage: s.describeDamage(player.State.Tick)}, nil
+	upgrade, err := r.upgradeFor(leg{file: player.file, index: player.log.segment}.game(), player.file)
+	if err == nil && upgrade == nil && r.Game.Name != "" {
+		err = player.World.SetGame(r.Game) // the log may have reloaded its drawing
+	}
+	if err != nil {
+		player.Close()
+		return Resumed{}, err
+	}
+	return Resumed{Replica: player.Replica, Path: player.file.Path, Upgrade: upgrade, Damage: s.describeDamage(player.State.Tick)}, nil
 }
 
 // search is a resume under way.
@@ -60,6 +70,8 @@ type search struct {
 	// route is the segments to play, in order.
 	route  []leg
 	damage *damage
+	// outlined is set while the player has only the outline of its game.
+	outlined bool
 }
 
 type leg struct {
@@ -68,6 +80,8 @@ type leg struct {
 }
 
 func (l leg) segment() segment { return l.file.segments[l.index] }
+
+func (l leg) game() gameRow { return l.file.games[l.segment().game] }
 
 func (s *search) close() {
 	for _, f := range s.files {
@@ -125,17 +139,23 @@ func (s *search) findStart(ctx context.Context) (*Player, error) {
 
 // findStartIn returns nil if no snapshot of the file loads.
 func (s *search) findStartIn(ctx context.Context, f *File) (*Player, error) {
-	game, err := f.Game(s.Games, s.Strict)
 	index := len(f.segments) - 1
-	if err == nil && s.At != nil && len(s.route) == 0 {
+	var err error
+	if s.At != nil && len(s.route) == 0 {
 		index, err = f.segmentOf(*s.At)
+	}
+	if err == nil && len(s.route) == 0 { // before any long work
+		_, err = s.upgradeFor(leg{file: f, index: index}.game(), f)
 	}
 	if err != nil {
 		return nil, err
 	}
 	for ; index >= 0; index-- {
-		s.route = append(s.route, leg{file: f, index: index})
-		player, err := f.playFrom(ctx, game, index)
+		start := leg{file: f, index: index}
+		s.route = append(s.route, start)
+		var game world.Game
+		game, s.outlined = s.gameToPlay(start.game())
+		player, err := f.playAs(ctx, game, index)
 		if !isDamage(err) && !errors.Is(err, errNoWorld) {
 			return player, err
 		}
@@ -183,8 +203,25 @@ func (s *search) playTo(ctx context.Context, p *Player, next leg, first int64) e
 	case !to.continues || p.State.Tick != to.first:
 		return cmp.Or(err, p.file.explain(errLogMissing))
 	}
+	if last := (leg{file: p.file, index: p.log.segment}); last.game().Identity != next.game().Identity {
+		if err := s.changeRules(ctx, p, next); err != nil {
+			return err
+		}
+	}
 	p.file, p.log = next.file, next.file.readLog(next.index, p.State.Index)
 	return nil
+}
+
+// changeRules follows an upgrade that has left the world as it was.
+func (s *search) changeRules(ctx context.Context, p *Player, next leg) error {
+	checkpoint := p.Checkpoint()
+	checkpoint.Game, s.outlined = s.gameToPlay(next.game())
+	r, err := checkpoint.Restore(ctx, p.file.limits)
+	if err == nil {
+		p.Close()
+		p.Replica = r
+	}
+	return err
 }
 
 // playLeg applies the entries of the player's segment, to their end or until it has arrived.
@@ -194,8 +231,11 @@ func (s *search) playLeg(ctx context.Context, p *Player, first int64, arrived fu
 		if err != nil || entry == nil {
 			return err
 		}
-		err = p.Apply(ctx, entry, replica.Verify)
 		_, isTick := entry.(*proto.Tick)
+		if isTick && s.outlined {
+			return errNeedsOldRules(p)
+		}
+		err = p.Apply(ctx, entry, replica.Verify)
 		switch {
 		case err != nil && isTick:
 			return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 
@@ -26,13 +27,13 @@ func salvage(path string, older []string, limits world.Limits) (*File, error) {
 		err = f.readHeader()
 	}
 	if err == nil {
-		err = f.readGame()
-		if isDamage(err) && f.borrowGame(older) {
-			err = nil
-		}
-	}
-	if err == nil {
 		err = f.readOutline()
+	}
+	if len(f.segments) > 0 && (err == nil || isDamage(err)) {
+		err = f.readGames()
+	}
+	if isDamage(err) {
+		f.borrowGames(older)
 	}
 	if err != nil && (!isDamage(err) || len(f.segments) == 0) {
 		f.Close()
@@ -41,17 +42,17 @@ func salvage(path string, older []string, limits world.Limits) (*File, error) {
 	return f, nil
 }
 
-// borrowGame takes the game from another recording of the session, if one opens.
-func (f *File) borrowGame(paths []string) bool {
-	for _, path := range slices.Backward(paths) {
-		other, err := Open(path, f.limits)
-		if err == nil {
-			f.Offer, f.Hz, f.SQLite = other.Offer, other.Hz, other.SQLite
+// borrowGames takes the games that it lacks from other recordings of the session, and ends before a segment that still has none.
+func (f *File) borrowGames(paths []string) {
+	for _, path := range paths {
+		if other, err := Open(path, f.limits); err == nil {
+			maps.Copy(f.games, other.games)
 			other.Close()
-			return true
 		}
 	}
-	return false
+	if i := slices.IndexFunc(f.segments, func(s segment) bool { return f.games[s.game].Name == "" }); i >= 0 {
+		f.segments = f.segments[:i]
+	}
 }
 
 // openCutShort reads a copy whose header states no size, since SQLite refuses a file that is shorter than that.

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
-	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
@@ -40,6 +39,7 @@ type writer struct {
 	packer *packer
 
 	snapshotID, partID int64
+	games              []int64 // their checksums
 	// interim is the last world, if the next is to replace it. stale are the parts of those replaced.
 	interim *pendingWorld
 	stale   []int64
@@ -85,13 +85,21 @@ func (w *writer) add(bytes int, sql string, args ...any) {
 	w.backlogBytes += bytes
 }
 
-// addHeader makes an empty database a recording of a game.
-func (w *writer) addHeader(game world.Game) {
+// addHeader makes an empty database a recording.
+func (w *writer) addHeader() {
 	w.add(0, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, stored.Version))
 	w.add(0, strings.Join(layouts[stored.Version].schema, ";"))
-	offer, sqlite := gamelookup.Describe(game), world.SQLiteVersion()
-	w.add(0, "INSERT INTO game VALUES (?, ?, ?, ?, ?, ?, ?)",
-		offer.Name, game.Hz, offer.Identity, offer.File, offer.Source, sqlite, gameChecksum(offer, game.Hz, sqlite))
+}
+
+// addGame returns the checksum by which snapshots name it.
+func (w *writer) addGame(game world.Game) int64 {
+	g := rowOf(game)
+	sum := g.checksum()
+	if !slices.Contains(w.games, sum) {
+		w.games = append(w.games, sum)
+		w.add(0, "INSERT INTO game VALUES (?, ?, ?, ?, ?, ?, ?, ?)", g.Name, g.hz, g.Identity, g.File, g.Source, g.sqlite, g.setup, sum)
+	}
+	return sum
 }
 
 // newSnapshot is a checkpoint to be recorded.
@@ -106,12 +114,14 @@ type newSnapshot struct {
 func (w *writer) addSnapshot(s *newSnapshot) {
 	first := w.snapshotID == 0
 	if first {
-		w.addHeader(s.checkpoint.Game)
+		w.addHeader()
 	}
 	w.snapshotID++
 	state := compress.Pack(stored.Latest().EncodeState(&s.checkpoint.State))
 	w.grownBytes += len(state)
-	w.add(len(state), "INSERT INTO snapshot VALUES (?, ?, ?, 0, 0, ?)", w.snapshotID, s.checkpoint.State.Tick, s.continues && !first, state)
+	game := w.addGame(s.checkpoint.Game)
+	w.add(len(state), "INSERT INTO snapshot VALUES (?, ?, ?, ?, 0, 0, ?)",
+		w.snapshotID, s.checkpoint.State.Tick, s.continues && !first, game, state)
 	w.worlds = append(w.worlds, &pendingWorld{world: s.world, table: "snapshot", rowid: w.snapshotID, interim: s.interim && !first})
 }
 

@@ -30,6 +30,7 @@ type mailbox struct {
 	mu     sync.Mutex
 	orders orders
 	status event.Status
+	game   world.Game
 }
 
 func newMailbox() *mailbox {
@@ -71,10 +72,16 @@ func (m *mailbox) positionLocked() int64 {
 	return m.status.Tick
 }
 
-func (m *mailbox) setStatus(status event.Status) {
+func (m *mailbox) setStatus(status event.Status, game world.Game) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.status = status
+	m.status, m.game = status, game
+}
+
+func (m *mailbox) readGame() world.Game {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.game
 }
 
 // readStatus takes the pause and the speed from the orders.

@@ -202,5 +202,5 @@ func (p *playback) publish(now time.Time) {
 			status.Peers = append(status.Peers, event.Peer{Name: seat.Name, Player: i + 1})
 		}
 	}
-	p.mailbox.setStatus(status)
+	p.mailbox.setStatus(status, p.player.World.Game())
 }

@@ -18,7 +18,6 @@ import (
 // on a goroutine of its own. The other methods leave orders and read results; only View waits for it.
 type Replay struct {
 	file     *record.File
-	game     world.Game
 	painter  present.Painter
 	mailbox  *mailbox
 	playback *playback
@@ -50,7 +49,6 @@ func OpenWithin(ctx context.Context, path string, games []world.Game, limits wor
 		file.Close()
 		return nil, err
 	}
-	r.game = r.playback.player.World.Game()
 	r.playback.publish(time.Now())
 	return r, nil
 }
@@ -69,8 +67,8 @@ func (r *Replay) Close() error {
 // Path is the recording's file.
 func (r *Replay) Path() string { return r.file.Path }
 
-// Game is the game that was recorded.
-func (r *Replay) Game() world.Game { return r.game }
+// Game is the game of the tick that is shown.
+func (r *Replay) Game() world.Game { return r.mailbox.readGame() }
 
 // Frame fills f with what to draw now, reusing its memory.
 func (r *Replay) Frame(f *present.Frame) {
@@ -93,7 +91,7 @@ func (r *Replay) Status() event.Status { return r.mailbox.readStatus() }
 // Timeline says where the replay is.
 func (r *Replay) Timeline() Timeline {
 	last := r.file.Last()
-	return Timeline{First: r.file.First(), Last: last, Position: r.mailbox.position(), EndTime: clock.Seconds(last, r.game.Hz)}
+	return Timeline{First: r.file.First(), Last: last, Position: r.mailbox.position(), EndTime: clock.Seconds(last, r.Game().Hz)}
 }
 
 // View lets a function read the world between two ticks.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -42,11 +43,38 @@ const (
 //
 // After an error the replica is unchanged, but for a [*Mismatch] without a
 // Failure: that tick has run and counts as applied.
+//
+// Whoever decides has changed the game or made the upgraded world itself. Anyone else
+// cannot follow an upgrade, and must go on from the snapshot after it.
 func (r *Replica) Apply(ctx context.Context, entry proto.Entry, authority Authority) error {
-	tick, isTick := entry.(*proto.Tick)
-	if !isTick {
-		return r.State.Apply(entry)
+	switch e := entry.(type) {
+	case *proto.Tick:
+		return r.runTick(ctx, e, authority)
+	case *proto.Reload:
+		if authority == Verify {
+			if err := r.reload(e); err != nil {
+				return err
+			}
+		}
+	case *proto.Upgrade:
+		if authority == Verify {
+			return errors.New("an upgrade without its snapshot")
+		}
 	}
+	return r.State.Apply(entry)
+}
+
+func (r *Replica) reload(e *proto.Reload) error {
+	current := r.World.Game()
+	offer := &proto.Offer{Name: current.Name, Identity: current.Identity(), File: e.File, Source: e.Source}
+	game, err := gamelookup.Follow(current, offer, nil)
+	if err != nil {
+		return err
+	}
+	return r.World.SetGame(game)
+}
+
+func (r *Replica) runTick(ctx context.Context, tick *proto.Tick, authority Authority) error {
 	if err := r.World.Step(ctx, r.Inputs()...); err != nil {
 		// A limit or a cancelled context tells of this machine, and nothing of the game.
 		if authority == Decide || errors.Is(err, world.ErrLimit) || ctx.Err() != nil {

@@ -86,7 +86,7 @@ func (s *sequencer) admit(newcomer *peer, now time.Time) {
 		return
 	}
 	// A client that is in step, and whose part of the log is still kept, needs no snapshot.
-	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.journal.first && hello.Index <= s.journal.end()
+	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.logStart() && hello.Index <= s.journal.end()
 	player := seatOf(&s.State, newcomer.key)
 	if seat := s.State.Seat(player); !hello.Spectate || seat != nil && seat.Run == hello.Run { // a spectator may have been given a seat
 		newcomer.player = player

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -17,7 +18,7 @@ type ClientConfig struct {
 	// Addr is the host's, for messages.
 	Addr   string
 	Secret proto.Secret
-	// Games are those that this program has. With Strict it takes no other from the host.
+	// Games are those that this program has. With Strict it joins no other, though it follows a reload.
 	Games  []world.Game
 	Strict bool
 	// GiveUpAfter is how long to go on without a host that it once had.
@@ -52,7 +53,8 @@ const (
 type follower struct {
 	*local
 	client ClientConfig
-	// game is the one that it has accepted, and digest that game's; 0 before.
+	// game is the one that it has taken for an offer, and digest that game's; 0 before.
+	offer  proto.Offer
 	game   world.Game
 	digest uint64
 	// name is the one that the host gave it.
@@ -88,8 +90,7 @@ type follower struct {
 func newFollower(l *local, cfg ClientConfig, now time.Time) *follower {
 	f := &follower{local: l, client: cfg, heardAt: now, polledAt: now}
 	if l.Replica != nil {
-		f.game = l.World.Game()
-		f.digest = digestOf(f.game.Identity())
+		f.take(gamelookup.Describe(l.World.Game()), l.World.Game())
 	}
 	return f
 }
@@ -145,21 +146,34 @@ func (f *follower) poll(_ context.Context, now time.Time) time.Time {
 	f.watchHost(now)
 	wake := earliest(now.Add(watchEvery), f.sendCommands(now), f.sendReport(now))
 	for !f.done && f.syncState == inStep && len(f.inbox.entries) > 0 {
-		entry := f.inbox.entries[0].Entry
-		if tick, isTick := entry.(*proto.Tick); isTick {
-			if at := f.playout.dueAt(f.inbox.ticks); at.After(now) {
-				return earliest(wake, at)
-			}
-			f.runTick(tick, now)
-			return now
+		if _, isTick := f.inbox.entries[0].Entry.(*proto.Tick); !isTick {
+			f.applyNext(now)
+			continue
 		}
+		if at := f.playout.dueAt(f.inbox.ticks); at.After(now) {
+			return earliest(wake, at)
+		}
+		f.ticked = true
+		f.applyNext(now)
+		return now
+	}
+	return wake
+}
+
+// applyNext follows the first entry of the inbox.
+func (f *follower) applyNext(now time.Time) {
+	switch entry := f.inbox.entries[0].Entry.(type) {
+	case *proto.Tick:
+		f.runTick(entry, now)
+	case *proto.Upgrade:
+		f.syncState = needsSnapshot // which the host has sent
+	default:
 		f.inbox.pop()
 		f.failOn(f.apply(context.Background(), entry, replica.Verify, now))
 		if _, ended := entry.(*proto.End); ended {
 			f.finish(&proto.Goodbye{}, nil)
 		}
 	}
-	return wake
 }
 
 // notePoll measures the last tick, and keeps this peer's own stall from counting as the host's silence.
@@ -177,7 +191,6 @@ func (f *follower) notePoll(now time.Time) {
 }
 
 func (f *follower) runTick(tick *proto.Tick, now time.Time) {
-	f.ticked = true
 	err := f.apply(context.Background(), tick, replica.Verify, now)
 	mismatch, differs := errors.AsType[*replica.Mismatch](err)
 	if err != nil && !differs {

@@ -58,7 +58,7 @@ func (f *follower) heardEvidence(t *Transfer, now time.Time) error {
 	if f.done || f.syncState != diverged {
 		return nil
 	}
-	return f.adopt(f.State, t.World, now)
+	return f.adopt(replica.Checkpoint{Game: f.World.Game(), State: f.State, Snapshot: t.World}, now)
 }
 
 func (f *follower) closeDispute() {

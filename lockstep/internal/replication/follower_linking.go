@@ -24,21 +24,44 @@ func (f *follower) opened(link Link, now time.Time) {
 	link.Send(&proto.Hello{
 		Version: proto.Version, SQLite: world.SQLiteVersion(), Secret: f.client.Secret,
 		Name: f.cfg.Name, Run: f.cfg.Run, Spectate: f.cfg.Spectate,
-		Game: f.digest, Epoch: f.epoch, InStep: f.syncState == inStep, Index: f.inbox.end(),
+		Game: f.digest, Epoch: f.epoch, InStep: f.syncState == inStep && !f.inbox.hasUpgrade(), Index: f.inbox.end(),
 	})
 }
 
 func (f *follower) heardOffer(offer *proto.Offer) {
-	game, err := gamelookup.Find(offer, f.client.Games, f.client.Strict)
-	if err == nil && f.Replica != nil {
-		err = fmt.Errorf("%w: the host now runs another game, %q", gamelookup.ErrOtherGame, offer.Name)
+	if f.consider(offer) {
+		f.link.Send(&proto.Accept{})
 	}
+}
+
+// consider takes the offered game, or else leaves the session.
+func (f *follower) consider(offer *proto.Offer) (taken bool) {
+	game, err := f.gameFor(offer)
 	if err != nil {
 		f.finish(&proto.Goodbye{Reason: proto.OtherGame, Text: err.Error()}, fmt.Errorf("%w: the host plays by %w", ErrRefused, err))
-		return
+		return false
 	}
-	f.game, f.digest = game, digestOf(offer.Identity)
-	f.link.Send(&proto.Accept{})
+	f.take(offer, game)
+	return true
+}
+
+// gameFor follows the host from one version of a game to the next, but not to another game.
+func (f *follower) gameFor(offer *proto.Offer) (world.Game, error) {
+	if *offer == f.offer {
+		return f.game, nil
+	}
+	if f.digest == 0 {
+		return gamelookup.Find(offer, f.client.Games, f.client.Strict)
+	}
+	offered, ours := gamelookup.Outline(offer.Identity), gamelookup.Outline(f.offer.Identity)
+	if offered.Name != ours.Name || offered.Hz != ours.Hz {
+		return world.Game{}, fmt.Errorf("%w: the host now runs another game, %q", gamelookup.ErrOtherGame, offer.Name)
+	}
+	return gamelookup.Follow(f.game, offer, f.client.Games)
+}
+
+func (f *follower) take(offer *proto.Offer, game world.Game) {
+	f.offer, f.game, f.digest = *offer, game, digestOf(offer.Identity)
 }
 
 func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {

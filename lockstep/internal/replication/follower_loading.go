@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
-	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -41,19 +40,36 @@ func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {
 	if err != nil {
 		return err
 	}
+	f.runUpTo(&state, now)
+	if f.done || f.link == nil {
+		return nil
+	}
 	if state.Index < f.inbox.first || f.syncState == inStep && state.Index == f.State.Index {
 		f.reportAt = now // the log has already got this far, which the host should hear
 		return nil
 	}
-	return f.adopt(state, t.World, now)
+	if !f.consider(&t.Head.Game) {
+		return nil
+	}
+	return f.adopt(replica.Checkpoint{Game: f.game, State: state, Snapshot: t.World}, now)
+}
+
+// runUpTo runs the few ticks that wait before the snapshot of an upgrade, so that none is missing from this peer's events and recording.
+func (f *follower) runUpTo(state *proto.State, now time.Time) {
+	if f.syncState != inStep || state.Reloads == f.State.Reloads || time.Duration(f.inbox.ticks)*f.work.mean() > maxRunBeforeUpgrade {
+		return
+	}
+	for !f.done && f.syncState == inStep && len(f.inbox.entries) > 0 && f.State.Index < state.Index {
+		f.applyNext(now)
+	}
 }
 
 // adopt goes on from a world that the host sent.
-func (f *follower) adopt(state proto.State, sent *snapshot.Snapshot, now time.Time) error {
-	if sent == nil {
+func (f *follower) adopt(checkpoint replica.Checkpoint, now time.Time) error {
+	if checkpoint.Snapshot == nil {
 		return world.ErrDamaged
 	}
-	checkpoint := replica.Checkpoint{Game: f.game, State: state, Snapshot: sent}
+	state := checkpoint.State
 	done := f.link.Restoring(proto.Report{Received: f.inbox.end()})
 	r, err := checkpoint.Restore(context.Background(), replica.Loose(f.cfg.Limits))
 	done()

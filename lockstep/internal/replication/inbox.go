@@ -43,6 +43,14 @@ func (in *inbox) latestSpeed(current float64) float64 {
 	return current
 }
 
+// hasUpgrade reports whether the log will soon be of no use without a snapshot.
+func (in *inbox) hasUpgrade() bool {
+	return slices.ContainsFunc(in.entries, func(q queued) bool {
+		_, isUpgrade := q.Entry.(*proto.Upgrade)
+		return isUpgrade
+	})
+}
+
 // skipTo drops the entries before an index.
 func (in *inbox) skipTo(index int64) {
 	for in.first < index && len(in.entries) > 0 {

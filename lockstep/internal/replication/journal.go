@@ -23,8 +23,11 @@ func (j *journal) end() int64 { return j.first + int64(len(j.starts)) }
 func (j *journal) add(entry proto.Entry) {
 	j.starts = append(j.starts, len(j.bytes))
 	j.bytes = proto.AppendEntry(j.bytes, entry)
-	if tick, ok := entry.(*proto.Tick); ok {
-		j.hashes = append(j.hashes, tick.Hash)
+	switch e := entry.(type) {
+	case *proto.Tick:
+		j.hashes = append(j.hashes, e.Hash)
+	case *proto.Upgrade:
+		j.hashes[len(j.hashes)-1] = e.Hash
 	}
 }
 

@@ -64,6 +64,8 @@ const (
 	// A peer that would replay for longer than farBehind gets a snapshot, if that is quicker.
 	farBehind   = 3 * time.Second
 	maxCatchUps = 3
+	// A client that is further than this from an upgrade goes straight to its snapshot.
+	maxRunBeforeUpgrade = 500 * time.Millisecond
 	// A peer that keeps up for steadyFor starts its count of catch-ups anew.
 	steadyFor = 10 * time.Second
 	// A host keeps keptEntries of its log for peers that return, and more for one that is still behind.

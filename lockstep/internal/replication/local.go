@@ -8,6 +8,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
 )
 
 // local is the part of a node that outlives a role: the replica, the peer's own
@@ -30,7 +31,11 @@ type local struct {
 // switchTo goes on from another replica.
 func (l *local) switchTo(r *replica.Replica, now time.Time) {
 	first := l.Replica == nil
+	reloaded, skipped := false, !first
 	if !first {
+		sameLog := r.State.Epoch == l.State.Epoch
+		reloaded = sameLog && r.State.Reloads != l.State.Reloads || !sameGame(r.World.Game(), l.World.Game())
+		skipped = !reloaded || !sameLog || r.State.Index > l.State.Index+1 // the one entry may be the upgrade
 		l.Close()
 	}
 	l.Replica = r
@@ -45,14 +50,20 @@ func (l *local) switchTo(r *replica.Replica, now time.Time) {
 	state := &r.State
 	if first {
 		l.emit(event.Ready{Tick: state.Tick, Hash: event.Hash(state.Hash), Player: l.player})
-	} else {
+	}
+	if skipped {
 		l.emit(event.Resynced{Tick: state.Tick, Hash: event.Hash(state.Hash)})
+	}
+	if reloaded {
+		l.announceReload()
 	}
 	if first && state.Clock.Failure != "" {
 		l.emit(event.Error{Message: state.Clock.Failure})
 	}
 	l.announcePause()
 }
+
+func sameGame(a, b world.Game) bool { return a.Source == b.Source && a.Version == b.Version }
 
 // apply has the replica follow an entry, and tells what came of it. The error is [replica.Replica.Apply]'s.
 func (l *local) apply(ctx context.Context, entry proto.Entry, authority replica.Authority, now time.Time) error {
@@ -78,9 +89,12 @@ func (l *local) announce(entry proto.Entry) {
 	tick := l.State.Tick
 	switch e := entry.(type) {
 	case *proto.Tick:
+		l.announcePrints()
 		if l.InStep() { // else it is announced after the repair
 			l.announcePause()
 		}
+	case *proto.Reload:
+		l.announceReload()
 	case *proto.Join:
 		l.emit(event.Joined{Tick: tick, Player: e.Player, Name: e.Name})
 	case *proto.Leave:
@@ -105,6 +119,15 @@ func (l *local) announce(entry proto.Entry) {
 	}
 }
 
+func (l *local) announcePrints() {
+	if !l.cfg.Debug {
+		return
+	}
+	for _, line := range l.World.Prints() {
+		l.emit(event.Print(line))
+	}
+}
+
 func (l *local) announcePause() {
 	if state := &l.State; state.Paused() {
 		l.emit(event.Paused{Tick: state.Tick, Hash: event.Hash(state.Hash), By: state.Clock.PausedBy})
@@ -120,4 +143,10 @@ func (l *local) notice(format string, args ...any) {
 // fastForward reports whether ticks are running above 1x.
 func (l *local) fastForward() bool {
 	return l.Replica != nil && l.State.Clock.Speed > 1 && !l.State.Paused()
+}
+
+// announceReload tells of the game that the replica now has.
+func (l *local) announceReload() {
+	version, _ := l.World.Game().VersionNumber()
+	l.emit(event.Reloaded{Tick: l.State.Tick, Hash: event.Hash(l.State.Hash), Version: version})
 }

@@ -22,6 +22,8 @@ type Config struct {
 	Clock func() time.Time
 	// Checkpoints makes each [ReplicaChanged] carry a copy of the replica, as a recording needs.
 	Checkpoints bool
+	// Debug tells of what the game prints, and has a host try its assertions.
+	Debug bool
 }
 
 // role is what a sequencer and a follower each do in their own way. [Node] documents the methods.

@@ -15,6 +15,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
 )
 
 // hostName is what a host without a name of its own is called.
@@ -52,7 +53,7 @@ type HostConfig struct {
 	// LastTick, if not 0, ends the session.
 	LastTick int64
 	Policy   Policy
-	// HistoryBytes is 0 for a session that nobody can join.
+	// HistoryBytes is 0 for a session that nobody can join, and that is not debugged.
 	HistoryBytes int64
 }
 
@@ -60,10 +61,11 @@ type HostConfig struct {
 // first, and never waits for anyone.
 type sequencer struct {
 	*local
-	host   HostConfig
-	hz     int
-	offer  *proto.Offer
-	digest uint64
+	host     HostConfig
+	hz       int
+	offer    *proto.Offer
+	digest   uint64
+	upgraded upgradePoint
 
 	clock    *clock.Clock
 	polledAt time.Time
@@ -142,9 +144,7 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 	state.Clock = proto.Clock{Speed: s.clock.Speed(), Until: state.Tick, Stops: s.host.Paused, PausedBy: hostName, Awaited: s.host.Wait}
 	s.journal = journal{first: state.Index, firstTick: state.Tick, hashes: []uint64{state.Hash}}
 	s.rounds.restart(state.Index)
-	if s.host.HistoryBytes > 0 {
-		r.World.History().Keep(s.host.HistoryBytes)
-	}
+	s.keepHistory(r.World)
 	s.pausedBesidesWishes = s.host.Paused
 	s.backlog.recount(state.Waiting)
 	s.epoch, s.player = state.Epoch, s.self.player
@@ -163,6 +163,12 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 		s.takeOwnSeat(now)
 	}
 	s.checkLobby(now)
+}
+
+func (s *sequencer) keepHistory(w *world.World) {
+	if s.host.HistoryBytes > 0 {
+		w.History().Keep(s.host.HistoryBytes)
+	}
 }
 
 func (s *sequencer) takeOwnSeat(now time.Time) {

@@ -59,15 +59,27 @@ func (s *sequencer) hasRoomToLoad() bool {
 func (s *sequencer) sendSnapshot(p *peer, now time.Time) {
 	sent := s.reusableFor(p, now)
 	if sent == nil {
-		checkpoint := s.Checkpoint()
-		head := proto.Transfer{Purpose: proto.Snapshot, State: checkpoint.State.Encode()}
-		sent = &sentWorld{transfer: &Transfer{Head: head, World: checkpoint.Snapshot}, index: s.State.Index, tick: s.State.Tick, takenAt: now}
+		sent = s.takeSnapshot(now)
 	}
+	s.send(p, sent, now)
+}
+
+// takeSnapshot adds the game, which may have been reloaded since a peer accepted it.
+func (s *sequencer) takeSnapshot(now time.Time) *sentWorld {
+	checkpoint := s.Checkpoint()
+	head := proto.Transfer{Purpose: proto.Snapshot, State: checkpoint.State.Encode(), Game: *s.offer}
+	return &sentWorld{transfer: &Transfer{Head: head, World: checkpoint.Snapshot}, index: s.State.Index, tick: s.State.Tick, takenAt: now}
+}
+
+func (s *sequencer) send(p *peer, sent *sentWorld, now time.Time) {
 	p.link.Transfer(sent.transfer)
 	p.load = load{pending: true, since: now, tick: sent.tick, sent: sent}
 	p.cursor, p.progressAt = sent.index, now
 	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, sent.tick
 }
+
+// logStart is the earliest index from which a peer can go on by the log alone.
+func (s *sequencer) logStart() int64 { return max(s.journal.first, s.upgraded.index) }
 
 // reusableFor is nil if the peer should have a new snapshot. One that has any past here must not be taken back into it.
 func (s *sequencer) reusableFor(p *peer, now time.Time) *sentWorld {
@@ -79,7 +91,7 @@ func (s *sequencer) reusableFor(p *peer, now time.Time) *sentWorld {
 		return nil
 	}
 	latest := worlds[len(worlds)-1]
-	if now.Sub(latest.takenAt) > reuseWithin || latest.index < s.journal.first {
+	if now.Sub(latest.takenAt) > reuseWithin || latest.index < s.logStart() {
 		return nil
 	}
 	return latest

@@ -2,11 +2,13 @@ package replication
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
 )
 
 // runTick logs the next tick, without any inputs that make it fail. If it fails even so, everyone pauses.
@@ -30,13 +32,18 @@ func (s *sequencer) runTick(ctx context.Context, now time.Time) {
 		s.ration.ticked(len(s.State.Waiting) > 0, wasQuick)
 		s.clock.Next()
 		s.pace.ticked(s.hz, now)
+		s.checkAssertions(ctx, now)
 	} else if ctx.Err() == nil {
-		s.clock.Pause()
-		s.pausedBesidesWishes = true
-		entry := &proto.SetClock{Cause: proto.Fault, By: hostName, Clock: s.State.Clock}
-		entry.Clock.PausedBy, entry.Clock.Failure = hostName, err.Error()
-		s.logClock(entry, now)
+		s.pauseOnFault(err, now)
 	}
+}
+
+func (s *sequencer) pauseOnFault(fault error, now time.Time) {
+	s.clock.Pause()
+	s.pausedBesidesWishes = true
+	entry := &proto.SetClock{Cause: proto.Fault, By: hostName, Clock: s.State.Clock}
+	entry.Clock.PausedBy, entry.Clock.Failure = hostName, fault.Error()
+	s.logClock(entry, now)
 }
 
 // tryTick runs the tick without the inputs of players whose failures have used up their time, and those beyond a ration.
@@ -80,4 +87,14 @@ func (s *sequencer) withdraw(reasons map[int]string, now time.Time) {
 		s.log(entry, now)
 	}
 	s.backlog.recount(s.State.Waiting)
+}
+
+// checkAssertions pauses everyone on a tick after which one fails.
+func (s *sequencer) checkAssertions(ctx context.Context, now time.Time) {
+	if !s.cfg.Debug {
+		return
+	}
+	if err := s.World.Assert(ctx); errors.Is(err, world.ErrAssertion) {
+		s.pauseOnFault(err, now)
+	}
 }

@@ -68,7 +68,7 @@ func startIn(t *testing.T, folder *statedir.Folder) *host {
 
 func resume(t *testing.T, paths ...string) record.Resumed {
 	t.Helper()
-	resumed, err := record.Resume{Paths: paths, Games: []world.Game{game}}.Run(t.Context())
+	resumed, err := record.Resume{Paths: paths, Known: []world.Game{game}}.Run(t.Context())
 	must(t, err)
 	t.Cleanup(resumed.Close)
 	return resumed

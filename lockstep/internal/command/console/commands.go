@@ -35,6 +35,7 @@ func (c *Console) commands() []command {
 		{usage: "status", help: "show the tick, hash, speed and peers", run: withoutArguments(c.status)},
 		{usage: "sql QUERY", help: "read the world", run: c.query},
 		{usage: "save FILE", help: "write the session to a new file, for --resume", run: c.save},
+		{usage: "reload [FILE]", help: "put the session under the game's file as it is now (host only)", run: c.reload},
 		{usage: "kick NAME", help: "put a peer out, and keep it out (host only)", run: c.kick},
 		{usage: "unkick NAME", help: "let it in again (host only)", run: c.unkick},
 		{usage: "seat NAME PLAYER", help: "give a peer the seat of the player of that number, who has left (host only)", run: c.seat},
@@ -135,7 +136,7 @@ func (c *Console) query(ctx context.Context, sql string) error {
 }
 
 func (c *Console) save(ctx context.Context, path string) error {
-	path = strings.Trim(strings.TrimSpace(path), `"`)
+	path = unquoted(path)
 	if path == "" {
 		return errArguments
 	}
@@ -145,6 +146,12 @@ func (c *Console) save(ctx context.Context, path string) error {
 	}
 	return err
 }
+
+func (c *Console) reload(ctx context.Context, path string) error {
+	return c.Reload(ctx, unquoted(path))
+}
+
+func unquoted(path string) string { return strings.Trim(strings.TrimSpace(path), `"`) }
 
 func (c *Console) kick(ctx context.Context, name string) error {
 	if name == "" {

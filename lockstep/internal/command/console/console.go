@@ -24,6 +24,8 @@ type Console struct {
 	Out     *printer.Printer
 	// Debug allows the corrupt command.
 	Debug bool
+	// Reload is what the reload command does. The path may be empty.
+	Reload func(ctx context.Context, path string) error
 	// Quit is what the quit command does.
 	Quit func()
 

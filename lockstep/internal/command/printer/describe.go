@@ -49,6 +49,10 @@ func describe(e event.Event) []string {
 		return describeDesync(e)
 	case event.Resynced:
 		return line("tick %d: back in step, hash %s", e.Tick, e.Hash)
+	case event.Reloaded:
+		return line("tick %d: reloaded, version %d, hash %s", e.Tick, e.Version, e.Hash)
+	case event.Print:
+		return line("tick %d: %s", e.Tick, strings.TrimPrefix(e.System+": "+e.Text, ": "))
 	case event.Reconnected:
 		return line("tick %d: connected again", e.Tick)
 	case event.Notice:

@@ -1,0 +1,151 @@
+package checker
+
+// Running a game's own tests.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tickbase/tickbase/lockstep/internal/triage"
+	"github.com/tickbase/tickbase/world"
+)
+
+// testSeed is that of every test's world.
+const testSeed = 1
+
+// Tested is the outcome of one test.
+type Tested struct {
+	Name string `json:"name"`
+	OK   bool   `json:"ok"`
+	// Message is why it failed.
+	Message string `json:"message"`
+}
+
+// Kind implements event.Event.
+func (Tested) Kind() string { return "tested" }
+
+// Lines is the outcome for people.
+func (t Tested) Lines() []string {
+	if t.OK {
+		return []string{"ok      " + t.Name}
+	}
+	return []string{"FAILED  " + t.Name, "  " + t.Message}
+}
+
+// Test runs one of a game's tests. An error is a game that does not load.
+func Test(ctx context.Context, game world.Game, test world.Test, opts Options) (Tested, error) {
+	w, err := world.New(ctx, game, world.Options{Seed: testSeed, Limits: opts.Limits})
+	if err != nil {
+		return Tested{}, err
+	}
+	defer w.Close()
+	r := &testRun{w: w, opts: opts.withDefaults(w.Game())}
+	r.opts.passOnPrints(w)
+	prepareToObserve(w)
+	if err := r.run(ctx, test); err != nil {
+		return Tested{Name: test.Name, Message: err.Error()}, ctx.Err()
+	}
+	return Tested{Name: test.Name, OK: true}, nil
+}
+
+type testRun struct {
+	w    *world.World
+	opts Options
+	// waiting are the inputs of the next tick.
+	waiting  []world.Input
+	rejected []world.Rejection
+}
+
+func (r *testRun) run(ctx context.Context, test world.Test) error {
+	for player := range highestPlayer(test) {
+		r.waiting = append(r.waiting, world.Input{Kind: world.Join, Player: player + 1, Data: fmt.Sprint("player", player+1)})
+	}
+	if len(r.waiting) > 0 {
+		if err := r.tick(ctx); err != nil {
+			return err
+		}
+	}
+	for _, step := range test.Steps {
+		if err := r.take(ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func highestPlayer(test world.Test) (highest int) {
+	for _, step := range test.Steps {
+		highest = max(highest, step.Player)
+		if step.Input != nil {
+			highest = max(highest, step.Input.Player)
+		}
+	}
+	return highest
+}
+
+func (r *testRun) take(ctx context.Context, step world.TestStep) (err error) {
+	switch {
+	case step.Input != nil:
+		r.waiting = append(r.waiting, *step.Input)
+		if then, bound := r.w.Game().AfterRelease(*step.Input); bound {
+			r.waiting = append(r.waiting, then)
+		}
+	case step.Expect != "":
+		err = r.w.Expect(ctx, step.Expect, step.Player, r.rejected)
+	case step.Do != "":
+		err = r.w.SetScene(ctx, step.Do)
+		r.opts.passOnPrints(r.w)
+		prepareToObserve(r.w) // the tick before is now this world
+	}
+	for n := int64(0); n < step.Run && err == nil; n++ {
+		err = r.tick(ctx)
+	}
+	return err
+}
+
+// tick goes without the inputs that a host would reject or postpone.
+func (r *testRun) tick(ctx context.Context) error {
+	inputs := r.waiting
+	r.waiting = nil
+	if failure := r.w.Step(ctx, inputs...); failure != nil {
+		taken, err := r.sortOut(ctx, inputs, failure)
+		if err == nil {
+			err = r.w.Step(ctx, taken...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return r.opts.observe(ctx, r.w)
+}
+
+func (r *testRun) sortOut(ctx context.Context, inputs []world.Input, failure error) (taken []world.Input, err error) {
+	verdict, err := triage.Sort(ctx, triage.Case{World: r.w, Inputs: inputs, Failure: failure})
+	if err != nil {
+		return nil, err
+	}
+	for place, in := range inputs {
+		i := slices.IndexFunc(verdict.Rejections, func(r triage.Rejection) bool { return r.Place == place })
+		switch {
+		case i >= 0 && in.Kind == world.Join:
+			return nil, fmt.Errorf("player %d cannot join: %w", in.Player, verdict.Rejections[i].Reason)
+		case i >= 0:
+			r.rejected = append(r.rejected, world.Rejection{Input: in, Message: causeOf(verdict.Rejections[i].Reason)})
+		case slices.Contains(verdict.Postponed, place):
+			r.waiting = append(r.waiting, in)
+		default:
+			taken = append(taken, in)
+		}
+	}
+	return taken, nil
+}
+
+// causeOf leaves out the line and the tick, on which no test should depend.
+func causeOf(err error) string {
+	if fault, ok := errors.AsType[*world.Error](err); ok {
+		return fault.Err.Error()
+	}
+	return err.Error()
+}

@@ -1,0 +1,112 @@
+package record
+
+// The games of a recording. It has more than one if the session was reloaded.
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+var errGameDamaged = errors.New("its game fails its checksum")
+
+// gameRow is a row of the table "game".
+type gameRow struct {
+	proto.Offer
+	hz     int
+	sqlite string
+	// setup is that of a game which has no source. An upgrade needs it, when the program no longer has that version.
+	setup string
+}
+
+func rowOf(game world.Game) gameRow {
+	row := gameRow{Offer: *gamelookup.Describe(game), hz: game.Hz, sqlite: world.SQLiteVersion()}
+	if row.Source == "" {
+		row.setup = game.Setup
+	}
+	return row
+}
+
+func (g gameRow) checksum() int64 {
+	return checksum([]byte(strings.Join([]string{g.Name, strconv.Itoa(g.hz), g.Identity, g.File, g.Source, g.sqlite, g.setup}, "\x00")))
+}
+
+// outline is enough of the game to open a snapshot and to upgrade it, but not to run a tick.
+func (g gameRow) outline() world.Game {
+	game := gamelookup.Outline(g.Identity)
+	game.Setup = g.setup
+	return game
+}
+
+// readGames keeps those that are whole, also after an error. Format 1 has one, under the checksum 0.
+func (f *File) readGames() error {
+	err := f.eachRow("SELECT * FROM game", func(row *sql.Rows) error {
+		var g gameRow
+		var sum int64
+		cells := []any{&g.Name, &g.hz, &g.Identity, &g.File, &g.Source, &g.sqlite}
+		if f.layout.manyGames {
+			cells = append(cells, &g.setup, &sum)
+		}
+		if err := row.Scan(cells...); err != nil {
+			return err
+		}
+		if !f.layout.manyGames || sum == g.checksum() {
+			f.games[sum] = g
+		}
+		return nil
+	})
+	for _, s := range f.segments {
+		if _, found := f.games[s.game]; !found && err == nil {
+			err = errGameDamaged
+		}
+	}
+	first := f.games[f.segments[0].game]
+	f.Offer, f.Hz, f.SQLite = first.Offer, first.hz, first.sqlite
+	return f.explain(err)
+}
+
+// Game finds the game with which the recording starts, as [gamelookup.Find] does. If it is strict,
+// any of the recording's games may be the known one. Players look among the known for the others too.
+func (f *File) Game(known []world.Game, strict bool) (world.Game, error) {
+	f.known = known
+	for _, game := range known {
+		if strict && f.HasRules(game.Identity()) {
+			return game, nil
+		}
+	}
+	game, err := gamelookup.Find(&f.Offer, known, strict)
+	return game, f.underOtherRules(err)
+}
+
+// HasRules reports whether any part of the recording is of a game with that identity.
+func (f *File) HasRules(identity string) bool {
+	for _, g := range f.games {
+		if g.Identity == identity {
+			return true
+		}
+	}
+	return false
+}
+
+// gameOf is the game of a segment, given that of any other.
+func (f *File) gameOf(segment int, other world.Game) (world.Game, error) {
+	if len(f.games) == 1 {
+		return other, nil
+	}
+	offer := f.games[f.segments[segment].game].Offer
+	game, err := gamelookup.Follow(other, &offer, f.known)
+	return game, f.underOtherRules(err)
+}
+
+func (f *File) underOtherRules(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s was recorded under %w", f.Path, err)
+}

@@ -1,0 +1,56 @@
+package record
+
+// Which game a resume plays the recording under, and which it goes on with.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
+	"github.com/tickbase/tickbase/world"
+)
+
+// gameToPlay is the recorded game itself or, if the program lacks that, its outline.
+func (r Resume) gameToPlay(recorded gameRow) (game world.Game, isOutline bool) {
+	if r.Game.Name != "" && r.Game.Identity() == recorded.Identity {
+		return r.Game, false
+	}
+	game, err := gamelookup.Find(&recorded.Offer, r.Known, false)
+	if err != nil {
+		return recorded.outline(), true
+	}
+	return game, false
+}
+
+// upgradeFor is the game to upgrade a recorded one to. It is nil if the session goes on under the recorded rules.
+func (r Resume) upgradeFor(recorded gameRow, f *File) (*world.Game, error) {
+	candidates, strict := r.Known, r.Game.Name != ""
+	if strict {
+		candidates = []world.Game{r.Game}
+	}
+	_, err := gamelookup.Find(&recorded.Offer, candidates, strict)
+	if err == nil {
+		return nil, nil
+	}
+	err = f.underOtherRules(err)
+	i := slices.IndexFunc(candidates, func(game world.Game) bool { return game.Name == recorded.Name })
+	if i < 0 {
+		return nil, err
+	}
+	old, game := recorded.outline(), candidates[i]
+	if refusal := old.CheckUpgrade(game); refusal != nil {
+		return nil, fmt.Errorf("%w; it cannot be upgraded to %w", err, refusal)
+	}
+	from, _ := old.VersionNumber()
+	if version, _ := game.VersionNumber(); version == from {
+		return nil, fmt.Errorf("%w; to upgrade it, raise @version, or a Go game's Version, to %d", err, from+1)
+	}
+	return &game, nil
+}
+
+// errNeedsOldRules is a tick that the outline of a game would have to run.
+func errNeedsOldRules(p *Player) error {
+	const text = "%s goes on after its last snapshot, with ticks that only the game's old version can run: " +
+		"resume it with that version, and stop that again; or give up those ticks, with --resume %[1]s --at %d"
+	return fmt.Errorf(text, p.file.Path, p.State.Tick)
+}

@@ -1,0 +1,86 @@
+package replication
+
+// How a host changes the game of a running session.
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
+)
+
+// ErrGoGame is a reload from or to a game that cannot be sent to peers.
+var ErrGoGame = errors.New("a game with rules in Go cannot be reloaded: raise its Version, and resume a save with it")
+
+// upgradePoint is where in this epoch's log the last upgrade is. It is zero before the first.
+type upgradePoint struct {
+	// index is that of the entry after it. The log before that leads nowhere.
+	index int64
+	// tick is the last that ran under the old rules. The history starts from its upgraded world.
+	tick int64
+}
+
+// Reload puts the session under another game. After an error nothing has changed.
+func (n *Node) Reload(ctx context.Context, game world.Game) error {
+	s, hosting := n.role.(*sequencer)
+	if !hosting {
+		return ErrNotHost
+	}
+	offer := gamelookup.Describe(game)
+	switch {
+	case s.ending():
+		return errors.New("the session is ending")
+	case offer.Source == "" || s.offer.Source == "":
+		return ErrGoGame
+	case offer.Identity == s.offer.Identity:
+		return s.reloadSameRules(ctx, game, offer)
+	}
+	return s.upgrade(ctx, game, offer)
+}
+
+// reloadSameRules needs no snapshot: each peer changes its game where the log says.
+func (s *sequencer) reloadSameRules(ctx context.Context, game world.Game, offer *proto.Offer) error {
+	trial, err := world.New(ctx, game, world.Options{Limits: s.cfg.Limits})
+	if err != nil {
+		return err
+	}
+	trial.Close()
+	if err := s.World.SetGame(game); err != nil {
+		return err
+	}
+	s.offer = offer
+	s.log(&proto.Reload{File: offer.File, Source: offer.Source}, s.cfg.Clock())
+	return nil
+}
+
+func (s *sequencer) upgrade(ctx context.Context, game world.Game, offer *proto.Offer) error {
+	upgraded, warnings, err := s.World.Upgrade(ctx, game, s.Inputs()...)
+	if err != nil {
+		return err
+	}
+	now := s.cfg.Clock()
+	s.log(&proto.Upgrade{Hash: upgraded.Hash()}, now)
+	s.offer, s.digest = offer, digestOf(offer.Identity)
+	s.upgraded = upgradePoint{index: s.State.Index, tick: s.State.Tick}
+	s.keepHistory(upgraded)
+	s.switchTo(&replica.Replica{World: upgraded, State: s.State}, now)
+	s.announcePrints()
+	for _, warning := range warnings {
+		s.notice("warning: %s", warning)
+	}
+	var sent *sentWorld
+	for _, p := range s.peers {
+		if p.link == nil {
+			continue // it gets a snapshot when it is back
+		}
+		if sent == nil {
+			sent = s.takeSnapshot(now)
+		}
+		s.stream(p) // so that it can run all the ticks before
+		s.send(p, sent, now)
+	}
+	return nil
+}
