@@ -1,0 +1,145 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/tickbase/tickbase/cmd/tickvet/internal/code"
+	"github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
+)
+
+// rule is one way to break determinism: why it does, and what to write instead.
+type rule struct{ why, instead string }
+
+var (
+	mapOrder  = rule{"whose order changes from run to run", "range over slices.Sorted(maps.Keys(m)), or use a slice"}
+	clock     = rule{"which depends on this machine's clock", "use ctx.Uptime, ctx.Tick or ctx.Dt"}
+	random    = rule{"which gives each peer other numbers", "use ctx.Rand(keys…)"}
+	seeded    = rule{"whose seed differs in each process", "use hash/fnv"}
+	machine   = rule{"which depends on the machine or the process", "use a constant, or a value from a table or an input"}
+	maths     = rule{"whose last bits differ between CPUs", "use package dmath"}
+	scheduled = rule{"whose timing differs from run to run", "do the work in order, or use world.ParEach"}
+	fused     = rule{"which some CPUs fuse into one rounding", "write float64(x*y) + z, or dmath.MulAdd(x, y, z)"}
+	parts     = rule{"in which some CPUs fuse products and sums", "work on the two parts, with float64(x*y) around each product"}
+	unbounded = rule{"which differs between CPUs if it is out of range or NaN", "use dmath.Int(x)"}
+	outlives  = rule{"which outlives the tick and no joiner has", "keep state in a table, and a cache in world.Derive"}
+	derived   = rule{"which is kept until its tables change", "change a copy, or the tables"}
+	parallel  = rule{"which the workers of a parallel loop share", "write to the loop's own arguments, or use e.Later"}
+)
+
+// sources are the standard library's sources of nondeterminism.
+var sources = []struct {
+	names
+	rule rule
+}{
+	{names{pkg: "time", only: "Now Since Until Sleep After AfterFunc Tick NewTimer NewTicker Local"}, clock},
+	{names{pkg: "time", receiver: "Time", only: "Local"}, clock},
+	{names{pkg: "context", only: "WithTimeout WithTimeoutCause WithDeadline WithDeadlineCause"}, clock},
+	{names{pkg: "math/rand", except: "New NewSource NewZipf"}, random},
+	{names{pkg: "math/rand/v2", except: "New NewPCG NewChaCha8 NewZipf"}, random},
+	{names{pkg: "crypto/rand"}, random},
+	{names{pkg: "hash/maphash"}, seeded},
+	{names{pkg: "hash/maphash", receiver: "Hash", only: "Sum Sum64 Seed"}, seeded},
+	{names{pkg: "maps", only: "Keys Values All"}, mapOrder},
+	{names{pkg: "sync", receiver: "Map", only: "Range"}, mapOrder},
+	{names{pkg: "reflect", receiver: "Value", only: "MapKeys MapRange"}, mapOrder},
+	{names{pkg: "sync", receiver: "WaitGroup", only: "Go"}, scheduled},
+	{names{pkg: "reflect", only: "Select"}, scheduled},
+	{names{pkg: "os", only: `Args Getenv LookupEnv Environ ExpandEnv Getpid Getppid Getuid Geteuid Getgid Hostname Getwd Executable
+		UserHomeDir UserCacheDir UserConfigDir TempDir Open ReadFile ReadDir Stat Lstat Stdin`}, machine},
+	{names{pkg: "runtime", only: "NumCPU GOMAXPROCS NumGoroutine ReadMemStats Version"}, machine},
+	// The rest of package math is exact. These have a version for each CPU, or products that some CPUs fuse.
+	{names{pkg: "math", only: `Sin Cos Sincos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh Exp Exp2 Expm1 Log Log2 Log10 Log1p
+		Pow Cbrt Hypot Erf Erfc Erfinv Erfcinv Gamma Lgamma J0 J1 Jn Y0 Y1 Yn`}, maths},
+	{names{pkg: "math/cmplx", except: "Conj Inf IsInf IsNaN NaN"}, maths},
+	{names{pkg: "math/rand", receiver: "Rand", only: "NormFloat64 ExpFloat64"}, maths},
+	{names{pkg: "math/rand/v2", receiver: "Rand", only: "NormFloat64 ExpFloat64"}, maths},
+}
+
+// finding is a fault at one step of one frame.
+type finding struct {
+	at   point
+	rule rule
+	// deed is what the step does, as in "ranges over a map".
+	deed string
+}
+
+func (t *tracer) judges(p point) bool { return t.judging && p.frame.scope != nil }
+
+func (t *tracer) blame(p point, broken rule, deed string) {
+	t.faults = append(t.faults, finding{at: p, rule: broken, deed: deed})
+}
+
+// judgeStep blames a step that is a fault by its kind.
+func (t *tracer) judgeStep(p point) {
+	if !t.judges(p) {
+		return
+	}
+	switch p.step.Op {
+	case outline.RangeOverMap:
+		t.blame(p, mapOrder, "ranges over a map")
+	case outline.Go:
+		t.blame(p, scheduled, "starts a goroutine")
+	case outline.Select:
+		t.blame(p, scheduled, "selects among channels")
+	case outline.UnboundedConversion:
+		t.blame(p, unbounded, "converts an unbounded float to "+p.step.Name)
+	case outline.ComplexProduct:
+		t.blame(p, parts, "multiplies or divides complex numbers")
+	}
+}
+
+// judgeName blames the use of a function or a variable that is among the sources.
+func (t *tracer) judgeName(p point, symbol code.Symbol, verb string) {
+	if !t.judges(p) {
+		return
+	}
+	for _, source := range sources {
+		if source.have(symbol) && (source.rule != mapOrder || !p.step.Sorted) {
+			t.blame(p, source.rule, verb+" "+symbol.String())
+		}
+	}
+}
+
+// judgeWrite blames a write to memory that is not the scope's own.
+func (t *tracer) judgeWrite(p point, address value) {
+	if !t.judges(p) {
+		return
+	}
+	within := p.frame.scope
+	var target *object
+	for _, to := range address.places() {
+		if within.shares(to.object) && (target == nil || clarity(to.object) > clarity(target)) {
+			target = to.object
+		}
+	}
+	switch {
+	case target == nil:
+	case target.derived:
+		t.blame(p, derived, "writes to derived data")
+	case within.isOutlivedBy(target):
+		t.blame(p, outlives, "writes to "+describe(target))
+	default:
+		t.blame(p, parallel, "writes to "+describe(target))
+	}
+}
+
+// clarity ranks the objects that one write may reach, by how much they tell the reader.
+func clarity(o *object) int {
+	switch {
+	case o.derived:
+		return 3
+	case o.name != "":
+		return 2
+	case o.madeAt != "":
+		return 1
+	}
+	return 0
+}
+
+func describe(o *object) string {
+	if o.name == "" && o.madeAt != "" {
+		return fmt.Sprintf("the memory from %s", o.madeAt)
+	}
+	return cmp.Or(o.name, "memory from outside")
+}

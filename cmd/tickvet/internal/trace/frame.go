@@ -1,0 +1,157 @@
+package trace
+
+import (
+	"fmt"
+
+	"github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
+)
+
+const (
+	// maxClones is how many calls of one function a scope tells apart. Any more share a frame.
+	maxClones = 64
+	// maxForeign is how deep code outside systems is followed into packages that know no world.
+	// That is enough to see what a constructor returns, and keeps out of such libraries as Ebitengine.
+	maxForeign = 2
+)
+
+// frame is one call of a function.
+type frame struct {
+	function *outline.Function
+	scope    *scope
+	// caller is the first step that made this call. It is the zero point if nothing was seen to.
+	caller point
+	// foreign counts the calls since the last one in a package that uses world.
+	foreign int
+
+	registers []value
+	result    value
+	objects   map[objectKey]*object
+	calls     map[*outline.Step][]call
+}
+
+// call leads from a step to one of the functions that it may run.
+type call struct {
+	callee *object
+	frame  *frame
+	// indirect marks a function that is only handed to the one that the step calls.
+	indirect bool
+}
+
+// point is a step within a frame.
+type point struct {
+	frame *frame
+	step  *outline.Step
+}
+
+type objectKey struct {
+	step      *outline.Step
+	parameter int
+}
+
+type functionIn struct {
+	function *outline.Function
+	scope    *scope
+}
+
+// operand is the value of the step's From[n].
+func (p point) operand(n int) value { return p.frame.registers[p.step.From[n]] }
+
+func (p point) operandsFrom(n int) (values []value) {
+	for _, register := range p.step.From[n:] {
+		values = append(values, p.frame.registers[register])
+	}
+	return values
+}
+
+// object is the one that a step makes in its frame. The first time, it is a copy of like.
+func (p point) object(like object) (o *object, isNew bool) {
+	key := objectKey{step: p.step}
+	if known := p.frame.objects[key]; known != nil {
+		return known, false
+	}
+	o = new(like)
+	o.scope, o.madeAt = p.frame.scope, fmt.Sprintf("%s:%d", p.step.At.File, p.step.At.Line)
+	p.frame.objects[key] = o
+	return o, true
+}
+
+// start runs a function that nothing was seen to call.
+func (t *tracer) start(callee *object, within *scope) {
+	t.bindUnknown(t.newFrame(t.functions[callee.function], within, point{}), callee)
+}
+
+// enter finds the frame in which a step runs a function. That is nil for one that is not followed.
+func (t *tracer) enter(from point, callee *object, within *scope, indirect bool) *frame {
+	for _, known := range from.frame.calls[from.step] {
+		if known.callee == callee && known.frame.scope == within && known.indirect == indirect {
+			return known.frame
+		}
+	}
+	function := t.functions[callee.function]
+	if function == nil || within == nil && from.frame.foreign >= maxForeign && !t.packages[function.Symbol.Package].UsesWorld {
+		return nil
+	}
+	f := t.frameToShare(from.frame, function, within)
+	if f == nil {
+		f = t.newFrame(function, within, from)
+	}
+	from.frame.calls[from.step] = append(from.frame.calls[from.step], call{callee: callee, frame: f, indirect: indirect})
+	return f
+}
+
+// frameToShare ends recursion, and the growth of a tree of calls.
+func (t *tracer) frameToShare(caller *frame, function *outline.Function, within *scope) *frame {
+	for f := caller; f != nil; f = f.caller.frame {
+		if f.function == function && f.scope == within {
+			return f
+		}
+	}
+	if clones := t.clones[functionIn{function: function, scope: within}]; len(clones) >= maxClones {
+		return clones[len(clones)-1]
+	}
+	return nil
+}
+
+func (t *tracer) newFrame(function *outline.Function, within *scope, caller point) *frame {
+	f := &frame{
+		function: function, scope: within, caller: caller,
+		registers: make([]value, function.Registers), objects: map[objectKey]*object{}, calls: map[*outline.Step][]call{},
+	}
+	if caller.frame != nil && !t.packages[function.Symbol.Package].UsesWorld {
+		f.foreign = caller.frame.foreign + 1
+	}
+	key := functionIn{function: function, scope: within}
+	t.frames, t.clones[key] = append(t.frames, f), append(t.clones[key], f)
+	t.reached[function] = t.reached[function] || within != nil
+	t.changed = true
+	return f
+}
+
+// bind gives a frame its arguments, and the variables that its function captured.
+func (t *tracer) bind(f *frame, callee *object, args []value) {
+	for i, register := range f.function.Captured {
+		t.set(f, register, callee.holds.part(outline.Nth(i)))
+	}
+	for i, register := range f.function.Parameters[:min(len(args), len(f.function.Parameters))] {
+		t.set(f, register, args[i])
+	}
+}
+
+// bindUnknown is bind for a caller that is not followed. Its arguments are the frame's own to change.
+func (t *tracer) bindUnknown(f *frame, callee *object) {
+	var args []value
+	for i := range f.function.Parameters {
+		key := objectKey{parameter: i}
+		if f.objects[key] == nil {
+			f.objects[key] = &object{scope: f.scope, opaque: true}
+		}
+		args = append(args, pointerTo(f.objects[key]))
+	}
+	t.bind(f, callee, args)
+}
+
+func (t *tracer) set(f *frame, register outline.Register, v value) {
+	if register != outline.None {
+		t.add(&f.registers[register], v)
+	}
+}
