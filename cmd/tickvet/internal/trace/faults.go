@@ -3,6 +3,7 @@ package trace
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/tickbase/tickbase/cmd/tickvet/internal/code"
 	"github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
@@ -22,8 +23,9 @@ var (
 	fused     = rule{"which some CPUs fuse into one rounding", "write float64(x*y) + z, or dmath.MulAdd(x, y, z)"}
 	parts     = rule{"in which some CPUs fuse products and sums", "work on the two parts, with float64(x*y) around each product"}
 	unbounded = rule{"which differs between CPUs if it is out of range or NaN", "use dmath.Int(x)"}
-	outlives  = rule{"which outlives the tick and no joiner has", "keep state in a table, and a cache in world.Derive"}
+	outlives  = rule{"which outlives the tick but is in no snapshot", "keep state in a table, and a cache in world.Derive"}
 	derived   = rule{"which is kept until its tables change", "change a copy, or the tables"}
+	lent      = rule{"which is valid only during its visit", "keep a copy of the value, or the entity's id"}
 	parallel  = rule{"which the workers of a parallel loop share", "write to the loop's own arguments, or use e.Later"}
 )
 
@@ -121,6 +123,20 @@ func (t *tracer) judgeWrite(p point, address value) {
 		t.blame(p, outlives, "writes to "+describe(target))
 	default:
 		t.blame(p, parallel, "writes to "+describe(target))
+	}
+}
+
+// judgeKeeping blames a write that lets a pointer out of the visit that it was lent to.
+func (t *tracer) judgeKeeping(p point, address, v value) {
+	if !t.judges(p) {
+		return
+	}
+	for _, kept := range v.reach(p.frame.scope) {
+		visit := kept.lentTo
+		outside := func(to place) bool { return !to.object.maker.isWithin(visit) }
+		if visit != nil && p.frame.isWithin(visit) && slices.ContainsFunc(address.places(), outside) {
+			t.blame(p, lent, "keeps a pointer from a loop")
+		}
 	}
 }
 

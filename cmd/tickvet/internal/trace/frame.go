@@ -29,6 +29,10 @@ type frame struct {
 	calls     map[*outline.Step][]call
 }
 
+func (f *frame) isWithin(outer *frame) bool {
+	return f != nil && (f == outer || f.caller.frame.isWithin(outer))
+}
+
 // call leads from a step to one of the functions that it may run.
 type call struct {
 	callee *object
@@ -70,7 +74,7 @@ func (p point) object(like object) (o *object, isNew bool) {
 		return known, false
 	}
 	o = new(like)
-	o.scope, o.madeAt = p.frame.scope, fmt.Sprintf("%s:%d", p.step.At.File, p.step.At.Line)
+	o.scope, o.maker, o.madeAt = p.frame.scope, p.frame, fmt.Sprintf("%s:%d", p.step.At.File, p.step.At.Line)
 	p.frame.objects[key] = o
 	return o, true
 }
@@ -143,7 +147,7 @@ func (t *tracer) bindUnknown(f *frame, callee *object) {
 	for i := range f.function.Parameters {
 		key := objectKey{parameter: i}
 		if f.objects[key] == nil {
-			f.objects[key] = &object{scope: f.scope, opaque: true}
+			f.objects[key] = &object{scope: f.scope, maker: f, opaque: true}
 		}
 		args = append(args, pointerTo(f.objects[key]))
 	}

@@ -19,6 +19,10 @@ const (
 type object struct {
 	// scope made it. That is nil for what was there before any system ran.
 	scope *scope
+	// maker is the call that made it, if that is known.
+	maker *frame
+	// lentTo is set for what a loop lends to its function, and is the visit after which it is not valid.
+	lentTo *frame
 	// name says what it is, for a report. Only variables and derived data have one.
 	name string
 	// madeAt is the line that made it, if that is known.
@@ -47,7 +51,9 @@ func (o *object) behind(path outline.Path) *object {
 		o.inner = map[outline.Path]*object{}
 	}
 	if o.inner[path] == nil {
-		o.inner[path] = &object{scope: o.scope, name: o.name, madeAt: o.madeAt, derived: o.derived, opaque: true, depth: o.depth + 1}
+		o.inner[path] = &object{
+			scope: o.scope, maker: o.maker, name: o.name, madeAt: o.madeAt, derived: o.derived, opaque: true, depth: o.depth + 1,
+		}
 	}
 	return o.inner[path]
 }
@@ -120,6 +126,18 @@ func (v value) load(by *scope) (loaded value) {
 		loaded = append(loaded, from.object.holds.part(from.path)...)
 	}
 	return loaded
+}
+
+// reach lists the objects of a run that v leads to, directly or through others.
+func (v value) reach(within *scope) (objects []*object) {
+	seen := map[*object]bool{}
+	for pending := slices.Clone(v); len(pending) > 0; pending = pending[1:] {
+		if o := pending[0].to.object; !seen[o] && !within.isOutlivedBy(o) {
+			seen[o] = true
+			objects, pending = append(objects, o), append(pending, o.holds...)
+		}
+	}
+	return objects
 }
 
 // add makes a value hold more, and notes whether that was news.

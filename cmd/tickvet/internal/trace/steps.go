@@ -55,6 +55,7 @@ func (t *tracer) store(p point, address, v value) {
 		t.add(&to.object.holds, v.under(to.path))
 	}
 	t.judgeWrite(p, address)
+	t.judgeKeeping(p, address, v)
 }
 
 func (t *tracer) closure(p point) *object {

@@ -33,9 +33,11 @@ func (t *tracer) worldCall(p point, callee code.Symbol, args []value) {
 		for _, derived := range args[0].places() {
 			t.give(p, derived.object.holds)
 		}
+	case "Each", "Each2", "Each3", "EachBatch":
+		t.loop(p, last, within)
 	case "ParEach", "ParEach2", "ParEach3", "ParEachBatch":
 		if within != nil {
-			t.handOverAll(p, last, t.scope(scopeKey{scope: scope{title: within.title, outer: within.run()}, loop: p.step}))
+			t.loop(p, last, t.scope(scopeKey{scope: scope{title: within.title, outer: within.run()}, loop: p.step}))
 		}
 	case "Entity.Later":
 		t.handOverAll(p, last, within.run())
@@ -53,6 +55,29 @@ func (t *tracer) root(p point, functions value, title string) (results value) {
 		results = append(results, t.handOver(p, callee, within)...)
 	}
 	return results
+}
+
+// loop runs a loop's function, and marks what is only lent to it: the components after the Entity, or the slices of a batch.
+func (t *tracer) loop(p point, visit value, within *scope) {
+	t.handOverAll(p, visit, within)
+	for _, c := range p.frame.calls[p.step] {
+		if !c.indirect {
+			continue
+		}
+		parameters := c.frame.function.Parameters
+		isBatch := len(parameters) == 1
+		for i := range parameters {
+			argument := c.frame.objects[objectKey{parameter: i}]
+			if isBatch {
+				for _, slice := range argument.inner {
+					slice.lentTo = c.frame
+				}
+			}
+			if isBatch || i > 0 {
+				argument.lentTo = c.frame
+			}
+		}
+	}
 }
 
 func (t *tracer) handOverAll(p point, functions value, within *scope) {

@@ -1,0 +1,3 @@
+module github.com/tickbase/tickbase
+
+go 1.26
