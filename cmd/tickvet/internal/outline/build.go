@@ -19,9 +19,11 @@ import (
 type builder struct {
 	pass    *analysis.Pass
 	program *ssa.Program
-	excused map[line]bool
-	sorted  map[token.Pos]bool
-	symbols map[*ssa.Function]code.Symbol
+	// initialiser sets the package's variables.
+	initialiser *ssa.Function
+	excused     map[line]bool
+	sorted      map[token.Pos]bool
+	symbols     map[*ssa.Function]code.Symbol
 	// pending has the functions that were named, and are yet to be outlined.
 	pending []*ssa.Function
 	methods typeutil.Map
@@ -42,7 +44,8 @@ func Build(pass *analysis.Pass) []*Function {
 	built := b.program.CreatePackage(pass.Pkg, pass.Files, keepRoundings(pass), false)
 	built.Build()
 
-	b.symbol(built.Func("init"))
+	b.initialiser = built.Func("init")
+	b.symbol(b.initialiser)
 	for _, file := range pass.Files {
 		for _, declaration := range file.Decls {
 			if function, ok := declaration.(*ast.FuncDecl); ok && function.Name.Name != "_" {

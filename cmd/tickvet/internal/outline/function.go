@@ -37,6 +37,9 @@ func (b *builder) function(function *ssa.Function) *Function {
 		indexes[block] = i
 		w.steps = nil
 		for _, instruction := range block.Instrs {
+			if function == b.initialiser && fillsTable(instruction) {
+				continue
+			}
 			if instruction.Pos().IsValid() && out.Kind != Wrapper {
 				w.at = b.site(instruction.Pos())
 			}
@@ -45,6 +48,18 @@ func (b *builder) function(function *ssa.Function) *Function {
 		out.Blocks = append(out.Blocks, Block{Dominator: indexes[block.Idom()], Steps: w.steps})
 	}
 	return out
+}
+
+// fillsTable tells whether an instruction only helps to store a constant. A font or a Unicode table has millions of those.
+func fillsTable(instruction ssa.Instruction) bool {
+	switch v := instruction.(type) {
+	case *ssa.Store:
+		_, isConstant := v.Val.(*ssa.Const)
+		return isConstant
+	case *ssa.IndexAddr, *ssa.FieldAddr:
+		return !slices.ContainsFunc(*v.(ssa.Value).Referrers(), func(use ssa.Instruction) bool { return !fillsTable(use) })
+	}
+	return false
 }
 
 // inOrder lists a function's blocks in reverse postorder.

@@ -9,9 +9,10 @@ import (
 const (
 	// maxClones is how many calls of one function a scope tells apart. Any more share a frame.
 	maxClones = 64
-	// maxForeign is how deep code outside systems is followed into packages that know no world.
-	// That is enough to see what a constructor returns, and keeps out of such libraries as Ebitengine.
-	maxForeign = 2
+	// maxForeign is how many calls deep a library, which is a package that knows no world, is followed in full.
+	// Beyond that, a system's calls of one function share a frame. Other code is followed no further: that is
+	// enough to see what a constructor returns, and keeps out of Ebitengine.
+	maxForeign = 3
 )
 
 // frame is one call of a function.
@@ -22,11 +23,15 @@ type frame struct {
 	caller point
 	// foreign counts the calls since the last one in a package that uses world.
 	foreign int
+	// deep is shared by all frames under one call into a library, and has those beyond maxForeign.
+	deep map[functionIn]*frame
 
 	registers []value
 	result    value
 	objects   map[objectKey]*object
 	calls     map[*outline.Step][]call
+	// inputSizes are those of each step's last run.
+	inputSizes map[*outline.Step]int
 }
 
 func (f *frame) isWithin(outer *frame) bool {
@@ -65,6 +70,23 @@ func (p point) operandsFrom(n int) (values []value) {
 		values = append(values, p.frame.registers[register])
 	}
 	return values
+}
+
+// inputSize grows whenever a step may give more than it did, since values never shrink. It is at least 1.
+func (p point) inputSize() int {
+	size := 1
+	reads := p.step.Op == outline.Load || p.step.Op == outline.Call || p.step.Op == outline.Invoke
+	for _, register := range p.step.From {
+		operand := p.frame.registers[register]
+		size += len(operand)
+		for i := 0; reads && i < len(operand); i++ {
+			size += len(operand[i].to.object.holds)
+		}
+	}
+	for _, c := range p.frame.calls[p.step] {
+		size += len(c.frame.result)
+	}
+	return size
 }
 
 // object is the one that a step makes in its frame. The first time, it is a copy of like.
@@ -110,7 +132,11 @@ func (t *tracer) frameToShare(caller *frame, function *outline.Function, within 
 			return f
 		}
 	}
-	if clones := t.clones[functionIn{function: function, scope: within}]; len(clones) >= maxClones {
+	key := functionIn{function: function, scope: within}
+	if f := caller.deep[key]; f != nil && caller.foreign >= maxForeign {
+		return f
+	}
+	if clones := t.clones[key]; len(clones) >= maxClones {
 		return clones[len(clones)-1]
 	}
 	return nil
@@ -119,12 +145,19 @@ func (t *tracer) frameToShare(caller *frame, function *outline.Function, within 
 func (t *tracer) newFrame(function *outline.Function, within *scope, caller point) *frame {
 	f := &frame{
 		function: function, scope: within, caller: caller,
-		registers: make([]value, function.Registers), objects: map[objectKey]*object{}, calls: map[*outline.Step][]call{},
-	}
-	if caller.frame != nil && !t.packages[function.Symbol.Package].UsesWorld {
-		f.foreign = caller.frame.foreign + 1
+		registers: make([]value, function.Registers), inputSizes: map[*outline.Step]int{},
+		objects: map[objectKey]*object{}, calls: map[*outline.Step][]call{},
 	}
 	key := functionIn{function: function, scope: within}
+	if caller.frame != nil && !t.packages[function.Symbol.Package].UsesWorld {
+		f.foreign, f.deep = caller.frame.foreign+1, caller.frame.deep
+		if f.deep == nil {
+			f.deep = map[functionIn]*frame{}
+		}
+		if f.foreign > maxForeign {
+			f.deep[key] = f
+		}
+	}
 	t.frames, t.clones[key] = append(t.frames, f), append(t.clones[key], f)
 	t.reached[function] = t.reached[function] || within != nil
 	t.changed = true

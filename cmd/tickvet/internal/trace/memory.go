@@ -142,8 +142,16 @@ func (v value) reach(within *scope) (objects []*object) {
 
 // add makes a value hold more, and notes whether that was news.
 func (t *tracer) add(to *value, more value) {
+	if len(more) == 0 || len(*to) == maxPointers {
+		return
+	}
+	known := make(map[pointer]bool, len(*to))
+	for _, p := range *to {
+		known[p] = true
+	}
 	for _, p := range more {
-		if len(*to) < maxPointers && !slices.Contains(*to, p) {
+		if !known[p] && len(*to) < maxPointers {
+			known[p] = true
 			*to = append(*to, p)
 			t.changed = true
 		}

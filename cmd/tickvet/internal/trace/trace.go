@@ -102,13 +102,17 @@ func (t *tracer) settle() {
 	}
 }
 
-// round runs every frame, also those that it adds.
+// round runs every frame, also those that it adds. It skips the steps that have nothing new to work on.
 func (t *tracer) round() {
 	for i := 0; i < len(t.frames); i++ {
 		f := t.frames[i]
 		for _, block := range f.function.Blocks {
 			for j := range block.Steps {
-				t.step(point{frame: f, step: &block.Steps[j]})
+				p := point{frame: f, step: &block.Steps[j]}
+				if size := p.inputSize(); size > f.inputSizes[p.step] || t.judging {
+					f.inputSizes[p.step] = size
+					t.step(p)
+				}
 			}
 		}
 	}
