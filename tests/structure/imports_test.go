@@ -78,6 +78,16 @@ func TestTheProtocolDoesNoIOAndKnowsNoPictures(t *testing.T) {
 	testkit.Equal(t, "packages of the protocol found", len(seen), len(protocol))
 }
 
+func TestTickvetLinksNeitherSQLiteNorEbitengine(t *testing.T) {
+	linked, err := exec.Command("go", "list", "-deps", module+"cmd/tickvet").CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, linked)
+	}
+	for _, library := range []string{"sqlite", "ebiten"} {
+		testkit.Equal(t, "tickvet links "+library, strings.Contains(string(linked), library), false)
+	}
+}
+
 func TestOnlyWhatOpensAWindowLinksEbitengine(t *testing.T) {
 	for program, want := range map[string]bool{
 		"cmd/client":      true,
