@@ -24,16 +24,17 @@ compiler:
 run: build ## Play against two bots; ARGS adds flags, as in ARGS='--game sumo'
 	bin/client --listen 127.0.0.1:0 --bots 2 --or-headless $(ARGS)
 
-build: compiler ## Build bin/host, bin/client and bin/check
+build: compiler ## Build bin/host, bin/client, bin/check and bin/tickvet
 	$(GO) build -o bin/ ./cmd/...
 
 # No result is cached, since Go cannot see that some tests build the commands.
 test: compiler ## Run the tests, with the race detector
 	$(GO) test -race -count 1 ./...
 
-lint: compiler $(LINT) ## Check formatting, go vet and golangci-lint
+lint: compiler $(LINT) ## Check formatting, go vet, tickvet and golangci-lint
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt -w on:"; echo "$$unformatted"; exit 1; }
 	$(GO) vet ./...
+	$(GO) run ./cmd/tickvet ./examples/... ./cmd/...
 	$(LINT) run
 
 bench: compiler ## Measure speed against baselines, and the network targets in virtual time
