@@ -24,7 +24,7 @@ compiler:
 run: build ## Play against two bots; ARGS adds flags, as in ARGS='--game sumo'
 	bin/client --listen 127.0.0.1:0 --bots 2 --or-headless $(ARGS)
 
-build: compiler ## Build bin/host, bin/client, bin/check and bin/tickvet
+build: compiler ## Build the commands in bin/
 	$(GO) build -o bin/ ./cmd/...
 
 # No result is cached, since Go cannot see that some tests build the commands.

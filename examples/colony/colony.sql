@@ -171,3 +171,26 @@ move(urgency, action, x, y) AS (
 SELECT action, x, y FROM move
 WHERE urgency > 0 AND :pending = 0 AND rand(:player) < 0.3 AND (SELECT ended IS NULL FROM round)
 ORDER BY urgency DESC, x, y LIMIT 1;
+
+-- @assert nobody has more than three beacons
+SELECT player_id, count(*) FROM Beacon GROUP BY player_id HAVING count(*) > 3;
+
+-- @test a fourth beacon replaces the oldest, and a recall takes the nearest
+-- @run 10
+-- @input 1 beacon 100 100
+-- @input 1 beacon 200 100
+-- @input 1 beacon 300 100
+-- @input 1 beacon 400 100
+-- @input 1 recall 310 120
+-- @run 1
+-- @expect
+SELECT group_concat(x ORDER BY x) = '200.0,400.0' FROM Beacon;
+
+-- @test reaching the goal wins the round
+-- @run 20
+-- @do
+UPDATE Nest SET score = 750 WHERE player_id = 2;
+-- @run 10
+-- @expect 2
+SELECT winner = :player FROM round;
+SELECT player_id = :player, wins = 1 FROM trophy;

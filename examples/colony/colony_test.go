@@ -188,3 +188,5 @@ func BenchmarkMidRound(b *testing.B) {
 		b.ReportMetric(float64(len(shapes)), "shapes")
 	})
 }
+
+func TestTheTestsInItsFile(t *testing.T) { check.Rules(t, colony.Game()) }

@@ -118,3 +118,49 @@ WHERE hold <> (action IN (SELECT action FROM held WHERE player_id = :player))
 UNION ALL
 SELECT 'dash', NULL FROM plan WHERE rest = 0 AND NOT unsafe AND gap < 130 AND cos(attack - facing) > 0.9 AND rand(:player) < 0.3
 ORDER BY action;
+
+-- @assert every wrestler has a place
+SELECT * FROM Wrestler WHERE x IS NULL OR y IS NULL OR rest NOT BETWEEN 0 AND 1.5;
+
+-- @test nobody moves before the bout starts
+-- @hold 1 right
+-- @input 2 dash
+-- @run 60
+-- @expect
+SELECT clock < 0 FROM bout;
+SELECT vx = 0, vy = 0 FROM Wrestler;
+
+-- @test a held key steers until it is let go
+UPDATE bout SET clock = 0;
+-- @hold 2 up
+-- @run 10
+-- @expect
+SELECT vy < -50 FROM Wrestler WHERE player_id = 2;
+-- @release 2 up
+-- @run 60
+-- @expect
+SELECT vy > -20 FROM Wrestler WHERE player_id = 2;
+SELECT vy = 0 FROM Wrestler WHERE player_id = 1;
+
+-- @test a second dash must wait
+UPDATE bout SET clock = 0;
+-- @input 2 dash
+-- @input 2 dash
+-- @run 1
+-- @expect
+SELECT hypot(vx, vy) BETWEEN 400 AND 430, rest > 1 FROM Wrestler WHERE player_id = 2;
+
+-- @test whoever leaves the ring loses, and a new bout follows
+UPDATE bout SET clock = 0;
+UPDATE Wrestler SET x = 300 WHERE player_id = 1;
+-- @run 1
+-- @expect 2
+SELECT winner = :player FROM bout;
+SELECT player_id = :player, wins = 1 FROM score;
+-- @run 125
+-- @expect
+SELECT clock < 0, (SELECT count(*) FROM Wrestler) = 2 FROM bout;
+
+-- @test a player who is alone gets a dummy
+-- @expect 1
+SELECT group_concat(player_id ORDER BY player_id) = '0,1' FROM Wrestler;

@@ -187,3 +187,5 @@ func TestACrowdAndJunkInputsDoNoHarm(t *testing.T) {
 	r.expect("SELECT count(*) > 0 AND count(*) = sum(hypot(x, y) + hypot(vx, vy) < 1e4) FROM Wrestler")
 	testkit.Has(t, r.screen(40), "   p1|")
 }
+
+func TestTheTestsInItsFile(t *testing.T) { check.Rules(t, sumo.Game()) }

@@ -137,3 +137,28 @@ WITH trip AS (
   FROM ring, time WHERE player_id = :player),
 way AS (SELECT *, min(min(part * 10, max(0.85 - part, 0) / 0.65), 1) * min(900 / hypot(far_x - ring_x, far_y - ring_y), 1) AS out FROM trip)
 SELECT 'aim' AS action, ring_x + out * (far_x - ring_x) AS x, ring_y + out * (far_y - ring_y) AS y, iif(part > 0.1, 'lure', 'dark') AS data FROM way;
+
+-- @assert a lantern stays in the meadow
+SELECT * FROM ring WHERE NOT (lantern_x BETWEEN 0 AND 2560 AND lantern_y BETWEEN 0 AND 1440);
+
+-- @test only a lantern in its own ring tames
+-- @input 1 aim 1280 720 lure
+-- @run 2
+-- @expect
+SELECT count(*) = 0 FROM Home WHERE ring > 0;
+-- @input 1 aim 330 720 lure
+-- @run 2
+-- @expect
+SELECT count(*) > 1000, max(ring) = 1, max(hypot(x - 330, y - 720)) < 140 FROM Home JOIN Position USING (entity_id) WHERE ring > 0;
+
+-- @test the fullest ring wins at dawn, and then all are wild again
+UPDATE Home SET ring = 2, ring_x = 2230, ring_y = 720 WHERE entity_id <= 100;
+UPDATE night SET clock = 89.2;
+-- @run 50
+-- @expect 2
+SELECT player_id = :player, fireflies = 100 FROM night JOIN ring ON id = winner;
+-- @do
+UPDATE night SET clock = 96;
+-- @run 1
+-- @expect
+SELECT winner IS NULL, (SELECT max(ring) FROM Home) = 0 FROM night;

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickbase/tickbase/examples/swarm"
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/check"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -110,3 +111,5 @@ func TestACloseViewShowsEveryFireflyAndAWideOneASample(t *testing.T) {
 	const margin = 9
 	testkit.Equal(t, "close up", drawn(840+margin, 640+margin, 120-2*margin, 120-2*margin), m.around(900, 700))
 }
+
+func TestTheTestsInItsFile(t *testing.T) { check.Rules(t, swarm.Game()) }

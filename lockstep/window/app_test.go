@@ -17,6 +17,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/gamefile"
 )
 
 func TestClicksGoWhereTheyAreAimed(t *testing.T) {
@@ -134,10 +135,10 @@ func TestAFailedSystemIsShownUntilPutAway(t *testing.T) {
 	game := diaryGame
 	game.Systems = append(slices.Clone(game.Systems), world.Go("boom", func(*world.Ctx) error { return errors.New("out of luck") }))
 	r := hostRig(t, game, lockstep.Options{})
-	r.untilShown("A system failed", `system "boom"`, "out of luck")
+	r.untilShown("The game has a fault", `system "boom"`, "out of luck")
 	r.tap(ebiten.KeyEscape)
 	r.tap()
-	testkit.Equal(t, "the card is still there", strings.Contains(r.shownText(), "A system failed"), false)
+	testkit.Equal(t, "the card is still there", strings.Contains(r.shownText(), "The game has a fault"), false)
 }
 
 func TestAWindowOfAnySizeGivesABoundedFrame(t *testing.T) {
@@ -217,4 +218,22 @@ func TestDrawingKnowsWhatShowsAlsoWhilePaused(t *testing.T) {
 	r.stage.camera.zoomAt(canvas.Pt(400, 200), 4)
 	r.until("the part that shows", fillsTheArea)
 	testkit.Equal(t, "its width", r.scene.frame.Shapes[0].W, 320)
+}
+
+func TestAReloadChangesTheKeysAndEndsAHoldAsItBegan(t *testing.T) {
+	bound := func(action string) world.Game {
+		const source = "-- @bind A %s %[1]s_off\n-- @setup\nCREATE TABLE diary(action);\n-- @system s\nINSERT INTO diary SELECT action FROM input"
+		game, err := gamefile.Parse("g.sql", fmt.Appendf(nil, source, action))
+		testkit.Must(t, err)
+		return game
+	}
+	r := hostRig(t, bound("old"), lockstep.Options{})
+	r.in.down = []ebiten.Key{ebiten.KeyA}
+	r.tap(ebiten.KeyA)
+	testkit.Must(t, r.scene.live.session.Reload(t.Context(), bound("new")))
+	r.untilShown("The game was reloaded")
+	r.in.down = nil
+	r.tap()
+	r.tap(ebiten.KeyA)
+	testkit.Equal(t, "inputs", r.diary(), "[[old] [old_off] [new] [new_off]]")
 }

@@ -217,7 +217,7 @@ func TestEveryCardFitsAnyWindow(t *testing.T) {
 		"Reconnecting":             func(s *scene) { s.status.Phase = event.Reconnecting },
 		"Repairing a desync":       func(s *scene) { s.status.Phase = event.Repairing },
 		"Catching up":              func(s *scene) { s.status.Phase = event.Syncing },
-		"A system failed":          func(s *scene) { s.status.Failure = longText },
+		"The game has a fault":     func(s *scene) { s.status.Failure = longText },
 		"The recording stops here": func(s *scene) {
 			s.replay = &replay.Replay{}
 			s.status.Failure = longText

@@ -57,7 +57,7 @@ var (
 		&proto.Upgrade{Hash: 9},
 	)
 	state2 = proto.State{
-		Epoch: 1, Index: 2, Tick: 3, Hash: 4, Clock: paused, Seats: state.Seats, Bans: []proto.Ban{ban},
+		Epoch: 1, Index: 2, Tick: 3, Hash: 4, Clock: paused, Seats: state.Seats, Bans: []proto.Ban{ban}, Reloads: 5,
 		Waiting: append(slices.Clone(state.Waiting), proto.Waiting{Player: 1, Input: short, Postponed: true}),
 	}
 )

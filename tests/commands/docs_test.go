@@ -22,7 +22,7 @@ func readDoc(t *testing.T, path string) string {
 	return string(text)
 }
 
-// This also copies the starter into a module of its own, and builds it there.
+// This also makes a module of its own, and builds it.
 func TestTheTutorialWorks(t *testing.T) {
 	m := newMachine(t)
 	var script string
@@ -44,7 +44,7 @@ func TestTheTutorialWorks(t *testing.T) {
 	if err != nil || len(prints) == 0 {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	testkit.Has(t, string(output), append(prints, "ok: coins", "ok: starter", "exit status 1", "caught")...)
+	testkit.Has(t, string(output), append(prints, "ok: coins", "ok: mygame", "exit status 1", "caught by running it", "caught by reading it")...)
 }
 
 func TestTheGameInTheREADMEPasses(t *testing.T) {

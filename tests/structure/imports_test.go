@@ -91,6 +91,7 @@ func TestTickvetLinksNeitherSQLiteNorEbitengine(t *testing.T) {
 func TestOnlyWhatOpensAWindowLinksEbitengine(t *testing.T) {
 	for program, want := range map[string]bool{
 		"cmd/client":      true,
+		"cmd/tickbase":    true,
 		"cmd/host":        false,
 		"cmd/check":       false,
 		"lockstep/server": false,

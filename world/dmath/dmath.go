@@ -12,7 +12,8 @@ const Pi float64 = math.Pi
 const tiny = 0x1p-27
 
 // MulAdd is a*b + c with the product rounded first, as SQL computes it.
-func MulAdd(a, b, c float64) float64 { return float64(a*b) + c }
+// It rounds c too, which may be the caller's own product.
+func MulAdd(a, b, c float64) float64 { return float64(a*b) + float64(c) }
 
 // Floor rounds down. It is exact.
 func Floor(x float64) float64 { return canonical(math.Floor(x)) }

@@ -213,3 +213,10 @@ func Example() {
 	fmt.Println(dmath.Sin(dmath.Pi/2), dmath.Hypot(3, 4), dmath.Pow(10, 15), dmath.Ln(1), dmath.Exp(0), dmath.Exp(710))
 	// Output: 1 5 1e+15 0 1 +Inf
 }
+
+// This can fail only on a CPU that fuses, as under "make cross".
+func TestMulAddGivesTheSameBitsWhenItsLastArgumentIsAProduct(t *testing.T) {
+	for _, x := range []float64{1 + 0x1p-30, 0.1} {
+		testkit.Equal(t, "x*x less itself", dmath.MulAdd(-x, x, x*x), 0)
+	}
+}

@@ -66,6 +66,10 @@ func (s *simulation) demandOneLog(p *peer, applied replication.Applied) {
 		}
 	case *proto.Postpone:
 		s.tally.postponements++
+	case *proto.Reload:
+		s.tally.reloads++
+	case *proto.Upgrade:
+		s.tally.upgrades++
 	case *proto.Move:
 		s.tally.moves++
 		s.unseated[s.logged.Seat(e.To).Run] = true
@@ -163,6 +167,9 @@ func (s *simulation) demandAgreement(survivors []*peer) {
 		r := p.node.Replica()
 		if !p.node.Done() || p.node.Err() != nil || r.State.Index != host.State.Index || r.World.Hash() != host.World.Hash() {
 			s.failf("run %d did not end on the host's entry %d: %v, %+v", p.run, host.State.Index, p.node.Err(), p.node.Status(s.now))
+		}
+		if ours, theirs := s.editions[r.World.Game().Source], s.editions[host.World.Game().Source]; ours != theirs {
+			s.failf("run %d ended with the game %+v, and the host with %+v", p.run, ours, theirs)
 		}
 	}
 	s.tally.survivors += len(survivors) - 1

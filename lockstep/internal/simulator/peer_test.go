@@ -118,7 +118,7 @@ func (p *peer) collect() (ticked bool) {
 			p.sim.demandCauseOfDesync(p, o)
 		case replication.ReplicaChanged:
 			if p == p.sim.host {
-				p.sim.recordingStart = *o.Checkpoint
+				p.sim.recorded = append(p.sim.recorded, *o.Checkpoint)
 			}
 		case replication.Applied:
 			p.sim.demandOneLog(p, o)

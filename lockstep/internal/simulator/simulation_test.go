@@ -27,28 +27,14 @@ const maxClients = 5
 // limits leave the time out, which would differ from run to run.
 var limits = world.Limits{TickSteps: 300_000, TickTime: time.Hour}
 
-func ledger(hz int) world.Game {
-	return world.Game{
-		Name: "ledger", Hz: hz,
-		Setup: `CREATE TABLE seen(action, data CHECK (data IS NOT 'bad'));
-			CREATE TABLE spare(n NOT NULL); INSERT INTO spare VALUES (0)`,
-		Systems: []world.System{
-			world.On(trap, "INSERT INTO spare VALUES (NULL)"),
-			world.On(wreck, "INSERT OR ROLLBACK INTO spare VALUES (NULL)"),
-			world.On(count, "WITH RECURSIVE n(i) AS (SELECT :x UNION ALL SELECT i - 1 FROM n WHERE i > 0) SELECT min(i) FROM n"),
-			world.SQL("toil", `WITH RECURSIVE n(i) AS (SELECT total(y) FROM input UNION ALL SELECT i - 1 FROM n WHERE i > 0)
-				SELECT min(i) FROM n`),
-			world.SQL("note", "INSERT INTO seen SELECT action, substr(data, 1, 9) FROM input WHERE action != 'count' ORDER BY id"),
-		},
-	}
-}
-
 type simulation struct {
 	agenda
 	t      testing.TB
 	seed   uint64
 	random *rand.Rand
-	game   world.Game
+	// game is the one that the session starts with, and editions are all that it has had, by their source.
+	game     world.Game
+	editions map[string]edition
 	// giveUpAfter is how long a client waits for a lost host.
 	giveUpAfter time.Duration
 
@@ -64,8 +50,8 @@ type simulation struct {
 	logs map[uint64][][]byte
 	// logged is the state that the present epoch's log has built, one entry at a time.
 	logged proto.State
-	// recordingStart is where the host's recording of this epoch starts.
-	recordingStart replica.Checkpoint
+	// recorded are the snapshots in the host's recording of this epoch: its start, and each upgrade.
+	recorded []replica.Checkpoint
 	// undone holds the actions whose fate a change of host has taken back, perhaps after their senders were told.
 	undone map[string]bool
 	// runawaysOf counts those that each key has sent.
@@ -83,13 +69,14 @@ type simulation struct {
 // tally counts what runs have exercised.
 type tally struct {
 	inputs, rejections, holds, desyncs, resumes, handovers, survivors int
-	runaways, postponements, moves                                    int
+	runaways, postponements, moves, reloads, upgrades                 int
 }
 
 func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
+	first := edition{hz: hz, version: 1}
 	s := &simulation{
 		agenda: agenda{now: start}, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)),
-		game: ledger(hz), giveUpAfter: time.Hour,
+		game: first.game(), editions: map[string]edition{first.game().Source: first}, giveUpAfter: time.Hour,
 		logs: map[uint64][][]byte{}, undone: map[string]bool{},
 		runawaysOf: map[proto.Key]int{}, unseated: map[uint64]bool{},
 	}
@@ -141,6 +128,7 @@ func (s *simulation) newEpoch(p *peer, from *proto.State, becomeHost func() erro
 	s.host, s.logged = p, replica.CloneState(*from)
 	s.hostConfig.Key = p.key()
 	s.hostConfig.Epoch++
+	s.recorded = nil
 	s.logs[s.hostConfig.Epoch] = slices.Clone(kept)
 	for _, other := range s.peers {
 		other.excuses.hostChanged = s.hostConfig.Epoch > 1
@@ -170,10 +158,11 @@ func (s *simulation) noteUndone(waiting []proto.Waiting, lost [][]byte) {
 
 // resumeHost starts the killed host anew from its recording, whose last entries never reached the disk.
 func (s *simulation) resumeHost(lostEntries int) {
-	r, err := s.recordingStart.Restore(background, limits)
+	end := max(int64(len(s.log())-lostEntries), s.recorded[0].State.Index)
+	onDisk := slices.DeleteFunc(s.recorded, func(c replica.Checkpoint) bool { return c.State.Index > end })
+	r, err := onDisk[len(onDisk)-1].Restore(background, limits)
 	s.must(err)
-	recorded := s.log()[r.State.Index:]
-	for _, encoded := range recorded[:max(len(recorded)-lostEntries, 0)] {
+	for _, encoded := range s.log()[r.State.Index:end] {
 		s.must(r.Apply(background, s.decode(encoded), replica.Verify))
 	}
 	s.startHost(s.host.identity, r)

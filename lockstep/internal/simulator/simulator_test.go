@@ -45,7 +45,7 @@ func TestTroubleEndsInOneLogOneHashAndEachInputOnce(t *testing.T) {
 	}
 	t.Logf("%+v", total)
 	rarest := min(total.inputs, total.rejections, total.holds, total.desyncs, total.resumes, total.handovers, total.survivors)
-	rarest = min(rarest, total.runaways, total.postponements, total.moves)
+	rarest = min(rarest, total.runaways, total.postponements, total.moves, total.reloads, total.upgrades)
 	if *seeds >= quickSeeds && rarest == 0 {
 		t.Error("some kind of trouble never happened")
 	}

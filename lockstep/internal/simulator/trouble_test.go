@@ -7,7 +7,7 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// trouble does one random thing. Half of the seeds plant corruptions, and two thirds change the host.
+// trouble does one random thing. Half of the seeds plant corruptions, two thirds change the host, and three quarters reload.
 func (s *simulation) trouble() {
 	slot := s.random.IntN(maxClients)
 	client := s.clients[slot]
@@ -17,6 +17,8 @@ func (s *simulation) trouble() {
 	}
 	anyone := pick(s, client, client, client, s.host)
 	switch roll := s.random.IntN(100); {
+	case roll < 4 && s.seed%4 != 1:
+		s.reload()
 	case roll < 45:
 		s.play(anyone)
 	case roll < 59:

@@ -1,0 +1,23 @@
+package commands_test
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+)
+
+func TestANewGameInGoBuildsAndPassesItsTestsAndTickvet(t *testing.T) {
+	const script = `tickbase new 'my games/ants' --go && cd 'my games/ants'
+		go test -v && go tool tickvet ./...
+		go run . client --headless --bot --listen 127.0.0.1:0 --speed 64 --ticks 60`
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir = newMachine(t).Dir
+	cmd.Env = append(os.Environ(), "PATH="+pathWithPrograms(), "TICKBASE=")
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	testkit.Has(t, string(output), "PASS: TestTheRules/running_to_the_coin_collects_it", "ended at tick 60")
+}
