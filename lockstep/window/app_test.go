@@ -222,7 +222,13 @@ func TestDrawingKnowsWhatShowsAlsoWhilePaused(t *testing.T) {
 
 func TestAReloadChangesTheKeysAndEndsAHoldAsItBegan(t *testing.T) {
 	bound := func(action string) world.Game {
-		const source = "-- @bind A %s %[1]s_off\n-- @setup\nCREATE TABLE diary(action);\n-- @system s\nINSERT INTO diary SELECT action FROM input"
+		const source = `-- @bind A %s %[1]s_off
+			-- @setup
+			CREATE TABLE diary(action, x, y, data);
+			-- @system write
+			INSERT INTO diary SELECT action, 0, 0, 0 FROM input;
+			-- @draw
+			SELECT 'rect' AS shape`
 		game, err := gamefile.Parse("g.sql", fmt.Appendf(nil, source, action))
 		testkit.Must(t, err)
 		return game
@@ -235,5 +241,5 @@ func TestAReloadChangesTheKeysAndEndsAHoldAsItBegan(t *testing.T) {
 	r.in.down = nil
 	r.tap()
 	r.tap(ebiten.KeyA)
-	testkit.Equal(t, "inputs", r.diary(), "[[old] [old_off] [new] [new_off]]")
+	testkit.Equal(t, "inputs", r.diary(), "[[old 0 0 0] [old_off 0 0 0] [new 0 0 0] [new_off 0 0 0]]")
 }

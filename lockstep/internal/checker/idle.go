@@ -38,12 +38,13 @@ func (a *activity) afterSystem(system string) {
 func (a *activity) verdict() (idle []string, worthWarning bool) {
 	systems, latest := 0, int64(0)
 	for _, system := range a.w.Game().Systems {
-		if system.Action() != "" {
+		changedOn := a.changedOn[system.Name()]
+		if changedOn == 0 && system.Action() != "" { // it may only be that no bot sends its action
 			continue
 		}
 		systems++
-		latest = max(latest, a.changedOn[system.Name()])
-		if a.changedOn[system.Name()] == 0 {
+		latest = max(latest, changedOn)
+		if changedOn == 0 {
 			idle = append(idle, system.Name())
 		}
 	}
