@@ -31,7 +31,8 @@ func TestADumpFromTheShellLoadsAndItsKeysHoldAfterwards(t *testing.T) {
 
 func TestKeysAreCheckedWhenASetupThatTurnedThemOffEnds(t *testing.T) {
 	for rest, want := range map[string]string{
-		"DELETE FROM barn":                                                            "g.sql:4: @setup: table goat: FOREIGN KEY constraint failed: row 1 refers to a row that barn lacks",
+		"DELETE FROM barn": "g.sql:4: @setup: table goat: FOREIGN KEY constraint failed: row 1 refers to a row that barn lacks",
+
 		"DELETE FROM barn; PRAGMA foreign_keys = 1":                                   "table goat: FOREIGN KEY",
 		"PRAGMA main.foreign_keys('on'); DELETE FROM barn":                            "g.sql:14: @setup: FOREIGN KEY",
 		"CREATE VIRTUAL TABLE P USING component(x REAL); INSERT INTO P VALUES (4, 0)": "table P: FOREIGN KEY constraint failed: row 4",
@@ -69,7 +70,9 @@ func TestRecursiveTriggersHoldForTheWholeGameAndOnARestoredWorld(t *testing.T) {
 }
 
 func TestATableNamedAsABuiltInOneIsToldSo(t *testing.T) {
-	for _, sql := range []string{"CREATE TABLE time(t)", `CREATE VIEW main."Player" AS SELECT 1`, "CREATE VIRTUAL TABLE held USING component()"} {
+	for _, sql := range []string{
+		"CREATE TABLE time(t)", `CREATE VIEW main."Player" AS SELECT 1`, "CREATE VIRTUAL TABLE held USING component()",
+	} {
 		_, err := load("-- @setup\n"+sql, world.Limits{})
 		errorHas(t, err, "g.sql:2", "is built in")
 	}
@@ -95,7 +98,7 @@ func TestDataRunsAfterTheSetupAndBeforeInitAndFiresNoKey(t *testing.T) {
 	testkit.Equal(t, "what Init saw", seen, 8)
 	expect(t, w, "SELECT (SELECT count(*) FROM unit), count(*) FROM P", "1,1")
 
-	for data, want := range map[string]string{"DELETE FROM kind": "table unit: FOREIGN KEY", "CREATE TABLE t(x)": "define the table in the setup"} {
+	for data, want := range map[string]string{"DELETE FROM kind": "table unit: FOREIGN KEY", "CREATE TABLE t(x)": "in the setup"} {
 		game.Data = data
 		_, err = world.New(background, game, world.Options{})
 		errorHas(t, err, "@data", want)

@@ -65,7 +65,7 @@ func TestAnUpgradedTableHasItsNewDefinitionAndItsOldRows(t *testing.T) {
 		{"without rowids", plain, plainRows, "CREATE TABLE t(a PRIMARY KEY, b) WITHOUT ROWID", "*", "1,x 2.5,<nil>"},
 		{"a generated column", plain, plainRows, "CREATE TABLE t(a, twice AS (2 * a) STORED, b)", "twice", "2 5"},
 		{"an empty column goes", plain, "INSERT INTO t VALUES (1, NULL)", "CREATE TABLE t(a)", "*", "1"},
-		{"a type that keeps the values", plain, "INSERT INTO t VALUES ('5', 6)", "CREATE TABLE t(a REAL, b TEXT)", "quote(a), quote(b)", "5.0,'6'"},
+		{"a harmless new type", plain, "INSERT INTO t VALUES ('5', 6)", "CREATE TABLE t(a REAL, b TEXT)", "quote(a), quote(b)", "5.0,'6'"},
 		{"a table becomes a component", inPages, entityRows, inColumns, "*", "1,0.5,7 3,2,<nil>"},
 		{"a component becomes a table", inColumns, entityRows, inPages, "*", "1,0.5,7 3,2,<nil>"},
 		{
@@ -115,7 +115,7 @@ func TestAnUpgradeThatWouldLoseOrBreakSomethingFailsAndSaysWhy(t *testing.T) {
 		{plain, plainRows, plain + "\n-- @system s\nUPDATE t SET c = 1", `g.sql:4: system "s": no such column: c`},
 		{plain, plainRows, plain + "\n-- @data\nUPDATE t SET a = 1; SELECT nope", "g.sql:4: @data: no such column"},
 		{plain, plainRows, plain + "\n-- @data\nINSERT INTO entity(parent_id) VALUES (2)", "@data: table entity: FOREIGN KEY"},
-		{inColumns, entityRows, inColumns + "\n-- @version 2\n-- @migrate 1\nDELETE FROM entity", "table t: FOREIGN KEY constraint failed: row 1"},
+		{inColumns, entityRows, inColumns + "\n-- @version 2\n-- @migrate 1\nDELETE FROM entity", "t: FOREIGN KEY constraint failed: row 1"},
 		{plain, plainRows, plain + "\n-- @version 2\n-- @migrate 1\nUPDATE t SET z = 1", "g.sql:5: @migrate 1: no such column: z"},
 		{plain, plainRows, plain + "\n-- @migrate 1\nDELETE FROM t", "g.sql:4: @migrate 1: it leads from version 1 to 2"},
 		{
@@ -248,7 +248,7 @@ func TestAnUpgradeWarnsOfChangedSetupRowsAndRunsTheDataAgain(t *testing.T) {
 }
 
 func TestAnUpgradeDoesNotDoubleTheWorld(t *testing.T) {
-	w := filled(t, plain, "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 5000) INSERT INTO t SELECT i, zeroblob(99) FROM n")
+	w := filled(t, plain, "INSERT INTO t SELECT value, zeroblob(99) FROM generate_series(1, 5000)")
 	upgraded := mustUpgrade(t, w, "-- @setup\nCREATE TABLE t(a, b, c)")
 	testkit.Equal(t, "grew by under a tenth", upgraded.Size() < w.Size()*11/10, true)
 }

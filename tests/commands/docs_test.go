@@ -44,7 +44,8 @@ func TestTheTutorialWorks(t *testing.T) {
 	if err != nil || len(prints) == 0 {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	testkit.Has(t, string(output), append(prints, "ok: coins", "ok: mygame", "exit status 1", "caught by running it", "caught by reading it")...)
+	testkit.Has(t, string(output), prints...)
+	testkit.Has(t, string(output), "ok: coins", "ok: mygame", "exit status 1", "caught by running it", "caught by reading it")
 }
 
 func TestTheGameInTheREADMEPasses(t *testing.T) {

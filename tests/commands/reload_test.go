@@ -59,8 +59,8 @@ func TestASavedEditReachesEveryPeerAndATypoChangesNothing(t *testing.T) {
 	m.WriteFile("g/arena.sql", strings.Replace(arena, "DEFAULT 0)", "DEFAULT 0, bonus INTEGER DEFAULT 20)", 1))
 	follow(1, "[[1 1 20 20]]")
 
-	m.WriteFile("next.sql", "-- @game arena\n-- @version 2\n-- @migrate 1\nALTER TABLE Target DROP COLUMN score; ALTER TABLE Target DROP bonus;\n"+
-		"-- @setup\nCREATE TABLE Target(entity_id INTEGER PRIMARY KEY, hits)")
+	m.WriteFile("next.sql", "-- @game arena\n-- @version 2\n-- @migrate 1\nALTER TABLE Target DROP COLUMN score;\n"+
+		"ALTER TABLE Target DROP bonus;\n-- @setup\nCREATE TABLE Target(entity_id INTEGER PRIMARY KEY, hits)")
 	testkit.Has(t, peers[1].Say("reload next.sql").Await("event=error").Text("message"), "only the host")
 	host.Say("reload next.sql")
 	follow(2, "[[1 1]]")
@@ -68,7 +68,8 @@ func TestASavedEditReachesEveryPeerAndATypoChangesNothing(t *testing.T) {
 	end := host.Say("quit").Await("event=ended")
 	for _, p := range peers {
 		testkit.Equal(t, "exit status", p.Exit(), 0)
-		testkit.Equal(t, "desyncs, leaves and reloads", fmt.Sprint(p.Count("event=desync"), p.Count("event=left"), p.Count("event=reloaded")), "0 0 3")
+		testkit.Equal(t, "desyncs and leaves", p.Count("event=desync")+p.Count("event=left"), 0)
+		testkit.Equal(t, "reloads", p.Count("event=reloaded"), 3)
 	}
 	must(t, os.RemoveAll(filepath.Join(m.Dir, "g")))
 	for _, file := range []string{"night.tick", "ada.tick"} {

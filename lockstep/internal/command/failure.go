@@ -24,7 +24,8 @@ const (
 )
 
 // ExitStatusHelp ends the help of every command.
-const ExitStatusHelp = "Exit status: 0 fine; 1 a desync or a failed check; 2 bad usage, game or file; 3 refused, unreachable, or the host was lost."
+const ExitStatusHelp = "Exit status: 0 fine; 1 a desync or a failed check; 2 bad usage, game or file; " +
+	"3 refused, unreachable, or the host was lost."
 
 // errCheckFailed only sets the exit status: the check has printed its report.
 var errCheckFailed = errors.New("the check failed")

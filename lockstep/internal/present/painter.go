@@ -76,7 +76,9 @@ func (p *Painter) Area() Area {
 // Paint makes a picture if one is wanted and would be new. If it has to rest
 // first, it says for how long. The error is that of a drawing which it has just run.
 func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now time.Time) (rest time.Duration, err error) {
-	current := scene{hash: w.Hash(), source: w.Game().Source, pointer: viewer.Pointer, area: viewer.Area, paused: viewer.Paused, speed: viewer.Speed}
+	current := scene{
+		hash: w.Hash(), source: w.Game().Source, pointer: viewer.Pointer, area: viewer.Area, paused: viewer.Paused, speed: viewer.Speed,
+	}
 	if !p.wanted.Load() || current == p.shown {
 		return 0, nil
 	}

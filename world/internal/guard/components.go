@@ -48,7 +48,8 @@ func (g *Guard) Explain(sql string, err error) error {
 	if using := sqltext.Find(code, "using"); using+1 < len(code) && code[1].Is("table") && code[using+1].Is("component") {
 		return fmt.Errorf("%w; write CREATE VIRTUAL TABLE", err)
 	}
-	if made, ok := sqltext.Created(code); ok && made.Kind != "trigger" && builtInTables[made.Name] && strings.Contains(err.Error(), "already") {
+	made, _ := sqltext.Created(code)
+	if made.Kind != "trigger" && builtInTables[made.Name] && strings.Contains(err.Error(), "already") {
 		return fmt.Errorf("the table %s is built in, so the name is taken: choose another", made.Name)
 	}
 	for _, r := range sqliteRefusals {

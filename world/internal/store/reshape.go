@@ -5,7 +5,6 @@ package store
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/tickbase/tickbase/world/internal/columns"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
@@ -152,5 +151,6 @@ func (s *Store) refersTo(table object, others map[string]bool) bool {
 		}
 	}
 	list, _ := s.Columns(table.name) // it has just been made
-	return table.component() || slices.ContainsFunc(list, func(c Column) bool { return c.KeyPart > 0 && strings.EqualFold(c.Name, columns.Key) })
+	key := columnNamed(list, columns.Key)
+	return table.component() || key >= 0 && list[key].KeyPart > 0
 }

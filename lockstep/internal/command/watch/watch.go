@@ -84,8 +84,10 @@ func (w *Watcher) Await(ctx context.Context) bool {
 			if change.Op != fsnotify.Chmod && w.concerns(change.Name) {
 				quiet = time.After(quietFor)
 			}
-		case <-w.folders.Errors: // changes may have been lost
-			quiet = time.After(quietFor)
+		case err := <-w.folders.Errors:
+			if errors.Is(err, fsnotify.ErrEventOverflow) { // changes were lost
+				quiet = time.After(quietFor)
+			}
 		case <-quiet:
 			return true
 		case <-ctx.Done():
