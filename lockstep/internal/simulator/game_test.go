@@ -43,14 +43,14 @@ func (e edition) game() world.Game {
 }
 
 // reload edits the game that the host has, which after a change of host may be an earlier one than the last.
-func (s *simulation) reload() {
+func (s *simulation) reload(edit func(*edition)) {
 	host := s.host
 	host.handle(func() {
 		if host != s.host {
 			return
 		}
 		next := s.editions[host.node.Replica().World.Game().Source]
-		*pick(s, &next.version, &next.rule, &next.look)++
+		edit(&next)
 		game := next.game()
 		s.editions[game.Source] = next
 		s.must(host.node.Reload(background, game))

@@ -40,6 +40,9 @@ type peer struct {
 
 	sent    sentInputs
 	excuses excuses
+	// ticksRun and disputes are for the tests of single moments.
+	ticksRun int64
+	disputes []replication.Desync
 
 	// worked is real time, for benchmarks only.
 	worked    time.Duration
@@ -116,14 +119,17 @@ func (p *peer) collect() (ticked bool) {
 			p.sent.hear(o.Event)
 		case replication.Desync:
 			p.sim.demandCauseOfDesync(p, o)
+			p.disputes = append(p.disputes, o)
 		case replication.ReplicaChanged:
 			if p == p.sim.host {
 				p.sim.recorded = append(p.sim.recorded, *o.Checkpoint)
 			}
 		case replication.Applied:
 			p.sim.demandOneLog(p, o)
-			_, isTick := o.Entry.(*proto.Tick)
-			ticked = ticked || isTick
+			if _, isTick := o.Entry.(*proto.Tick); isTick {
+				ticked = true
+				p.ticksRun++
+			}
 		}
 	}
 	return ticked
