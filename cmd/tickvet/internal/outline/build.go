@@ -22,7 +22,7 @@ type builder struct {
 	// initialiser sets the package's variables.
 	initialiser *ssa.Function
 	excused     map[line]bool
-	sorted      map[token.Pos]bool
+	orders      map[token.Pos]Order
 	symbols     map[*ssa.Function]code.Symbol
 	// pending has the functions that were named, and are yet to be outlined.
 	pending []*ssa.Function
@@ -35,7 +35,7 @@ func Build(pass *analysis.Pass) []*Function {
 		pass:    pass,
 		program: ssa.NewProgram(pass.Fset, 0),
 		excused: excusedLines(pass),
-		sorted:  sortedAtOnce(pass),
+		orders:  findOrders(pass),
 		symbols: map[*ssa.Function]code.Symbol{},
 	}
 	for _, imported := range pass.Pkg.Imports() {

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"go/constant"
+	"go/token"
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
@@ -12,7 +13,7 @@ func (w *writer) call(call *ssa.CallCommon, to Register) {
 		w.builtin(builtin.Name(), call.Args, to)
 		return
 	}
-	step := Step{Op: Call, To: to, From: append(w.all(call.Value), w.all(call.Args...)...), Sorted: w.sorted[call.Pos()]}
+	step := Step{Op: Call, To: to, From: append(w.all(call.Value), w.all(call.Args...)...), Order: w.orders[position(call)]}
 	if call.IsInvoke() {
 		step.Op, step.Name = Invoke, call.Method.Name()
 		_, step.OnTypeParameter = types.Unalias(call.Value.Type()).(*types.TypeParam)
@@ -27,6 +28,16 @@ func (w *writer) call(call *ssa.CallCommon, to Register) {
 		}
 	}
 	w.emit(step)
+}
+
+// position is that of a call, or of the loop over an iterator for which SSA made the call.
+func position(call *ssa.CallCommon) token.Pos {
+	if !call.Pos().IsValid() && len(call.Args) == 1 {
+		if body, ok := call.Args[0].(*ssa.MakeClosure); ok {
+			return body.Fn.Pos()
+		}
+	}
+	return call.Pos()
 }
 
 func (w *writer) builtin(name string, args []ssa.Value, to Register) {

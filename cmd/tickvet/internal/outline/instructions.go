@@ -49,8 +49,8 @@ func (w *writer) instruction(instruction ssa.Instruction) {
 	case *ssa.Lookup:
 		w.result(v, v.CommaOk, w.load(w.register(v.X), Elements))
 	case *ssa.Range:
-		if code.Is[*types.Map](v.X.Type()) && !w.sorted[v.Pos()] {
-			w.emit(Step{Op: RangeOverMap})
+		if code.Is[*types.Map](v.X.Type()) {
+			w.emit(Step{Op: RangeOverMap, Order: w.orders[v.Pos()]})
 		}
 	case *ssa.Next:
 		over := w.register(v.Iter.(*ssa.Range).X)

@@ -108,8 +108,8 @@ type Step struct {
 	Symbol code.Symbol
 	// Methods are, for a Call of a generic function, those of its type arguments.
 	Methods []Method
-	// Sorted marks a Call whose result is put in order before it is used.
-	Sorted bool
+	// Order is set for a Call, an Invoke and a RangeOverMap.
+	Order Order
 	// OnTypeParameter marks an Invoke whose From[0] is no interface, but the receiver itself.
 	OnTypeParameter bool
 }

@@ -79,7 +79,9 @@ func (t *tracer) judgeStep(p point) {
 	}
 	switch p.step.Op {
 	case outline.RangeOverMap:
-		t.blame(p, mapOrder, "ranges over a map")
+		if orderMatters(p) {
+			t.blame(p, mapOrder, "ranges over a map")
+		}
 	case outline.Go:
 		t.blame(p, scheduled, "starts a goroutine")
 	case outline.Select:
@@ -91,13 +93,21 @@ func (t *tracer) judgeStep(p point) {
 	}
 }
 
+// orderMatters follows the order of a step's elements up through the functions that only return or yield them.
+func orderMatters(p point) bool {
+	for p.step.Order == outline.PassedOn && p.frame.caller.frame != nil {
+		p = p.frame.caller
+	}
+	return p.step.Order != outline.Lost
+}
+
 // judgeName blames the use of a function or a variable that is among the sources.
 func (t *tracer) judgeName(p point, symbol code.Symbol, verb string) {
 	if !t.judges(p) {
 		return
 	}
 	for _, source := range sources {
-		if source.have(symbol) && (source.rule != mapOrder || !p.step.Sorted) {
+		if source.have(symbol) && (source.rule != mapOrder || orderMatters(p)) {
 			t.blame(p, source.rule, verb+" "+symbol.String())
 		}
 	}
