@@ -17,11 +17,10 @@ type addressIn struct {
 func (r *reader) storedBefore(instruction ssa.Instruction, address ssa.Value, unseen interval) interval {
 	block := instruction.Block()
 	for _, earlier := range slices.Backward(block.Instrs[:slices.Index(block.Instrs, instruction)]) {
-		store, ok := earlier.(*ssa.Store)
-		switch {
-		case ok && code.Same(store.Addr, address):
+		if store, ok := earlier.(*ssa.Store); ok && code.Same(store.Addr, address) {
 			return r.valueIn(store.Val, block)
-		case ok && contains(store.Addr, address):
+		}
+		if mayChange(earlier, address) {
 			return unseen
 		}
 	}
@@ -31,11 +30,6 @@ func (r *reader) storedBefore(instruction ssa.Instruction, address ssa.Value, un
 		r.memory[key] = r.storedOnEntry(block, address, unseen)
 	}
 	return r.memory[key]
-}
-
-func contains(whole, part ssa.Value) bool {
-	field, ok := part.(*ssa.FieldAddr)
-	return ok && (code.Same(whole, field.X) || contains(whole, field.X))
 }
 
 func (r *reader) storedOnEntry(block *ssa.BasicBlock, address ssa.Value, unseen interval) interval {
@@ -57,8 +51,7 @@ func (r *reader) storedOnEntry(block *ssa.BasicBlock, address ssa.Value, unseen 
 func storesTo(function *ssa.Function, address ssa.Value, from *ssa.BasicBlock) bool {
 	for _, block := range function.Blocks {
 		for _, instruction := range block.Instrs {
-			store, ok := instruction.(*ssa.Store)
-			if ok && from.Dominates(block) && (code.Same(store.Addr, address) || contains(store.Addr, address)) {
+			if from.Dominates(block) && mayChange(instruction, address) {
 				return true
 			}
 		}

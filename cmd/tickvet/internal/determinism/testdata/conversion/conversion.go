@@ -95,3 +95,22 @@ func sound(ctx *world.Ctx, x, y float64, health int, names []string, b *body) {
 		_ = int(b.Y / 32)
 	})
 }
+
+func (b *body) fall()           { b.X = b.Y }
+func (b *body) height() float64 { return b.Y }
+
+func changedByACall(ctx *world.Ctx, b *body) {
+	total, fixed := 0.0, 9.0
+	world.Each(ctx, world.All, func(_ world.Entity, b *body) { total += b.X + fixed })
+	_ = int(total) // want `to int,`
+	_ = int(fixed)
+	if total >= 0 && total < 9 {
+		ctx.Exec("")
+		_ = int(total)
+	}
+	b.X = 0
+	b.height()
+	_ = int(b.X)
+	b.fall()
+	_ = int(b.X) // want `to int,`
+}
