@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/tickbase/tickbase/cmd/tickvet/internal/code"
+	"github.com/tickbase/tickbase/world/dmath"
 )
 
 // maxDepth is how many calls deep a result is followed.
@@ -76,7 +77,9 @@ var (
 		"Ctx.Uptime": between(0, math.MaxInt32), "Ctx.Tick": between(0, math.MaxInt32),
 	}
 
-	roundings = map[string]func(float64) float64{
+	// rising has the functions that never fall, and have an answer for every number.
+	rising = map[string]func(float64) float64{
+		"Exp": math.Exp, "Atan": math.Atan, "Tanh": math.Tanh, "Degrees": dmath.Degrees, "Radians": dmath.Radians,
 		"Floor": math.Floor, "Ceil": math.Ceil, "Trunc": math.Trunc, "Round": math.Round, "RoundToEven": math.RoundToEven,
 	}
 )
@@ -103,8 +106,8 @@ func fold(args []interval, operation func(x, y float64) float64) interval {
 
 // ofMaths knows the functions of math and dmath.
 func ofMaths(name string, args []interval) (result interval, known bool) {
-	if rounding, ok := roundings[name]; ok {
-		return args[0].through(rounding), true
+	if function, ok := rising[name]; ok {
+		return args[0].through(function), true
 	}
 	switch name {
 	case "Min":
@@ -115,8 +118,6 @@ func ofMaths(name string, args []interval) (result interval, known bool) {
 		return args[0].abs(), true
 	case "Sqrt":
 		return args[0].root(), true
-	case "Exp":
-		return args[0].through(math.Exp), true
 	case "Hypot":
 		return args[0].abs().combine(args[1].abs(), math.Hypot), true
 	case "Mod":
@@ -127,12 +128,27 @@ func ofMaths(name string, args []interval) (result interval, known bool) {
 		return interval{low: -1, high: 1, nan: args[0].nan}, true
 	case "Atan2":
 		return interval{low: -math.Pi, high: math.Pi, nan: args[0].nan || args[1].nan}, true
-	case "Ln", "Log":
-		logarithm := between(max(args[0].low, 0), max(args[0].high, 0)).through(math.Log)
-		logarithm.nan = args[0].nan || args[0].low <= 0
-		return logarithm, true
+	case "Asin", "Acos":
+		return interval{low: -math.Pi, high: math.Pi, nan: args[0].nan || args[0].abs().high > 1}, true
+	case "Copysign":
+		return args[0].or(args[0].negated()), true
+	case "Ln", "Log2", "Log10", "Log":
+		return logarithm(name, args), true
 	case "NaN":
 		return interval{nan: true}, true
 	}
 	return anything, false
+}
+
+// logarithm knows that dmath.Log takes its base first, and that math.Log takes none.
+func logarithm(name string, args []interval) interval {
+	switch {
+	case len(args) == 2:
+		return args[1].ln().over(args[0].ln()).or(interval{nan: args[0].low <= 1})
+	case name == "Log2":
+		return args[0].ln().over(between(math.Ln2, math.Ln2))
+	case name == "Log10":
+		return args[0].ln().over(between(math.Ln10, math.Ln10))
+	}
+	return args[0].ln()
 }

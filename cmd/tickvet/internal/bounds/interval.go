@@ -78,6 +78,10 @@ func (a interval) root() interval {
 	return interval{low: math.Sqrt(max(a.low, 0)), high: math.Sqrt(max(a.high, 0)), nan: a.nan || a.low < 0}
 }
 
+func (a interval) ln() interval {
+	return interval{low: math.Log(max(a.low, 0)), high: math.Log(max(a.high, 0)), nan: a.nan || a.low <= 0}
+}
+
 var (
 	opposite = map[token.Token]token.Token{
 		token.LSS: token.GEQ, token.LEQ: token.GTR, token.GTR: token.LEQ, token.GEQ: token.LSS, token.EQL: token.NEQ, token.NEQ: token.EQL,

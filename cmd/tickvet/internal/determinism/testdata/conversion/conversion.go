@@ -114,3 +114,14 @@ func changedByACall(ctx *world.Ctx, b *body) {
 	b.fall()
 	_ = int(b.X) // want `to int,`
 }
+
+func throughMaths(_ *world.Ctx, x float64, names []string) {
+	_ = int(dmath.Log(2, x))                // want `to int,`
+	_ = int(min(max(dmath.Log2(x), 0), 9))  // want `to int,`
+	_ = int(min(max(dmath.Acos(x), -9), 9)) // want `to int,`
+	_ = int(dmath.Log(2, float64(len(names))+1))
+	_ = int(dmath.Log2(float64(len(names)) + 1))
+	_ = int(dmath.Degrees(dmath.Acos(clamp(x, -1, 1))))
+	_ = int(dmath.Tanh(x) * 8)
+	_ = int(math.Copysign(1, x))
+}
