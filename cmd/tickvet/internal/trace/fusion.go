@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
 )
@@ -135,9 +136,10 @@ func (f fusion) step(p point, registers []products, memory stored) {
 }
 
 func (memory stored) replace(to place, with products) {
+	isElement := strings.Contains(string(to.path), string(outline.Elements)) // the product may be in another element
 	kept := slices.DeleteFunc(slices.Clone(memory[to.object]), func(old product) bool {
 		_, within := cutPath(old.at, to.path)
-		return within
+		return within && !isElement
 	})
 	memory[to.object] = kept.with(with.under(to.path))
 	if len(memory[to.object]) == 0 {

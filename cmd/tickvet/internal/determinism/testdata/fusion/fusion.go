@@ -94,3 +94,8 @@ func sound(ctx *world.Ctx, x, y, z float64, n int, at vector, xs []float64) {
 		}
 	})
 }
+
+func inAnArray(_ *world.Ctx, x, y float64) {
+	step := [2]float64{x * y, 0} // want `makes a product`
+	_ = x + step[0]
+}
