@@ -54,8 +54,14 @@ var writers = []names{
 // boxWriters change what their first argument points to, which they take as an interface.
 var boxWriters = []names{{pkg: "sort", only: "Slice SliceStable"}}
 
-// shallowCopiers return a new slice or map with the elements of their first argument.
-var shallowCopiers = []names{{pkg: "slices", only: "Clone Clip Repeat"}, {pkg: "maps", only: "Clone"}}
+// shallowCopiers return a new slice, map or iterator with the elements of their first argument.
+var shallowCopiers = []names{
+	{pkg: "slices", only: "Clone Clip Repeat All Backward Values Collect SortedFunc SortedStableFunc"},
+	{pkg: "maps", only: "Clone All Values Collect"},
+}
+
+// pickers return an element of their first argument.
+var pickers = []names{{pkg: "slices", only: "MinFunc MaxFunc"}, {pkg: "cmp", only: "Or"}}
 
 func writesFirstArgument(callee code.Symbol) bool {
 	return anyHas(writers, callee) || callee.Package == "sync/atomic" && callee.Receiver != "" && callee.Name != "Load"
@@ -78,11 +84,13 @@ func (t *tracer) libraryCall(p point, callee code.Symbol, args []value) {
 	case anyHas(boxWriters, callee):
 		t.judgeWrite(p, args[0].load(within))
 	case anyHas(shallowCopiers, callee):
-		t.add(&t.giveUnknown(p).holds, args[0].address(outline.Elements).load(within).under(outline.Elements))
+		t.add(&t.giveUnknown(p).holds, args[0].elements(within).under(outline.Elements))
+	case anyHas(pickers, callee):
+		t.give(p, args[0].elements(within))
 	case callee.Name == "Load" && (callee.Package == "sync" || callee.Package == "sync/atomic"):
 		t.give(p, args[0].load(within))
 	case callee.Package == "fmt":
-		printed := args[len(args)-1].address(outline.Elements).load(within)
+		printed := args[len(args)-1].elements(within)
 		t.callMethods(p, printed, func(method outline.Method) bool { return method.Name == "String" || method.Name == "Error" })
 	}
 }

@@ -128,6 +128,9 @@ func (v value) load(by *scope) (loaded value) {
 	return loaded
 }
 
+// elements is what the slice, map or iterator v holds.
+func (v value) elements(by *scope) value { return v.address(outline.Elements).load(by) }
+
 // reach lists the objects of a run that v leads to, directly or through others.
 func (v value) reach(within *scope) (objects []*object) {
 	seen := map[*object]bool{}

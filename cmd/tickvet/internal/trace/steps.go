@@ -82,6 +82,16 @@ func (t *tracer) call(p point) {
 			t.run(p, callee.object, p.operandsFrom(1))
 		} else if callee.object.opaque {
 			t.unknownCall(p, p.operandsFrom(1))
+			t.yield(p, callee.object.holds.part(outline.Elements))
+		}
+	}
+}
+
+// yield gives the elements of an iterator from the standard library to the body of a loop, as its last parameter.
+func (t *tracer) yield(p point, elements value) {
+	for _, c := range p.frame.calls[p.step] {
+		if parameters := c.frame.function.Parameters; c.indirect && len(parameters) > 0 {
+			t.set(c.frame, parameters[len(parameters)-1], elements)
 		}
 	}
 }

@@ -107,3 +107,25 @@ func sound(ctx *world.Ctx) {
 	rows, _ := world.Select[tally](ctx, "")
 	rows[0].n++
 }
+
+var byName = map[string]*tally{}
+
+func throughTheLibrary(*world.Ctx) {
+	byCount := func(a, b *tally) int { return a.n - b.n }
+	for _, t := range slices.SortedFunc(maps.Values(byName), byCount) {
+		t.n++ // want `variable byName`
+	}
+	for _, t := range slices.Backward(pointers) {
+		t.n++ // want `variable pointers`
+	}
+	slices.MinFunc(pointers, byCount).n++ // want `variable pointers`
+
+	slices.Collect(slices.Values(pointers))[0] = nil
+	slices.Collect(slices.Values([]grid{board}))[0].size++
+	for _, g := range slices.Backward([]grid{board}) {
+		g.size++
+	}
+	for t := range slices.Values([]*tally{{}}) {
+		t.n++
+	}
+}
