@@ -129,13 +129,13 @@ func (w *writer) box(v *ssa.MakeInterface) {
 			methods[i].Required = methods[i].Required || methods[i].Name == required.Name()
 		}
 	}
-	w.define(v, Step{Op: Box, From: w.all(v.X), Methods: methods})
+	w.define(v, Step{Op: Box, From: w.all(v.X), Methods: methods, Symbol: code.TypeName(v.X.Type())})
 }
 
 func (w *writer) unbox(v *ssa.TypeAssert) {
 	held := w.register(v.X)
 	if !code.Is[*types.Interface](v.AssertedType) {
-		held = w.load(held, "")
+		held = w.temporary(Step{Op: Unbox, From: []Register{held}, Symbol: code.TypeName(v.AssertedType)})
 	}
 	w.result(v, v.CommaOk, held)
 }

@@ -75,7 +75,8 @@ const (
 	New     Op = iota // To points to new memory: the variable Name, if it has one
 	Global            // To points to the package variable Symbol
 	Func              // To is the function Symbol, which captures From
-	Box               // To is an interface that holds From[0], whose type has Methods
+	Box               // To is an interface that holds From[0], whose type has Methods, and is Symbol if it has a name
+	Unbox             // To is what the interface From[0] holds, unless that has another type than Symbol
 	Copy              // To is any of From
 	Extract           // To is the part of From[0] at Path
 	Insert            // the part of To at Path is From[0]

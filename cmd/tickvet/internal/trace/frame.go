@@ -75,7 +75,8 @@ func (p point) operandsFrom(n int) (values []value) {
 // inputSize grows whenever a step may give more than it did, since values never shrink. It is at least 1.
 func (p point) inputSize() int {
 	size := 1
-	reads := p.step.Op == outline.Load || p.step.Op == outline.Call || p.step.Op == outline.Invoke
+	op := p.step.Op
+	reads := op == outline.Load || op == outline.Unbox || op == outline.Call || op == outline.Invoke
 	for _, register := range p.step.From {
 		operand := p.frame.registers[register]
 		size += len(operand)

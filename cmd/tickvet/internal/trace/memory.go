@@ -35,8 +35,9 @@ type object struct {
 	inner  map[outline.Path]*object
 	depth  int
 
-	// function is set for a function value, and methods for an interface.
+	// function is set for a function value, and boxed and methods for an interface: its content's type, and what that can do.
 	function code.Symbol
+	boxed    code.Symbol
 	methods  []outline.Method
 }
 

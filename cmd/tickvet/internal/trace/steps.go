@@ -1,6 +1,9 @@
 package trace
 
-import "github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
+import (
+	"github.com/tickbase/tickbase/cmd/tickvet/internal/code"
+	"github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
+)
 
 func (t *tracer) step(p point) {
 	step := p.step
@@ -17,9 +20,11 @@ func (t *tracer) step(p point) {
 	case outline.Func:
 		t.give(p, pointerTo(t.closure(p)))
 	case outline.Box:
-		box, _ := p.object(object{methods: step.Methods})
+		box, _ := p.object(object{boxed: step.Symbol, methods: step.Methods})
 		t.add(&box.holds, p.operand(0))
 		t.give(p, pointerTo(box))
+	case outline.Unbox:
+		t.unbox(p)
 	case outline.Copy:
 		for _, v := range p.operandsFrom(0) {
 			t.give(p, v)
@@ -56,6 +61,15 @@ func (t *tracer) store(p point, address, v value) {
 	}
 	t.judgeWrite(p, address)
 	t.judgeKeeping(p, address, v)
+}
+
+func (t *tracer) unbox(p point) {
+	var unnamed code.Symbol
+	for _, box := range p.operand(0).places() {
+		if has, wanted := box.object.boxed, p.step.Symbol; has == wanted || has == unnamed || wanted == unnamed {
+			t.give(p, value{{to: box}}.load(p.frame.scope))
+		}
+	}
 }
 
 func (t *tracer) closure(p point) *object {

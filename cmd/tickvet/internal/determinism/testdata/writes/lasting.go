@@ -129,3 +129,16 @@ func throughTheLibrary(*world.Ctx) {
 		t.n++
 	}
 }
+
+var sharedBoard = &grid{}
+
+func byType(*world.Ctx) {
+	for _, thing := range []any{&tally{}, sharedBoard} {
+		switch thing := thing.(type) {
+		case *tally:
+			thing.n++
+		case *grid:
+			thing.size++ // want `variable sharedBoard`
+		}
+	}
+}
