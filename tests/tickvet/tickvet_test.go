@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -117,4 +118,28 @@ func usersModule(t *testing.T) (dir string) {
 		"-module=example.com/mine", "-require="+tickbase+"@v0.0.0", "-replace="+tickbase+"="+harness.Path("."))
 	testkit.Equal(t, "go mod edit failed: "+strings.Join(output, ""), failed, false)
 	return dir
+}
+
+// With a profile, Go inlines large functions too. So no product may pass into or out of dmath unrounded.
+// Tickvet trusts dmath, but not a copy.
+func TestDmathFusesNothingAlsoWhenInlined(t *testing.T) {
+	dir := usersModule(t)
+	testkit.Must(t, os.CopyFS(filepath.Join(dir, "dmath"), os.DirFS(harness.Path("world/dmath"))))
+	exported, failed := run(t, dir, "go", "doc", "-short", "./dmath")
+	testkit.Equal(t, "go doc failed", failed, false)
+	var sums []string
+	for _, function := range regexp.MustCompile(`func (\w+)\((.*) float64\) float64`).FindAllStringSubmatch(strings.Join(exported, ""), -1) {
+		products := strings.Repeat("x*y, ", strings.Count(function[2], ",")+1)
+		sums = append(sums, fmt.Sprintf("_ = dmath.%s(%s) + x", function[1], products))
+	}
+	testkit.Has(t, strings.Join(sums, "\n"), "dmath.Acosh(x*y, )")
+	const caller = `package caller
+		import ("example.com/mine/dmath"; "github.com/tickbase/tickbase/world")
+		func Call(_ *world.Ctx, x, y float64) { %s }`
+	testkit.Must(t, os.Mkdir(filepath.Join(dir, "caller"), 0o700))
+	testkit.Must(t, os.WriteFile(filepath.Join(dir, "caller/caller.go"), fmt.Appendf(nil, caller, strings.Join(sums, "\n")), 0o600))
+
+	reports, _ := run(t, dir, tickvet(), "./caller")
+	isConversion := func(report string) bool { return strings.Contains(report, "converts an unbounded float") }
+	expect(t, dir, slices.DeleteFunc(reports, isConversion), nil)
 }

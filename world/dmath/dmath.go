@@ -2,6 +2,9 @@ package dmath
 
 // The maths files in world/internal/sqlite do the same steps in the same order for SQL.
 // Recordings depend on every bit: neither copy may change its results.
+//
+// An argument may be the caller's own product, and Go may inline any function.
+// So an argument goes through float64() before it is added or returned.
 
 import "math"
 

@@ -53,7 +53,7 @@ func Asinh(x float64) float64 {
 	size := math.Abs(x)
 	switch {
 	case size < tiny:
-		return x
+		return float64(x)
 	case size > huge:
 		return math.Copysign(Ln(size)+ln2, x)
 	}
@@ -64,6 +64,7 @@ func Asinh(x float64) float64 {
 
 // Acosh is the inverse of [Cosh], within a relative error of 1e-15. It is NaN below 1.
 func Acosh(x float64) float64 {
+	x = float64(x)
 	switch {
 	case x < 1:
 		return math.NaN()
@@ -81,7 +82,7 @@ func Atanh(x float64) float64 {
 	size := math.Abs(x)
 	switch {
 	case size < tiny:
-		return x
+		return float64(x)
 	case size > 1:
 		return math.NaN()
 	case size == 1:

@@ -40,7 +40,7 @@ func Ln(x float64) float64 {
 		return math.NaN()
 	}
 	if math.IsInf(x, 1) {
-		return x
+		return float64(x)
 	}
 	m, e := math.Frexp(x)
 	if m < 0.7071 {

@@ -55,7 +55,7 @@ func sine(x float64, extraQuarters int64) float64 {
 // Beyond, it is the tangent of an angle within |x|×1e-16 of x.
 func Tan(x float64) float64 {
 	if math.Abs(x) < tiny {
-		return x
+		return float64(x)
 	}
 	return canonical(Sin(x) / Cos(x))
 }
@@ -74,6 +74,7 @@ func Acos(x float64) float64 { return Atan2(otherLeg(x), x) }
 
 // otherLeg is √(1 - x²). Near ±1 it multiplies two factors, since the subtraction would magnify the rounding of x².
 func otherLeg(x float64) float64 {
+	x = float64(x)
 	if math.Abs(x) < 0.5 {
 		return math.Sqrt(MulAdd(-x, x, 1))
 	}
