@@ -2,6 +2,7 @@ package lockstep_test
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/check"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/netsim"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
@@ -29,7 +31,9 @@ func faster(more ...string) world.Game {
 	return edited(append(more, "x REAL, n)", "x REAL, n, laps DEFAULT 5)", "dot VALUES", "dot(id, x, n) VALUES", "rand(id)", "1000")...)
 }
 
-func redrawn() world.Game { return edited("'circle'", "'rect'") }
+func redrawn() world.Game {
+	return edited("'circle'", "'rect'", "-- @pointer", "-- @pointer\n-- @size 100 50")
+}
 
 // firstShape asks as a window would.
 func (p *peer) firstShape() world.ShapeKind {
@@ -101,6 +105,7 @@ func TestAReloadOfTheSameRulesNeedsNoSnapshotAndReachesWhoeverComesLater(t *test
 		next[event.Reloaded](away)
 		for _, p := range []*peer{host, ada, away, r.joinWith(world.Game{}, nearby, lockstep.Options{})} {
 			testkit.Equal(r, "drawn, though paused", p.firstShape(), world.Rect)
+			testkit.Equal(r, "width", p.Game().Width, 100)
 		}
 		must(r, host.Step(5))
 		time.Sleep(time.Second)
@@ -263,4 +268,57 @@ func TestOnlyPeersThatDebugPrintAndOnlySuchAHostAsserts(t *testing.T) {
 		testkit.Equal(r, "paused without Debug", plain.Status().Paused, false)
 		must(r, plain.Close())
 	})
+}
+
+func TestASlowClientLoadsOnlyTheNewestOfManyUpgradesAndKeepsItsLink(t *testing.T) {
+	play(t, func(r *rig) {
+		big := func(rule int) world.Game {
+			const table = "CREATE TABLE b AS SELECT randomblob(1000) FROM generate_series(1, 1000);\n-- @on say"
+			return edited("-- @on say", table, "rand(id)", fmt.Sprint(rule))
+		}
+		host := r.start(big(0), lockstep.Options{})
+		ada := r.join("ada", netsim.Quality{RoundTrip: 200 * time.Millisecond, BytesPerSecond: 100_000})
+		for rule := range 8 {
+			time.Sleep(500 * time.Millisecond)
+			must(r, host.Reload(background, big(rule+1)))
+		}
+		ada.until("the last", func(event.Status) bool { return ada.Game().Source == big(8).Source })
+		atMost(r.T, "worlds loaded", len(all[event.Reloaded](ada)), 3)
+		testkit.Equal(r, "reconnects", len(all[event.Reconnected](ada)), 0)
+	})
+}
+
+func TestAStateFolderGoesOnWhateverIsLostAroundAReload(t *testing.T) {
+	for damage, wantTick := range map[string]int64{
+		"UPDATE game SET source = '' WHERE rowid = 1":                                   120,
+		"UPDATE game SET source = '' WHERE rowid = 2":                                   -1,
+		"UPDATE part SET checksum = 1 WHERE id > 1":                                     60,
+		"DELETE FROM snapshot WHERE id > 2; UPDATE snapshot SET parts = 0 WHERE id = 2": 60,
+	} {
+		t.Run(damage, func(t *testing.T) {
+			play(t, func(r *rig) {
+				opts := lockstep.Options{State: filepath.Join(r.dir, "state")}
+				host, err := lockstep.Host(background, tally(), opts)
+				must(r, err)
+				time.Sleep(time.Second + tick/2)
+				must(r, host.Reload(background, faster()))
+				time.Sleep(time.Second)
+				must(r, host.Close())
+				db, err := sql.Open("sqlite3", filepath.Join(opts.State, "state-000001.tick"))
+				must(r, err)
+				_, err = db.Exec(damage)
+				must(r, errors.Join(err, db.Close()))
+
+				host, err = lockstep.Host(background, faster(), opts)
+				if wantTick < 0 { // nothing shows any more that the session had these rules
+					errorHas(r, err, "raise @version")
+					return
+				}
+				must(r, err)
+				defer host.Close()
+				testkit.Equal(r, "tick", host.Status().Tick, wantTick)
+				testkit.Equal(r, "game", host.Game().Source, faster().Source)
+			})
+		})
+	}
 }

@@ -57,7 +57,11 @@ func (s *Session) upgradeResumed(ctx context.Context, from record.Resumed) (*rep
 		return nil, fmt.Errorf("cannot upgrade %s from version %d to %d: %w", from.Path, before, after, err)
 	}
 	s.tellPrints(w)
-	s.notice("upgraded from version %d to %d", before, after)
+	if before == after {
+		s.notice("tick %d is from before the game was reloaded, so its world is upgraded again", w.Tick())
+	} else {
+		s.notice("upgraded from version %d to %d", before, after)
+	}
 	for _, warning := range warnings {
 		s.notice("warning: %s", warning)
 	}
@@ -105,17 +109,19 @@ func (s *Session) resumeFolder(ctx context.Context, resume record.Resume) (recor
 	for {
 		from, err := resume.Run(ctx)
 		mismatch, differs := errors.AsType[*replica.Mismatch](err)
+		_, sameGame := errors.AsType[*record.OtherVersion](err)
 		switch {
 		case differs:
 			lostAt, resume.At = mismatch, new(mismatch.Tick-1)
-		case errors.Is(err, ErrOtherRules):
+		case errors.Is(err, ErrOtherRules) && !sameGame:
 			const text = "the state folder %s holds another game, and is left as it is; name another folder, or that game: %w"
 			return from, fmt.Errorf(text, s.opts.State, err)
 		case err != nil:
 			return from, fmt.Errorf("cannot go on from the state folder %s, which is left as it is: %w", s.opts.State, err)
 		default:
 			if lostAt != nil {
-				const text = `%v, so the play after it is lost; its recording is kept as %s, and "check run" finds the cause`
+				const text = `%v, so the play after it is lost; its recording is kept as %s, and "check run" finds the cause, ` +
+					"unless Go code was changed without a higher Version"
 				s.emit(event.Error{Message: fmt.Sprintf(text, lostAt, s.folder.SetAside(from.Path))})
 			}
 			s.notice("going on from tick %d, as kept in %s", from.State.Tick, s.opts.State)

@@ -120,6 +120,7 @@ func (s *State) change(entry Entry) bool {
 		return s.move(e)
 	case *Reload:
 		s.Reloads++
+		s.Clock.Failure = "" // it may have been an assertion's
 	case *Upgrade:
 		s.Reloads++
 		s.Hash, s.Clock.Failure = e.Hash, "" // the host has tried the next tick

@@ -107,7 +107,7 @@ func (w *World) findStartOfFailure(ctx context.Context, index int) (since string
 		}
 	}
 	_ = again.View(ctx, func(*View) error {
-		look(fmt.Sprint("before tick ", w.tick))
+		look("before this tick began")
 		return nil
 	})
 	again.Probe.AfterInputs = func() { look(fmt.Sprint("the time and the inputs of tick ", w.tick)) }

@@ -85,7 +85,8 @@ type Binding struct {
 	Release string
 }
 
-func (g Game) withDefaults() Game {
+// WithDefaults fills in the rate and the size.
+func (g Game) WithDefaults() Game {
 	g.Hz = cmp.Or(g.Hz, DefaultHz)
 	g.Width = cmp.Or(g.Width, defaultWidth)
 	g.Height = cmp.Or(g.Height, defaultHeight)
@@ -94,7 +95,7 @@ func (g Game) withDefaults() Game {
 
 // Validate checks all of a game but its SQL, which [New] checks.
 func (g Game) Validate() error {
-	g = g.withDefaults()
+	g = g.WithDefaults()
 	_, badRate := clock.New(g.Hz)
 	errs := []error{checkName("a game's name", g.Name), badRate}
 	if g.Version != "" {
@@ -168,7 +169,7 @@ func (g Game) Identity() string {
 		fmt.Fprintf(&lines, "data SQL\t%s\n", digest(g.Data, false))
 	}
 	return fmt.Sprintf("name\t%s\nversion\t%q\nrate\t%d\nsharing of pointers\t%v\nsetup SQL\t%s\norder of systems\t%s\n%s",
-		g.Name, g.Version, g.withDefaults().Hz, g.Pointer, digest(g.Setup, false), strings.TrimSpace(order.String()), &lines)
+		g.Name, g.Version, g.WithDefaults().Hz, g.Pointer, digest(g.Setup, false), strings.TrimSpace(order.String()), &lines)
 }
 
 // digest ignores spacing and comments, except in a system's changes to the schema, which is hashed as it is written.

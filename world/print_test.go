@@ -113,7 +113,7 @@ func TestAnExpectationShowsWhatItGotAndLocalIsGoneAfterIt(t *testing.T) {
 		"SELECT player_id = 2 AND action = 'buy' AND message = 'it''s too dear' FROM local.rejected": "",
 
 		"SELECT 1;\nSELECT 1 WHERE 0":                  "g.sql:2: @test: expected a row",
-		"SELECT hp = 5 FROM rejected":                  "got (hp = 5: 0), and 1 more; hp is 4",
+		"SELECT hp = 5 FROM rejected":                  "got (hp = 5: 0); hp is 4",
 		"SELECT sum(hp) BETWEEN 1 AND 2 FROM rejected": "sum(hp) is 9",
 		"SELECT NULL AS n":                             "got (n: NULL)",
 		"SELECT 'yes' AS word":                         "got (word: 'yes')",
@@ -125,5 +125,6 @@ func TestAnExpectationShowsWhatItGotAndLocalIsGoneAfterIt(t *testing.T) {
 			errorHas(t, err, want)
 		}
 	}
+	errorHas(t, w.SetScene(background, "SELECT count(*) FROM local.pragma_table_list"), "not allowed")
 	errorHas(t, w.SetScene(background, "SELECT * FROM local.rejected"), "no such table")
 }

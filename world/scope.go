@@ -23,8 +23,10 @@ type scope struct {
 	readOnly        bool
 	mayWriteBuiltIn bool
 	inSetup         bool
-	migrating       bool
-	derivedFrom     *derivation
+	// migrating is set in a migration, and written then lists the tables that its SQL has written.
+	migrating   bool
+	written     []string
+	derivedFrom *derivation
 	// parallel is set during a parallel loop, whose workers share the connection through it.
 	parallel *sync.Mutex
 
@@ -105,6 +107,9 @@ func (sc *scope) run(script *store.Script, args []any, out *sqlite.Rows, each fu
 		}
 		if err := sc.ready(st, args); err != nil {
 			return err
+		}
+		if sc.migrating {
+			sc.written = append(sc.written, st.Writes...)
 		}
 		params = max(params, len(st.Params))
 		if len(args) > params && st == script.Statements[len(script.Statements)-1] {

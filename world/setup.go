@@ -60,7 +60,7 @@ func (w *World) runSetup() error {
 		}
 	}
 	if w.game.Data != "" {
-		if _, err := w.runDataWithoutKeys(); err != nil {
+		if err := w.runDataWithoutKeys(); err != nil {
 			return err
 		}
 		c = w.enterSystem(setupName, 0, 1, nil)
@@ -127,15 +127,15 @@ func (w *World) runData() (written []string, err error) {
 	return written, nil
 }
 
-func (w *World) runDataWithoutKeys() (written []string, err error) {
-	err = w.store.WithoutKeys(func() (err error) {
-		written, err = w.runData()
+func (w *World) runDataWithoutKeys() error {
+	err := w.store.WithoutKeys(func() error {
+		_, err := w.runData()
 		return err
 	})
 	if err != nil {
-		return nil, w.placed(err, dataName)
+		return w.placed(err, dataName)
 	}
-	return written, nil
+	return nil
 }
 
 // pragma is a statement that reads a setting, or sets it to a truth value. Anything else has no name.

@@ -27,7 +27,7 @@ func showRows(columns []string, rows *sqlite.Rows, from int) string {
 		shown = append(shown, "("+strings.Join(cells, ", ")+")")
 	}
 	text := strings.Join(shown, ", ")
-	if more := rows.Len() - len(shown); more > 0 {
+	if more := rows.Len() - from - len(shown); more > 0 {
 		text += fmt.Sprintf(", and %d more", more)
 	}
 	return text

@@ -96,8 +96,8 @@ func isTrue(value sqlite.Value) bool {
 
 var (
 	comparisons = []string{"=", "<", ">", "!", "is", "not", "in", "between", "like", "glob"}
-	// A column with one of these is more than one comparison.
-	connectives = []string{"or", "case", "as"}
+	// A column with one of these is more than a comparison.
+	connectives = []string{"or", "case", "as", "distinct"}
 )
 
 // leftSide tells what was compared, as in "; hp is 4" for "SELECT hp = 5", by running the query with that alone.

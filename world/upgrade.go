@@ -3,11 +3,14 @@ package world
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tickbase/tickbase/world/internal/sqltext"
+	"github.com/tickbase/tickbase/world/internal/store"
 )
 
 // Upgrade returns a copy of the world under other rules, of the same name and rate and of no lower version.
@@ -24,38 +27,58 @@ func (w *World) Upgrade(ctx context.Context, game Game, next ...Input) (upgraded
 	if err := w.game.CheckUpgrade(game); err != nil {
 		return nil, nil, err
 	}
-	opts := Options{Seed: w.store.Seed, Limits: w.limits}
-	first := game
-	if game.Init == nil {
-		first.Data = "" // so that a new table, which gets the model's rows, has the data once
-	}
-	model, err := New(ctx, first, opts)
+	model, err := newModel(ctx, game, Options{Seed: w.store.Seed, Limits: w.limits})
 	if err != nil {
 		return nil, nil, err
 	}
 	defer model.Close()
+	warnings = append(model.Lint(), passedMigrations(w.game, game)...)
 	changed := changedSetupRows(ctx, w.game, game, model)
 
-	upgraded, err = w.Freeze().Restore(ctx, game, opts)
+	upgraded, err = w.Freeze().Restore(ctx, game, Options{Limits: w.limits})
 	if err != nil {
 		return nil, nil, err
 	}
+	maps.Copy(upgraded.addedColumns, w.addedColumns)
 	outcome, err := upgraded.reshape(ctx, w.game, model)
 	if err == nil {
 		err = upgraded.tryOut(ctx, next)
 	}
-	if err == nil && first.Data != game.Data { // a new session must start under these rules too
-		model.game.Data = game.Data
-		err = model.transact(ctx, model.limits.tick(), func() error {
-			_, err := model.runDataWithoutKeys()
-			return err
-		})
+	if err == nil {
+		err = model.completeModel(ctx, game)
 	}
 	if err != nil {
 		upgraded.Close()
-		return nil, nil, err
+		return nil, nil, adviseOnVersion(err, w.game, game)
 	}
-	return upgraded, outcome.warnings(changed), nil
+	return upgraded, append(warnings, outcome.warnings(changed)...), nil
+}
+
+// newModel is a new world of a game, to take definitions and first rows from. It goes without the data, which would
+// else run twice on a new table, unless Init may need that.
+func newModel(ctx context.Context, game Game, opts Options) (*World, error) {
+	if game.Init == nil {
+		game.Data = ""
+	}
+	return New(ctx, game, opts)
+}
+
+// completeModel runs the data that newModel has left out, since a new session must start under these rules too.
+func (w *World) completeModel(ctx context.Context, game Game) error {
+	if w.game.Data == game.Data {
+		return nil
+	}
+	w.game.Data = game.Data
+	return w.transact(ctx, w.limits.tick(), w.runDataWithoutKeys)
+}
+
+// adviseOnVersion says which step is wanted, since none runs while the version stays.
+func adviseOnVersion(err error, old, game Game) error {
+	from, _ := old.VersionNumber()
+	if version, _ := game.VersionNumber(); version == from && errors.Is(err, store.ErrInMigration) {
+		return fmt.Errorf("%w %d, and raise @version to %d in the same save", err, from, from+1)
+	}
+	return err
 }
 
 // CheckUpgrade says why a world of this game cannot be upgraded to another, as far as that shows without one.
@@ -63,10 +86,10 @@ func (g Game) CheckUpgrade(to Game) error {
 	from, fromOrdered := g.VersionNumber()
 	version, ordered := to.VersionNumber()
 	var err error
-	switch hz := g.withDefaults().Hz; {
+	switch hz := g.WithDefaults().Hz; {
 	case to.Name != g.Name:
 		err = fmt.Errorf("it is the game %q, and the world is of %q: give it that name, with @game", to.Name, g.Name)
-	case to.withDefaults().Hz != hz:
+	case to.WithDefaults().Hz != hz:
 		err = fmt.Errorf("@hz cannot change in an upgrade: the world runs at %d", hz)
 	case !fromOrdered || !ordered:
 		err = fmt.Errorf("version %q cannot be upgraded to %q: only whole numbers are in order", g.Version, to.Version)
@@ -80,28 +103,31 @@ func (g Game) CheckUpgrade(to Game) error {
 
 // reshaped is what an upgrade has to tell.
 type reshaped struct {
-	// leftEmpty are the new tables that did not get the setup's rows, and dataTables those that the data writes.
-	leftEmpty, dataTables []string
+	store.Reshaping
+	// tended are the tables that the data or a migration writes, and abandoned those with rows that only the old setup has.
+	tended, abandoned []string
 	// doubtful are the fittings that were dropped, although a system may have made them.
 	doubtful []sqltext.Object
 }
 
 // reshape takes a world that has its new game, but was built by an old one, through the steps that change it.
 func (w *World) reshape(ctx context.Context, old Game, model *World) (outcome reshaped, err error) {
-	var keep []sqltext.Object
-	keep, outcome.doubtful = w.madeBySystems(old, model)
+	outcome.Added = w.addedColumns
+	outcome.Keep, outcome.doubtful = w.madeBySystems(old, model)
 	from, _ := old.VersionNumber()
 	migrations := slices.DeleteFunc(slices.Clone(w.game.Migrations), func(m Migration) bool { return m.from < from })
 	slices.SortStableFunc(migrations, func(a, b Migration) int { return cmp.Compare(a.from, b.from) })
-	change := func() (err error) {
+	change := func() error {
 		for _, m := range migrations {
-			if err := w.migrate(m); err != nil {
+			written, err := w.migrate(m)
+			if err != nil {
 				return err
 			}
+			outcome.tended = append(outcome.tended, written...)
 		}
+		outcome.abandoned = w.abandonedTables(old, model)
 		w.enterSystem(setupName, w.tick, 1, nil) // a default may be random
-		outcome.leftEmpty, err = w.store.Reshape(model.store, keep)
-		if err != nil {
+		if err := w.store.Reshape(model.store, &outcome.Reshaping); err != nil {
 			return w.blameSetup(err)
 		}
 		if !w.game.Pointer {
@@ -109,7 +135,8 @@ func (w *World) reshape(ctx context.Context, old Game, model *World) (outcome re
 				return err
 			}
 		}
-		outcome.dataTables, err = w.runData()
+		written, err := w.runData()
+		outcome.tended = append(outcome.tended, written...)
 		return err
 	}
 	err = w.transact(ctx, w.limits.upgrade(w.store.Size()), func() error {

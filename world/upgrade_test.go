@@ -100,6 +100,17 @@ func TestAnUpgradeKeepsSequencesAndFiresNoKeyAndNoTrigger(t *testing.T) {
 func TestAnUpgradeThatWouldLoseOrBreakSomethingFailsAndSaysWhy(t *testing.T) {
 	for _, c := range []struct{ old, rows, now, want string }{
 		{plain, plainRows, "\nCREATE TABLE t(a)", "g.sql:3: @setup: table t: the data in column b would be lost"},
+		{plain, plainRows, "CREATE TABLE t(a)", "in @migrate 1, and raise @version to 2 in the same save"},
+		{"CREATE TABLE t(a, b DEFAULT 0)", "INSERT INTO t(a) VALUES (1)", "CREATE TABLE t(a)", "column b would be lost"},
+		{plain, "INSERT INTO t VALUES (NULL, 1)", "CREATE TABLE t(a INTEGER PRIMARY KEY, b)", "would change values of column a"},
+		{"CREATE TABLE t(entity_id, a, b)", "INSERT INTO t VALUES (1, 1, 1), (NULL, 1, 1)", inColumns, "NULL"},
+		{plain, "INSERT INTO t VALUES (1, 1)", inColumns, "its rows have no entity_id"},
+		{plain, plainRows, "CREATE TABLE t(owner INTEGER PRIMARY KEY REFERENCES player, a, b)", "its rows have no owner"},
+		{
+			"CREATE VIRTUAL TABLE t USING rtree(id, a, b)", "INSERT INTO t VALUES (1, 1.5, 2)",
+			"CREATE VIRTUAL TABLE t USING rtree_i32(id, a, b)", "would change values of column a",
+		},
+		{plain, plainRows, plain + "\n-- @version 9\n-- @migrate 0\nUPDATE old SET a = = 1", `g.sql:5: @migrate 0: near "=": syntax error`},
 		{plain, plainRows, "CREATE TABLE t(a, b AS (1))", "column b would be lost"},
 		{inColumns, entityRows, "CREATE VIRTUAL TABLE t USING component(a REAL)", "column b would be lost"},
 		{plain, "INSERT INTO t VALUES ('007', 1)", "CREATE TABLE t(a INTEGER, b)", "turns '007' into 7"},
@@ -177,16 +188,19 @@ CREATE TABLE IF NOT EXISTS made(n); CREATE INDEX IF NOT EXISTS by_b ON t(b); CRE
 
 func TestFittingsBecomeTheNewSetupsAndWhatSystemsMadeStays(t *testing.T) {
 	const names = "SELECT name FROM sqlite_schema WHERE name NOT LIKE 'tickbase%' AND rowid > 10 ORDER BY name"
-	w := filled(t, plain+`CREATE TABLE old(n); CREATE VIEW gone AS SELECT a FROM t; CREATE INDEX by_a ON t(a);
+	w := filled(t, plain+`CREATE TABLE old AS SELECT 1; CREATE VIEW gone AS SELECT a FROM t; CREATE INDEX by_a ON t(a);
 		CREATE TRIGGER stop BEFORE INSERT ON t WHEN new.a = 0 BEGIN SELECT RAISE(ABORT, 'no'); END;`+maker, plainRows)
 	steps(t, w, 1)
 	const now = "-- @setup\nCREATE TABLE t(a, b, c); CREATE VIEW fresh AS SELECT c FROM t;"
-	expect(t, mustUpgrade(t, w, now), names, "all_made by_b fresh made old t")
+	upgraded, warnings, err := upgrade(t, w, now)
+	must(t, err)
+	expect(t, upgraded, names, "all_made by_b fresh made old t")
+	testkit.Equal(t, "warnings", warnings, "table old is no longer in the setup, and stays with its rows: rename or drop it in @migrate")
 
 	unknown, err := world.Restore(background, world.Game{Name: "g"}, w.Snapshot(), world.Options{})
 	must(t, err)
 	defer unknown.Close()
-	upgraded, warnings, err := upgrade(t, unknown, now+maker)
+	upgraded, warnings, err = upgrade(t, unknown, now+maker)
 	must(t, err)
 	expect(t, upgraded, names, "all_made by_b fresh made old t")
 	testkit.Has(t, warnings, "dropped: index by_a, view gone, trigger stop")
@@ -233,10 +247,12 @@ func TestAnUpgradeWarnsOfChangedSetupRowsAndRunsTheDataAgain(t *testing.T) {
 	must(t, w.Exec(background, "INSERT INTO unit VALUES ('ant'); UPDATE kind SET hp = 1"))
 	wider := strings.Replace(kinds, "hp", "hp, speed DEFAULT 2", 1)
 	for file, warns := range map[string]bool{
-		kinds + "INSERT INTO kind VALUES ('ant', 9)":               true,
-		kinds + "INSERT INTO kind VALUES ('ant', 8), ('bee', 1)":   true,
-		wider + "INSERT INTO kind VALUES ('ant', 8, 3)":            true,
-		wider + "INSERT INTO kind VALUES ('ant', 8, 2)":            false,
+		kinds + "INSERT INTO kind VALUES ('ant', 9)":                                                           true,
+		kinds + "INSERT INTO kind VALUES ('ant', 8), ('bee', 1)":                                               true,
+		wider + "INSERT INTO kind VALUES ('ant', 8, 3)":                                                        true,
+		wider + "INSERT INTO kind VALUES ('ant', 8, 2)":                                                        false,
+		wider + "INSERT INTO kind VALUES ('ant', 8, 3);\n-- @version 2\n-- @migrate 1\nUPDATE kind SET hp = 2": false,
+
 		kinds + "INSERT INTO kind(name, hp) VALUES ('ant', 4 + 4)": false,
 		kinds + "-- @data\nREPLACE INTO kind VALUES ('ant', 9)":    false,
 	} {
@@ -256,8 +272,41 @@ func TestAnUpgradeDoesNotDoubleTheWorld(t *testing.T) {
 func TestSetGameTakesOnlyTheSameRules(t *testing.T) {
 	const rules = "-- @setup\n" + plain + "\n-- @on fail\nSELECT abs(-9223372036854775807 - 1);\n"
 	w := fromFile(t, rules)
-	must(t, w.SetGame(parse(t, "-- @size 10 10\n"+rules)))
+	warnings, err := w.SetGame(parse(t, "-- @size 10 10\n"+rules+"-- @migrate 0\nSELECT 1"))
+	must(t, err)
+	testkit.Has(t, warnings[0], "@migrate 0 does not run", "@version 2")
 	testkit.Equal(t, "width", w.Game().Width, 10)
 	errorHas(t, w.Step(background, world.Input{Action: "fail"}), "g.sql:5")
-	errorHas(t, w.SetGame(parse(t, rules+"SELECT 1")), "needs an upgrade")
+	_, err = w.SetGame(parse(t, rules+"SELECT 1"))
+	errorHas(t, err, "needs an upgrade")
+}
+
+func TestAColumnThatAReloadAddedMayGoWhileItHoldsOnlyItsDefault(t *testing.T) {
+	for _, table := range []string{
+		"CREATE TABLE t(" + component + ", a REAL, b INTEGER%s)", "CREATE VIRTUAL TABLE t USING component(a REAL, b INTEGER%s)",
+	} {
+		with := func(column string) string { return "-- @setup\n" + fmt.Sprintf(table, column) }
+		w := mustUpgrade(t, filled(t, fmt.Sprintf(table, ""), entityRows), with(", wieght REAL DEFAULT 2"))
+		w = mustUpgrade(t, w, with(", weight REAL DEFAULT 2"))
+		must(t, w.Exec(background, "UPDATE t SET weight = 3 WHERE entity_id = 1"))
+		_, _, err := upgrade(t, w, with(""))
+		errorHas(t, err, "column weight would be lost")
+	}
+}
+
+func TestAnUpgradeWarnsWhenAComponentsDefaultFillsANull(t *testing.T) {
+	const now = "-- @setup\nCREATE VIRTUAL TABLE t USING component(a REAL DEFAULT 1, b INTEGER DEFAULT 4)"
+	upgraded, warnings, err := upgrade(t, filled(t, inColumns, entityRows), now)
+	must(t, err)
+	expect(t, upgraded, "SELECT b FROM t", "7 4")
+	testkit.Has(t, warnings, "column b of t was NULL in 1 rows")
+	testkit.Equal(t, "warns of a", strings.Contains(warnings, "column a"), false)
+}
+
+func TestANewTableThatRefersToEntitiesThroughAnOldOneStartsEmpty(t *testing.T) {
+	upgraded, warnings, err := upgrade(t, filled(t, inPages, entityRows), "-- @setup\n"+inPages+`CREATE TABLE crown(ant REFERENCES t);
+		INSERT INTO entity(id) VALUES (1); INSERT INTO t VALUES (1, 999, 0); INSERT INTO crown VALUES (1)`)
+	must(t, err)
+	expect(t, upgraded, "SELECT count(*) FROM crown", "0")
+	testkit.Has(t, warnings, "new table crown refers to entity")
 }

@@ -39,7 +39,7 @@ func changedSetupRows(ctx context.Context, old, game Game, model *World) (tables
 	}
 	ours, theirs := first.TableHashes(), model.TableHashes()
 	for _, table := range model.store.TableNames() {
-		if ours[table] == theirs[table] || table == "sqlite_sequence" || slices.Contains(outcome.leftEmpty, table) {
+		if ours[table] == theirs[table] || table == "sqlite_sequence" || slices.Contains(outcome.LeftEmpty, table) {
 			continue
 		}
 		differs := false // the same values can be stored in two ways
@@ -50,14 +50,30 @@ func changedSetupRows(ctx context.Context, old, game Game, model *World) (tables
 	return tables
 }
 
-func (r reshaped) warnings(changedTables []string) (warnings []string) {
-	for _, table := range r.leftEmpty {
+// abandonedTables names those of the old setup that the model lacks, and that still have rows. One may have been renamed in the file alone.
+func (w *World) abandonedTables(old Game, model *World) (tables []string) {
+	for made := range definitionsIn(old.Setup) {
+		if made.Kind == "table" && !model.store.Has(made) && w.store.HasRows(made.Name) {
+			tables = append(tables, made.Name)
+		}
+	}
+	slices.Sort(tables)
+	return tables
+}
+
+func (r reshaped) warnings(changedTables []string) []string {
+	warnings := r.Warnings
+	for _, table := range r.abandoned {
+		const text = "table %s is no longer in the setup, and stays with its rows: rename or drop it in @migrate"
+		warnings = append(warnings, fmt.Sprintf(text, table))
+	}
+	for _, table := range r.LeftEmpty {
 		const text = "the new table %s refers to entity, so it starts empty, without the setup's rows: fill it in @migrate or in a system"
 		warnings = append(warnings, fmt.Sprintf(text, table))
 	}
 	for _, table := range changedTables {
-		if !slices.Contains(r.dataTables, sqltext.Fold(table)) {
-			const text = "the setup's rows of table %s have changed, but this world keeps its own: constants belong in @data"
+		if !slices.Contains(r.tended, sqltext.Fold(table)) {
+			const text = "the setup's rows of table %s have changed, but this world keeps its own: constants belong in @data, other changes in @migrate"
 			warnings = append(warnings, fmt.Sprintf(text, table))
 		}
 	}

@@ -44,6 +44,8 @@ type World struct {
 	printer      printer
 	// lastInputs are kept only for a game with assertions.
 	lastInputs []Input
+	// addedColumns are those that upgrades in this process have added.
+	addedColumns map[store.TableColumn]bool
 
 	components   map[reflect.Type]*component
 	batchLayouts map[reflect.Type]*batchLayout
@@ -115,6 +117,7 @@ func assemble(game Game, opts Options, db *store.Store) (*World, error) {
 		store:        db,
 		setTime:      store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"),
 		hasInputRows: true,
+		addedColumns: map[store.TableColumn]bool{},
 		components:   map[reflect.Type]*component{},
 		batchLayouts: map[reflect.Type]*batchLayout{},
 		spareIndexes: map[reflect.Type][]unsafe.Pointer{},
@@ -132,7 +135,7 @@ func assemble(game Game, opts Options, db *store.Store) (*World, error) {
 // install makes a game's parts ready to run.
 func (w *World) install(game Game) {
 	w.store.ReleaseAll()
-	w.game = game.withDefaults()
+	w.game = game.WithDefaults()
 	w.systems, w.onAction = make([]system, len(game.Systems)), map[string]*system{}
 	w.draw, w.bots, w.assertions = nil, nil, nil
 	intervals := make([]int, len(game.Systems))
@@ -162,15 +165,16 @@ func (w *World) install(game Game) {
 
 // SetGame replaces the game by one of the same [Game.Identity], such as one that is drawn otherwise.
 // It does not check that game's SQL, as [New] does. For other rules, see [World.Upgrade].
-func (w *World) SetGame(game Game) error {
+func (w *World) SetGame(game Game) (warnings []string, err error) {
 	if err := game.Validate(); err != nil {
-		return err
+		return nil, err
 	}
 	if game.Identity() != w.game.Identity() {
-		return errors.New("the game has other rules than the world's, so it needs an upgrade")
+		return nil, errors.New("the game has other rules than the world's, so it needs an upgrade")
 	}
+	warnings = passedMigrations(w.game, game)
 	w.install(game)
-	return nil
+	return warnings, nil
 }
 
 // Close frees the world. Only Close may be called afterwards.

@@ -15,6 +15,7 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/gamefile"
@@ -236,8 +237,11 @@ func TestAReloadChangesTheKeysAndEndsAHoldAsItBegan(t *testing.T) {
 	r := hostRig(t, bound("old"), lockstep.Options{})
 	r.in.down = []ebiten.Key{ebiten.KeyA}
 	r.tap(ebiten.KeyA)
+	r.news.hear(present.NotReloaded{Cause: "g.sql:3: a typo"})
+	r.untilShown("Not reloaded", "g.sql:3: a typo")
 	testkit.Must(t, r.scene.live.session.Reload(t.Context(), bound("new")))
 	r.untilShown("The game was reloaded")
+	testkit.Equal(t, "the failure still shows", strings.Contains(r.shownText(), "Not reloaded"), false)
 	r.in.down = nil
 	r.tap()
 	r.tap(ebiten.KeyA)

@@ -23,7 +23,7 @@ const (
 type card struct {
 	widgets.Card
 	// cause is nil for a card that cannot be dismissed. Otherwise it is one of the
-	// types below, or an *event.Desync; a card with another cause is a new card.
+	// types below, an *event.Desync or a *present.NotReloaded; a card with another cause is a new card.
 	cause any
 }
 
@@ -91,6 +91,12 @@ func currentCard(s *scene, heard headlines) *card {
 		return &card{Card: widgets.Card{
 			Title: "Catching up", Tone: widgets.Accent, Busy: true, Progress: loaded(heard.loading),
 			Body: "Loading the host's world.",
+		}}
+	case heard.notReloaded != nil:
+		return &card{cause: heard.notReloaded, Card: widgets.Card{
+			Title: "Not reloaded", Tone: widgets.Danger, Placement: widgets.InCorner,
+			Code: []string{heard.notReloaded.Cause},
+			Hint: "The game goes on as it was.",
 		}}
 	case status.Failure != "":
 		return &card{cause: tickFailed{status.Failure}, Card: widgets.Card{

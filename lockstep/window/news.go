@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/lockstep/window/internal/format"
 	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
@@ -20,6 +21,8 @@ const (
 	toastLifetime = 5 * time.Second
 	toastFade     = 300 * time.Millisecond
 )
+
+const reloadedText = "The game was reloaded"
 
 // news keeps what a session's events have said. It is safe for concurrent use.
 type news struct {
@@ -34,6 +37,8 @@ type headlines struct {
 	resuming event.Resuming
 	// savedIn is the folder in which a host saves by itself.
 	savedIn string
+	// notReloaded is why the last reload failed, if it did.
+	notReloaded *present.NotReloaded
 	// desync is the latest, of this peer or, on a host, of any.
 	desync   *event.Desync
 	desyncAt time.Time
@@ -71,7 +76,13 @@ func (n *news) hear(e event.Event) {
 		n.change(func(h *headlines) { h.loading = event.Loading{} })
 		n.post("In step with the host again at tick "+format.Int(e.Tick), widgets.Good)
 	case event.Reloaded:
-		n.post("The game was reloaded at tick "+format.Int(e.Tick), widgets.Good)
+		n.change(func(h *headlines) { h.notReloaded = nil })
+		n.post(reloadedText, widgets.Good)
+	case present.NotReloaded:
+		n.change(func(h *headlines) {
+			h.notReloaded = &e
+			h.toasts = slices.DeleteFunc(slices.Clone(h.toasts), func(t toast) bool { return t.text == reloadedText })
+		})
 	case event.Reconnected:
 		n.post("Connected to the host again", widgets.Good)
 	case event.Desync:

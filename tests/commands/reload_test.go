@@ -34,7 +34,6 @@ func TestASavedEditReachesEveryPeerAndATypoChangesNothing(t *testing.T) {
 	m.WriteFile("g/rules/score.sql", arenaRules)
 	host, invite := m.Host("--game", "g/arena.sql", "--reload", "--record", "night.tick")
 	peers := []*harness.Process{host, m.Client(invite, "--record", "ada.tick"), m.Client(invite, "--game", "g/arena.sql")}
-	peers[1].Say("input hit").Await("event=applied")
 	follow := func(version int, want string) {
 		t.Helper()
 		first := host.Await(fmt.Sprint("event=reloaded version=", version))
@@ -48,6 +47,10 @@ func TestASavedEditReachesEveryPeerAndATypoChangesNothing(t *testing.T) {
 		}
 		host.Say("resume").Await("event=resumed")
 	}
+
+	saveAsAnEditor(t, m, "g/rules/score.sql", "-- only a remark\n"+arenaRules)
+	follow(1, "[[1 0 0]]")
+	peers[1].Say("input hit").Await("event=applied")
 
 	saveAsAnEditor(t, m, "g/rules/score.sql", strings.Replace(arenaRules, "hits * 8", "hits * 9", 1))
 	follow(1, "[[1 1 9]]")
@@ -69,13 +72,18 @@ func TestASavedEditReachesEveryPeerAndATypoChangesNothing(t *testing.T) {
 	for _, p := range peers {
 		testkit.Equal(t, "exit status", p.Exit(), 0)
 		testkit.Equal(t, "desyncs and leaves", p.Count("event=desync")+p.Count("event=left"), 0)
-		testkit.Equal(t, "reloads", p.Count("event=reloaded"), 3)
+		testkit.Equal(t, "reloads", p.Count("event=reloaded"), 4)
 	}
 	must(t, os.RemoveAll(filepath.Join(m.Dir, "g")))
 	for _, file := range []string{"night.tick", "ada.tick"} {
 		testkit.Equal(t, "the replay's end", m.Check(0, "replay", file)["hash"], end["hash"])
 	}
 	m.Check(0, "diff", "night.tick", "ada.tick")
+
+	m.WriteFile("named/arena.sql", arena+"-- @assert no hit\nSELECT hits FROM Target WHERE hits")
+	m.WriteFile("named/rules/score.sql", arenaRules)
+	found := m.Check(1, "replay", "night.tick", "--game", "named/arena.sql")
+	testkit.Has(t, found.Text("message"), "@assert no hit", fmt.Sprint("every hash reproduces, up to tick ", end["tick"]))
 }
 
 func TestAStateFolderFollowsItsGameToANewVersionAndItsPlayersReturn(t *testing.T) {

@@ -98,7 +98,11 @@ func check(part world.Game) error {
 func (p *parser) onlyOnce(what string) error {
 	if first, repeated := p.firstAt[what]; repeated {
 		file, line := p.game.Place(first)
-		if here, _ := p.game.Place(p.line); here != file {
+		here, thisLine := p.game.Place(p.line)
+		if here == file && thisLine == line {
+			return fmt.Errorf("%s is repeated, since this file is included twice", what)
+		}
+		if here != file {
 			return fmt.Errorf("%s is repeated: the first is on line %d of %s", what, line, file)
 		}
 		return fmt.Errorf("%s is repeated: the first is on line %d", what, line)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
 // maxTestPlayers bounds those that one test has join.
@@ -48,7 +49,12 @@ func (p *parser) openExpect(said saying) (err error) {
 	if said.rest != "" {
 		player, err = readPlayer(said.rest)
 	}
-	p.finish = func(sql string) { p.addStep(world.TestStep{Expect: sql, Player: player}) }
+	p.finish = func(sql string) {
+		if len(sqltext.Split(sql)) == 0 { // it only names a player
+			sql = ""
+		}
+		p.addStep(world.TestStep{Expect: sql, Player: player})
+	}
 	return err
 }
 

@@ -23,24 +23,32 @@ func Replay(ctx context.Context, file *record.File, game world.Game, opts Option
 	}
 	defer player.Close()
 	prepareToObserve(player.World)
+	var broken Report // of the first assertion to fail, which must not keep the later hashes from being checked
 	for more := true; more && err == nil; {
 		before := player.World
 		more, err = player.Next(ctx)
 		if player.World != before { // a gap or an upgrade, and no tick
 			prepareToObserve(player.World)
+		} else if more && err == nil && broken.Message == "" {
+			broken, err = assertionReport(player.World, opts.observe(ctx, player.World))
 		} else if more && err == nil {
-			err = opts.observe(ctx, player.World)
+			opts.passOnPrints(player.World)
+			player.World.History().ForgetBefore(player.World.Tick())
 		}
 		opts.Progress(max(player.State.Tick-file.First(), 0), file.Last()-file.First())
 	}
-	if errors.Is(err, world.ErrAssertion) {
-		return assertionReport(player.World, err)
+	if err == nil && broken.Message != "" {
+		broken.Message += fmt.Sprintf("; every hash reproduces, up to tick %d", player.State.Tick)
+		return broken, nil
 	}
 	r := Report{OK: err == nil, Tick: player.State.Tick, Hash: event.Hash(player.State.Hash)}
 	r.Sides = [2]string{"the recording", "this run"}
 	r.Message = fmt.Sprintf("%s reproduces from tick %d", file.Path, file.First())
 	if file.SQLite != world.SQLiteVersion() {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("it was recorded with SQLite %s, and this is %s", file.SQLite, world.SQLiteVersion()))
+	}
+	if file.HasOtherRules() {
+		r.Warnings = append(r.Warnings, "the session was reloaded, and its ticks under other rules ran with those, and their assertions")
 	}
 	if dump, _ := file.Desync(); dump != nil {
 		r.Warnings = append(r.Warnings, "it is a desync dump: \"check diff\" compares its two worlds")

@@ -58,7 +58,7 @@ func Run(ctx context.Context, newGame func() world.Game, process Process, opts O
 	}
 	reference.Probe.Workers = 1
 	opts.passOnPrints(reference)
-	warnings := append(gamefile.Lint(reference.Game()), reference.Lint()...)
+	warnings := slices.Concat(gamefile.Lint(reference.Game()), reference.Lint(), repeatData(ctx, reference))
 	for reference.Tick() < opts.Ticks {
 		s, err := d.record(ctx)
 		if err != nil {

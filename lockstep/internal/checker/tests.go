@@ -45,7 +45,7 @@ func Test(ctx context.Context, game world.Game, test world.Test, opts Options) (
 	r.opts.passOnPrints(w)
 	prepareToObserve(w)
 	if err := r.run(ctx, test); err != nil {
-		return Tested{Name: test.Name, Message: err.Error()}, ctx.Err()
+		return Tested{Name: test.Name, Message: err.Error() + r.hint()}, ctx.Err()
 	}
 	return Tested{Name: test.Name, OK: true}, nil
 }
@@ -59,6 +59,9 @@ type testRun struct {
 }
 
 func (r *testRun) run(ctx context.Context, test world.Test) error {
+	if err := checkShape(test); err != nil {
+		return err
+	}
 	for player := range highestPlayer(test) {
 		r.waiting = append(r.waiting, world.Input{Kind: world.Join, Player: player + 1, Data: fmt.Sprint("player", player+1)})
 	}
@@ -73,6 +76,29 @@ func (r *testRun) run(ctx context.Context, test world.Test) error {
 		}
 	}
 	return nil
+}
+
+// checkShape refuses a test that could pass only because a line was forgotten.
+func checkShape(test world.Test) error {
+	if !slices.ContainsFunc(test.Steps, func(step world.TestStep) bool { return step.Expect != "" || step.Run > 0 }) {
+		return errors.New(`it checks nothing: put a line "-- @expect" above its queries`)
+	}
+	if test.Steps[len(test.Steps)-1].Input != nil {
+		return errors.New(`its last input never runs: put a line "-- @run 1" after it`)
+	}
+	return nil
+}
+
+// hint tells of inputs that have had no effect, which is why many a test fails.
+func (r *testRun) hint() (text string) {
+	if n := len(r.rejected); n > 0 {
+		last := r.rejected[n-1]
+		text = fmt.Sprintf("; rejected inputs: %d, the last being %q: %s", n, last.Input.Action, last.Message)
+	}
+	if len(r.waiting) > 0 {
+		text += fmt.Sprintf("; inputs that still wait for a @run: %d", len(r.waiting))
+	}
+	return text
 }
 
 func highestPlayer(test world.Test) (highest int) {

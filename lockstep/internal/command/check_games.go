@@ -27,7 +27,7 @@ type gameFlags struct {
 
 // prepare finds the game and checks the flags. Each subcommand has its own flag for the number of players.
 func (f gameFlags) prepare(c *checking, playersFlag string, players *int) (Game, checker.Options, error) {
-	game, err := c.games.find(f.Game)
+	game, err := c.findGame(f.Game)
 	opts := checker.Options{Ticks: valueOr(f.Ticks, 0), Seed: f.Seed, Limits: c.limits, Print: c.print, Progress: c.progress.start("checking")}
 	if players != nil {
 		opts.Players = cmp.Or(*players, explicitZero)
@@ -67,10 +67,11 @@ func (f *testCommand) run(c *checking) error {
 	if err != nil {
 		return fmt.Errorf("--run: %w", err)
 	}
-	game, err := c.games.named(f.Game)
+	build, err := c.findGame(f.Game)
 	if err != nil {
 		return err
 	}
+	game := build()
 	c.warnOf(game)
 	tests := slices.DeleteFunc(slices.Clone(game.Tests), func(test world.Test) bool { return !pattern.MatchString(test.Name) })
 	switch {

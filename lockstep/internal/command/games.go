@@ -71,6 +71,22 @@ func (in *Invocation) warnOf(game world.Game) {
 	}
 }
 
+// findGame is for a game that is to be played or checked. It warns of a file that is only the SQL of a built-in game.
+func (in *Invocation) findGame(name string) (Game, error) {
+	build, err := in.games.find(name)
+	if err != nil {
+		return nil, err
+	}
+	game := build()
+	for _, builtIn := range in.games.all() {
+		if game.File == name && game.Name == builtIn.Name && gamelookup.Describe(builtIn).Source == "" {
+			const text = "warning: %s lacks the rules that this program has in Go: for the whole game, name it as %s"
+			in.Out.Emit(event.Notice{Message: fmt.Sprintf(text, name, builtIn.Name)})
+		}
+	}
+	return build, nil
+}
+
 // ReplayGames are the games to look for a recording's among: that of a --game flag or, without one, the built-in ones.
 // A game that was named shows the recording with its own drawing.
 func (in *Invocation) ReplayGames(name string) ([]world.Game, error) {

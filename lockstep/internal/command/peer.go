@@ -65,6 +65,7 @@ func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.
 	if p.Watch > 0 {
 		p.background.Go(func() { p.printStatuses(session) })
 	}
+	p.reloader.tell = onEvent
 	if p.reloader.watcher != nil {
 		p.background.Go(func() { p.reloader.keepReloading(p.ctx, session) })
 	}

@@ -5,7 +5,10 @@ import (
 	"errors"
 
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/world"
 )
 
 // HostingPeer prepares a peer that hosts.
@@ -14,11 +17,14 @@ func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts locks
 		return nil, err
 	}
 	opts.Games = in.games.all()
-	game, err := in.games.named(flags.Game)
-	if err != nil {
-		return nil, err
-	}
-	if flags.Game == "" && !hosting.bringsGame() {
+	var game world.Game
+	if flags.Game != "" {
+		build, err := in.findGame(flags.Game)
+		if err != nil {
+			return nil, err
+		}
+		game = build()
+	} else if !hosting.bringsGame() {
 		if len(opts.Games) == 0 {
 			return nil, errors.New("name a game with --game")
 		}
@@ -26,10 +32,13 @@ func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts locks
 	}
 	hosting.apply(&opts, game)
 	p := in.newPeer(flags, opts)
-	p.bots = hosting.Bots
+	p.bots, p.reloader.hosting = hosting.Bots, true
 	if game.File == flags.Game { // and so it is not built in
 		p.reloader.path = flags.Game
 		in.warnOf(game)
+	}
+	if hosting.Reload && game.Name != "" && gamelookup.Describe(game).Source == "" {
+		return nil, replication.ErrGoGame
 	}
 	if hosting.Reload {
 		if err := p.reloader.startWatching(); err != nil {

@@ -12,13 +12,17 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/command/watch"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
 
 // reloader serves the console's reload, and --reload.
 type reloader struct {
-	in *Invocation
+	in      *Invocation
+	hosting bool
+	// tell reaches the window, if there is one.
+	tell func(event.Event)
 	// watcher is nil without --reload.
 	watcher *watch.Watcher
 
@@ -60,7 +64,7 @@ func (r *reloader) load(ctx context.Context, session *lockstep.Session, path str
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
-	case session.Invite() == "":
+	case !r.hosting:
 		return replication.ErrNotHost
 	case gamelookup.Describe(session.Game()).Source == "":
 		return replication.ErrGoGame
@@ -81,6 +85,7 @@ func (r *reloader) load(ctx context.Context, session *lockstep.Session, path str
 	}
 	r.failed = err != nil
 	if err != nil {
+		r.tell(present.NotReloaded{Cause: err.Error()})
 		return fmt.Errorf("not reloaded: %w", err)
 	}
 	if path != r.path {

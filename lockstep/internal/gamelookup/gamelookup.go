@@ -97,6 +97,9 @@ func FirstDifference(ours, theirs string) string {
 		if strings.HasPrefix(here, "#") {
 			return fmt.Sprintf("the game's %s differs", what)
 		}
+		if what == "version" {
+			here, there = strings.Replace(here, `""`, "1, the default,", 1), strings.Replace(there, `""`, "1, the default,", 1)
+		}
 		return fmt.Sprintf("the game's %s is %.300s here and %.300s there", what, here, there)
 	}
 	return "the games differ"

@@ -28,6 +28,9 @@ func withOfferedSource(known world.Game, offer *proto.Offer) world.Game {
 	if ownErr != nil || err != nil || game.Identity() != offer.Identity {
 		return known // it has the rules, which is enough to play
 	}
+	if known.Width != own.Width && known.Width == own.WithDefaults().Width { // it is a world's, and no Go code has set that
+		own = own.WithDefaults()
+	}
 	game.Init = known.Init
 	game.Systems = keepChanged(known.Systems, own.Systems, game.Systems)
 	game.Width = keepChanged(known.Width, own.Width, game.Width)

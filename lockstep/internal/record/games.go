@@ -3,9 +3,11 @@ package record
 // The games of a recording. It has more than one if the session was reloaded.
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,12 +25,14 @@ type gameRow struct {
 	sqlite string
 	// setup is that of a game which has no source. An upgrade needs it, when the program no longer has that version.
 	setup string
+	// place counts the rows before it.
+	place int
 }
 
 func rowOf(game world.Game) gameRow {
 	row := gameRow{Offer: *gamelookup.Describe(game), hz: game.Hz, sqlite: world.SQLiteVersion()}
 	if row.Source == "" {
-		row.setup = game.Setup
+		row.setup = cmp.Or(game.Setup, ";") // an empty one would be taken for unknown
 	}
 	return row
 }
@@ -47,7 +51,7 @@ func (g gameRow) outline() world.Game {
 // readGames keeps those that are whole, also after an error. Format 1 has one, under the checksum 0.
 func (f *File) readGames() error {
 	err := f.eachRow("SELECT * FROM game", func(row *sql.Rows) error {
-		var g gameRow
+		g := gameRow{place: len(f.games)}
 		var sum int64
 		cells := []any{&g.Name, &g.hz, &g.Identity, &g.File, &g.Source, &g.sqlite}
 		if f.layout.manyGames {
@@ -77,6 +81,7 @@ func (f *File) Game(known []world.Game, strict bool) (world.Game, error) {
 	f.known = known
 	for _, game := range known {
 		if strict && f.HasRules(game.Identity()) {
+			f.insisted = &game
 			return game, nil
 		}
 	}
@@ -94,10 +99,23 @@ func (f *File) HasRules(identity string) bool {
 	return false
 }
 
+// HasOtherRules reports whether a part of the recording is not of the game that [File.Game] has insisted on.
+func (f *File) HasOtherRules() bool {
+	return f.insisted != nil && slices.ContainsFunc(f.segments, func(s segment) bool { return !f.insistsFor(s) })
+}
+
+// insistsFor reports whether a segment has the rules of the game that was insisted on, and so is played with that very game.
+func (f *File) insistsFor(s segment) bool {
+	return f.insisted != nil && f.games[s.game].Identity == f.insisted.Identity()
+}
+
 // gameOf is the game of a segment, given that of any other.
 func (f *File) gameOf(segment int, other world.Game) (world.Game, error) {
 	if len(f.games) == 1 {
 		return other, nil
+	}
+	if f.insistsFor(f.segments[segment]) {
+		return *f.insisted, nil
 	}
 	offer := f.games[f.segments[segment].game].Offer
 	game, err := gamelookup.Follow(other, &offer, f.known)

@@ -60,6 +60,9 @@ func (f *File) playFrom(ctx context.Context, game world.Game, segment int) (*Pla
 }
 
 func (f *File) playAs(ctx context.Context, game world.Game, segment int) (*Player, error) {
+	if !(leg{file: f, index: segment}).hasGame() {
+		return nil, f.explain(errGameDamaged)
+	}
 	stored, err := f.snapshot(f.segments[segment])
 	if err != nil {
 		return nil, err
@@ -94,6 +97,9 @@ func (p *Player) Next(ctx context.Context) (bool, error) {
 		err = p.Apply(ctx, entry, replica.Verify)
 		if _, isTick := entry.(*proto.Tick); isTick {
 			return true, err
+		}
+		if _, isReload := entry.(*proto.Reload); isReload && err == nil && p.file.insistsFor(p.file.segments[p.log.segment]) {
+			_, err = p.World.SetGame(*p.file.insisted)
 		}
 		if err != nil {
 			return false, p.file.explain(err)

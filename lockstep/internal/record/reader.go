@@ -33,7 +33,9 @@ type File struct {
 	segments []segment
 	// games are by checksum.
 	games map[int64]gameRow
-	known []world.Game
+	// known and insisted are what Game was given.
+	known    []world.Game
+	insisted *world.Game
 	// copy, if set, is a temporary file that is read in place of Path.
 	copy string
 }

@@ -52,9 +52,9 @@ func (r Resume) Run(ctx context.Context) (Resumed, error) {
 		return Resumed{}, err
 	}
 	s.note(err)
-	upgrade, err := r.upgradeFor(leg{file: player.file, index: player.log.segment}.game(), player.file)
+	upgrade, err := s.upgradeFor(leg{file: player.file, index: player.log.segment})
 	if err == nil && upgrade == nil && r.Game.Name != "" {
-		err = player.World.SetGame(r.Game) // the log may have reloaded its drawing
+		_, err = player.World.SetGame(r.Game) // the log may have reloaded its drawing
 	}
 	if err != nil {
 		player.Close()
@@ -82,6 +82,8 @@ type leg struct {
 func (l leg) segment() segment { return l.file.segments[l.index] }
 
 func (l leg) game() gameRow { return l.file.games[l.segment().game] }
+
+func (l leg) hasGame() bool { return l.game().Identity != "" }
 
 func (s *search) close() {
 	for _, f := range s.files {
@@ -144,8 +146,8 @@ func (s *search) findStartIn(ctx context.Context, f *File) (*Player, error) {
 	if s.At != nil && len(s.route) == 0 {
 		index, err = f.segmentOf(*s.At)
 	}
-	if err == nil && len(s.route) == 0 { // before any long work
-		_, err = s.upgradeFor(leg{file: f, index: index}.game(), f)
+	if newest := (leg{file: f, index: index}); err == nil && len(s.route) == 0 && newest.hasGame() { // before any long work
+		_, err = s.upgradeFor(newest)
 	}
 	if err != nil {
 		return nil, err
@@ -214,6 +216,9 @@ func (s *search) playTo(ctx context.Context, p *Player, next leg, first int64) e
 
 // changeRules follows an upgrade that has left the world as it was.
 func (s *search) changeRules(ctx context.Context, p *Player, next leg) error {
+	if !next.hasGame() {
+		return next.file.explain(errGameDamaged)
+	}
 	checkpoint := p.Checkpoint()
 	checkpoint.Game, s.outlined = s.gameToPlay(next.game())
 	r, err := checkpoint.Restore(ctx, p.file.limits)

@@ -23,30 +23,52 @@ func (r Resume) gameToPlay(recorded gameRow) (game world.Game, isOutline bool) {
 }
 
 // upgradeFor is the game to upgrade a recorded one to. It is nil if the session goes on under the recorded rules.
-func (r Resume) upgradeFor(recorded gameRow, f *File) (*world.Game, error) {
-	candidates, strict := r.Known, r.Game.Name != ""
+func (s *search) upgradeFor(end leg) (*world.Game, error) {
+	recorded := end.game()
+	candidates, strict := s.Known, s.Game.Name != ""
 	if strict {
-		candidates = []world.Game{r.Game}
+		candidates = []world.Game{s.Game}
 	}
 	_, err := gamelookup.Find(&recorded.Offer, candidates, strict)
 	if err == nil {
 		return nil, nil
 	}
-	err = f.underOtherRules(err)
+	err = end.file.underOtherRules(err)
 	i := slices.IndexFunc(candidates, func(game world.Game) bool { return game.Name == recorded.Name })
 	if i < 0 {
 		return nil, err
 	}
 	old, game := recorded.outline(), candidates[i]
 	if refusal := old.CheckUpgrade(game); refusal != nil {
-		return nil, fmt.Errorf("%w; it cannot be upgraded to %w", err, refusal)
+		return nil, &OtherVersion{fmt.Errorf("%w; it cannot be upgraded to %w", err, refusal)}
 	}
 	from, _ := old.VersionNumber()
-	if version, _ := game.VersionNumber(); version == from {
-		return nil, fmt.Errorf("%w; to upgrade it, raise @version, or a Go game's Version, to %d", err, from+1)
+	if version, _ := game.VersionNumber(); version == from && !s.wasReloadedAfter(end, game) {
+		return nil, &OtherVersion{fmt.Errorf("%w; to upgrade it, raise @version, or a Go game's Version, to %d", err, from+1)}
 	}
 	return &game, nil
 }
+
+// wasReloadedAfter reports whether the session went on to a game, as when its host was killed before that one's world was on the disk.
+func (s *search) wasReloadedAfter(end leg, game world.Game) bool {
+	identity := game.Identity()
+	for _, f := range s.files { // newest first
+		for _, later := range f.games {
+			if later.Identity == identity && (f != end.file || later.place > end.game().place) {
+				return true
+			}
+		}
+		if f == end.file {
+			break
+		}
+	}
+	return false
+}
+
+// OtherVersion is a recording of the right game, that cannot go on under the rules that it has now.
+type OtherVersion struct{ error }
+
+func (e *OtherVersion) Unwrap() error { return e.error }
 
 // errNeedsOldRules is a tick that the outline of a game would have to run.
 func errNeedsOldRules(p *Player) error {

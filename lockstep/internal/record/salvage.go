@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"slices"
 
 	"github.com/tickbase/tickbase/world"
 )
@@ -42,16 +41,13 @@ func salvage(path string, older []string, limits world.Limits) (*File, error) {
 	return f, nil
 }
 
-// borrowGames takes the games that it lacks from other recordings of the session, and ends before a segment that still has none.
+// borrowGames takes the games that it lacks from other recordings of the session.
 func (f *File) borrowGames(paths []string) {
 	for _, path := range paths {
 		if other, err := Open(path, f.limits); err == nil {
 			maps.Copy(f.games, other.games)
 			other.Close()
 		}
-	}
-	if i := slices.IndexFunc(f.segments, func(s segment) bool { return f.games[s.game].Name == "" }); i >= 0 {
-		f.segments = f.segments[:i]
 	}
 }
 

@@ -71,7 +71,8 @@ func (r *Replica) reload(e *proto.Reload) error {
 	if err != nil {
 		return err
 	}
-	return r.World.SetGame(game)
+	_, err = r.World.SetGame(game) // its warnings are for the host
+	return err
 }
 
 func (r *Replica) runTick(ctx context.Context, tick *proto.Tick, authority Authority) error {

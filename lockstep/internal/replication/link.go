@@ -13,7 +13,7 @@ type Link interface {
 	Send(proto.Message)
 	// SendDatagram may lose, repeat or reorder it.
 	SendDatagram(proto.Message)
-	// Transfer sends a world beside the messages. Transfers keep their order.
+	// Transfer sends a world beside the messages. Transfers keep their order, but a snapshot may take the place of one that still waits.
 	Transfer(*Transfer)
 	// Expect says what the next world to arrive is likely to be like, so that the two can share memory.
 	Expect(like *snapshot.Snapshot)

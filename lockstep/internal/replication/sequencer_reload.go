@@ -47,13 +47,21 @@ func (s *sequencer) reloadSameRules(ctx context.Context, game world.Game, offer 
 	if err != nil {
 		return err
 	}
-	trial.Close()
-	if err := s.World.SetGame(game); err != nil {
+	defer trial.Close()
+	warnings, err := s.World.SetGame(game)
+	if err != nil {
 		return err
 	}
 	s.offer = offer
 	s.log(&proto.Reload{File: offer.File, Source: offer.Source}, s.cfg.Clock())
+	s.warn(append(trial.Lint(), warnings...))
 	return nil
+}
+
+func (s *sequencer) warn(warnings []string) {
+	for _, warning := range warnings {
+		s.notice("warning: %s", warning)
+	}
 }
 
 func (s *sequencer) upgrade(ctx context.Context, game world.Game, offer *proto.Offer) error {
@@ -68,9 +76,7 @@ func (s *sequencer) upgrade(ctx context.Context, game world.Game, offer *proto.O
 	s.keepHistory(upgraded)
 	s.switchTo(&replica.Replica{World: upgraded, State: s.State}, now)
 	s.announcePrints()
-	for _, warning := range warnings {
-		s.notice("warning: %s", warning)
-	}
+	s.warn(warnings)
 	var sent *sentWorld
 	for _, p := range s.peers {
 		if p.link == nil {

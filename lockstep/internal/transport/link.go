@@ -45,6 +45,8 @@ type Link struct {
 
 	datagrams chan []byte
 	transfers chan *replication.Transfer
+	// newestSnapshot is set while one waits. A nil among the transfers marks its turn.
+	newestSnapshot atomic.Pointer[replication.Transfer]
 	// expected says how to read each transfer that a host has asked its client for.
 	expected chan snapshot.Unpacker
 	opened   chan struct{}

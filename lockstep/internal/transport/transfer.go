@@ -33,6 +33,12 @@ func (l *Link) Transfer(t *replication.Transfer) {
 	if t.Head.Purpose == proto.Evidence && t.World != nil {
 		tryPut(l.expected, snapshot.Unpacker{MaxBytes: int64(t.MaxAnswerBytes()), Like: t.World, Against: t.World})
 	}
+	if t.Head.Purpose == proto.Snapshot {
+		if l.newestSnapshot.Swap(t) != nil {
+			return // a slow client need not load the world of each reload
+		}
+		t = nil
+	}
 	if !tryPut(l.transfers, t) {
 		l.abort()
 	}
@@ -70,6 +76,9 @@ func (l *Link) writeTransfers() {
 		case <-ctx.Done():
 			return
 		case t := <-l.transfers:
+			if t == nil {
+				t = l.newestSnapshot.Swap(nil)
+			}
 			stream, err := l.conn.OpenUniStreamSync(ctx)
 			if err != nil || writeTransfer(stream, t) != nil || stream.Close() != nil {
 				return

@@ -25,7 +25,7 @@ func (g *Guard) judgeAccess(a sqlite.Access, verb string, facts *Facts) error {
 			return judgeFunction(second, facts)
 		}
 	case sqlite.ActionRead:
-		if !upkeep && a.Database != "local" { // which exists only while a test's expectation runs
+		if !upkeep {
 			return g.judgeRead(first, second, facts)
 		}
 	case sqlite.ActionInsert, sqlite.ActionUpdate, sqlite.ActionDelete:

@@ -19,7 +19,8 @@ func (s *Store) AlterComponent(st *Statement) (ran bool, err error) {
 	if !alters || component == nil {
 		return false, nil
 	}
-	err = s.rebuild(s.schema.byName[name], component.TableSQL())
+	r := &reshaper{Store: s, added: map[TableColumn]bool{}}
+	err = r.rebuild(s.schema.byName[name], component.TableSQL())
 	if err == nil {
 		err = s.Exec(&Script{Statements: []*Statement{st}}, nil)
 	}
@@ -27,7 +28,7 @@ func (s *Store) AlterComponent(st *Statement) (ran bool, err error) {
 		name, _ = sqltext.NameAtStart(newName)
 	}
 	if err == nil {
-		err = s.makeComponent(s.schema.byName[name])
+		err = r.makeComponent(s.schema.byName[name])
 	}
 	if err != nil {
 		return true, &sqltext.LineError{Line: st.Line, Err: err}
@@ -36,7 +37,7 @@ func (s *Store) AlterComponent(st *Statement) (ran bool, err error) {
 }
 
 // makeComponent undoes [columns.Definition.TableSQL].
-func (s *Store) makeComponent(table object) error {
+func (s *reshaper) makeComponent(table object) error {
 	code := sqltext.Code(table.sql)
 	const before, after = 4, 2 // CREATE TABLE name ( … ) STRICT
 	definitions := code[before : len(code)-after]

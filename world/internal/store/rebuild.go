@@ -59,6 +59,11 @@ func (s *Store) describe(table object) (st staged, err error) {
 	if err != nil {
 		return st, err
 	}
+	if component := s.Component(sqltext.Fold(table.name)); component != nil { // SQLite does not know its defaults
+		for i, c := range component.Columns {
+			st.columns[i+1].defaultText = c.DefaultSQL
+		}
+	}
 	var sources []string
 	for _, c := range st.columns {
 		sources = append(sources, sqltext.Quote(c.Name))
@@ -75,7 +80,7 @@ func (s *Store) describe(table object) (st staged, err error) {
 }
 
 // rebuild makes a table anew by a definition of the same name, with the rows that it had.
-func (s *Store) rebuild(old object, definition string) error {
+func (s *reshaper) rebuild(old object, definition string) error {
 	rows, err := s.describe(old)
 	if err != nil {
 		return err
@@ -90,7 +95,7 @@ func (s *Store) rebuild(old object, definition string) error {
 }
 
 // adopt copies a table of another store, with its rows.
-func (s *Store) adopt(from *Store, table object) error {
+func (s *reshaper) adopt(from *Store, table object) error {
 	rows, err := from.describe(table)
 	if err != nil {
 		return err
@@ -119,7 +124,7 @@ func (s *Store) adopt(from *Store, table object) error {
 }
 
 // unstage creates a table, and fills it from the stage.
-func (s *Store) unstage(rows staged, name, definition string) error {
+func (s *reshaper) unstage(rows staged, name, definition string) error {
 	if err := s.Exec(Parse(definition), nil); err != nil {
 		return err
 	}
@@ -129,10 +134,15 @@ func (s *Store) unstage(rows staged, name, definition string) error {
 		return err
 	}
 	var targets, sources []string
+	for _, c := range columns {
+		if columnNamed(rows.columns, c.Name) < 0 {
+			s.added[columnOf(name, c)] = true
+		}
+	}
 	for i, old := range rows.columns {
 		source, at := fmt.Sprint("c", i), columnNamed(columns, old.Name)
 		if at < 0 || columns[at].Generated {
-			err = s.checkUnneeded(old, source)
+			err = s.checkUnneeded(name, old, source)
 		} else {
 			err = s.checkConversion(old, columns[at], source)
 			targets, sources = append(targets, sqltext.Quote(old.Name)), append(sources, source)
@@ -152,16 +162,23 @@ func (s *Store) unstage(rows staged, name, definition string) error {
 		targets, sources = []string{sqltext.Quote(columns[0].Name)}, []string{"NULL"}
 	}
 	// OR ABORT overrides any ON CONFLICT in the definition, which would drop rows without a word.
-	const fill = "INSERT OR ABORT INTO main.%s(%s) SELECT %s FROM %s; DROP TABLE %[4]s"
+	const fill = "INSERT OR ABORT INTO main.%s(%s) SELECT %s FROM %s"
 	_, err = s.Trusted(fmt.Sprintf(fill, sqltext.Quote(name), strings.Join(targets, ", "), strings.Join(sources, ", "), stage))
 	if err != nil {
-		return fmt.Errorf("its rows do not fit the new definition: %w; give a new column a DEFAULT, or mend the rows in @migrate", err)
+		const text = "its rows do not fit the new definition: %w; give the column a DEFAULT if it is new, or else mend the rows %w"
+		return fmt.Errorf(text, err, ErrInMigration)
+	}
+	if err := s.checkArrival(table, columns, rows); err != nil {
+		return err
+	}
+	if _, err := s.Trusted("DROP TABLE " + stage); err != nil {
+		return err
 	}
 	return s.raiseSequence(table, rows.sequence)
 }
 
 // freeRowID names what takes the staged rowids. It is empty if a side has none, or a staged column is the new rowid.
-func (s *Store) freeRowID(table object, columns []Column, rows staged) (string, error) {
+func (s *reshaper) freeRowID(table object, columns []Column, rows staged) (string, error) {
 	alias := 0 // of a component or an R*Tree
 	if !table.virtual() {
 		root, err := s.RowidRoot(table.name)
@@ -174,40 +191,9 @@ func (s *Store) freeRowID(table object, columns []Column, rows staged) (string, 
 	case !rows.hasRowID, alias >= 0 && columnNamed(rows.columns, columns[alias].Name) >= 0:
 		return "", nil
 	case alias >= 0:
-		return sqltext.Quote(columns[alias].Name), nil
+		return sqltext.Quote(columns[alias].Name), s.checkNewKey(table, columns[alias])
 	}
 	return table.rowIDName(columns), nil
-}
-
-// checkUnneeded fails if a column that has no place in the new table holds any data.
-func (s *Store) checkUnneeded(old Column, source string) error {
-	hasData, err := s.finds("SELECT 1 FROM " + stage + " WHERE " + source + " NOT NULL")
-	if hasData && !old.Generated {
-		return fmt.Errorf("the data in column %s would be lost: rename or drop the column in @migrate", old.Name)
-	}
-	return err
-}
-
-// checkConversion fails if a column's new type would change a value beyond recall, as of '007' to 7.
-func (s *Store) checkConversion(old, target Column, source string) error {
-	if old.Affinity == target.Affinity {
-		return nil
-	}
-	const script = `CREATE TABLE temp.[tickbase trial](old, new %s);
-		INSERT INTO temp.[tickbase trial] SELECT %s, %[2]s FROM %s;
-		SELECT quote(old), quote(new) FROM temp.[tickbase trial] WHERE +old IS NOT +new AND CASE typeof(old)
-			WHEN 'text' THEN old NOT IN (CAST(new AS TEXT), CAST(CAST(new AS INTEGER) AS TEXT))
-			ELSE typeof(new) <> 'text' OR +old <> +CAST(new AS NUMERIC) END LIMIT 1`
-	rows, err := s.Trusted(fmt.Sprintf(script, target.Affinity, source, stage))
-	if err != nil {
-		return err
-	}
-	if lost := rows.Values(); len(lost) > 0 {
-		const text = "the data in column %s would be lost, as its new type turns %.60s into %.60s: convert it in @migrate"
-		return fmt.Errorf(text, old.Name, lost[0][0], lost[0][1])
-	}
-	_, err = s.Trusted("DROP TABLE temp.[tickbase trial]")
-	return err
 }
 
 // raiseSequence keeps AUTOINCREMENT from giving an id again whose row has gone.

@@ -3,7 +3,7 @@ package store
 // Giving a store the schema of another, for an upgrade. All of it needs a transaction in which foreign keys rest.
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/tickbase/tickbase/world/internal/columns"
@@ -61,43 +61,68 @@ func (s *Store) inOrderOfMaking() (tables, fittings []object, err error) {
 	return tables, fittings, nil
 }
 
+// Reshaping is what [Store.Reshape] is told, and what it tells.
+type Reshaping struct {
+	// Keep lists the store's own fittings that are to stay.
+	Keep []sqltext.Object
+	// Added holds the columns that earlier upgrades in this process have added. Those of this one join them.
+	Added map[TableColumn]bool
+
+	// LeftEmpty names the new tables that did not get the model's rows.
+	LeftEmpty []string
+	Warnings  []string
+}
+
+// reshaper is a store whose tables are being made anew.
+type reshaper struct {
+	*Store
+	added    map[TableColumn]bool
+	warnings []string
+}
+
 // Reshape gives the store the model's tables, with the rows that it has, and the model's views, triggers and indexes.
-// Its other tables stay, and so do those of its own fittings that are listed. A new table gets the model's rows,
-// unless it refers to entities: if that leaves rows out, its name is returned. An error may be an [*ObjectError].
-func (s *Store) Reshape(model *Store, keep []sqltext.Object) (leftEmpty []string, err error) {
+// Its other tables stay. A new table gets the model's rows, unless it refers to entities. An error may be an [*ObjectError].
+func (s *Store) Reshape(model *Store, job *Reshaping) error {
 	tables, fittings, err := model.inOrderOfMaking()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	removed, err := s.removeFittings()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, o := range removed {
-		if slices.Contains(keep, o.id()) && !model.Has(o.id()) {
+		if slices.Contains(job.Keep, o.id()) && !model.Has(o.id()) {
 			fittings = append(fittings, o)
 		}
 	}
-	ofEntities := s.newTablesOfEntities(model, tables)
+	r, ofEntities := &reshaper{Store: s, added: job.Added}, model.tablesOfEntities(tables)
 	for _, table := range tables {
 		old, exists := s.schema.byName[sqltext.Fold(table.name)]
 		switch {
 		case exists && old.sql == table.sql:
 		case exists:
-			err = s.rebuild(old, table.sql)
+			err = r.rebuild(old, table.sql)
 		case ofEntities[sqltext.Fold(table.name)]:
 			err = s.Exec(Parse(table.sql), nil)
-			if hasRows, _ := model.finds("SELECT 1 FROM " + sqltext.Quote(table.name)); hasRows {
-				leftEmpty = append(leftEmpty, table.name)
+			if model.HasRows(table.name) {
+				job.LeftEmpty = append(job.LeftEmpty, table.name)
 			}
 		default:
-			err = s.adopt(model, table)
+			err = r.adopt(model, table)
 		}
 		if err != nil {
-			return nil, table.fault(err)
+			return table.fault(err)
 		}
 	}
-	return leftEmpty, s.addFittings(fittings)
+	job.Warnings = r.warnings
+	return s.addFittings(fittings)
+}
+
+// HasRows is false for a table that is not there, too.
+func (s *Store) HasRows(table string) bool {
+	found, _ := s.finds("SELECT 1 FROM main." + sqltext.Quote(table))
+	return found
 }
 
 // removeFittings drops every view, trigger and index, so that none fires or is in the way while rows are moved.
@@ -118,7 +143,7 @@ func (s *Store) removeFittings() ([]object, error) {
 func (s *Store) addFittings(fittings []object) error {
 	for _, o := range fittings {
 		if o.kind != "trigger" && s.schema.byName[sqltext.Fold(o.name)].kind == "table" {
-			return o.fault(errors.New("the world has a table of that name, whose rows would be lost: drop or rename it in @migrate"))
+			return o.fault(fmt.Errorf("the world has a table of that name, whose rows would be lost: drop or rename it %w", ErrInMigration))
 		}
 		if _, err := s.Trusted(o.sql); err != nil {
 			return o.fault(err)
@@ -127,16 +152,14 @@ func (s *Store) addFittings(fittings []object) error {
 	return s.loadSchema()
 }
 
-// newTablesOfEntities finds the model's tables that the store lacks and that refer to entity, also through each other.
-// Their rows are of the model's entities, whose ids mean others here.
-func (s *Store) newTablesOfEntities(model *Store, tables []object) map[string]bool {
+// tablesOfEntities finds those that refer to entity, also through each other. In another world, their rows would mean other entities.
+func (s *Store) tablesOfEntities(tables []object) map[string]bool {
 	found := map[string]bool{"entity": true}
 	for before := 0; before < len(found); {
 		before = len(found)
 		for _, table := range tables {
-			name := sqltext.Fold(table.name)
-			if _, exists := s.schema.byName[name]; !exists && model.refersTo(table, found) {
-				found[name] = true
+			if s.refersTo(table, found) {
+				found[sqltext.Fold(table.name)] = true
 			}
 		}
 	}

@@ -90,7 +90,7 @@ func (s *Store) Prepare(st *Statement) error {
 		judge = s.guard.Judge
 	}
 	stmt, accesses, err := s.Conn.Prepare(st.Text)
-	facts, refusal := judge(st.Statement, s.withoutWatcher(accesses))
+	facts, refusal := judge(st.Statement, s.withoutLocal(s.withoutWatcher(accesses)))
 	if refusal == nil && facts.ReadsDefinitions {
 		refusal = s.JudgeNames() // else a name could be copied out before its table is dropped
 	}
@@ -109,6 +109,20 @@ func (s *Store) Prepare(st *Statement) error {
 		return refusal
 	}
 	return s.locate(st, withHint(s.guard.Explain(st.Text, err)))
+}
+
+// CheckSyntax is for a statement whose tables are not there yet. SQLite stops at the first that is missing, so it finds only some faults.
+func (s *Store) CheckSyntax(st *Statement) error {
+	if err := guard.JudgeText(st.Statement); err != nil {
+		return withHint(err)
+	}
+	stmt, _, err := s.Conn.Prepare(st.Text)
+	if err == nil {
+		stmt.Close()
+	} else if isSyntaxError(err) {
+		return s.locate(st, withHint(err))
+	}
+	return nil
 }
 
 // Prepared lists the statements that are prepared now, by line.

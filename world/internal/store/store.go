@@ -39,6 +39,8 @@ type Store struct {
 	budget   Budget
 	// dryRun is set during Try.
 	dryRun bool
+	// hasLocal is set during WithLocal.
+	hasLocal bool
 
 	scripts                 map[scriptKey]*Script
 	prepared                map[*Statement]bool

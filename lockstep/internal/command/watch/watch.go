@@ -19,7 +19,11 @@ import (
 )
 
 // quietFor is how long the files must be left alone, since one save is several steps, and may be of several files.
-const quietFor = 100 * time.Millisecond
+// A file that is empty gets longer, since it may have been opened for writing and no more.
+const (
+	quietFor     = 100 * time.Millisecond
+	quietIfEmpty = 2 * time.Second
+)
 
 // Watcher is safe for concurrent use. Close it when done.
 type Watcher struct {
@@ -82,7 +86,7 @@ func (w *Watcher) Await(ctx context.Context) bool {
 		select {
 		case change := <-w.folders.Events:
 			if change.Op != fsnotify.Chmod && w.concerns(change.Name) {
-				quiet = time.After(quietFor)
+				quiet = time.After(patienceFor(change.Name))
 			}
 		case err := <-w.folders.Errors:
 			if errors.Is(err, fsnotify.ErrEventOverflow) { // changes were lost
@@ -94,6 +98,13 @@ func (w *Watcher) Await(ctx context.Context) bool {
 			return false
 		}
 	}
+}
+
+func patienceFor(path string) time.Duration {
+	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
+		return quietIfEmpty
+	}
+	return quietFor
 }
 
 func (w *Watcher) concerns(path string) bool {

@@ -30,6 +30,7 @@ func TestEveryWayOfSavingIsSeenAndOtherFilesAreNot(t *testing.T) {
 		{"an editor's own file", func() error { return write("g.sql.swp") }, false},
 		{"by renaming", func() error { return os.Rename("g.sql.swp", "g.sql") }, true},
 		{"in place, after that", func() error { return write("g.sql") }, true},
+		{"emptied, and not yet written", func() error { return os.Truncate("g.sql", 0) }, false},
 		{"behind a link", func() error { return write("far/real.sql") }, true},
 		{"a folder that was missing", func() error { return os.MkdirAll("new/deep", 0o700) }, true},
 		{"a file in it", func() error { return write("new/deep/a.sql") }, true},
