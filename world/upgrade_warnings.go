@@ -73,7 +73,8 @@ func (r reshaped) warnings(changedTables []string) []string {
 	}
 	for _, table := range changedTables {
 		if !slices.Contains(r.tended, sqltext.Fold(table)) {
-			const text = "the setup's rows of table %s have changed, but this world keeps its own: constants belong in @data, other changes in @migrate"
+			const text = "the setup's rows of table %s have changed, but this world keeps its own: " +
+				"constants belong in @data, other changes in @migrate"
 			warnings = append(warnings, fmt.Sprintf(text, table))
 		}
 	}

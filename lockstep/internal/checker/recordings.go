@@ -27,11 +27,13 @@ func Replay(ctx context.Context, file *record.File, game world.Game, opts Option
 	for more := true; more && err == nil; {
 		before := player.World
 		more, err = player.Next(ctx)
-		if player.World != before { // a gap or an upgrade, and no tick
+		switch {
+		case !more || err != nil:
+		case player.World != before: // a gap or an upgrade, and no tick
 			prepareToObserve(player.World)
-		} else if more && err == nil && broken.Message == "" {
+		case broken.Message == "":
 			broken, err = assertionReport(player.World, opts.observe(ctx, player.World))
-		} else if more && err == nil {
+		default:
 			opts.passOnPrints(player.World)
 			player.World.History().ForgetBefore(player.World.Tick())
 		}

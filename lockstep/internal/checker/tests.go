@@ -59,9 +59,6 @@ type testRun struct {
 }
 
 func (r *testRun) run(ctx context.Context, test world.Test) error {
-	if err := checkShape(test); err != nil {
-		return err
-	}
 	for player := range highestPlayer(test) {
 		r.waiting = append(r.waiting, world.Input{Kind: world.Join, Player: player + 1, Data: fmt.Sprint("player", player+1)})
 	}
@@ -75,7 +72,7 @@ func (r *testRun) run(ctx context.Context, test world.Test) error {
 			return err
 		}
 	}
-	return nil
+	return checkShape(test)
 }
 
 // checkShape refuses a test that could pass only because a line was forgotten.

@@ -39,7 +39,7 @@ UPDATE coin SET x = 40 + 1200 * rand('x'), y = 40 + 640 * rand('y') WHERE change
 SELECT 'circle' AS shape, x, y, 8 AS r, '#ffb000' AS color FROM coin;
 SELECT 'circle' AS shape, entity_id AS id, x, y, 16 AS r, iif(player_id = :player, '#7ee081', '#3ec1ff') AS color FROM Runner;
 SELECT 'text' AS shape, id, x + 22 AS x, y - 9 AS y, 18 AS h, name || ': ' || coins AS text FROM Runner JOIN entity ON id = entity_id;
-SELECT 'text' AS shape, 1 AS screen, 30 AS x, 670 AS y, 20 AS h, '#9aa0ab' AS color, 'Click to run to the coin' AS text;
+SELECT 'text' AS shape, 1 AS screen, 30 AS x, 24 AS y, 20 AS h, '#9aa0ab' AS color, 'Click to run to the coin' AS text;
 
 -- @bot every 30
 SELECT 'go' AS action, x, y FROM coin WHERE rand(:player) < 0.5;
