@@ -42,6 +42,9 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	imported := importedOutlines(pass)
 	own := &outline.Package{Path: pass.Pkg.Path(), Functions: outline.Build(pass)}
+	if pass.Module != nil {
+		own.Module = pass.Module.Path
+	}
 	own.UsesWorld = slices.ContainsFunc(pass.Pkg.Imports(), func(p *types.Package) bool { return p.Path() == code.World }) ||
 		slices.ContainsFunc(imported, func(p *outline.Package) bool { return p.UsesWorld })
 	if own.UsesWorld {

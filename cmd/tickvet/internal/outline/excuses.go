@@ -20,8 +20,8 @@ func excusedLines(pass *analysis.Pass) map[line]bool {
 	for _, file := range pass.Files {
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
-				words := strings.Fields(comment.Text)
-				if words[0] != excuse {
+				words := strings.Fields(strings.TrimPrefix(comment.Text, "//"))
+				if len(words) == 0 || "//"+words[0] != excuse {
 					continue
 				}
 				if len(words) == 1 {

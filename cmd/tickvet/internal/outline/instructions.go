@@ -13,7 +13,7 @@ import (
 func (w *writer) instruction(instruction ssa.Instruction) {
 	switch v := instruction.(type) {
 	case *ssa.Alloc:
-		w.define(v, Step{Op: New, Name: variableName(v)})
+		w.define(v, Step{Op: New, Name: variableName(v), Symbol: code.TypeName(v.Type())})
 	case *ssa.MakeSlice, *ssa.MakeMap, *ssa.MakeChan:
 		w.define(v.(ssa.Value), Step{Op: New})
 	case *ssa.MakeClosure:

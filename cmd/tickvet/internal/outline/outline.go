@@ -12,6 +12,8 @@ import (
 // Package is the outline of one package.
 type Package struct {
 	Path string
+	// Module tells the user's own code from a library's.
+	Module string
 	// UsesWorld tells whether it imports package world, directly or not. No other package can make a system.
 	UsesWorld bool
 	Functions []*Function
@@ -72,7 +74,7 @@ type Op uint8
 
 // The operations, with the fields of [Step] that they use.
 const (
-	New     Op = iota // To points to new memory: the variable Name, if it has one
+	New     Op = iota // To points to new memory: the variable Name and of the type Symbol, if those have names
 	Global            // To points to the package variable Symbol
 	Func              // To is the function Symbol, which captures From
 	Box               // To is an interface that holds From[0], whose type has Methods, and is Symbol if it has a name

@@ -1,10 +1,6 @@
 package trace
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-
 	"github.com/tickbase/tickbase/cmd/tickvet/internal/code"
 	"github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
 )
@@ -19,6 +15,9 @@ var (
 	seeded    = rule{"whose seed differs in each process", "use hash/fnv"}
 	machine   = rule{"which depends on the machine or the process", "use a constant, or a value from a table or an input"}
 	maths     = rule{"whose last bits differ between CPUs", "use package dmath"}
+	rareMaths = rule{maths.why, "build it from the functions that package dmath has"}
+	normal    = rule{maths.why, "use dmath.Sqrt(-2*dmath.Ln(1-u)) * dmath.Cos(2*dmath.Pi*v), with u and v from ctx.Rand"}
+	waiting   = rule{maths.why, "use -dmath.Ln(1-u), with u from ctx.Rand"}
 	scheduled = rule{"whose timing differs from run to run", "do the work in order, or use world.ParEach"}
 	fused     = rule{"which some CPUs fuse into one rounding", "write float64(x*y) + z, or dmath.MulAdd(x, y, z)"}
 	parts     = rule{"in which some CPUs fuse products and sums", "work on the two parts, with float64(x*y) around each product"}
@@ -51,11 +50,13 @@ var sources = []struct {
 		UserHomeDir UserCacheDir UserConfigDir TempDir Open ReadFile ReadDir Stat Lstat Stdin`}, machine},
 	{names{pkg: "runtime", only: "NumCPU GOMAXPROCS NumGoroutine ReadMemStats Version"}, machine},
 	// The rest of package math is exact. These have a version for each CPU, or products that some CPUs fuse.
-	{names{pkg: "math", only: `Sin Cos Sincos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh Exp Exp2 Expm1 Log Log2 Log10 Log1p
-		Pow Cbrt Hypot Erf Erfc Erfinv Erfcinv Gamma Lgamma J0 J1 Jn Y0 Y1 Yn`}, maths},
-	{names{pkg: "math/cmplx", except: "Conj Inf IsInf IsNaN NaN"}, maths},
-	{names{pkg: "math/rand", receiver: "Rand", only: "NormFloat64 ExpFloat64"}, maths},
-	{names{pkg: "math/rand/v2", receiver: "Rand", only: "NormFloat64 ExpFloat64"}, maths},
+	{names{pkg: "math", only: "Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Asinh Acosh Atanh Exp Log Log2 Log10 Pow Hypot"}, maths},
+	{names{pkg: "math", only: "Sincos Exp2 Expm1 Log1p Cbrt Erf Erfc Erfinv Erfcinv Gamma Lgamma J0 J1 Jn Y0 Y1 Yn"}, rareMaths},
+	{names{pkg: "math/cmplx", except: "Conj Inf IsInf IsNaN NaN"}, rareMaths},
+	{names{pkg: "math/rand", receiver: "Rand", only: "NormFloat64"}, normal},
+	{names{pkg: "math/rand/v2", receiver: "Rand", only: "NormFloat64"}, normal},
+	{names{pkg: "math/rand", receiver: "Rand", only: "ExpFloat64"}, waiting},
+	{names{pkg: "math/rand/v2", receiver: "Rand", only: "ExpFloat64"}, waiting},
 }
 
 // finding is a fault at one step of one frame.
@@ -111,61 +112,4 @@ func (t *tracer) judgeName(p point, symbol code.Symbol, verb string) {
 			t.blame(p, source.rule, verb+" "+symbol.String())
 		}
 	}
-}
-
-// judgeWrite blames a write to memory that is not the scope's own.
-func (t *tracer) judgeWrite(p point, address value) {
-	if !t.judges(p) {
-		return
-	}
-	within := p.frame.scope
-	var target *object
-	for _, to := range address.places() {
-		if within.shares(to.object) && (target == nil || clarity(to.object) > clarity(target)) {
-			target = to.object
-		}
-	}
-	switch {
-	case target == nil:
-	case target.derived:
-		t.blame(p, derived, "writes to derived data")
-	case within.isOutlivedBy(target):
-		t.blame(p, outlives, "writes to "+describe(target))
-	default:
-		t.blame(p, parallel, "writes to "+describe(target))
-	}
-}
-
-// judgeKeeping blames a write that lets a pointer out of the visit that it was lent to.
-func (t *tracer) judgeKeeping(p point, address, v value) {
-	if !t.judges(p) {
-		return
-	}
-	for _, kept := range v.reach(p.frame.scope) {
-		visit := kept.lentTo
-		outside := func(to place) bool { return !to.object.maker.isWithin(visit) }
-		if visit != nil && p.frame.isWithin(visit) && slices.ContainsFunc(address.places(), outside) {
-			t.blame(p, lent, "keeps a pointer from a loop")
-		}
-	}
-}
-
-// clarity ranks the objects that one write may reach, by how much they tell the reader.
-func clarity(o *object) int {
-	switch {
-	case o.derived:
-		return 3
-	case o.name != "":
-		return 2
-	case o.madeAt != "":
-		return 1
-	}
-	return 0
-}
-
-func describe(o *object) string {
-	if o.name == "" && o.madeAt != "" {
-		return fmt.Sprintf("the memory from %s", o.madeAt)
-	}
-	return cmp.Or(o.name, "memory from outside")
 }

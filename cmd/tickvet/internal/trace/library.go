@@ -79,6 +79,8 @@ func (t *tracer) libraryCall(p point, callee code.Symbol, args []value) {
 		return
 	}
 	switch within := p.frame.scope; {
+	case writesFirstArgument(callee) && strings.HasPrefix(callee.Package, "math/rand"):
+		t.judgeDraw(p, args[0])
 	case writesFirstArgument(callee):
 		t.judgeWrite(p, args[0])
 	case anyHas(boxWriters, callee):

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ type object struct {
 	lentTo *frame
 	// name says what it is, for a report. Only variables and derived data have one.
 	name string
+	// typeName is that of its type, and field is the one that leads to it, as in spawner.queue. Either may be unknown.
+	typeName, field string
 	// madeAt is the line that made it, if that is known.
 	madeAt  string
 	derived bool
@@ -53,7 +56,8 @@ func (o *object) behind(path outline.Path) *object {
 	}
 	if o.inner[path] == nil {
 		o.inner[path] = &object{
-			scope: o.scope, maker: o.maker, name: o.name, madeAt: o.madeAt, derived: o.derived, opaque: true, depth: o.depth + 1,
+			scope: o.scope, maker: o.maker, derived: o.derived, opaque: true, depth: o.depth + 1,
+			name: o.name, field: place{object: o, path: path}.field(), madeAt: o.madeAt,
 		}
 	}
 	return o.inner[path]
@@ -63,6 +67,15 @@ func (o *object) behind(path outline.Path) *object {
 type place struct {
 	object *object
 	path   outline.Path
+}
+
+// field names the field that a place is in or behind, as in spawner.wave. It is empty if there is none.
+func (p place) field() string {
+	first, _, _ := strings.Cut(string(p.path), "/")
+	if p.object.typeName == "" || !token.IsIdentifier(first) {
+		return p.object.field
+	}
+	return p.object.typeName + "." + first
 }
 
 // pointer says that the part of a value at some path may point to a place. Slices, maps, functions and interfaces count too.

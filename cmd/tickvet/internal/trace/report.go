@@ -76,12 +76,16 @@ func (t *tracer) message(fault finding, steps []point) string {
 	if !t.isOwn(steps[0]) {
 		notes = append(notes, "at "+t.locate(steps[0]))
 	}
-	if len(functions) > 0 {
-		notes = append(notes, "in "+strings.Join(slices.Compact(functions), " → "))
+	functions = slices.Compact(functions)
+	if len(functions) > 1 || len(functions) == 1 && !within.isCalled(functions[0]) {
+		notes = append(notes, "in "+strings.Join(functions, " → "))
 	}
 	message := fmt.Sprintf("%s %s, %s: %s", within.title, fault.deed, fault.rule.why, fault.rule.instead)
 	if len(notes) > 0 {
 		message += " (" + strings.Join(notes, ", ") + ")"
+	}
+	if t.packages[steps[0].pkg()].Module != t.own.Module {
+		message += ". That is in a library: if it cannot change the game, excuse this line with //tickvet:ignore REASON"
 	}
 	return message
 }

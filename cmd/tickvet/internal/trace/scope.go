@@ -1,6 +1,10 @@
 package trace
 
-import "github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
+import (
+	"strconv"
+
+	"github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
+)
 
 // scope is one run of a system, an initialiser, a migration or derived data, or one visit of a parallel loop within it.
 // The nil scope is all other code: what sets a game up, draws it or plays it.
@@ -31,6 +35,11 @@ func (s *scope) run() *scope {
 		return s.outer
 	}
 	return s
+}
+
+// isCalled tells whether the title gives a name already.
+func (s *scope) isCalled(name string) bool {
+	return s.title == "function "+name || s.title == "system "+strconv.Quote(name)
 }
 
 // shares tells whether an object is not the scope's own to change.

@@ -10,6 +10,9 @@ func (t *tracer) step(p point) {
 	switch step.Op {
 	case outline.New:
 		made, isNew := p.object(object{})
+		if isNew && step.Symbol.Name != "" {
+			made.typeName = t.spell(step.Symbol)
+		}
 		if isNew && step.Name != "" {
 			made.name = "the variable " + step.Name
 		}

@@ -19,7 +19,7 @@ var (
 )
 
 func system(_ *world.Ctx, x float64) {
-	util.Stamp() // want `\(at example.com/games/across/deep/deep.go:5, in system → util.Stamp → deep.Stamp\)`
+	util.Stamp() // want `\(at example.com/games/across/deep/deep.go:5, in system → util.Stamp → deep.Stamp\)$`
 	util.Stamp() // want `time.Now`
 	util.Stamp() //tickvet:ignore only for a log
 	util.Excused()

@@ -7,7 +7,7 @@ import (
 )
 
 func named(*world.Ctx) error {
-	time.Now() // want `^system "named" calls time.Now, .*: use ctx.Uptime, ctx.Tick or ctx.Dt \(in named\)$`
+	time.Now() // want `^system "named" calls time.Now, .*: use ctx.Uptime, ctx.Tick or ctx.Dt$`
 	return nil
 }
 
@@ -64,7 +64,7 @@ func listed(*world.Ctx) error {
 
 func NeverGiven(_ *world.Ctx, count *int) {
 	*count++
-	time.Now() // want `^function NeverGiven calls`
+	time.Now() // want `^function NeverGiven calls .* or ctx.Dt$`
 }
 
 func Factory() func(*world.Ctx) error {

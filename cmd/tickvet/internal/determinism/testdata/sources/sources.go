@@ -69,3 +69,10 @@ func sound(_ *world.Ctx, x float64, names []string) error {
 	pool.Put(text)
 	return fmt.Errorf("%w", errors.Join(errLost))
 }
+
+func notInDmath(_ *world.Ctx, x float64) {
+	own := rand.New(rand.NewPCG(1, 2))
+	own.NormFloat64() // want `NormFloat64, .*: use dmath.Sqrt.* from ctx.Rand`
+	own.ExpFloat64()  // want `ExpFloat64, .*: use -dmath.Ln`
+	math.Cbrt(x)      // want `math.Cbrt, .*: build it from`
+}

@@ -20,7 +20,7 @@ func (t *tally) addLocal() { t.n++ }
 func (t *tally) get() int  { return t.n }
 
 func (t *tally) run(*world.Ctx) error {
-	t.n++ // want `system "method" writes to the memory from lasting.go:\d+`
+	t.n++ // want `system "method" writes to the field tally.n,`
 	return nil
 }
 
@@ -76,7 +76,7 @@ func faulty(ctx *world.Ctx) {
 	atomic.AddInt64(&plain, 1)     // want `variable plain`
 	shared.Store(1, 2)             // want `variable shared`
 	fmt.Fprint(&log, 1)            // want `variable log`
-	generator.IntN(3)              // want `variable generator`
+	generator.IntN(3)              // want `changes the generator in the package variable generator, .*: use ctx.Rand`
 	queue <- 1                     // want `variable queue`
 	total.add()
 	copied := board
