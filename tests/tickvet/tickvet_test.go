@@ -93,6 +93,7 @@ func TestAUsersModuleGetsTheSameReportsAloneAndFromGoVet(t *testing.T) {
 			reports, failed := run(t, dir, append(command, "./...")...)
 			expect(t, dir, reports, []fault{
 				{"game.go", "ticks++", `system "forecast" writes to the package variable ticks`},
+				{"game.go", "weather.Tides", "reads the package variable weather.Tides, made by code that calls math.Sin"},
 				{"game.go", "weather.Wind()", "(at example.com/mine/weather/noise/noise.go:11, in forecast → weather.Wind → noise.Next)"},
 			})
 			testkit.Equal(t, "failed", failed, true)

@@ -22,7 +22,8 @@ var Analyzer = &analysis.Analyzer{
 From each system, Init, migration and derived data, tickvet follows calls and
 reports map order, the wall clock, random numbers, maths that differs by CPU,
 fused products, unbounded conversions of floats, writes to memory that outlives
-the tick or that workers share, and goroutines. Drawing and bots are left alone.
+the tick or that workers share, and goroutines. It also checks how the package
+variables that they read were initialised. Drawing and bots are left alone.
 
 To excuse a line, put //tickvet:ignore REASON at its end or on the line above.`,
 	Run:       run,

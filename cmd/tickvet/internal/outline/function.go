@@ -17,6 +17,7 @@ type writer struct {
 	// steps are those of the block in hand, and at is the latest position in it. Not every instruction has one.
 	steps []Step
 	at    Site
+	part  Part
 }
 
 func (b *builder) function(function *ssa.Function) *Function {
@@ -32,6 +33,8 @@ func (b *builder) function(function *ssa.Function) *Function {
 	for _, variable := range function.FreeVars {
 		out.Captured = append(out.Captured, w.register(variable))
 	}
+	parts := b.partsOf(function)
+	out.Initialises = function == b.initialiser || parts != nil
 	indexes := map[*ssa.BasicBlock]int{nil: -1}
 	for i, block := range inOrder(function) {
 		indexes[block] = i
@@ -41,7 +44,9 @@ func (b *builder) function(function *ssa.Function) *Function {
 				continue
 			}
 			if instruction.Pos().IsValid() && out.Kind != Wrapper {
-				w.at = b.site(instruction.Pos())
+				w.at, w.part = b.site(instruction.Pos()), parts.at(instruction.Pos())
+			} else if _, isCall := instruction.(*ssa.Call); isCall && function == b.initialiser {
+				w.part = NoPart // it calls an init function
 			}
 			w.instruction(instruction)
 		}
@@ -112,7 +117,7 @@ func (w *writer) all(values ...ssa.Value) (registers []Register) {
 }
 
 func (w *writer) emit(step Step) {
-	step.At = w.at
+	step.At, step.Part = w.at, w.part
 	w.steps = append(w.steps, step)
 }
 

@@ -140,15 +140,6 @@ func (w *writer) unbox(v *ssa.TypeAssert) {
 	w.result(v, v.CommaOk, held)
 }
 
-func (w *writer) assignment(store *ssa.Store) {
-	w.emit(Step{Op: Store, From: w.all(store.Addr, store.Val)})
-	field, ok := store.Addr.(*ssa.FieldAddr)
-	if ok && code.TypeName(field.X.Type()) == (code.Symbol{Package: code.World, Name: "Game"}) &&
-		fieldPath(field.X.Type(), field.Field) == "Init/" {
-		w.emit(Step{Op: Call, From: []Register{w.temporary(Step{Op: Func, Symbol: SetInit}), w.register(store.Val)}})
-	}
-}
-
 func (w *writer) unary(v *ssa.UnOp) {
 	switch v.Op {
 	case token.SUB:

@@ -26,6 +26,8 @@ type Function struct {
 	At     Site
 	// TakesCtx tells whether a parameter is a *world.Ctx.
 	TakesCtx bool
+	// Initialises marks an init function, and the one that sets a package's variables.
+	Initialises bool
 	// Parameters start with the receiver. Captured has the addresses of a literal's outer variables.
 	Parameters, Captured []Register
 	Registers            int
@@ -115,6 +117,11 @@ type Step struct {
 	Order Order
 	// OnTypeParameter marks an Invoke whose From[0] is no interface, but the receiver itself.
 	OnTypeParameter bool
+	Part            Part
+	// MadeBy is set for a Store to a variable that may be captured. It has the Pos of each Call that the value comes from.
+	MadeBy []token.Pos
+	// Logger marks a Store of one of the standard library's loggers.
+	Logger bool
 }
 
 // Method is a method of a type whose value was put into an interface.
@@ -127,7 +134,7 @@ type Method struct {
 
 // Site is a place in the source. The steps of a wrapper have the zero Site.
 type Site struct {
-	// Pos means something only while its own package is analysed.
+	// Pos can be reported only while its own package is analysed.
 	Pos token.Pos
 	// File has no folder.
 	File string

@@ -63,19 +63,24 @@ var sources = []struct {
 type finding struct {
 	at   point
 	rule rule
+	// cause is set if the step only reads a variable, and is the faulty step that made that.
+	cause point
 	// deed is what the step does, as in "ranges over a map".
 	deed string
 }
 
-func (t *tracer) judges(p point) bool { return t.judging && p.frame.scope != nil }
-
 func (t *tracer) blame(p point, broken rule, deed string) {
-	t.faults = append(t.faults, finding{at: p, rule: broken, deed: deed})
+	fault := finding{at: p, rule: broken, deed: deed}
+	if p.frame.scope == nil {
+		t.setupFaults[p] = append(t.setupFaults[p], fault)
+	} else {
+		t.faults = append(t.faults, fault)
+	}
 }
 
 // judgeStep blames a step that is a fault by its kind.
 func (t *tracer) judgeStep(p point) {
-	if !t.judges(p) {
+	if !t.judging {
 		return
 	}
 	switch p.step.Op {
@@ -104,7 +109,7 @@ func orderMatters(p point) bool {
 
 // judgeName blames the use of a function or a variable that is among the sources.
 func (t *tracer) judgeName(p point, symbol code.Symbol, verb string) {
-	if !t.judges(p) {
+	if !t.judging {
 		return
 	}
 	for _, source := range sources {

@@ -21,6 +21,8 @@ type frame struct {
 	scope    *scope
 	// caller is the first step that made this call. It is the zero point if nothing was seen to.
 	caller point
+	// initialising marks a call that is made while a package is initialised.
+	initialising bool
 	// foreign counts the calls since the last one in a package that uses world.
 	foreign int
 	// deep is shared by all frames under one call into a library, and has those beyond maxForeign.
@@ -36,6 +38,17 @@ type frame struct {
 
 func (f *frame) isWithin(outer *frame) bool {
 	return f != nil && (f == outer || f.caller.frame.isWithin(outer))
+}
+
+// points yields all steps of the frame.
+func (f *frame) points(yield func(point) bool) {
+	for _, block := range f.function.Blocks {
+		for i := range block.Steps {
+			if !yield(point{frame: f, step: &block.Steps[i]}) {
+				return
+			}
+		}
+	}
 }
 
 // call leads from a step to one of the functions that it may run.
@@ -149,6 +162,8 @@ func (t *tracer) newFrame(function *outline.Function, within *scope, caller poin
 		registers: make([]value, function.Registers), inputSizes: map[*outline.Step]int{},
 		objects: map[objectKey]*object{}, calls: map[*outline.Step][]call{},
 	}
+	isCalled := caller.frame != nil && caller.step.Op != outline.Func
+	f.initialising = function.Initialises || within == nil && isCalled && caller.frame.initialising
 	key := functionIn{function: function, scope: within}
 	if caller.frame != nil && !t.packages[function.Symbol.Package].UsesWorld {
 		f.foreign, f.deep = caller.frame.foreign+1, caller.frame.deep

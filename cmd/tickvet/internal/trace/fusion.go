@@ -61,7 +61,7 @@ func (t *tracer) findFusions() {
 	f := fusion{tracer: t, walks: map[*frame]int{}, walking: map[*frame]bool{}}
 	// A caller is listed before its callees. What it leaves unwalked are callbacks, which are never inlined into it.
 	for _, next := range t.frames {
-		if next.scope != nil && f.walks[next] == 0 {
+		if (next.scope != nil || next.initialising) && f.walks[next] == 0 {
 			f.walk(next, nil, stored{})
 		}
 	}

@@ -20,16 +20,16 @@ func (t *tracer) reports() (reports []Report) {
 	}
 	seen := map[ruleAt]bool{}
 	for _, fault := range t.faults {
-		steps := chain(fault.at)
 		// The user can act at the last step in their own package. With none, the system is another package's to report.
+		steps := append(chain(fault.cause), chain(fault.at)...)
 		last := slices.IndexFunc(steps, t.isOwn)
-		if last < 0 || excused(fault.at) {
+		if last < 0 || excused(fault.at) || excused(fault.cause) {
 			continue
 		}
 		at := steps[last].step.At
 		if key := (ruleAt{file: at.File, line: at.Line, rule: fault.rule}); !seen[key] {
 			seen[key] = true
-			reports = append(reports, Report{Pos: at.Pos, Message: t.message(fault, steps)})
+			reports = append(reports, Report{Pos: at.Pos, Message: t.message(fault)})
 		}
 	}
 	slices.SortStableFunc(reports, func(a, b Report) int { return cmp.Compare(a.Pos, b.Pos) })
@@ -37,12 +37,16 @@ func (t *tracer) reports() (reports []Report) {
 }
 
 // chain lists a step and the calls that led to it, back to the one that gave its system to the world. It leaves out wrappers.
+// Outside systems, it goes back to the package's initialisation, or nowhere.
 func chain(p point) (steps []point) {
+	if p.frame == nil {
+		return nil
+	}
 	for run := p.frame.scope.run(); p.frame != nil; p = p.frame.caller {
 		if p.frame.function.Kind != outline.Wrapper {
 			steps = append(steps, p)
 		}
-		if p.frame.scope.run() != run {
+		if p.frame.scope.run() != run || run == nil && (p.frame.function.Initialises || !p.frame.initialising) {
 			break
 		}
 	}
@@ -65,29 +69,47 @@ func excused(p point) bool {
 	return false
 }
 
-func (t *tracer) message(fault finding, steps []point) string {
-	within := fault.at.frame.scope
-	var functions, notes []string
-	for _, p := range slices.Backward(steps) {
-		if p.frame.scope.run() == within.run() && (p.frame.function.Kind == outline.Declared || p.pkg() != t.own.Path) {
-			functions = append(functions, t.spell(p.frame.function.Symbol))
-		}
+func (t *tracer) message(fault finding) string {
+	within, faulty := fault.at.frame.scope, fault.at
+	if fault.cause.frame != nil {
+		faulty = fault.cause
 	}
-	if !t.isOwn(steps[0]) {
-		notes = append(notes, "at "+t.locate(steps[0]))
+	steps := chain(faulty)
+	if len(steps) > 0 {
+		faulty = steps[0]
 	}
-	functions = slices.Compact(functions)
+	var notes []string
+	if !t.isOwn(faulty) {
+		notes = append(notes, "at "+t.locate(faulty))
+	}
+	functions := t.functionsOf(steps, faulty.frame.scope)
 	if len(functions) > 1 || len(functions) == 1 && !within.isCalled(functions[0]) {
 		notes = append(notes, "in "+strings.Join(functions, " → "))
+	}
+	if fault.cause.frame != nil {
+		notes = append(notes, "read at "+t.locate(fault.at))
 	}
 	message := fmt.Sprintf("%s %s, %s: %s", within.title, fault.deed, fault.rule.why, fault.rule.instead)
 	if len(notes) > 0 {
 		message += " (" + strings.Join(notes, ", ") + ")"
 	}
-	if t.packages[steps[0].pkg()].Module != t.own.Module {
+	if t.packages[faulty.pkg()].Module != t.own.Module {
 		message += ". That is in a library: if it cannot change the game, excuse this line with //tickvet:ignore REASON"
 	}
 	return message
+}
+
+// functionsOf names the functions of a chain that are within a run, outermost first.
+func (t *tracer) functionsOf(steps []point, within *scope) (functions []string) {
+	for _, p := range slices.Backward(steps) {
+		function := p.frame.function
+		isNamed := function.Kind == outline.Declared || p.pkg() != t.own.Path
+		setsVariables := function.Initialises && function.Symbol.Name == "init" // the user's own are numbered
+		if p.frame.scope.run() == within.run() && isNamed && !setsVariables {
+			functions = append(functions, t.spell(function.Symbol))
+		}
+	}
+	return slices.Compact(functions)
 }
 
 // locate gives a step's file and line, after its package if that is another one.
@@ -102,6 +124,7 @@ func (t *tracer) locate(p point) string {
 // spell writes a name as the own package would. A literal goes by the function that it is in.
 func (t *tracer) spell(symbol code.Symbol) string {
 	symbol.Name, _, _ = strings.Cut(symbol.Name, "$")
+	symbol.Name, _, _ = strings.Cut(symbol.Name, "#") // as in init#1
 	if symbol.Package == t.own.Path {
 		return symbol.Local()
 	}

@@ -19,6 +19,7 @@ func (t *tracer) step(p point) {
 		t.give(p, pointerTo(made))
 	case outline.Global:
 		t.give(p, pointerTo(t.global(step.Symbol)))
+		t.initialise(step.Symbol.Package, p.frame.scope)
 		t.judgeName(p, step.Symbol, "uses")
 	case outline.Func:
 		t.give(p, pointerTo(t.closure(p)))
@@ -170,7 +171,7 @@ func (t *tracer) handOver(p point, callee *object, within *scope) value {
 // that it asks for, and to return new memory.
 func (t *tracer) unknownCall(p point, args []value) {
 	t.giveUnknown(p)
-	if p.frame.scope == nil {
+	if p.frame.scope == nil && !p.frame.initialising {
 		return
 	}
 	for _, arg := range args {

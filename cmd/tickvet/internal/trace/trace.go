@@ -1,12 +1,29 @@
 // Package trace follows a package's systems through the outlines of all that they call, and finds their faults.
 //
 // It runs the outlines in the abstract: a value is the set of objects that it may point to, every branch is taken, and
-// all is repeated until no set grows. Code outside systems is run too, but never blamed. That is how a function is
-// followed through helpers, tables and closures to world.Go, and how what outlives a tick is told from what does not.
+// all is repeated until no set grows. Code outside systems is run too, but blamed only for what it makes for them. That is
+// how a function is followed through helpers, tables and closures to world.Go, and how what outlives a tick is told from
+// what does not.
+//
+// Take this game:
+//
+//		func Game() world.Game {
+//			s := &spawner{}
+//			return world.Game{Systems: []world.System{world.Go("spawn", s.tick)}}
+//		}
+//
+//		func (s *spawner) tick(*world.Ctx) error { s.wave++; return nil }
+//
+//	 1. [Check] starts a frame, which is one call, for Game. It is in no system, so its scope is nil.
+//	 2. The step for &spawner{} makes an object, which remembers that scope. The value of s points to it.
+//	 3. The call of world.Go opens the scope `system "spawn"`, and enters a frame for tick in it, with that value as s.
+//	 4. When no value grows any more, a last round judges each step. The store to s.wave leads to an object from another
+//	    scope, which thus outlives the tick. That is a finding, and the frames' callers give its report a line and a chain.
 package trace
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/tickbase/tickbase/cmd/tickvet/internal/code"
 	"github.com/tickbase/tickbase/cmd/tickvet/internal/outline"
@@ -37,6 +54,8 @@ type tracer struct {
 	// judging is set for the last round, when every value is complete.
 	judging bool
 	faults  []finding
+	// setupFaults are those outside systems. They count only if a system reads what they made.
+	setupFaults map[point][]finding
 }
 
 // Check finds the faults of the systems that a package declares, given the outlines of all that it imports.
@@ -50,6 +69,8 @@ func Check(own *outline.Package, imported []*outline.Package) []Report {
 		globals:   map[code.Symbol]*object{},
 		named:     map[code.Symbol]*object{},
 		reached:   map[*outline.Function]bool{},
+
+		setupFaults: map[point][]finding{},
 	}
 	for _, p := range append([]*outline.Package{own}, imported...) {
 		t.packages[p.Path] = p
@@ -68,6 +89,7 @@ func Check(own *outline.Package, imported []*outline.Package) []Report {
 	t.judging = true
 	t.round()
 	t.findFusions()
+	t.judgeReads()
 	return t.reports()
 }
 
@@ -106,13 +128,10 @@ func (t *tracer) settle() {
 func (t *tracer) round() {
 	for i := 0; i < len(t.frames); i++ {
 		f := t.frames[i]
-		for _, block := range f.function.Blocks {
-			for j := range block.Steps {
-				p := point{frame: f, step: &block.Steps[j]}
-				if size := p.inputSize(); size > f.inputSizes[p.step] || t.judging {
-					f.inputSizes[p.step] = size
-					t.step(p)
-				}
+		for p := range f.points {
+			if size := p.inputSize(); size > f.inputSizes[p.step] || t.judging {
+				f.inputSizes[p.step] = size
+				t.step(p)
 			}
 		}
 	}
@@ -130,10 +149,16 @@ func (t *tracer) function(symbol code.Symbol) *object {
 func (t *tracer) global(symbol code.Symbol) *object {
 	if t.globals[symbol] == nil {
 		t.globals[symbol] = &object{name: "the package variable " + t.spell(symbol)}
-		initialiser := code.Symbol{Package: symbol.Package, Name: "init"}
-		if function := t.functions[initialiser]; function != nil && t.clones[functionIn{function: function}] == nil {
-			t.start(t.function(initialiser), nil)
-		}
 	}
 	return t.globals[symbol]
+}
+
+// initialise runs a package's initialisation. If that was reached through imports, it was followed less far than a system needs.
+func (t *tracer) initialise(pkg string, reader *scope) {
+	initialiser := code.Symbol{Package: pkg, Name: "init"}
+	function := t.functions[initialiser]
+	isEnough := func(f *frame) bool { return reader == nil || f.foreign == 0 }
+	if function != nil && !slices.ContainsFunc(t.clones[functionIn{function: function}], isEnough) {
+		t.start(t.function(initialiser), nil)
+	}
 }

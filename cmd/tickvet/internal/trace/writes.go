@@ -20,7 +20,7 @@ func (t *tracer) judgeDraw(p point, generator value) {
 
 // sharedTarget finds the clearest of the places that a step may write to, but must not.
 func (t *tracer) sharedTarget(p point, address value) (target place, found bool) {
-	if !t.judges(p) {
+	if !t.judging || p.frame.scope == nil {
 		return place{}, false
 	}
 	for _, to := range address.places() {
@@ -43,7 +43,7 @@ func (s *scope) ruleAgainstWriting(shared *object) rule {
 
 // judgeKeeping blames a write that lets a pointer out of the visit that it was lent to.
 func (t *tracer) judgeKeeping(p point, address, v value) {
-	if !t.judges(p) {
+	if !t.judging || p.frame.scope == nil {
 		return
 	}
 	for _, kept := range v.reach(p.frame.scope) {

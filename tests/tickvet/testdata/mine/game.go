@@ -1,4 +1,4 @@
-// Package mine is a user's game with two faults, one of them two packages away.
+// Package mine is a user's game with three faults, two of them in other packages.
 package mine
 
 import (
@@ -11,6 +11,7 @@ var ticks int
 func forecast(ctx *world.Ctx) error {
 	ticks++
 	weather.Log()
+	_ = weather.Tides[ctx.Tick()%12]
 	return ctx.Exec("UPDATE sky SET wind = ?", weather.Wind())
 }
 

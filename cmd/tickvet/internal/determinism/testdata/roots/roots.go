@@ -43,7 +43,7 @@ func simple(run func()) world.System {
 }
 
 func throughAHelper() world.System {
-	started := time.Now()
+	started := time.Unix(0, 0)
 	return simple(func() { time.Since(started) }) // want `^system "simple" calls time.Since`
 }
 
