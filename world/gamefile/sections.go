@@ -1,5 +1,7 @@
 package gamefile
 
+// The directives that open a section, or come between two.
+
 import (
 	"cmp"
 	"fmt"
@@ -9,8 +11,6 @@ import (
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/world"
 )
-
-// The directives that open a section, or come between two.
 
 // include is for Lint alone, since the gatherer leaves no @include in a source.
 func (p *parser) include(said saying) error {
