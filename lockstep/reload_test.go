@@ -71,7 +71,7 @@ func TestAnUpgradeKeepsTheWorldTheSeatsAndEachInputAndEveryRecordingReplays(t *t
 		for _, p := range []*peer{ada, bob} {
 			testkit.Equal(r, "the world", p.ask("SELECT count(*), (SELECT laps = 5 AND x > 900 FROM dot) FROM said"), "80 1")
 			testkit.Equal(r, "applied", len(all[event.Applied](p)), 40)
-			testkit.Equal(r, "trouble", len(all[event.Resynced](p))+len(all[event.Desync](p))+len(all[event.Left](p)), 0)
+			testkit.Equal(r, "trouble", fmt.Sprint(all[event.Resynced](p), all[event.Desync](p), all[event.Left](p)), "[] [] []")
 			testkit.Equal(r, "its game", p.Game().Identity(), faster().Identity())
 		}
 		must(r, errors.Join(bob.Close(), host.Close()))

@@ -64,7 +64,7 @@ type follower struct {
 	link      Link // nil while reaching or relinking
 	heardAt   time.Time
 	linkedAt  time.Time
-	// early is a transfer that overtook the welcome.
+	// early is a transfer that overtook the welcome, or the log before an upgrade.
 	early *Transfer
 
 	syncState syncState
@@ -111,6 +111,9 @@ func (f *follower) receive(link Link, message proto.Message, reliable bool, now 
 	case *proto.Log:
 		err = f.inbox.add(m, reliable, func(entry proto.Entry) { f.arrived(entry, now) })
 		f.noticeGap()
+		if err == nil && f.linkState == welcomed {
+			f.retryEarly(now)
+		}
 	case *proto.Pulse:
 		f.pulse = *m
 		f.sender.confirmed = max(f.sender.confirmed, m.Mark)

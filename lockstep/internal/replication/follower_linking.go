@@ -83,10 +83,7 @@ func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 	}
 	f.epoch, f.name = welcome.Epoch, welcome.Name
 	f.sender = sender{confirmed: welcome.Mark, streamed: welcome.Mark}
-	if early := f.early; early != nil {
-		f.early = nil
-		f.receiveTransfer(f.link, early, now)
-	}
+	f.retryEarly(now)
 	return nil
 }
 

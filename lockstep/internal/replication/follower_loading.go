@@ -26,6 +26,13 @@ func (f *follower) receiveTransfer(link Link, t *Transfer, now time.Time) {
 	}
 }
 
+func (f *follower) retryEarly(now time.Time) {
+	if early := f.early; early != nil {
+		f.early = nil
+		f.receiveTransfer(f.link, early, now)
+	}
+}
+
 // failOnTransfer does not blame the host for a world that is over this peer's own limits.
 func (f *follower) failOnTransfer(err error) {
 	if errors.Is(err, world.ErrLimit) {
@@ -40,7 +47,13 @@ func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	f.runUpTo(&state, now)
+	if f.shouldRunUpTo(&state) {
+		if f.inbox.end() < state.Index {
+			f.early = t // the rest of the log is on its way, or word that it is skipped
+			return nil
+		}
+		f.runUpTo(&state, now)
+	}
 	if f.done || f.link == nil {
 		return nil
 	}
@@ -54,11 +67,13 @@ func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {
 	return f.adopt(replica.Checkpoint{Game: f.game, State: state, Snapshot: t.World}, now)
 }
 
-// runUpTo runs the few ticks that wait before the snapshot of an upgrade, so that none is missing from this peer's events and recording.
+// shouldRunUpTo is true if few ticks come before the snapshot of an upgrade. They are run, so that none is missing
+// from this peer's events and recording.
+func (f *follower) shouldRunUpTo(state *proto.State) bool {
+	return f.syncState == inStep && state.Reloads != f.State.Reloads && time.Duration(f.inbox.ticks)*f.work.mean() <= maxRunBeforeUpgrade
+}
+
 func (f *follower) runUpTo(state *proto.State, now time.Time) {
-	if f.syncState != inStep || state.Reloads == f.State.Reloads || time.Duration(f.inbox.ticks)*f.work.mean() > maxRunBeforeUpgrade {
-		return
-	}
 	for !f.done && f.syncState == inStep && len(f.inbox.entries) > 0 && f.State.Index < state.Index {
 		f.applyNext(now)
 	}

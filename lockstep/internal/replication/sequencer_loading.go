@@ -72,6 +72,7 @@ func (s *sequencer) takeSnapshot(now time.Time) *sentWorld {
 }
 
 func (s *sequencer) send(p *peer, sent *sentWorld, now time.Time) {
+	p.link.Send(&proto.Log{First: sent.index}) // so that it waits for no entry before the snapshot
 	p.link.Transfer(sent.transfer)
 	p.load = load{pending: true, since: now, tick: sent.tick, sent: sent}
 	p.cursor, p.progressAt = sent.index, now

@@ -26,6 +26,49 @@ func TestAClientRunsEveryTickBeforeAnUpgradeWhoseSnapshotComesEarly(t *testing.T
 	testkit.Equal(t, "ticks that she has run", ada.ticksRun, ada.node.Replica().State.Tick-first)
 }
 
+// upgradeAheadOfTheLog has an upgrade's snapshot reach a client before the last ticks of the old rules.
+func (s *simulation) upgradeAheadOfTheLog(p *peer) {
+	weather := p.link.weather
+	usual := weather.delay
+	weather.partitioned = true
+	s.runFor(100 * time.Millisecond)
+	weather.partitioned, weather.delay = false, 200*time.Millisecond
+	s.reload(nextVersion)
+	s.runFor(0)
+	weather.delay = usual
+	transfers := p.link.other.transfers.queue
+	arrive := transfers[0]
+	transfers[0] = func() {}
+	p.handle(arrive)
+}
+
+func TestAClientRunsEveryTickBeforeAnUpgradeWhoseSnapshotOvertakesTheLog(t *testing.T) {
+	s := newSimulation(t, 1, 60)
+	ada := s.launch(0)
+	s.runFor(time.Second)
+	first := ada.node.Replica().State.Tick - ada.ticksRun
+	s.upgradeAheadOfTheLog(ada)
+	s.runFor(2 * time.Second)
+	testkit.Equal(t, "version", ada.node.Replica().World.Game().Version, "2")
+	testkit.Equal(t, "ticks that she has run", ada.ticksRun, ada.node.Replica().State.Tick-first)
+}
+
+func TestAClientThatMissedAnUpgradeOfAPausedGameDoesNotWaitForTheLog(t *testing.T) {
+	s := newSimulation(t, 1, 60)
+	ada := s.launch(0)
+	s.runFor(time.Second)
+	s.host.control(proto.Command{Control: proto.Pause})
+	s.runFor(time.Second)
+	weather := ada.link.weather
+	weather.partitioned = true
+	ada.handle(ada.link.lose)
+	s.reload(nextVersion)
+	s.runFor(100 * time.Millisecond)
+	weather.partitioned = false
+	s.runFor(2 * time.Second)
+	testkit.Equal(t, "version", ada.node.Replica().World.Game().Version, "2")
+}
+
 func TestAClientThatHasTheUpgradesEntryAndLosesItsSnapshotAsksForAnother(t *testing.T) {
 	s := newSimulation(t, 1, 60)
 	ada := s.launch(0)
