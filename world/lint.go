@@ -17,7 +17,7 @@ var shapeColumns = strings.Fields("shape id x y w h r color text screen action d
 // some ticks for what it says of components, which it knows only once Go has used them.
 func (w *World) Lint() []string {
 	warnings := append(w.strayColumns(), w.convertingColumns()...)
-	unsent, unread := looseActions(w.game)
+	unsent, unread := looseActions(w.game, w.hasButtonsOrBots())
 	if unsent != "" && unread != "" {
 		const warning = "no key sends %q, and nothing reads the bound action %q: is one of them misspelt?"
 		warnings = append(warnings, fmt.Sprintf(warning, unsent, unread))
@@ -40,8 +40,24 @@ func (w *World) strayColumns() (warnings []string) {
 	return warnings
 }
 
+func (w *World) hasButtonsOrBots() bool {
+	isAction := func(column string) bool { return strings.EqualFold(column, "action") }
+	for _, script := range w.draw {
+		if len(script.Statements) == 0 { // it is drawn in Go
+			return true
+		}
+		for _, st := range script.Statements {
+			if slices.ContainsFunc(st.Columns, isAction) {
+				return true
+			}
+		}
+	}
+	return len(w.bots) > 0
+}
+
 // looseActions finds an @on that nothing sends, and an action that only its @bind names.
-func looseActions(game Game) (unsent, unread string) {
+// A button or a bot may send any text of the game.
+func looseActions(game Game, hasButtonsOrBots bool) (unsent, unread string) {
 	if game.Source == "" {
 		return "", "" // Go code may send or read any action
 	}
@@ -60,7 +76,8 @@ func looseActions(game Game) (unsent, unread string) {
 	}
 	for _, system := range game.Systems {
 		handled[system.action] = true
-		if system.action != "" && !bound[system.action] && !named(system.action) {
+		sent := bound[system.action] || hasButtonsOrBots && named(system.action)
+		if system.action != "" && !sent {
 			unsent = system.action
 		}
 	}

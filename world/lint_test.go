@@ -18,6 +18,10 @@ func TestLint(t *testing.T) {
 
 		misspelt: `no key sends "jump", and nothing reads the bound action "jmup": is one of them misspelt?`,
 
+		// Without a button or a bot, no text can send an action.
+		misspelt + "-- @draw\nSELECT 'text' AS shape, 'jump' AS text": `no key sends "jump", ` +
+			`and nothing reads the bound action "jmup": is one of them misspelt?`,
+
 		"-- @draw\nSELECT 'rect' AS shape, 1 AS X":                          "",
 		"-- @system s\nSELECT 1 AS colour":                                  "",
 		"-- @system s\nSELECT 1 AS shape, 1 AS colour":                      "",
