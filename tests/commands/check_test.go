@@ -37,3 +37,29 @@ INSERT INTO gift VALUES (:player, :x);
 	testkit.Equal(t, "the hash without the second player's inputs", secondFails.Text("hash"), secondIsIdle.Text("hash"))
 	testkit.Equal(t, "the others' inputs left no trace", secondFails.Text("hash") == allAreIdle.Text("hash"), false)
 }
+
+func TestCheckRunAndBenchWarnOfAGameThatIsMostlyIdle(t *testing.T) {
+	const (
+		setup = "-- @setup\nCREATE TABLE t(n);\nINSERT INTO t VALUES (0);\n"
+		busy  = "-- @system count\nUPDATE t SET n = n + 1;\n"
+		brief = "-- @system start\nUPDATE t SET n = 1;\n"
+		fight = "-- @system fight\nDELETE FROM t WHERE n < 0;\n"
+		score = "-- @system score\nDELETE FROM t WHERE n < -1;\n"
+	)
+	m := newMachine(t)
+	for systems, idle := range map[string]string{
+		busy + fight + score: "fight, score",
+		brief + fight:        "fight", // the world stands still
+		busy + fight:         "",      // it may wait for something rare
+	} {
+		m.WriteFile("lobby.sql", setup+systems)
+		for _, command := range []string{"run", "bench"} {
+			warnings := m.Check(0, command, "lobby.sql", "--ticks", "20")["warnings"]
+			if idle == "" {
+				testkit.Equal(t, systems, warnings, nil)
+			} else {
+				testkit.Has(t, fmt.Sprint(warnings), "changed no row in 20 ticks", "of them: "+idle+";")
+			}
+		}
+	}
+}

@@ -34,7 +34,7 @@ func (a *activity) afterSystem(system string) {
 }
 
 // verdict lists the idle systems, and says whether they are worth a warning. A few that wait for a rare event are not:
-// it takes half of them, or a world that stood still for the second half of the run.
+// it takes most of them, or a world that stood still for the second half of the run.
 func (a *activity) verdict() (idle []string, worthWarning bool) {
 	systems, latest := 0, int64(0)
 	for _, system := range a.w.Game().Systems {
@@ -48,7 +48,7 @@ func (a *activity) verdict() (idle []string, worthWarning bool) {
 			idle = append(idle, system.Name())
 		}
 	}
-	return idle, len(idle) > 0 && (2*len(idle) >= systems || latest <= a.w.Tick()/2)
+	return idle, len(idle) > 0 && (2*len(idle) > systems || latest <= a.w.Tick()/2)
 }
 
 func (a *activity) warnings() []string {
