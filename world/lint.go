@@ -41,13 +41,12 @@ func (w *World) strayColumns() (warnings []string) {
 }
 
 func (w *World) hasButtonsOrBots() bool {
-	isAction := func(column string) bool { return strings.EqualFold(column, "action") }
 	for _, script := range w.draw {
 		if len(script.Statements) == 0 { // it is drawn in Go
 			return true
 		}
 		for _, st := range script.Statements {
-			if slices.ContainsFunc(st.Columns, isAction) {
+			if columnIndex(st.Columns, "action") >= 0 {
 				return true
 			}
 		}

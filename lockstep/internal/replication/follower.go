@@ -111,7 +111,7 @@ func (f *follower) receive(link Link, message proto.Message, reliable bool, now 
 	case *proto.Log:
 		err = f.inbox.add(m, reliable, func(entry proto.Entry) { f.arrived(entry, now) })
 		f.noticeGap()
-		if err == nil && f.linkState == welcomed {
+		if err == nil {
 			f.retryEarly(now)
 		}
 	case *proto.Pulse:

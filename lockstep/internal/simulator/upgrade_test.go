@@ -14,43 +14,40 @@ import (
 func nextVersion(e *edition) { e.version++ }
 
 func TestAClientRunsEveryTickBeforeAnUpgradeWhoseSnapshotComesEarly(t *testing.T) {
-	s := newSimulation(t, 1, 60)
-	ada := s.launch(0)
-	s.runFor(time.Second)
-	first := ada.node.Replica().State.Tick - ada.ticksRun
-	ada.busyTill = s.now.Add(400 * time.Millisecond)
+	for name, upgrade := range map[string]func(*simulation, *peer){
+		"while she is busy": (*simulation).upgradeWhileBusy,
+		"ahead of the log":  (*simulation).upgradeAheadOfTheLog,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSimulation(t, 1, 60)
+			ada := s.launch(0)
+			s.runFor(time.Second)
+			first := ada.node.Replica().State.Tick - ada.ticksRun
+			upgrade(s, ada)
+			s.runFor(time.Second)
+			testkit.Equal(t, "version", ada.node.Replica().World.Game().Version, "2")
+			testkit.Equal(t, "ticks that she has run", ada.ticksRun, ada.node.Replica().State.Tick-first)
+		})
+	}
+}
+
+func (s *simulation) upgradeWhileBusy(p *peer) {
+	p.busyTill = s.now.Add(400 * time.Millisecond)
 	s.runFor(200 * time.Millisecond)
 	s.reload(nextVersion)
-	s.runFor(time.Second)
-	testkit.Equal(t, "version", ada.node.Replica().World.Game().Version, "2")
-	testkit.Equal(t, "ticks that she has run", ada.ticksRun, ada.node.Replica().State.Tick-first)
 }
 
 // upgradeAheadOfTheLog has an upgrade's snapshot reach a client before the last ticks of the old rules.
 func (s *simulation) upgradeAheadOfTheLog(p *peer) {
-	weather := p.link.weather
-	usual := weather.delay
-	weather.partitioned = true
+	p.link.weather.partitioned = true
 	s.runFor(100 * time.Millisecond)
-	weather.partitioned, weather.delay = false, 200*time.Millisecond
 	s.reload(nextVersion)
 	s.runFor(0)
-	weather.delay = usual
 	transfers := p.link.other.transfers.queue
 	arrive := transfers[0]
 	transfers[0] = func() {}
 	p.handle(arrive)
-}
-
-func TestAClientRunsEveryTickBeforeAnUpgradeWhoseSnapshotOvertakesTheLog(t *testing.T) {
-	s := newSimulation(t, 1, 60)
-	ada := s.launch(0)
-	s.runFor(time.Second)
-	first := ada.node.Replica().State.Tick - ada.ticksRun
-	s.upgradeAheadOfTheLog(ada)
-	s.runFor(2 * time.Second)
-	testkit.Equal(t, "version", ada.node.Replica().World.Game().Version, "2")
-	testkit.Equal(t, "ticks that she has run", ada.ticksRun, ada.node.Replica().State.Tick-first)
+	p.link.weather.partitioned = false
 }
 
 func TestAClientThatMissedAnUpgradeOfAPausedGameDoesNotWaitForTheLog(t *testing.T) {
