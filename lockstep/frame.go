@@ -18,7 +18,11 @@ type Frame struct {
 	Speed       float64
 	// Shapes are the game's drawing, already interpolated by Alpha.
 	Shapes []world.Shape
-	// Err is why the game's drawing failed, if it did.
+	// View is the part of the world to show: what [Session.LookAt] last said, unless the game has moved the camera since.
+	View world.Area
+	// Sounds are to be started now: each comes in one frame only. Loops are all that should be playing, unless Paused.
+	Sounds, Loops []world.Sound
+	// Err is why the game's drawing, or another part that runs on this peer alone, failed, if one did.
 	Err error
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,6 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/world/asset"
 	"github.com/tickbase/tickbase/world/internal/keys"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
@@ -22,6 +25,7 @@ const (
 	defaultWidth  = 1280
 	defaultHeight = 720
 	maxSize       = 1_000_000
+	maxMapSize    = 1_000_000_000
 	maxSystems    = 1000
 	maxNameBytes  = 128
 )
@@ -37,6 +41,12 @@ type Game struct {
 	Hz int
 	// Width and Height are the area that the window shows. The default is 1280 by 720.
 	Width, Height int
+	// MapWidth and MapHeight, if set, are the whole world, within which the camera stays.
+	MapWidth, MapHeight int
+	// Hide takes parts of the window away, for a game with a look of its own.
+	Hide Hidden
+	// Control is the host's default for who may set the clock: "anyone", "host" or "slowest".
+	Control string
 	// MinPlayers and MaxPlayers are the host's defaults for how many players to wait for and to admit.
 	MinPlayers, MaxPlayers int
 	Bindings               []Binding
@@ -55,6 +65,17 @@ type Game struct {
 	Draw []Drawing
 	// Bots together play for one player.
 	Bots []Bot
+
+	// Local is SQL that runs once on each peer: the tables of its database local, and TEMP views.
+	Local string
+	// UI and Frame write that database. No system can see it.
+	UI    []UI
+	Frame []FrameSystem
+	// Audio is played after each tick.
+	Audio []Audio
+	// Assets are the game's images, sounds and font. Those without content are read from Files, such as an [embed.FS].
+	Assets []asset.Asset
+	Files  fs.FS
 
 	// Migrations take the worlds of earlier versions to this one.
 	Migrations []Migration
@@ -83,6 +104,19 @@ type Binding struct {
 	Action string
 	// Release, if set, is sent when the key is let go.
 	Release string
+	// Text makes the key open a text field instead, which gives Action with the text as its data.
+	Text bool
+	// Label is what the help says. The default is made from Action.
+	Label string
+}
+
+// Hidden lists the parts of the window that a game can do without.
+type Hidden struct {
+	// Bars are those above and below the game.
+	Bars      bool
+	Inspector bool
+	// ClockKeys are the window's own keys that pause, step and set the speed.
+	ClockKeys bool
 }
 
 // WithDefaults fills in the rate and the size.
@@ -103,6 +137,17 @@ func (g Game) Validate() error {
 	}
 	if min(g.Width, g.Height) < 1 || max(g.Width, g.Height) > maxSize {
 		errs = append(errs, fmt.Errorf("size %d by %d: use 1 to %d", g.Width, g.Height, maxSize))
+	}
+	if (g.MapWidth != 0 || g.MapHeight != 0) && (min(g.MapWidth, g.MapHeight) < 1 || max(g.MapWidth, g.MapHeight) > maxMapSize) {
+		errs = append(errs, fmt.Errorf("map %d by %d: use 1 to %d", g.MapWidth, g.MapHeight, maxMapSize))
+	}
+	if !slices.Contains([]string{"", "anyone", "host", "slowest"}, g.Control) {
+		errs = append(errs, fmt.Errorf("unknown control %.40q: use anyone, host or slowest", g.Control))
+	}
+	for _, ui := range g.UI {
+		for _, action := range ui.actions {
+			errs = append(errs, checkName("an action", action))
+		}
 	}
 	if min(g.MinPlayers, g.MaxPlayers) < 0 || g.MaxPlayers > 0 && g.MinPlayers > g.MaxPlayers {
 		errs = append(errs, fmt.Errorf("players %d to %d: the least must be from 0 to the most", g.MinPlayers, g.MaxPlayers))
@@ -141,7 +186,8 @@ func (b Binding) check() error {
 	if !keys.Known(b.Key) {
 		return fmt.Errorf("unknown key %q: use a name such as A, Digit1, ArrowUp, Space, MouseLeft or MouseRight", b.Key)
 	}
-	return cmp.Or(checkName("an action", b.Action), checkName("an action", cmp.Or(b.Release, b.Action)))
+	return cmp.Or(checkName("an action", b.Action), checkName("an action", cmp.Or(b.Release, b.Action)),
+		checkName("a label", cmp.Or(b.Label, b.Action)))
 }
 
 func checkName(what, name string) error {

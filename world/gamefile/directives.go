@@ -36,7 +36,11 @@ var directives = []directive{
 	{usage: "@hz N", once: true, apply: (*parser).hz},
 	{usage: "@size W H", once: true, apply: (*parser).size},
 	{usage: "@players MIN MAX", once: true, apply: (*parser).players},
-	{usage: "@bind KEY ACTION [RELEASE]", apply: (*parser).bind},
+	{usage: "@map W H", once: true, apply: (*parser).mapSize},
+	{usage: "@control anyone|host|slowest", once: true, apply: (*parser).control},
+	{usage: "@hide bars|inspector|clock…", apply: (*parser).hide},
+	{usage: `@bind KEY ACTION [RELEASE] ["LABEL"]`, apply: (*parser).bind},
+	{usage: `@text KEY ACTION ["LABEL"]`, apply: (*parser).textField},
 	{usage: "@pointer", apply: (*parser).pointer},
 	{usage: "@include FILE", kind: section, apply: (*parser).include},
 	{usage: "@line N [FILE]", kind: section, apply: (*parser).origin},
@@ -45,6 +49,10 @@ var directives = []directive{
 	{usage: "@migrate N", kind: section, apply: (*parser).openMigrate},
 	{usage: "@system NAME [every N]", kind: section, apply: (*parser).openSystem},
 	{usage: "@on ACTION", kind: section, apply: (*parser).openOn},
+	{usage: "@local", kind: section, apply: (*parser).openLocal},
+	{usage: "@ui ACTION…", kind: section, apply: (*parser).openUI},
+	{usage: "@frame", kind: section, apply: (*parser).openFrame},
+	{usage: "@audio", kind: section, apply: (*parser).openAudio},
 	{usage: "@draw", kind: section, apply: (*parser).openDraw},
 	{usage: "@bot [every N]", kind: section, apply: (*parser).openBot},
 	{usage: "@assert NAME", kind: section, apply: (*parser).openAssert},
@@ -162,17 +170,6 @@ func (p *parser) players(said saying) error {
 		return errors.New("a game needs room for at least 1 player")
 	}
 	return nil
-}
-
-func (p *parser) bind(said saying) error {
-	args := said.args()
-	if len(args) != 2 && len(args) != 3 {
-		return errUsage
-	}
-	args = append(args, "")
-	binding := world.Binding{Key: args[0], Action: args[1], Release: args[2]}
-	p.game.Bindings = append(p.game.Bindings, binding)
-	return check(world.Game{Name: p.game.Name, Bindings: []world.Binding{binding}})
 }
 
 func (p *parser) version(said saying) error {

@@ -11,12 +11,14 @@ import (
 
 // Frame is lockstep.Frame, which documents it.
 type Frame struct {
-	Tick        int64
-	Time, Alpha float64
-	Paused      bool
-	Speed       float64
-	Shapes      []world.Shape
-	Err         error
+	Tick          int64
+	Time, Alpha   float64
+	Paused        bool
+	Speed         float64
+	Shapes        []world.Shape
+	View          world.Area
+	Sounds, Loops []world.Sound
+	Err           error
 }
 
 // Painter copies a game's drawing out between ticks, for live play and replay alike.

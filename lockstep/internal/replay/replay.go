@@ -158,3 +158,9 @@ func recordedBefore(file *record.File, tick int64) int64 {
 	earlier := sort.Search(int(tick-first), func(n int) bool { return file.Nearest(first+int64(n)) >= tick })
 	return first + int64(max(earlier-1, 0))
 }
+
+// Send is as a session's, for the actions of the game's UI. It passes over any other.
+func (r *Replay) Send(world.Input) error { return nil }
+
+// Point is as a session's.
+func (r *Replay) Point(_, _ float64) {}
