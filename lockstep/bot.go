@@ -24,7 +24,7 @@ func (s *Session) playBot(now time.Time) {
 		return
 	}
 	var inputs []world.Input
-	err := s.viewer().View(context.Background(), r.World, now, func(v *world.View) (err error) {
+	err := s.painter.View(context.Background(), r.World, s.viewer(), now, func(v *world.View) (err error) {
 		inputs, err = v.BotInputs()
 		return err
 	})

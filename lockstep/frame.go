@@ -35,24 +35,33 @@ func (s *Session) Frame(f *Frame) {
 }
 
 // LookAt says which part of the world this peer shows, from its top left. Drawing gets it as :view_x, :view_y,
-// :view_w and :view_h; until then it gets the game's whole area. Call it as often as you like.
+// :view_w and :view_h; until then it gets [world.Game.FirstView]. Call it as often as you like.
 func (s *Session) LookAt(x, y, w, h float64) {
-	if s.painter.LookAt(present.Area{X: x, Y: y, W: w, H: h}) {
+	if s.painter.LookAt(world.Area{X: x, Y: y, W: w, H: h}) {
 		s.wake()
 	}
 }
 
-// paint reports only the first failure of a drawing, since it would come with every frame.
-func (s *Session) paint(now time.Time) {
+// paint says when it may have more to do, if that is before wake. It reports
+// only the first failure of a picture, since it would come with every frame.
+func (s *Session) paint(now, wake time.Time) time.Time {
 	r := s.node.Replica()
 	if r == nil {
-		return
+		return wake
 	}
-	_, err := s.painter.Paint(context.Background(), r.World, s.viewer(), now)
-	if err != nil && !s.drawingFailed {
+	painted := s.painter.Paint(context.Background(), r.World, s.viewer(), now)
+	if painted.Err != nil && !s.drawingFailed {
 		s.drawingFailed = true
-		s.emit(event.Error{Message: err.Error()})
+		s.emit(event.Error{Message: painted.Err.Error()})
 	}
+	s.carryOut(painted.Effects, now)
+	if len(painted.Effects.Inputs)+len(painted.Effects.Controls) > 0 {
+		return now
+	}
+	if rested := now.Add(painted.Rest); painted.Rest > 0 && rested.Before(wake) {
+		return rested
+	}
+	return wake
 }
 
 // viewer is what drawing, bots and queries know of this peer. The node must have its replica.
@@ -60,6 +69,6 @@ func (s *Session) viewer() present.Viewer {
 	state := &s.node.Replica().State
 	return present.Viewer{
 		Paused: state.Paused(), Speed: state.Clock.Speed, RanAt: s.ranAt,
-		Player: s.node.Player(), Pending: s.node.Pending(), Pointer: s.pointer.at(), Area: s.painter.Area(),
+		Player: s.node.Player(), Pending: s.node.Pending(), AppendPending: s.appendPending,
 	}
 }

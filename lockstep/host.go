@@ -96,7 +96,7 @@ func (o Options) hostConfig(game world.Game, id transport.Identity) (replication
 		Keyless:        o.KeyFile == "",
 		Speed:          cmp.Or(o.Speed, 1),
 		LastTick:       o.Ticks,
-		Policy:         replication.Policy(o.Control),
+		Policy:         replication.Policy(o.controlFor(game)),
 	}
 	if o.Conn != nil || o.Debug {
 		cfg.HistoryBytes = cmp.Or(o.HistoryBytes, defaultHistoryBytes)

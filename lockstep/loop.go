@@ -35,6 +35,7 @@ func openSession(opts Options) (*Session, transport.Identity, error) {
 		ready:   make(chan struct{}),
 		done:    make(chan struct{}),
 	}
+	s.appendPending = s.node.AppendPending
 	s.running, s.stopRunning = context.WithCancel(context.Background())
 	var id transport.Identity
 	err := opts.check()
@@ -80,8 +81,11 @@ func (s *Session) poll(now time.Time) (wake time.Time) {
 	if ticked && s.opts.Bot {
 		s.playBot(now)
 	}
+	if ticked {
+		s.listen(now)
+	}
 	s.keepLinked(now)
-	s.paint(now)
+	wake = s.paint(now, wake)
 	s.publish(now)
 	return wake
 }

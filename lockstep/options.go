@@ -53,6 +53,15 @@ const (
 	Slowest = Control(replication.Slowest)
 )
 
+var controlsByName = map[string]Control{"anyone": Anyone, "host": HostOnly, "slowest": Slowest}
+
+func (o Options) controlFor(game world.Game) Control {
+	if o.OverrideControl {
+		return o.Control
+	}
+	return cmp.Or(o.Control, controlsByName[game.Control])
+}
+
 const (
 	defaultMaxPlayers   = 256
 	defaultHistoryBytes = 256 << 20
@@ -124,8 +133,10 @@ type Options struct {
 	// Speed defaults to 1.
 	Speed float64
 	// Ticks, if set, ends the session after that tick.
-	Ticks   int64
-	Control Control
+	Ticks int64
+	// Control defaults to the game's. To choose Anyone over that, also set OverrideControl.
+	Control         Control
+	OverrideControl bool
 	// HistoryBytes bounds the past worlds kept to explain a desync. The default is 256 MiB.
 	HistoryBytes int64
 }

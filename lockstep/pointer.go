@@ -14,10 +14,13 @@ import (
 // a game with Pointer gets it at most once a tick. Call it as often as you like.
 func (s *Session) Point(x, y float64) {
 	to := present.Point{X: x, Y: y}
-	if to != s.pointer.at() && pointerInput(to).Validate() == nil {
-		s.pointer.latest.Store(&to)
-		s.wake()
+	if !s.painter.Point(to) {
+		return
 	}
+	if to != s.pointer.at() {
+		s.pointer.latest.Store(&to)
+	}
+	s.wake()
 }
 
 // pointer is where this peer points. Any goroutine may move it, and the loop sends it on.

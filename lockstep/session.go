@@ -39,6 +39,7 @@ type Session struct {
 	ranAt         time.Time // when the last tick ran
 	botQuietUntil int64
 	drawingFailed bool
+	appendPending func([]world.Input) []world.Input // the node's; making it anew on each tick would allocate
 
 	// Other goroutines reach the loop, and hear from it, through these.
 	endpoint       *transport.Endpoint
@@ -70,15 +71,17 @@ func (s *Session) Game() world.Game {
 }
 
 // Send gives an input to the next tick that the host runs, exactly once.
-// An [event.Applied] or an [event.Rejected] follows.
+// An [event.Applied] or an [event.Rejected] follows. An action of the game's
+// [world.UI] is not sent: that runs at once, and needs no seat.
 func (s *Session) Send(in world.Input) error {
 	if err := replica.CheckInput(in); err != nil {
 		return err
 	}
-	if !s.seated() {
+	if !s.seated() && !s.Game().IsUI(in.Action) {
 		return errors.New("a peer without a seat cannot send inputs")
 	}
-	return s.submit(replica.Command(in))
+	gesture := s.painter.Aim(in)
+	return s.post(context.Background(), func(now time.Time) { s.give(gesture, now) })
 }
 
 // Pause stops every peer on the same tick.
@@ -111,10 +114,10 @@ func (s *Session) submit(c proto.Command) error {
 	return s.post(context.Background(), func(now time.Time) { s.node.Submit(c, now) })
 }
 
-// View waits for a moment between two ticks and lets a function read the world.
+// View waits for a moment between two ticks and lets a function read the world, and this peer's database local.
 // No tick runs meanwhile, so keep it short, and do not use the session within it.
 func (s *Session) View(ctx context.Context, read func(*world.View) error) error {
-	return s.call(ctx, func(now time.Time) error { return s.viewer().View(ctx, s.node.Replica().World, now, read) })
+	return s.call(ctx, func(now time.Time) error { return s.painter.View(ctx, s.node.Replica().World, s.viewer(), now, read) })
 }
 
 // Corrupt changes this peer's world alone, to see a desync caught on the next tick.

@@ -50,7 +50,7 @@ func (w *World) Assert(ctx context.Context) error {
 	for i := range w.assertions {
 		a := &w.assertions[i]
 		var failure error
-		err := w.View(ctx, func(v *View) error {
+		err := w.bounded(ctx, w.newView(), func(v *View) error {
 			failure = a.try(v)
 			return ctx.Err()
 		})

@@ -4,11 +4,10 @@ import (
 	"fmt"
 
 	"github.com/tickbase/tickbase/world/internal/sqlite"
-	"github.com/tickbase/tickbase/world/internal/store"
 )
 
-// maxBotInputs bounds what one query of a bot sends after one tick.
-const maxBotInputs = 4096
+// maxInputsAtOnce bounds what one query of a bot sends after one tick, and what a UI or a frame system does.
+const maxInputsAtOnce = 4096
 
 // BotInputs runs the game's bots that are due after this tick, for v.Player.
 func (v *View) BotInputs() ([]Input, error) {
@@ -16,6 +15,8 @@ func (v *View) BotInputs() ([]Input, error) {
 		return nil, v.fatal
 	}
 	w := v.w
+	defer func(l *Local) { v.local = l }(v.local)
+	v.local = nil // a bot plays alike on any peer
 	var inputs []Input
 	add := func(in Input) {
 		in.Player = v.Player
@@ -39,9 +40,7 @@ func (v *View) BotInputs() ([]Input, error) {
 				return err
 			})
 		} else {
-			err = w.blame(botName, v.run(w.bots[i], nil, &w.rows, func(st *store.Statement) error {
-				return readInputs(newRowReader(st, &w.rows), add)
-			}))
+			err = w.blame(botName, v.run(w.bots[i], nil, &w.rows, v.reading(func(r *rowReader) error { return readInputs(r, add) })))
 		}
 		if err != nil {
 			return nil, err
@@ -63,22 +62,21 @@ func (g Game) AfterRelease(in Input) (Input, bool) {
 }
 
 func readInputs(r *rowReader, add func(Input)) error {
-	if r.rows.Len() > maxBotInputs {
-		return fmt.Errorf("%w: more than %d inputs at once", ErrLimit, maxBotInputs)
+	if r.rows.Len() > maxInputsAtOnce {
+		return fmt.Errorf("%w: more than %d inputs at once", ErrLimit, maxInputsAtOnce)
 	}
 	action, x, y, data, hold := r.column("action"), r.column("x"), r.column("y"), r.column("data"), r.column("hold")
-	null := func(column int) bool { return r.cell(column).Kind == sqlite.Null }
 	for r.next() {
 		in := Input{
-			Action: r.text(action), X: r.number(x), Y: r.number(y), NoX: null(x), NoY: null(y),
+			Action: r.text(action), X: r.number(x), Y: r.number(y), NoX: r.isNull(x), NoY: r.isNull(y),
 			Data: r.text(data), Blob: r.cell(data).Kind == sqlite.Blob,
 		}
 		if r.number(hold) != 0 {
 			in.Kind = Press
-		} else if !null(hold) {
+		} else if !r.isNull(hold) {
 			in.Kind = Release
 		}
-		if !null(action) {
+		if !r.isNull(action) {
 			add(in)
 		}
 	}

@@ -57,7 +57,7 @@ func (e *Error) Error() string {
 	}
 	switch directive, _, _ := strings.Cut(e.System, " "); directive {
 	case "":
-	case setupName, drawName, botName, dataName, migrateName, assertName, testName:
+	case setupName, drawName, botName, dataName, migrateName, assertName, testName, localName, uiName, frameName, audioName:
 		parts = append(parts, e.System)
 	default:
 		parts = append(parts, fmt.Sprintf("system %q", e.System))

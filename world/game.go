@@ -145,6 +145,9 @@ func (g Game) Validate() error {
 		errs = append(errs, fmt.Errorf("unknown control %.40q: use anyone, host or slowest", g.Control))
 	}
 	for _, ui := range g.UI {
+		if len(ui.actions) == 0 {
+			errs = append(errs, errors.New("a UI has no action"))
+		}
 		for _, action := range ui.actions {
 			errs = append(errs, checkName("an action", action))
 		}

@@ -58,13 +58,15 @@ func (in Input) Validate() error {
 		return errors.New("x and y must be finite numbers")
 	case len(in.Data) > MaxDataBytes:
 		return fmt.Errorf("%w: %d bytes of data, where %d are allowed", ErrLimit, len(in.Data), MaxDataBytes)
-	case in.Kind <= Release || in.Action != "":
+	case in.isKey() || in.Action != "":
 		return checkName("the action", in.Action)
 	}
 	return nil
 }
 
 func (in Input) isRow() bool { return in.Kind == Tap || in.Kind == Press }
+
+func (in Input) isKey() bool { return in.Kind <= Release }
 
 func coordinate(x float64, null bool) sqlite.Cell {
 	if null {

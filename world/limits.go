@@ -15,6 +15,7 @@ type Limits struct {
 	TickSteps int64
 	TickTime  time.Duration
 	// QuerySteps and QueryTime bound one call of [World.View]. The defaults are 100 million and 2 s.
+	// A [UI] or a [FrameSystem] gets an eighth of them.
 	QuerySteps int64
 	QueryTime  time.Duration
 	// WorldBytes bounds the database. The default is 256 MiB.
@@ -34,6 +35,9 @@ func (l Limits) WithDefaults() Limits {
 
 func (l Limits) tick() store.Budget  { return store.Budget{Steps: l.TickSteps, Time: l.TickTime} }
 func (l Limits) query() store.Budget { return store.Budget{Steps: l.QuerySteps, Time: l.QueryTime} }
+
+// local is the budget for a UI or a frame system. It is small, since a host's ticks wait for its own.
+func (l Limits) local() store.Budget { return l.query().Share(1.0 / 8) }
 
 // restore is the budget for reading a world through.
 func (l Limits) restore() store.Budget {

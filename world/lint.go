@@ -7,17 +7,16 @@ import (
 	"strings"
 
 	"github.com/tickbase/tickbase/world/internal/sqltext"
-	"github.com/tickbase/tickbase/world/internal/store"
 )
 
-var shapeColumns = strings.Fields("shape id x y w h r color text screen action data")
+var shapeColumns = strings.Fields("shape id x y w h r color text screen action data image frame angle stroke align entity")
 
 // Lint warns of what is legal in the game but probably mistyped.
 // Call it right after [New], which has prepared all of the game's SQL. Call it again after
-// some ticks for what it says of components, which it knows only once Go has used them.
+// some ticks for what it says of components and of shapes' values, which it knows only once they are used.
 func (w *World) Lint() []string {
 	warnings := append(w.strayColumns(), w.convertingColumns()...)
-	unsent, unread := looseActions(w.game, w.hasButtonsOrBots())
+	unsent, unread := looseActions(w.game, w.sendsByItself())
 	if unsent != "" && unread != "" {
 		const warning = "no key sends %q, and nothing reads the bound action %q: is one of them misspelt?"
 		warnings = append(warnings, fmt.Sprintf(warning, unsent, unread))
@@ -26,37 +25,32 @@ func (w *World) Lint() []string {
 }
 
 func (w *World) strayColumns() (warnings []string) {
-	for _, st := range w.store.Prepared() {
-		if !slices.ContainsFunc(w.draw, func(script *store.Script) bool { return slices.Contains(script.Statements, st) }) {
-			continue
-		}
-		for _, column := range st.Columns {
+	for _, query := range w.drawn {
+		for _, column := range query.columns {
 			if !slices.Contains(shapeColumns, strings.ToLower(column)) {
 				const warning = "the drawing on %s ignores its column %q: a shape has %s"
-				warnings = append(warnings, fmt.Sprintf(warning, w.game.where(st.Line), column, strings.Join(shapeColumns, ", ")))
+				warnings = append(warnings, fmt.Sprintf(warning, w.game.where(query.line), column, strings.Join(shapeColumns, ", ")))
 			}
 		}
+	}
+	for _, m := range w.ignored {
+		const warning = "the drawing on %s ignores its column %q where that is not %s"
+		warnings = append(warnings, fmt.Sprintf(warning, w.game.where(m.line), m.column, m.want))
 	}
 	return warnings
 }
 
-func (w *World) hasButtonsOrBots() bool {
-	for _, script := range w.draw {
-		if len(script.Statements) == 0 { // it is drawn in Go
-			return true
-		}
-		for _, st := range script.Statements {
-			if columnIndex(st.Columns, "action") >= 0 {
-				return true
-			}
-		}
-	}
-	return len(w.bots) > 0
+// sendsByItself reports whether something other than a key may send an action: a button, a bot, or a peer's own SQL.
+func (w *World) sendsByItself() bool {
+	inGo := func(d Drawing) bool { return d.run != nil }
+	hasButtons := func(query drawnQuery) bool { return columnIndex(query.columns, "action") >= 0 }
+	return slices.ContainsFunc(w.game.Draw, inGo) || slices.ContainsFunc(w.drawn, hasButtons) ||
+		len(w.bots) > 0 || len(w.game.UI) > 0 || len(w.game.Frame) > 0
 }
 
 // looseActions finds an @on that nothing sends, and an action that only its @bind names.
-// A button or a bot may send any text of the game.
-func looseActions(game Game, hasButtonsOrBots bool) (unsent, unread string) {
+// A game that sends by itself may send any of its texts.
+func looseActions(game Game, sendsByItself bool) (unsent, unread string) {
 	if game.Source == "" {
 		return "", "" // Go code may send or read any action
 	}
@@ -75,13 +69,13 @@ func looseActions(game Game, hasButtonsOrBots bool) (unsent, unread string) {
 	}
 	for _, system := range game.Systems {
 		handled[system.action] = true
-		sent := bound[system.action] || hasButtonsOrBots && named(system.action)
+		sent := bound[system.action] || sendsByItself && named(system.action)
 		if system.action != "" && !sent {
 			unsent = system.action
 		}
 	}
 	for _, b := range game.Bindings {
-		if !handled[b.Action] && !named(b.Action) {
+		if !handled[b.Action] && !game.IsUI(b.Action) && !named(b.Action) {
 			unread = b.Action
 		}
 	}

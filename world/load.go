@@ -22,6 +22,10 @@ const (
 	migrateName = "@migrate"
 	assertName  = "@assert"
 	testName    = "@test"
+	localName   = "@local"
+	uiName      = "@ui"
+	frameName   = "@frame"
+	audioName   = "@audio"
 )
 
 // checkSQL prepares all of the game's statements, so that a fault shows at load
@@ -31,17 +35,14 @@ func (w *World) checkSQL(ctx context.Context) error {
 	if err := w.checkMigrations(); err != nil {
 		return err
 	}
-	return w.store.Try(func() error {
+	schema, needsLocal := w.store.SchemaSerial(), w.game.hasLocalSections()
+	err := w.store.Try(func() error {
 		return w.store.Transact(ctx, w.limits.tick(), func() error {
 			if err := w.checkSystems(); err != nil {
 				return err
 			}
 			view := scope{w: w, readOnly: true, named: new(View).param}
-			for _, script := range w.draw {
-				if err := view.check(script, "shape"); err != nil {
-					return w.blame(drawName, err)
-				}
-			}
+			needsLocal = needsLocal || w.checkDrawing(w.store, &view) != nil
 			for _, script := range w.bots {
 				if err := view.check(script, "action"); err != nil {
 					return w.blame(botName, err)
@@ -50,6 +51,10 @@ func (w *World) checkSQL(ctx context.Context) error {
 			return w.checkAssertions()
 		})
 	})
+	if err != nil || !needsLocal {
+		return err
+	}
+	return w.checkLocalSQL(ctx, w.store.SchemaSerial() != schema)
 }
 
 func (w *World) checkSystems() error {
@@ -75,15 +80,19 @@ func (w *World) checkSystems() error {
 }
 
 func (sc *scope) check(script *store.Script, needsColumn string) error {
+	return sc.checkOn(sc.w.store, script, needsColumn)
+}
+
+func (sc *scope) checkOn(db *store.Store, script *store.Script, needsColumn string) error {
 	for _, st := range script.Statements {
-		if err := sc.ready(st, nil); err != nil {
+		if err := sc.ready(db, st, nil); err != nil {
 			return err
 		}
 		if needsColumn != "" && columnIndex(st.Columns, needsColumn) < 0 {
 			return &sqltext.LineError{Line: st.Line, Err: fmt.Errorf("the query has no column named %s: add … AS %[1]s", needsColumn)}
 		}
 		if st.DDL {
-			if err := sc.w.store.Run(st, &sc.w.args, nil); err != nil {
+			if err := db.Run(st, &sc.w.args, nil); err != nil {
 				return err
 			}
 		}

@@ -105,7 +105,7 @@ func TestAnAssertionIsCheckedAtLoadAndMayBeGo(t *testing.T) {
 	errorHas(t, w.Assert(background), "@assert early", "it is tick 1")
 }
 
-func TestAnExpectationShowsWhatItGotAndLocalIsGoneAfterIt(t *testing.T) {
+func TestAnExpectationShowsWhatItGotAndNoSceneSeesLocal(t *testing.T) {
 	w := fromFile(t, "-- @setup\nCREATE TABLE rejected(hp); INSERT INTO rejected VALUES (5), (4)")
 	rejected := []world.Rejection{{Input: world.Input{Player: 2, Action: "buy"}, Message: "it's too dear"}}
 	for query, want := range map[string]string{
@@ -117,9 +117,9 @@ func TestAnExpectationShowsWhatItGotAndLocalIsGoneAfterIt(t *testing.T) {
 		"SELECT sum(hp) BETWEEN 1 AND 2 FROM rejected": "sum(hp) is 9",
 		"SELECT NULL AS n":                             "got (n: NULL)",
 		"SELECT 'yes' AS word":                         "got (word: 'yes')",
-		"DELETE FROM local.rejected":                   "writing is not allowed",
+		"DELETE FROM local.rejected":                   "writing local.rejected is not allowed",
 	} {
-		if err := w.Expect(background, query, 2, rejected); want == "" {
+		if err := (&world.Local{Player: 2, Rejected: rejected}).Expect(background, w, query); want == "" {
 			must(t, err)
 		} else {
 			errorHas(t, err, want)

@@ -13,6 +13,7 @@ import (
 
 // rowReader reads optional columns, by name, from a drawing's or a bot's rows.
 type rowReader struct {
+	line    int
 	columns []string
 	rows    *sqlite.Rows
 	bytes   string
@@ -22,7 +23,7 @@ type rowReader struct {
 }
 
 func newRowReader(st *store.Statement, rows *sqlite.Rows) *rowReader {
-	return &rowReader{columns: st.Columns, rows: rows, bytes: rows.Bytes(), rest: rows.Cells()}
+	return &rowReader{line: st.Line, columns: st.Columns, rows: rows, bytes: rows.Bytes(), rest: rows.Cells()}
 }
 
 func (r *rowReader) column(name string) int { return columnIndex(r.columns, name) }
@@ -41,6 +42,8 @@ func (r *rowReader) cell(column int) sqlite.Cell {
 	}
 	return r.row[column]
 }
+
+func (r *rowReader) isNull(column int) bool { return r.cell(column).Kind == sqlite.Null }
 
 func (r *rowReader) number(column int) float64 {
 	cell := r.cell(column)

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -15,6 +16,10 @@ import (
 // scope is who runs SQL, and so what that SQL may do.
 type scope struct {
 	w *World
+	// local, if set, is the database that its queries may also use.
+	local *Local
+	// writesLocal lifts readOnly for that database.
+	writesLocal bool
 	// named gives the values of parameters such as :player.
 	named func(name string, args *sqlite.Values) (sqlite.Cell, bool)
 
@@ -93,8 +98,32 @@ func (sc *scope) mayRead(comp *component) error {
 	return sc.derivedFrom.covers([]string{comp.folded})
 }
 
-// run runs a script, and calls each, if set, while out holds a statement's rows.
+// query is run for a game's SQL that comes again and again. It alone can see local.
+func (sc *scope) query(sql string, args []any, out *sqlite.Rows, each func(*store.Statement) error) (err error) {
+	db := sc.w.store
+	if sc.fatal == nil && sc.local != nil {
+		db, err = sc.local.open(sc.w)
+	}
+	if err := cmp.Or(sc.fatal, err); err != nil {
+		return err
+	}
+	return sc.runOn(db, db.Cached(sql), args, out, each)
+}
+
+// reading gives a function each statement's rows, which must be in w.rows. It passes nil on.
+func (sc *scope) reading(read func(*rowReader) error) func(*store.Statement) error {
+	if read == nil {
+		return nil
+	}
+	return func(st *store.Statement) error { return read(newRowReader(st, &sc.w.rows)) }
+}
+
+// run runs a script on the world, and calls each, if set, while out holds a statement's rows.
 func (sc *scope) run(script *store.Script, args []any, out *sqlite.Rows, each func(*store.Statement) error) error {
+	return sc.runOn(sc.w.store, script, args, out, each)
+}
+
+func (sc *scope) runOn(db *store.Store, script *store.Script, args []any, out *sqlite.Rows, each func(*store.Statement) error) error {
 	params := 0
 	for _, st := range script.Statements {
 		if sc.migrating {
@@ -105,7 +134,7 @@ func (sc *scope) run(script *store.Script, args []any, out *sqlite.Rows, each fu
 				continue
 			}
 		}
-		if err := sc.ready(st, args); err != nil {
+		if err := sc.ready(db, st, args); err != nil {
 			return err
 		}
 		if sc.migrating {
@@ -115,7 +144,7 @@ func (sc *scope) run(script *store.Script, args []any, out *sqlite.Rows, each fu
 		if len(args) > params && st == script.Statements[len(script.Statements)-1] {
 			return fmt.Errorf("%d arguments for %d parameters", len(args), params)
 		}
-		err := sc.w.store.Run(st, &sc.w.args, out)
+		err := db.Run(st, &sc.w.args, out)
 		if err == nil && each != nil && st.Stmt != nil {
 			if err = each(st); err != nil {
 				err = &sqltext.LineError{Line: st.Line, Err: err}
@@ -141,11 +170,11 @@ func (sc *scope) failed(err error) error {
 }
 
 // ready prepares a statement, checks it against the scope, and leaves its arguments in w.args.
-func (sc *scope) ready(st *store.Statement, args []any) error {
+func (sc *scope) ready(db *store.Store, st *store.Statement, args []any) error {
 	if sc.fatal != nil {
 		return sc.fatal
 	}
-	if err := sc.w.store.Prepare(st); err != nil {
+	if err := db.Prepare(st); err != nil {
 		return err
 	}
 	err := sc.permits(st)
@@ -161,8 +190,10 @@ func (sc *scope) ready(st *store.Statement, args []any) error {
 func (sc *scope) permits(st *store.Statement) error {
 	writes := !st.ReadOnly || st.DDL
 	switch {
-	case sc.readOnly && writes:
+	case sc.readOnly && writes && (sc.local == nil || !sc.writesLocal):
 		return guard.Refuse("writing", "drawing, bots and queries only read; change the world in a system")
+	case sc.local != nil && st.DDL && !sc.inSetup:
+		return guard.Refuse("changing the schema", "define tables and views in @local")
 	case sc.parallel != nil && writes:
 		return errParallel
 	case sc.parallel != nil && st.UsesOrder != "":
@@ -179,8 +210,9 @@ func (sc *scope) permits(st *store.Statement) error {
 	return nil
 }
 
-const namedParams = "@on has :player, :x, :y and :data; " +
-	"@draw has :player, :pointer_x, :pointer_y, :view_x, :view_y, :view_w and :view_h; @bot has :player and :pending"
+const namedParams = "@on has :player, :x, :y and :data; @bot has :player and :pending; " +
+	"@draw and @audio have :player, :pointer_x, :pointer_y, :view_x, :view_y, :view_w, :view_h, :screen_x, :screen_y, :paused and :speed; " +
+	"@frame adds :dt to those, and @ui adds :action, :x, :y and :data"
 
 func (sc *scope) bind(params []string, args []any) error {
 	values := sc.w.args.Reset()

@@ -32,7 +32,7 @@ func selectRows[T any](sc *scope, sql string, args []any) (items []T, err error)
 		return nil, err
 	}
 	rows := &sc.w.rows
-	err = sc.run(sc.w.store.Cached(sql), args, rows, func(st *store.Statement) error {
+	err = sc.query(sql, args, rows, func(st *store.Statement) error {
 		if len(st.Columns) == 0 {
 			return nil
 		}

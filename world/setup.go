@@ -89,11 +89,13 @@ func (w *World) auditSchema() error {
 }
 
 // blameSetup places an error about a table, view, index or trigger on the line that defines that.
-func (w *World) blameSetup(err error) error {
+func (w *World) blameSetup(err error) error { return w.blameDefinition(setupName, w.game.Setup, err) }
+
+func (w *World) blameDefinition(section, sql string, err error) error {
 	if fault, ok := errors.AsType[*store.ObjectError](err); ok {
-		err = &sqltext.LineError{Line: definitionsIn(w.game.Setup)[fault.Object()], Err: err}
+		err = &sqltext.LineError{Line: definitionsIn(sql)[fault.Object()], Err: err}
 	}
-	return w.blame(setupName, err)
+	return w.blame(section, err)
 }
 
 // definitionsIn finds the line of each CREATE.

@@ -29,7 +29,7 @@ type TestStep struct {
 	Input *Input
 	// Run is a number of ticks.
 	Run int64
-	// Expect is as for [World.Expect], with Player.
+	// Expect is as for [Local.Expect], with the state of Player.
 	Expect string
 	Player int
 }
@@ -46,21 +46,10 @@ func (w *World) SetScene(ctx context.Context, sql string) error {
 	return w.blame(testName, w.execAs(ctx, testName, sql, nil))
 }
 
-// Expect runs read-only queries, each of which must return at least one row, and only true values. They have
-// :player, and the table local.rejected(player_id, action, message). Its error is an [*Error] that shows the rows.
-func (w *World) Expect(ctx context.Context, sql string, player int, rejected []Rejection) error {
-	var local strings.Builder
-	local.WriteString("CREATE TABLE local.rejected(player_id INTEGER, action TEXT, message TEXT);")
-	for _, r := range rejected {
-		const insert = "INSERT INTO local.rejected VALUES (%d, CAST(x'%x' AS TEXT), CAST(x'%x' AS TEXT));"
-		fmt.Fprintf(&local, insert, r.Input.Player, r.Input.Action, r.Message)
-	}
-	err := w.store.WithLocal(local.String(), func() error {
-		return w.View(ctx, func(v *View) error {
-			v.Player = player
-			return v.run(store.Parse(sql), nil, &w.rows, v.demandTruth)
-		})
-	})
+// Expect runs read-only queries, each of which must return at least one row, and only true values.
+// Its error is an [*Error] that shows the rows.
+func (l *Local) Expect(ctx context.Context, w *World, sql string) error {
+	err := l.View(ctx, w, func(v *View) error { return v.query(sql, nil, &w.rows, v.demandTruth) })
 	if err != nil {
 		return w.inTick(w.blame(testName, err), w.tick)
 	}
@@ -126,7 +115,7 @@ func (v *View) leftSide(st *store.Statement, row, column int) string {
 	}
 	last := item[len(item)-1]
 	query := st.Text[:item[cut].Offset] + st.Text[last.Offset+len(last.Text):]
-	if v.run(store.Parse(query), nil, &v.w.rows, nil) != nil || row >= v.w.rows.Len() {
+	if v.query(query, nil, &v.w.rows, nil) != nil || row >= v.w.rows.Len() {
 		return ""
 	}
 	return fmt.Sprintf("; %s is %s", shorten(sqltext.Span(st.Text, item[:cut])), showValue(v.w.rows.Value(row, column)))

@@ -190,7 +190,7 @@ func (w *World) tryOut(ctx context.Context, next []Input) error {
 			if verb := sqltext.Code(st.Text)[0]; verb.Is("create") || verb.Is("alter") || verb.Is("drop") {
 				return nil // what follows may rest on it, and only its own tick can tell whether it runs
 			}
-			if err := sc.ready(st, nil); err != nil {
+			if err := sc.ready(w.store, st, nil); err != nil {
 				return w.blame(s.name, err)
 			}
 		}

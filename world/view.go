@@ -24,8 +24,10 @@ type View struct {
 	// Player is this peer's player, or 0 without a seat.
 	Player             int
 	PointerX, PointerY float64
+	// ScreenX and ScreenY are the pointer too, in the units of shapes that ignore pan and zoom.
+	ScreenX, ScreenY float64
 	// ViewX, ViewY, ViewW and ViewH are the part of the world that shows, from its top left.
-	// Unless a window says otherwise, that is the game's whole area.
+	// Unless a window says otherwise, that is [Game.FirstView].
 	ViewX, ViewY, ViewW, ViewH float64
 	// Pending counts this peer's inputs that are not yet applied.
 	Pending int
@@ -34,13 +36,17 @@ type View struct {
 	stream sqlite.Stream
 }
 
-// View lets a function read the world, within the limits of a query.
+// View lets a function read the world, within the limits of a query. Its database local is as a new peer's.
 func (w *World) View(ctx context.Context, read func(*View) error) error {
-	v := w.newView()
+	return w.own.View(ctx, w, read)
+}
+
+func (w *World) bounded(ctx context.Context, v *View, read func(*View) error) error {
 	defer v.expire()
 	return w.store.Bounded(ctx, w.limits.query(), func() error { return read(v) })
 }
 
+// newView makes one that cannot see local.
 func (w *World) newView() *View {
 	v := &View{Tick: w.tick, Time: clock.Seconds(w.tick, w.game.Hz), Speed: 1, ViewW: float64(w.game.Width), ViewH: float64(w.game.Height)}
 	v.scope = scope{w: w, readOnly: true, named: v.param}
@@ -58,6 +64,14 @@ func (v *View) param(name string, _ *sqlite.Values) (sqlite.Cell, bool) {
 		return sqlite.FloatCell(v.PointerX), true
 	case ":pointer_y":
 		return sqlite.FloatCell(v.PointerY), true
+	case ":screen_x":
+		return sqlite.FloatCell(v.ScreenX), true
+	case ":screen_y":
+		return sqlite.FloatCell(v.ScreenY), true
+	case ":paused":
+		return boolCell(v.Paused), true
+	case ":speed":
+		return sqlite.FloatCell(v.Speed), true
 	case ":view_x":
 		return sqlite.FloatCell(v.ViewX), true
 	case ":view_y":
@@ -84,10 +98,7 @@ type Rows struct {
 // Where the columns are known, [Select] is simpler and faster.
 func (v *View) Query(sql string, args ...any) (Rows, error) {
 	var result Rows
-	if v.fatal != nil {
-		return result, v.fatal
-	}
-	err := v.run(v.w.store.Cached(sql), args, &v.w.rows, func(st *store.Statement) error {
+	err := v.query(sql, args, &v.w.rows, func(st *store.Statement) error {
 		result = Rows{Columns: append([]string(nil), st.Columns...), Values: v.w.rows.Values()}
 		return nil
 	})

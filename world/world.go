@@ -34,7 +34,7 @@ type World struct {
 
 	systems    []system
 	onAction   map[string]*system
-	draw, bots []*store.Script
+	bots       []*store.Script
 	assertions []assertion
 	setTime    *store.Script
 	// hasInputRows is false only when the input table is known to be empty.
@@ -46,6 +46,13 @@ type World struct {
 	lastInputs []Input
 	// addedColumns are those that upgrades in this process have added.
 	addedColumns map[store.TableColumn]bool
+
+	// own is for [World.View], and locals are all that read this world now.
+	own    Local
+	locals []*Local
+	// drawn are the queries of the drawing, and ignored the values in them that were ignored.
+	drawn   []drawnQuery
+	ignored []ignoredValue
 
 	components   map[reflect.Type]*component
 	batchLayouts map[reflect.Type]*batchLayout
@@ -137,7 +144,7 @@ func (w *World) install(game Game) {
 	w.store.ReleaseAll()
 	w.game = game.WithDefaults()
 	w.systems, w.onAction = make([]system, len(game.Systems)), map[string]*system{}
-	w.draw, w.bots, w.assertions = nil, nil, nil
+	w.bots, w.assertions = nil, nil
 	intervals := make([]int, len(game.Systems))
 	for i, s := range game.Systems {
 		intervals[i] = s.every
@@ -151,9 +158,6 @@ func (w *World) install(game Game) {
 		if s.action != "" {
 			w.onAction[s.action] = &w.systems[i]
 		}
-	}
-	for _, d := range game.Draw {
-		w.draw = append(w.draw, store.Parse(d.sql))
 	}
 	for _, b := range game.Bots {
 		w.bots = append(w.bots, store.Parse(b.sql))
@@ -181,6 +185,9 @@ func (w *World) SetGame(game Game) (warnings []string, err error) {
 func (w *World) Close() {
 	if w.store == nil {
 		return
+	}
+	for len(w.locals) > 0 {
+		w.locals[0].detach()
 	}
 	for _, l := range w.spareLoops {
 		l.rows.Free()

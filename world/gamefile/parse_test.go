@@ -53,7 +53,7 @@ func play(t *testing.T, file string) string {
 
 func TestFilesAsPeopleSaveThemGiveTheSameGame(t *testing.T) {
 	want := play(t, sample)
-	testkit.Has(t, want, "café 30 640 480 2 4 [{Space jump land}] true 1 1")
+	testkit.Has(t, want, "café 30 640 480 2 4 [{Space jump land false }] true 1 1")
 	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
 		text, _ := unicode.UTF16(order, mark).NewEncoder().String(strings.ReplaceAll(sample, "\n", "\r\n"))
 		return text

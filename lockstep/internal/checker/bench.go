@@ -1,10 +1,12 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/world"
 )
@@ -24,7 +26,7 @@ type Timings struct {
 	// Worst is the time of the slowest tick, and WorstAt its number.
 	Worst   time.Duration `json:"worst_tick_ns"`
 	WorstAt int64         `json:"worst_tick"`
-	// Draw is the time to make one picture of the whole area, which has that many Shapes. Painting it is not counted.
+	// Draw is the time to make one picture with its frame systems, which has that many Shapes. Painting it is not counted.
 	Draw   time.Duration `json:"draw_ns"`
 	Shapes int           `json:"shapes"`
 	// DrawError is why drawing failed, if it did. That stops no game, and so no bench.
@@ -111,6 +113,7 @@ func (t *Timings) share(w *world.World, total, setupHashing time.Duration) {
 type pictureTimer struct {
 	count, shapes int
 	total         time.Duration
+	local         world.Local
 	reused        []world.Shape
 	err           error
 }
@@ -120,11 +123,13 @@ func (p *pictureTimer) draw(ctx context.Context, w *world.World, player int) {
 		return
 	}
 	start := time.Now()
-	p.err = w.View(ctx, func(v *world.View) (err error) {
-		v.Player = player
+	p.local.Player = player
+	_, frameErr := p.local.Frame(ctx, w, clock.Seconds(1, w.Game().Hz))
+	drawErr := p.local.View(ctx, w, func(v *world.View) (err error) {
 		p.reused, err = v.Shapes(p.reused[:0])
 		return err
 	})
+	p.err = cmp.Or(frameErr, drawErr)
 	p.total += time.Since(start)
 	p.count++
 	p.shapes += len(p.reused)

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/triage"
 	"github.com/tickbase/tickbase/world"
@@ -21,8 +22,10 @@ type players struct {
 	// taps are the actions that have a system of their own and no key.
 	taps []string
 	held map[playerKey]bool
-	// rejection is the first failure that inputs caused.
-	rejection error
+	// locals are by player, from 1.
+	locals []world.Local
+	// rejection is the first failure that inputs caused, and uiFailure the first of the game's UI.
+	rejection, uiFailure error
 }
 
 // playerKey is one player's key. binding is an index into the game's bindings.
@@ -33,6 +36,7 @@ const actsOneIn = 8
 
 func newPlayers(w *world.World, opts Options) *players {
 	p := &players{w: w, count: opts.Players, ticks: opts.Ticks, random: rand.New(rand.NewPCG(opts.Seed, 0)), held: map[playerKey]bool{}}
+	p.locals = make([]world.Local, max(p.count, 0)+1)
 	for _, system := range w.Game().Systems {
 		action := system.Action()
 		sendsAction := func(b world.Binding) bool { return b.Action == action || b.Release == action }
@@ -69,16 +73,41 @@ func (p *players) next(ctx context.Context) ([]world.Input, error) {
 // play is one player's inputs for the next tick.
 func (p *players) play(ctx context.Context, player int) ([]world.Input, error) {
 	game := p.w.Game()
-	at := world.Input{Player: player, X: float64(p.random.IntN(game.Width)), Y: float64(p.random.IntN(game.Height))}
+	at := world.Input{Player: player, X: float64(p.random.IntN(max(game.Width, game.MapWidth))), Y: float64(p.random.IntN(max(game.Height, game.MapHeight)))}
 	var inputs []world.Input
 	if game.Pointer && p.random.IntN(actsOneIn) == 0 {
 		inputs = append(inputs, withAction(at, world.Point, ""))
 	}
 	if len(game.Bots) == 0 {
-		return append(inputs, p.randomPress(at)...), nil
+		played, err := p.byHand(ctx, at)
+		return append(inputs, played...), err
 	}
 	played, err := p.botInputs(ctx, player)
 	return append(inputs, played...), err
+}
+
+// byHand takes random presses through the game's UI, and adds what its frame systems send.
+func (p *players) byHand(ctx context.Context, at world.Input) (inputs []world.Input, err error) {
+	l, game := &p.locals[at.Player], p.w.Game()
+	l.Player = at.Player
+	for _, in := range p.randomPress(at) {
+		l.Point(in.X, in.Y, l.Shows(p.w))
+		effects, err := l.Give(ctx, p.w, in)
+		inputs, p.uiFailure = append(inputs, sentBy(at.Player, effects)...), cmp.Or(p.uiFailure, err)
+	}
+	if len(game.Frame) == 0 {
+		return inputs, nil
+	}
+	effects, err := l.Frame(ctx, p.w, clock.Seconds(1, game.Hz))
+	return append(inputs, sentBy(at.Player, effects)...), err
+}
+
+// sentBy fills in the player, as a session would.
+func sentBy(player int, effects world.Effects) []world.Input {
+	for i := range effects.Inputs {
+		effects.Inputs[i].Player = player
+	}
+	return effects.Inputs
 }
 
 func (p *players) botInputs(ctx context.Context, player int) (inputs []world.Input, err error) {

@@ -75,9 +75,15 @@ func Run(ctx context.Context, newGame func() world.Game, process Process, opts O
 			return Report{}, err
 		}
 	}
-	for _, late := range reference.Lint() { // only now are the components known
-		if !slices.Contains(warnings, late) {
-			warnings = append(warnings, late)
+	late := reference.Lint() // only now are the components known, and only a variant has drawn
+	for _, v := range d.variants {
+		if v.draws && v.w != nil {
+			late = append(late, v.w.Lint()...)
+		}
+	}
+	for _, warning := range late {
+		if !slices.Contains(warnings, warning) {
+			warnings = append(warnings, warning)
 		}
 	}
 	return d.success(append(warnings, d.activity.warnings()...)), nil
@@ -227,6 +233,9 @@ func (d *determinism) success(warnings []string) Report {
 		"peers agree, but a new index or SQLite version may change the game: add ORDER BY"
 	for _, system := range d.unordered {
 		r.Warnings = append(r.Warnings, fmt.Sprintf(openOrder, system))
+	}
+	if d.players.uiFailure != nil {
+		r.Warnings = append(r.Warnings, "a random press failed: "+d.players.uiFailure.Error())
 	}
 	if d.players.rejection != nil {
 		r.Warnings = append(r.Warnings, "inputs failed a tick, so a host would reject them: "+d.players.rejection.Error())

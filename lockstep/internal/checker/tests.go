@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/triage"
 	"github.com/tickbase/tickbase/world"
 )
@@ -41,7 +43,10 @@ func Test(ctx context.Context, game world.Game, test world.Test, opts Options) (
 		return Tested{}, err
 	}
 	defer w.Close()
-	r := &testRun{w: w, opts: opts.withDefaults(w.Game())}
+	r := &testRun{w: w, opts: opts.withDefaults(w.Game()), locals: make([]world.Local, highestPlayer(test)+1)}
+	for player := range r.locals {
+		r.locals[player].Player = player
+	}
 	r.opts.passOnPrints(w)
 	prepareToObserve(w)
 	if err := r.run(ctx, test); err != nil {
@@ -56,6 +61,8 @@ type testRun struct {
 	// waiting are the inputs of the next tick.
 	waiting  []world.Input
 	rejected []world.Rejection
+	// locals are by player, from 0 for a spectator.
+	locals []world.Local
 }
 
 func (r *testRun) run(ctx context.Context, test world.Test) error {
@@ -111,12 +118,12 @@ func highestPlayer(test world.Test) (highest int) {
 func (r *testRun) take(ctx context.Context, step world.TestStep) (err error) {
 	switch {
 	case step.Input != nil:
-		r.waiting = append(r.waiting, *step.Input)
-		if then, bound := r.w.Game().AfterRelease(*step.Input); bound {
-			r.waiting = append(r.waiting, then)
+		err = r.give(ctx, *step.Input)
+		if then, bound := r.w.Game().AfterRelease(*step.Input); bound && err == nil {
+			err = r.give(ctx, then)
 		}
 	case step.Expect != "":
-		err = r.w.Expect(ctx, step.Expect, step.Player, r.rejected)
+		err = r.local(step.Player).Expect(ctx, r.w, step.Expect)
 	case step.Do != "":
 		err = r.w.SetScene(ctx, step.Do)
 		r.opts.passOnPrints(r.w)
@@ -124,8 +131,66 @@ func (r *testRun) take(ctx context.Context, step world.TestStep) (err error) {
 	}
 	for n := int64(0); n < step.Run && err == nil; n++ {
 		err = r.tick(ctx)
+		if err == nil {
+			err = r.frame(ctx)
+		}
 	}
 	return err
+}
+
+// local is a player's own state, brought up to date.
+func (r *testRun) local(player int) *world.Local {
+	l := &r.locals[max(player, 0)]
+	l.Rejected, l.Pending = r.rejected, nil
+	for _, in := range r.waiting {
+		if in.Player == player && in.Kind <= world.Press {
+			l.Pending = append(l.Pending, in)
+		}
+	}
+	return l
+}
+
+// give is as a key: the pointer is where the input is.
+func (r *testRun) give(ctx context.Context, in world.Input) error {
+	l := r.local(in.Player)
+	if !in.NoX && !in.NoY {
+		l.Point(in.X, in.Y, l.Shows(r.w))
+	}
+	effects, err := l.Give(ctx, r.w, in)
+	r.carryOut(in.Player, effects)
+	return err
+}
+
+// frame runs the frame systems of each player, as if one frame came with each tick.
+func (r *testRun) frame(ctx context.Context) error {
+	game := r.w.Game()
+	for player := min(1, len(r.locals)-1); player < len(r.locals) && len(game.Frame) > 0; player++ {
+		effects, err := r.local(player).Frame(ctx, r.w, clock.Seconds(1, game.Hz))
+		if err != nil {
+			return err
+		}
+		if player > 0 {
+			r.carryOut(player, effects)
+		}
+	}
+	return nil
+}
+
+// carryOut lets a control show in :paused and :speed, though only a test's own steps run ticks.
+func (r *testRun) carryOut(player int, effects world.Effects) {
+	r.waiting = append(r.waiting, sentBy(player, effects)...)
+	for _, line := range effects.Prints {
+		r.opts.Print(event.Print(line))
+	}
+	for _, c := range effects.Controls {
+		for i := range r.locals {
+			if c.Command == "speed" {
+				r.locals[i].Speed = c.Value
+			} else {
+				r.locals[i].Paused = c.Command != "resume"
+			}
+		}
+	}
 }
 
 // tick goes without the inputs that a host would reject or postpone.

@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -23,7 +24,8 @@ type variant struct {
 	// before is called before each tick, and may replace the world.
 	before func(ctx context.Context, v *variant, s *stretch) error
 	// late holds the variant back until the wall clock has moved on.
-	late bool
+	late  bool
+	draws bool
 	// forComponents leaves it out until a component table is updated.
 	forComponents bool
 	w             *world.World
@@ -56,6 +58,7 @@ func variants(newGame func() world.Game, seed uint64) []*variant {
 			cause:  "the system reads the wall clock, or something that drawing changes; use ctx.Uptime or ctx.Tick",
 			before: pacing(seed),
 			late:   true,
+			draws:  true,
 		},
 	}
 }
@@ -117,6 +120,7 @@ func restoring(newGame func() world.Game) func(context.Context, *variant, *stret
 func pacing(seed uint64) func(context.Context, *variant, *stretch) error {
 	random := rand.New(rand.NewPCG(seed, 1))
 	var pace *clock.Clock
+	locals := []world.Local{{Player: 0}, {Player: 1}}
 	return func(ctx context.Context, v *variant, _ *stretch) (err error) {
 		if pace == nil {
 			pace, err = clock.New(v.w.Game().Hz)
@@ -132,18 +136,25 @@ func pacing(seed uint64) func(context.Context, *variant, *stretch) error {
 			}
 			pace.Advance(time.Duration(random.Int64N(int64(2*time.Second))) / time.Duration(v.w.Game().Hz))
 			if err == nil {
-				err = v.w.View(ctx, func(view *world.View) error {
-					view.Alpha = pace.Alpha()
-					view.Paused = pace.Paused()
-					view.Speed = pace.Speed()
-					view.Player = random.IntN(2)
-					_, err := view.Shapes(nil)
-					return err
-				})
+				l := &locals[random.IntN(2)]
+				l.Alpha, l.Paused, l.Speed = pace.Alpha(), pace.Paused(), pace.Speed()
+				err = show(ctx, v.w, l)
 			}
 		}
 		return err
 	}
+}
+
+// show does all that a window has a game do for one frame. What that would send is dropped.
+func show(ctx context.Context, w *world.World, l *world.Local) error {
+	if _, err := l.Frame(ctx, w, clock.Seconds(1, w.Game().Hz)); err != nil {
+		return err
+	}
+	return l.View(ctx, w, func(view *world.View) error {
+		_, drawErr := view.Shapes(nil)
+		_, audioErr := view.Sounds(nil)
+		return cmp.Or(drawErr, audioErr)
+	})
 }
 
 // run takes the variant through a stretch, up to the first difference.

@@ -1,12 +1,22 @@
 package present
 
 import (
+	"cmp"
 	"context"
-	"math"
+	"errors"
 	"sync/atomic"
 	"time"
 
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/asset"
+)
+
+const (
+	// maxDt keeps a camera from leaping after a stall, or after a window was minimised.
+	maxDt = 250 * time.Millisecond
+	// restAfterRunaway is how long a part that broke a limit is left out, as a multiple of the time that it took.
+	// On a host, everyone's ticks wait for it.
+	restAfterRunaway = 30
 )
 
 // Frame is lockstep.Frame, which documents it.
@@ -21,79 +31,146 @@ type Frame struct {
 	Err           error
 }
 
-// Painter copies a game's drawing out between ticks, for live play and replay alike.
-// The world's goroutine calls Paint, and any other calls Frame. Neither ever waits for the other.
+// Painter runs a peer's own part of a game between ticks, and copies its drawing and its sounds out, for live play and
+// replay alike. The world's goroutine calls the methods that take a world, and any other the rest. Neither waits for the other's work.
 type Painter struct {
 	latest atomic.Pointer[picture]
 	// wanted is set once the latest picture has been asked for, so that another is worth making.
 	wanted atomic.Bool
-	area   atomic.Pointer[Area]
+	eye    eye
+	ear    ear
 
-	// Paint alone uses these.
+	// The world's goroutine alone uses the rest.
+	local world.Local
+	// looks is the count of the eye's that local has followed.
+	looks    int
+	edition  edition
 	shown    scene
+	framedAt time.Time
 	restTill time.Time
+	// answered is set if the UI has run since the last picture.
+	answered         bool
+	ui, frame, audio part
+}
+
+// part is the UI, the frame systems or the audio.
+type part struct {
+	// err is from its last run.
+	err      error
+	restTill time.Time
+}
+
+// run does the work, unless it has run away of late.
+func (p *part) run(now time.Time, work func() error) {
+	if now.Before(p.restTill) {
+		return
+	}
+	start := time.Now()
+	p.err = work()
+	if errors.Is(p.err, world.ErrRunaway) {
+		p.restTill = now.Add(restAfterRunaway * time.Since(start))
+	}
 }
 
 // scene is what a picture depends on.
 type scene struct {
-	hash    uint64
-	source  string // which a reload changes
-	pointer Point
-	area    Area
-	paused  bool
-	speed   float64
+	hash   uint64
+	game   edition
+	local  int64
+	sight  sight
+	view   world.Area
+	player int
+	paused bool
+	speed  float64
+	fault  string
+}
+
+// edition tells a game from the one that a reload puts in its place.
+type edition struct {
+	source string
+	// assets is the first of the list, which a reload replaces even if only a picture has changed.
+	assets *asset.Asset
+}
+
+func editionOf(game world.Game) edition {
+	if len(game.Assets) == 0 {
+		return edition{source: game.Source}
+	}
+	return edition{source: game.Source, assets: &game.Assets[0]}
 }
 
 // Frame fills f, reusing its memory. It reports whether this call is the one that
 // asks for the next picture; the caller should then wake the goroutine that paints.
 func (p *Painter) Frame(f *Frame) (asked bool) {
-	latest := p.latest.Load()
+	latest, now := p.latest.Load(), time.Now()
 	asked = !p.wanted.Swap(true)
-	*f = Frame{Shapes: f.Shapes[:0]}
+	*f = Frame{Shapes: f.Shapes[:0], Sounds: f.Sounds[:0], Loops: f.Loops[:0]}
 	if latest != nil {
-		latest.fill(f, time.Now())
+		latest.fill(f, now)
 	}
+	f.View = p.eye.follow(latest)
+	p.ear.take(f, now)
 	return asked
 }
 
-// LookAt notes the part of the world that shows, for [Painter.Area]. It passes over one that is empty or not finite.
-// If the area has changed, the caller should wake the goroutine that paints.
-func (p *Painter) LookAt(area Area) (changed bool) {
-	sum := area.X + area.Y + area.W + area.H
-	if area == p.Area() || math.IsNaN(sum) || math.IsInf(sum, 0) || area.W <= 0 || area.H <= 0 {
-		return false
-	}
-	p.area.Store(&area)
-	return true
+// Painted is what came of a call of [Painter.Paint].
+type Painted struct {
+	// Rest is how long it must wait before it can make the picture that is wanted.
+	Rest time.Duration
+	// Effects are those of the frame systems, short of their sounds.
+	Effects world.Effects
+	// Err is that of a picture which it has just made.
+	Err error
 }
 
-// Area is for a [Viewer].
-func (p *Painter) Area() Area {
-	if area := p.area.Load(); area != nil {
-		return *area
+// Paint runs the frame systems if a picture is wanted, and makes one if it would be new.
+func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now time.Time) (painted Painted) {
+	if !p.wanted.Load() {
+		return painted
 	}
-	return Area{}
-}
-
-// Paint makes a picture if one is wanted and would be new. If it has to rest
-// first, it says for how long. The error is that of a drawing which it has just run.
-func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now time.Time) (rest time.Duration, err error) {
-	current := scene{
-		hash: w.Hash(), source: w.Game().Source, pointer: viewer.Pointer, area: viewer.Area, paused: viewer.Paused, speed: viewer.Speed,
-	}
-	if !p.wanted.Load() || current == p.shown {
-		return 0, nil
-	}
-	if now.Before(p.restTill) {
-		return p.restTill.Sub(now), nil
+	if now.Before(p.restTill) && !p.answered {
+		return Painted{Rest: p.restTill.Sub(now)}
 	}
 	start := time.Now()
-	next := draw(ctx, w, viewer, p.latest.Load(), now)
-	p.shown = current
+	seen := p.follow(w, viewer, now)
+	p.frame.run(now, func() (err error) {
+		painted.Effects, err = p.local.Frame(ctx, w, min(now.Sub(cmp.Or(p.framedAt, now)), maxDt).Seconds())
+		p.framedAt = now
+		p.ear.play(painted.Effects.Sounds)
+		return err
+	})
+	fault := cmp.Or(p.frame.err, p.audio.err)
+	if viewer.Replaying { // a session tells of it by an event
+		fault = cmp.Or(fault, p.ui.err)
+	}
+	current := p.scene(w, viewer, seen, fault)
+	if current == p.shown && len(w.Game().Frame) == 0 {
+		p.answered = false
+		return painted
+	}
+	next := p.latest.Load()
+	if current != p.shown {
+		next = p.draw(ctx, w, viewer, next)
+		next.err = cmp.Or(fault, next.err)
+		painted.Err = next.err
+	}
+	p.shown, p.answered = current, false
 	p.restTill = time.Now().Add(restAfter(time.Since(start), viewer))
 	p.wanted.Store(false)
 	p.latest.Store(next)
-	return 0, next.err
+	return painted
+}
+
+func (p *Painter) scene(w *world.World, viewer Viewer, seen sight, fault error) scene {
+	seen.view = world.Area{} // the window follows the pictures, so its view is no news
+	s := scene{
+		hash: w.Hash(), game: p.edition, local: p.local.Changes(), sight: seen, view: p.local.Shows(w),
+		player: viewer.Player, paused: viewer.Paused, speed: viewer.Speed,
+	}
+	if fault != nil {
+		s.fault = fault.Error()
+	}
+	return s
 }
 
 // restAfter gives drawing at most half of the goroutine's time, and a fifth
@@ -103,4 +180,72 @@ func restAfter(took time.Duration, viewer Viewer) time.Duration {
 		return 4 * took
 	}
 	return took
+}
+
+// Gesture is an input, with the view that it was aimed at.
+type Gesture struct {
+	world.Input
+	aimedIn world.Area
+}
+
+// Aim is for the goroutine that an input comes from.
+func (p *Painter) Aim(in world.Input) Gesture { return Gesture{Input: in, aimedIn: p.eye.read().view} }
+
+// Give is as [world.Local.Give]. What the UI does shows in the very next picture.
+func (p *Painter) Give(ctx context.Context, w *world.World, viewer Viewer, g Gesture, now time.Time) (effects world.Effects, err error) {
+	if g.Kind >= world.Release || !w.Game().IsUI(g.Action) { // no SQL runs
+		return p.local.Give(ctx, w, g.Input)
+	}
+	p.follow(w, viewer, now)
+	if !g.NoX && !g.NoY {
+		p.local.Point(g.X, g.Y, cmp.Or(g.aimedIn, p.local.Shows(w)))
+	}
+	p.ui.run(now, func() (err error) {
+		effects, err = p.local.Give(ctx, w, g.Input)
+		p.ear.play(effects.Sounds)
+		return err
+	})
+	if p.latest.Load() != nil { // else nobody draws
+		p.answered = true
+		p.wanted.Store(true)
+	}
+	return effects, p.ui.err
+}
+
+// View lets a function read the world, knowing what this peer knows.
+func (p *Painter) View(ctx context.Context, w *world.World, viewer Viewer, now time.Time, read func(*world.View) error) error {
+	p.follow(w, viewer, now)
+	return p.view(ctx, w, viewer, read)
+}
+
+func (p *Painter) view(ctx context.Context, w *world.World, viewer Viewer, read func(*world.View) error) error {
+	return p.local.View(ctx, w, func(v *world.View) error {
+		v.Pending = viewer.Pending
+		return read(v)
+	})
+}
+
+// follow tells local what has become of its peer.
+func (p *Painter) follow(w *world.World, viewer Viewer, now time.Time) sight {
+	if current := editionOf(w.Game()); current != p.edition {
+		p.edition = current
+		p.ui, p.frame, p.audio = part{}, part{}, part{} // their faults may be mended
+	}
+	l := &p.local
+	l.Player, l.Paused, l.Speed = viewer.Player, viewer.Paused, viewer.Speed
+	if !viewer.Replaying {
+		l.Alpha = viewer.beat(w).alpha(now)
+	}
+	if viewer.AppendPending != nil {
+		l.Pending = viewer.AppendPending(l.Pending[:0])
+	}
+	seen := p.eye.read()
+	if seen.looks != p.looks {
+		p.looks = seen.looks
+		l.LookAt(seen.view)
+	}
+	if seen.pointed {
+		l.Point(seen.pointer.X, seen.pointer.Y, cmp.Or(seen.pointedIn, w.Game().FirstView()))
+	}
+	return seen
 }

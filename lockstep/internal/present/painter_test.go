@@ -46,7 +46,8 @@ func (e *easel) tick(count int) {
 }
 
 func (e *easel) paint() (time.Duration, error) {
-	return e.painter.Paint(e.Context(), e.w, e.viewer, time.Now())
+	painted := e.painter.Paint(e.Context(), e.w, e.viewer, time.Now())
+	return painted.Rest, painted.Err
 }
 
 // xs asks for a frame, and lists where its shapes are.
@@ -96,7 +97,7 @@ func TestAGameIsDrawnOnlyWhenAskedAndChanged(t *testing.T) {
 		e.show()
 		e.show()
 		testkit.Equal(e, "drawings of one scene", e.drawn, 1)
-		e.viewer.Pointer.X = 7
+		e.painter.Point(present.Point{X: 7})
 		e.show()
 		testkit.Equal(e, "after the pointer has moved", e.xs(), "[7]")
 	})
@@ -108,13 +109,13 @@ func TestASlowDrawingRestsAndLongerInALiveFastForward(t *testing.T) {
 		time.Sleep(took)
 		return nil, nil
 	}
-	for viewer, want := range map[present.Viewer]time.Duration{
+	for viewer, want := range map[*present.Viewer]time.Duration{
 		{Speed: 1}:                   took,
 		{Speed: 64}:                  4 * took,
 		{Speed: 64, Replaying: true}: took,
 	} {
 		withEasel(t, draw, func(e *easel) {
-			e.viewer = viewer
+			e.viewer = *viewer
 			e.show()
 			e.tick(1)
 			e.xs()

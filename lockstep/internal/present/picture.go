@@ -2,6 +2,7 @@ package present
 
 import (
 	"context"
+	"math"
 	"sync"
 	"time"
 
@@ -20,6 +21,9 @@ type picture struct {
 	beat   beat
 	shapes []world.Shape
 	err    error
+	// view is the part of the world that it was drawn for, after that many of the window's own looks.
+	view  world.Area
+	looks int
 
 	// before holds the shapes that these move from.
 	before  []world.Shape
@@ -29,24 +33,24 @@ type picture struct {
 }
 
 // draw runs the game's drawing. The last picture is nil at first.
-func draw(ctx context.Context, w *world.World, viewer Viewer, last *picture, now time.Time) *picture {
-	p := &picture{paused: viewer.Paused, speed: viewer.Speed, beat: viewer.beat(w)}
+func (p *Painter) draw(ctx context.Context, w *world.World, viewer Viewer, last *picture) *picture {
+	next := &picture{paused: viewer.Paused, speed: viewer.Speed, beat: viewer.beat(w), view: p.local.Shows(w), looks: p.looks}
 	if last != nil {
-		p.shapes = make([]world.Shape, 0, len(last.shapes)+len(last.shapes)/8)
+		next.shapes = make([]world.Shape, 0, len(last.shapes)+len(last.shapes)/8)
 	}
-	p.err = viewer.View(ctx, w, now, func(v *world.View) (err error) {
-		p.tick, p.time = v.Tick, v.Time
-		p.shapes, err = v.Shapes(p.shapes)
+	next.err = p.view(ctx, w, viewer, func(v *world.View) (err error) {
+		next.tick, next.time = v.Tick, v.Time
+		next.shapes, err = v.Shapes(next.shapes)
 		return err
 	})
 	switch {
 	case last == nil:
-	case p.tick == last.tick:
-		p.before = last.before
-	case p.tick > last.tick && p.tick-last.tick <= maxBlendTicks:
-		p.before = last.shapes
+	case next.tick == last.tick:
+		next.before = last.before
+	case next.tick > last.tick && next.tick-last.tick <= maxBlendTicks:
+		next.before = last.shapes
 	}
-	return p
+	return next
 }
 
 // fill shows the shapes as they are at a time: on their way from the picture before to this one.
@@ -63,7 +67,14 @@ func (p *picture) fill(f *Frame, now time.Time) {
 		if was >= 0 {
 			s, old := &f.Shapes[i], &p.before[was]
 			s.X, s.Y = mix(old.X, s.X), mix(old.Y, s.Y)
-			s.W, s.H, s.R = mix(old.W, s.W), mix(old.H, s.H), mix(old.R, s.R)
+			width, height := old.W, old.H
+			if s.Kind == world.Sprite { // one that flips does so at once
+				width, height = math.Copysign(width, s.W), math.Copysign(height, s.H)
+			}
+			s.W, s.H, s.R = mix(width, s.W), mix(height, s.H), mix(old.R, s.R)
+			if s.Angle != old.Angle {
+				s.Angle = mix(s.Angle-math.Remainder(s.Angle-old.Angle, 2*math.Pi), s.Angle)
+			}
 		}
 	}
 }

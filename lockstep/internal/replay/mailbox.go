@@ -4,8 +4,12 @@ import (
 	"sync"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/world"
 )
+
+// maxGestures bounds the inputs that wait for the game's UI.
+const maxGestures = 4096
 
 // orders are what the user wants. A new order replaces an older one, so dragging along the timeline queues nothing.
 type orders struct {
@@ -24,8 +28,9 @@ func (o *orders) seek(target int64) {
 // mailbox carries orders to the goroutine that plays, and its status back. It is safe for concurrent use.
 type mailbox struct {
 	// views are run between two ticks.
-	views chan func(*world.World)
-	wake  chan struct{}
+	views    chan func()
+	gestures chan present.Gesture
+	wake     chan struct{}
 
 	mu     sync.Mutex
 	orders orders
@@ -34,7 +39,9 @@ type mailbox struct {
 }
 
 func newMailbox() *mailbox {
-	return &mailbox{views: make(chan func(*world.World)), wake: make(chan struct{}, 1), orders: orders{speed: 1}}
+	return &mailbox{
+		views: make(chan func()), gestures: make(chan present.Gesture, maxGestures), wake: make(chan struct{}, 1), orders: orders{speed: 1},
+	}
 }
 
 func (m *mailbox) wakePlayback() {

@@ -26,6 +26,9 @@ type playback struct {
 	file    *record.File
 	mailbox *mailbox
 	painter *present.Painter
+	// watchAs is the player to draw for, and control takes what the game asks of the clock.
+	watchAs int
+	control func(world.Control)
 
 	player    *record.Player
 	bookmarks bookmarks
@@ -80,7 +83,11 @@ func (p *playback) run(ctx context.Context) {
 		timer.Reset(wait)
 		select {
 		case view := <-p.mailbox.views:
-			view(p.player.World)
+			p.takeGestures(ctx)
+			view()
+		case g := <-p.mailbox.gestures:
+			p.give(ctx, g)
+			p.takeGestures(ctx)
 		case <-p.mailbox.wake:
 		case <-timer.C:
 		case <-ctx.Done():
@@ -106,6 +113,7 @@ func (p *playback) play(ctx context.Context, o orders) {
 			return
 		}
 		p.ranAt = now
+		p.painter.Listen(ctx, p.player.World, p.viewer(o), now)
 	}
 }
 
@@ -124,6 +132,7 @@ func (p *playback) restartClock(o orders, now time.Time) {
 func (p *playback) approach(ctx context.Context, target int64) {
 	now := time.Now()
 	p.clock.Pause()
+	p.painter.Hush()
 	switch {
 	case p.seek == nil:
 		p.seek = &seek{target: target, started: now}
@@ -177,9 +186,34 @@ func (p *playback) paint(ctx context.Context, o orders) time.Duration {
 	if p.seek != nil && now.Sub(p.seek.started) < quietSeek {
 		return untilWoken
 	}
-	viewer := present.Viewer{Paused: o.paused, Speed: o.speed, RanAt: p.ranAt, Area: p.painter.Area(), Replaying: true}
-	rest, _ := p.painter.Paint(ctx, p.player.World, viewer, now) // the frame carries the error
-	return cmp.Or(rest, untilWoken)
+	painted := p.painter.Paint(ctx, p.player.World, p.viewer(o), now) // the frame carries the error
+	p.carryOut(painted.Effects)
+	return cmp.Or(painted.Rest, untilWoken)
+}
+
+func (p *playback) viewer(o orders) present.Viewer {
+	return present.Viewer{Paused: o.paused, Speed: o.speed, RanAt: p.ranAt, Player: p.watchAs, Replaying: true}
+}
+
+func (p *playback) view(ctx context.Context, read func(*world.View) error) error {
+	return p.painter.View(ctx, p.player.World, p.viewer(p.mailbox.readOrders()), time.Now(), read)
+}
+
+func (p *playback) takeGestures(ctx context.Context) {
+	for range len(p.mailbox.gestures) {
+		p.give(ctx, <-p.mailbox.gestures)
+	}
+}
+
+func (p *playback) give(ctx context.Context, g present.Gesture) {
+	effects, _ := p.painter.Give(ctx, p.player.World, p.viewer(p.mailbox.readOrders()), g, time.Now()) // the frame carries the error
+	p.carryOut(effects)
+}
+
+func (p *playback) carryOut(effects world.Effects) {
+	for _, c := range effects.Controls {
+		p.control(c)
+	}
 }
 
 // publish puts the status in the mailbox.

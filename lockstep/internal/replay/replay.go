@@ -4,6 +4,7 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"sort"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -49,6 +51,7 @@ func OpenWithin(ctx context.Context, path string, games []world.Game, limits wor
 		file.Close()
 		return nil, err
 	}
+	r.playback.control = r.control
 	r.playback.publish(time.Now())
 	return r, nil
 }
@@ -79,10 +82,33 @@ func (r *Replay) Frame(f *present.Frame) {
 
 // LookAt is as a session's.
 func (r *Replay) LookAt(x, y, w, h float64) {
-	if r.painter.LookAt(present.Area{X: x, Y: y, W: w, H: h}) {
+	if r.painter.LookAt(world.Area{X: x, Y: y, W: w, H: h}) {
 		r.mailbox.wakePlayback()
 	}
 }
+
+// Point is as a session's.
+func (r *Replay) Point(x, y float64) {
+	if r.painter.Point(present.Point{X: x, Y: y}) {
+		r.mailbox.wakePlayback()
+	}
+}
+
+// Send gives an action to the game's UI. Any other, and whatever that would send, is passed over.
+func (r *Replay) Send(in world.Input) error {
+	if err := replica.CheckInput(in); err != nil {
+		return err
+	}
+	select {
+	case r.mailbox.gestures <- r.painter.Aim(in):
+		return nil
+	default:
+		return errors.New("too many inputs are waiting")
+	}
+}
+
+// WatchAs makes the game draw for a player. Call it before Run.
+func (r *Replay) WatchAs(player int) { r.playback.watchAs = player }
 
 // Status shows a pause or a speed as soon as it is ordered, since nobody can turn it down.
 // Its phase is [event.Syncing] during a seek.
@@ -98,7 +124,7 @@ func (r *Replay) Timeline() Timeline {
 func (r *Replay) View(ctx context.Context, read func(*world.View) error) error {
 	result := make(chan error, 1)
 	select {
-	case r.mailbox.views <- func(w *world.World) { result <- w.View(ctx, read) }:
+	case r.mailbox.views <- func() { result <- r.playback.view(ctx, read) }:
 		return <-result
 	case <-ctx.Done():
 		return ctx.Err()
@@ -144,6 +170,20 @@ func (r *Replay) Step(ticks int64) error {
 	return nil
 }
 
+// control takes one that the game has asked for, and that has been checked.
+func (r *Replay) control(c world.Control) {
+	switch c.Command {
+	case "pause":
+		_ = r.Pause()
+	case "resume":
+		_ = r.Resume()
+	case "step":
+		_ = r.Step(int64(c.Value))
+	case "speed":
+		_ = r.SetSpeed(c.Value)
+	}
+}
+
 // PauseAt goes to the recorded tick that is nearest to the given one.
 func (r *Replay) PauseAt(tick int64) {
 	r.mailbox.order(func(o *orders, _ int64) {
@@ -158,9 +198,3 @@ func recordedBefore(file *record.File, tick int64) int64 {
 	earlier := sort.Search(int(tick-first), func(n int) bool { return file.Nearest(first+int64(n)) >= tick })
 	return first + int64(max(earlier-1, 0))
 }
-
-// Send is as a session's, for the actions of the game's UI. It passes over any other.
-func (r *Replay) Send(world.Input) error { return nil }
-
-// Point is as a session's.
-func (r *Replay) Point(_, _ float64) {}

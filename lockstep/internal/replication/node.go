@@ -5,11 +5,15 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
+
+// caughtUpWithin is well above what a client buffers on purpose.
+const caughtUpWithin = 500 * time.Millisecond
 
 // Config is what a node keeps through every change of role.
 type Config struct {
@@ -162,6 +166,22 @@ func (n *Node) Player() int { return n.local.player }
 
 // Pending counts this peer's commands that are not yet applied or rejected.
 func (n *Node) Pending() int { return len(n.local.outbox.pending) }
+
+// AppendPending lists the taps and presses among those commands.
+func (n *Node) AppendPending(inputs []world.Input) []world.Input {
+	for _, p := range n.local.outbox.pending {
+		if in := replica.Input(n.local.player, p.Input); p.Control == proto.NoControl && in.Kind <= world.Press {
+			inputs = append(inputs, in)
+		}
+	}
+	return inputs
+}
+
+// CatchingUp reports whether a client is running ticks that the others ran a while ago. Two may wait in a slow game.
+func (n *Node) CatchingUp() bool {
+	f, following := n.role.(*follower)
+	return following && time.Duration(f.inbox.ticks-2)*clock.Period(f.World.Game().Hz, f.State.Clock.Speed) > caughtUpWithin
+}
 
 // Done reports whether the session is over for this peer.
 func (n *Node) Done() bool { return n.local.done }

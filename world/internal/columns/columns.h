@@ -228,4 +228,4 @@ i64 tb_find_in_grid(tb_grid g, const tb_point *points, const uint32_t *starts, t
 
 // module.c
 typedef struct { sqlite3_vtab base; tb_table *table; } tb_vtab;
-int tb_add_module(tb_store *s);
+int tb_add_module(tb_store *s, tb_conn *conn);

@@ -65,10 +65,13 @@ static int write_row(sqlite3_vtab *vtab, int argc, sqlite3_value **argv, i64 *in
   return rc;
 }
 
-int tb_add_module(tb_store *s) {
-  static const sqlite3_module module = {
-      .version = 1, .create = create_table, .connect = connect_table, .disconnect = disconnect_table, .destroy = drop_table,
-      .best_index = tb_plan, .open = tb_open_cursor, .close = tb_close_cursor, .filter = tb_filter, .next = tb_next, .eof = tb_eof,
-      .column = tb_cursor_column, .rowid = tb_cursor_id, .update = write_row};
-  return sqlite3_create_module(s->conn->db, "component", &module, s);
+#define READING                                                                                                                  \
+  .version = 1, .create = create_table, .connect = connect_table, .disconnect = disconnect_table, .best_index = tb_plan,         \
+  .open = tb_open_cursor, .close = tb_close_cursor, .filter = tb_filter, .next = tb_next, .eof = tb_eof, .column = tb_cursor_column, \
+  .rowid = tb_cursor_id
+
+// Only the store's own connection can write.
+int tb_add_module(tb_store *s, tb_conn *conn) {
+  static const sqlite3_module own = {READING, .destroy = drop_table, .update = write_row}, shown = {READING};
+  return sqlite3_create_module(conn->db, "component", conn == s->conn ? &own : &shown, s);
 }

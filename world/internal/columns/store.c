@@ -6,7 +6,7 @@ tb_store *tb_attach(tb_conn *conn) {
   if (!s) return 0;
   s->conn = conn;
   s->changes_total = -1;
-  if (tb_add_module(s) || tb_add_journal(s) || tb_watch_entities(s)) {
+  if (tb_add_module(s, conn) || tb_add_journal(s) || tb_watch_entities(s)) {
     free(s);
     return 0;
   }

@@ -26,6 +26,11 @@ func Attach(conn *sqlite.Conn) (*Store, error) {
 	return &Store{c: c, conn: conn, tables: map[string]*Table{}}, nil
 }
 
+// ShowTo lets a connection that was opened beside the store's own read the components.
+func (s *Store) ShowTo(conn *sqlite.Conn) error {
+	return conn.Failure(int(C.tb_add_module(s.c, (*C.tb_conn)(conn.Pointer()))))
+}
+
 // Close closes the connection too. Free every [Undo] first.
 func (s *Store) Close() {
 	C.tb_detach(s.c)

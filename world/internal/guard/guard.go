@@ -72,6 +72,8 @@ type Guard struct {
 	joiners []Object          // the views and triggers that use USING or NATURAL
 	// components are by folded name.
 	components map[string]*Component
+	// local is set by NewLocal.
+	local bool
 }
 
 // New returns the guard for a schema.
@@ -113,7 +115,13 @@ func (g *Guard) judge(st sqltext.Statement, accesses []sqlite.Access) (Facts, er
 		Explains: verb == "explain",
 	}
 	for _, a := range accesses {
-		if err := cmp.Or(g.judgeAccess(a, verb, &facts), g.judgeComponentAccess(st, a, &facts)); err != nil {
+		var err error
+		if g.local {
+			err = g.judgeLocalAccess(a, &facts)
+		} else {
+			err = cmp.Or(g.judgeAccess(a, verb, &facts), g.judgeComponentAccess(st, a, &facts))
+		}
+		if err != nil {
 			if a.Within != "" {
 				err = fmt.Errorf("in %s: %w", a.Within, err)
 			}

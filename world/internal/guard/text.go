@@ -13,7 +13,9 @@ import (
 
 // JudgeText applies the rules that need no schema. Its error is a [*sqltext.LineError]:
 // a refusal, or a syntax error if the statement starts with a word that SQL lacks.
-func JudgeText(st sqltext.Statement) error {
+func JudgeText(st sqltext.Statement) error { return judgeText(st, judgeVerb) }
+
+func judgeText(st sqltext.Statement, judgeVerb func([]sqltext.Token) error) error {
 	code := sqltext.Code(st.Text)
 	if err := judgeVerb(code); err != nil {
 		return &sqltext.LineError{Line: st.Line, Err: err}
@@ -34,7 +36,7 @@ func judgeVerb(code []sqltext.Token) error {
 		}
 		return fmt.Errorf("near %.60q: syntax error", code[0].Text)
 	}
-	if verb == "create" && len(code) > 1 && (code[1].Is("temp") || code[1].Is("temporary")) {
+	if sqltext.CreatesTemp(code) {
 		return Refuse("TEMP", noTemp)
 	}
 	return nil

@@ -17,6 +17,8 @@ const (
 	ActionAlterTable         Action = driver.SQLITE_ALTER_TABLE
 	ActionCreateIndex        Action = driver.SQLITE_CREATE_INDEX
 	ActionCreateTable        Action = driver.SQLITE_CREATE_TABLE
+	ActionCreateTempTrigger  Action = driver.SQLITE_CREATE_TEMP_TRIGGER
+	ActionCreateTempView     Action = driver.SQLITE_CREATE_TEMP_VIEW
 	ActionCreateTrigger      Action = driver.SQLITE_CREATE_TRIGGER
 	ActionCreateView         Action = driver.SQLITE_CREATE_VIEW
 	ActionCreateVirtualTable Action = driver.SQLITE_CREATE_VTABLE

@@ -34,16 +34,19 @@ static int on_access(void *conn, int action, const char *first, const char *seco
   return action == SQLITE_ATTACH && !c->trusted ? SQLITE_DENY : SQLITE_OK;
 }
 
-int tb_open(tb_conn *c) {
+int tb_open(tb_conn *c, tb_conn *owner) {
   static const char *kept_modules[] = {"rtree", "rtree_i32", "json_each", "json_tree", 0};
-  int rc = sqlite3_open_v2("world", &c->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, "tickbase");
+  int beside = owner != c;
+  c->owner = owner;
+  int rc = sqlite3_open_v2(beside ? TB_SHOWN_NAME : "world", &c->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, "tickbase");
   if (rc) return rc;
   sqlite3_limit(c->db, SQLITE_LIMIT_LENGTH, TB_MAX_VALUE_BYTES);
   sqlite3_limit(c->db, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, TB_MAX_PATTERN_BYTES);
-  sqlite3_limit(c->db, SQLITE_LIMIT_ATTACHED, 0);
-  sqlite3_progress_handler(c->db, TB_STEPS_PER_CHECK, on_progress, c);
-  sqlite3_update_hook(c->db, on_update, c);
+  sqlite3_limit(c->db, SQLITE_LIMIT_ATTACHED, beside);
+  sqlite3_progress_handler(c->db, TB_STEPS_PER_CHECK, on_progress, owner);
+  if (!beside) sqlite3_update_hook(c->db, on_update, c);
   rc = sqlite3_file_control(c->db, "main", SQLITE_FCNTL_FILE_POINTER, &c->file);
+  if (!rc && beside) c->file->shown = owner->file;
   if (!rc) rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_DEFENSIVE, 1, (int *)0);
   if (!rc) rc = sqlite3_db_config(c->db, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, (int *)0);
   // A plan, and so a row order, must not depend on which values were bound before.
@@ -57,6 +60,12 @@ int tb_open(tb_conn *c) {
   if (!rc) rc = tb_add_maths_functions(c);
   if (!rc) rc = tb_add_series(c);
   return rc;
+}
+
+tb_file *tb_local_file(tb_conn *c) {
+  tb_file *f = 0;
+  sqlite3_file_control(c->db, "local", SQLITE_FCNTL_FILE_POINTER, &f);
+  return f;
 }
 
 void tb_close(tb_conn *c) {

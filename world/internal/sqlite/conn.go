@@ -54,7 +54,7 @@ func Open(image *io.SectionReader) (*Conn, error) {
 	conn := &Conn{(*C.tb_conn)(C.calloc(1, C.sizeof_tb_conn))}
 	conn.AllowSteps(math.MaxInt64)
 	conn.Enter(Scope{Every: 1, Hz: 1})
-	if registerVFS() != 0 || C.tb_open(conn.c) != 0 {
+	if registerVFS() != 0 || C.tb_open(conn.c, conn.c) != 0 {
 		conn.Close()
 		return nil, errors.New("SQLite could not open a database in memory")
 	}

@@ -42,4 +42,6 @@ static void print(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
 }
 
 // It is not marked deterministic, or SQLite would run it once for all rows.
-int tb_add_print(tb_conn *c) { return sqlite3_create_function(c->db, "print", -1, SQLITE_UTF8 | SQLITE_INNOCUOUS, c, print, 0, 0); }
+int tb_add_print(tb_conn *c) {
+  return sqlite3_create_function(c->db, "print", -1, SQLITE_UTF8 | SQLITE_INNOCUOUS, c->owner, print, 0, 0);
+}

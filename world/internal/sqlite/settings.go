@@ -20,8 +20,3 @@ func (c *Conn) EnforceKeys(on bool) error {
 	c.c.keys_off = flag(!on)
 	return c.failure(C.tb_configure(c.c, C.SQLITE_DBCONFIG_ENABLE_FKEY, flag(on)))
 }
-
-// AllowAttached sets how many other databases trusted SQL may attach. At first it is none.
-func (c *Conn) AllowAttached(count int) {
-	C.sqlite3_limit(c.c.db, C.SQLITE_LIMIT_ATTACHED, C.int(count))
-}

@@ -17,6 +17,7 @@ enum {
   TB_READ_CLOCK = -3,
 };
 
+#define TB_SHOWN_NAME "shown"  // of a file that shows another
 #define TB_WALL_CLOCK "the wall clock and the local time zone differ between peers: use time.uptime or time.tick"
 
 typedef struct { char *data; i64 size, capacity; } tb_buffer;
@@ -25,7 +26,7 @@ typedef struct { char *data; i64 size, capacity; } tb_buffer;
 typedef struct { uint64_t bits; uint32_t size, kind; } tb_cell;
 typedef struct { tb_buffer cells, bytes; } tb_rows;
 
-typedef struct {
+typedef struct tb_file {
   sqlite3_file base;
   tb_buffer image;
   tb_buffer marks;       // a byte for each page: is it in the lists below?
@@ -37,6 +38,7 @@ typedef struct {
   tb_buffer stamps;      // for each page, that count just after it was last written
   uintptr_t source;      // if not 0, Go's handle of a file that is read in place of the image
   i64 source_size;
+  const struct tb_file *shown;  // if set, a file whose image is read in place of this one's
 } tb_file;
 
 typedef struct tb_conn tb_conn;
@@ -53,6 +55,7 @@ enum { TB_CHECKED_FUNCTIONS = 13 };
 
 struct tb_conn {
   sqlite3 *db, *plain;
+  tb_conn *owner;  // whose steps, scope and prints count: this one, or the one that it was opened beside
   tb_file *file;
   sqlite3_stmt *no_change;
   tb_checked checked[TB_CHECKED_FUNCTIONS];
@@ -88,7 +91,8 @@ int tb_register_vfs(void);
 void tb_forget_changes(tb_file *f);
 void tb_checkpoint(tb_file *f, int keep_undo);
 
-int tb_open(tb_conn *c);
+int tb_open(tb_conn *c, tb_conn *owner);
+tb_file *tb_local_file(tb_conn *c);
 void tb_close(tb_conn *c);
 void tb_forget_last_write(tb_conn *c);
 int tb_prepare(tb_conn *c, const char *sql, sqlite3_stmt **s, const char **tail);

@@ -82,6 +82,6 @@ int tb_add_tick_functions(tb_conn *c) {
       {"rand", -1, keyed_rand}, {"random", 0, seeded_random}, {"randomblob", 1, seeded_blob}, {"turn", 2, turn}, {"turn_dt", 1, turn_dt}};
   int rc = SQLITE_OK;
   for (size_t i = 0; i < sizeof all / sizeof *all && !rc; i++)
-    rc = sqlite3_create_function(c->db, all[i].name, all[i].argc, SQLITE_UTF8 | SQLITE_INNOCUOUS, c, all[i].run, 0, 0);
+    rc = sqlite3_create_function(c->db, all[i].name, all[i].argc, SQLITE_UTF8 | SQLITE_INNOCUOUS, c->owner, all[i].run, 0, 0);
   return rc;
 }

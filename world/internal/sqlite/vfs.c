@@ -1,4 +1,4 @@
-// A file system of one file in memory. It notes which pages change and what
+// A file system of databases in memory. It notes which pages change and what
 // they held, and it has no other files and no clock for SQL to reach.
 #include "shim.h"
 #ifdef __GLIBC__
@@ -6,6 +6,7 @@
 #endif
 
 enum { CHANGED = 1, SAVED = 2 };
+enum { CHANGE_COUNTER = 24 };  // its offset
 
 // After work on more bytes than this, the memory that it took is given back.
 enum { LARGE_WORK = 16 << 20 };
@@ -31,7 +32,7 @@ static int grow(tb_buffer *b, i64 size) {
 
 static int file_write(sqlite3_file *file, const void *data, int size, i64 offset) {
   tb_file *f = (tb_file *)file;
-  if (f->source || size != TB_PAGE_SIZE || offset % TB_PAGE_SIZE) return SQLITE_IOERR;
+  if (f->source || f->shown || size != TB_PAGE_SIZE || offset % TB_PAGE_SIZE) return SQLITE_IOERR;
   uint32_t page = offset / TB_PAGE_SIZE + 1;
   if (grow(&f->stamps, page * sizeof(i64)) || grow(&f->marks, page + 1) || grow(&f->image, offset + size)) return SQLITE_NOMEM;
   char *old = f->image.data + offset, *mark = f->marks.data + page;
@@ -49,16 +50,23 @@ static int file_write(sqlite3_file *file, const void *data, int size, i64 offset
   return SQLITE_OK;
 }
 
+// SQLite keeps its cache while the change counter in a file's header stands still, and a world's connection never raises that.
+static void show_writes(const tb_file *shown, char *out, int size, i64 offset) {
+  uint32_t counter = shown->writes;
+  if (offset <= CHANGE_COUNTER && CHANGE_COUNTER + 4 <= offset + size) memcpy(out + CHANGE_COUNTER - offset, &counter, 4);
+}
+
 static int file_read(sqlite3_file *file, void *out, int size, i64 offset) {
   tb_file *f = (tb_file *)file;
   if (f->source) return tb_read_source(f->source, out, size, offset);
-  tb_buffer *image = &f->image;
+  const tb_buffer *image = f->shown ? &f->shown->image : &f->image;
   if (offset + size > image->size) {
     memset(out, 0, size);
     if (offset < image->size) memcpy(out, image->data + offset, image->size - offset);
     return SQLITE_IOERR_SHORT_READ;
   }
   memcpy(out, image->data + offset, size);
+  if (f->shown) show_writes(f->shown, out, size, offset);
   return SQLITE_OK;
 }
 
@@ -78,7 +86,7 @@ static int file_close(sqlite3_file *file) {
 
 static int file_size(sqlite3_file *file, i64 *size) {
   tb_file *f = (tb_file *)file;
-  *size = f->source ? f->source_size : f->image.size;
+  *size = f->source ? f->source_size : f->shown ? f->shown->image.size : f->image.size;
   return SQLITE_OK;
 }
 
@@ -96,7 +104,7 @@ static int vfs_open(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int 
   memset(file, 0, sizeof(tb_file));
   if (!(flags & SQLITE_OPEN_MAIN_DB)) return SQLITE_CANTOPEN;
   file->methods = &methods;
-  if (granted) *granted = flags;
+  if (granted) *granted = strcmp(name, TB_SHOWN_NAME) ? flags : SQLITE_OPEN_READONLY;
   return SQLITE_OK;
 }
 

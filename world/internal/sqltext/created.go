@@ -11,6 +11,9 @@ type Object struct{ Kind, Name string }
 // Created reads which object a statement creates, if it does.
 func Created(code []Token) (made Object, creates bool) {
 	rest, creates := Skip(code, "create")
+	if CreatesTemp(code) {
+		rest = rest[1:]
+	}
 	rest, _ = Skip(rest, "unique")
 	rest, _ = Skip(rest, "virtual")
 	if !creates || len(rest) == 0 {
@@ -20,6 +23,11 @@ func Created(code []Token) (made Object, creates bool) {
 	rest, _ = Skip(rest[1:], "if", "not", "exists")
 	made.Name, _ = NameAtStart(rest)
 	return made, made.Name != ""
+}
+
+// CreatesTemp reports whether a statement starts with CREATE TEMP.
+func CreatesTemp(code []Token) bool {
+	return len(code) > 1 && code[0].Is("create") && (code[1].Is("temp") || code[1].Is("temporary"))
 }
 
 // Skip passes over some keywords or symbols, if code starts with all of them.

@@ -69,6 +69,9 @@ func (s *Store) Alone(part func() error) (ran bool, err error) {
 
 // Stopped says why the bounded work must end, if it must.
 func (s *Store) Stopped() error {
+	if s.world != nil {
+		return s.world.Stopped()
+	}
 	if s.Conn.StepsLeft() < 0 {
 		return fmt.Errorf("%w: more than %d SQL steps; look for a loop without end or a join without a condition", ErrRunaway, s.budget.Steps)
 	}

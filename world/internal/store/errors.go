@@ -30,7 +30,11 @@ func (s *Store) locate(st *Statement, err error) error {
 			err = ErrStaleIndex
 		}
 	case sqlite.CodeFull:
-		err = fmt.Errorf("%w: the world would grow past %d bytes, or a table has run out of ids", ErrFull, s.maxBytes)
+		what := "the world"
+		if s.world != nil {
+			what = "local"
+		}
+		err = fmt.Errorf("%w: %s would grow past %d bytes, or a table has run out of ids", ErrFull, what, s.maxBytes)
 	case sqlite.CodeTooManyRows:
 		err = fmt.Errorf("%w: a result of more than %d MiB; add a LIMIT", ErrRunaway, MaxResultBytes>>20)
 	case sqlite.CodeLastRowID:

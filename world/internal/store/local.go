@@ -1,34 +1,119 @@
 package store
 
-import (
-	"errors"
-	"slices"
+// One peer's own database. It is on a second connection, which reads the world's pages and components in place.
+// So one query can join the two, and yet no name in a system can ever mean a table of local.
 
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
-// WithLocal runs work, between transactions, beside a database named local that a script has filled.
-// That is gone afterwards, so no name in a system can ever mean one of its tables.
-func (s *Store) WithLocal(script string, work func() error) error {
-	s.Conn.AllowAttached(1)
-	defer s.Conn.AllowAttached(0)
-	if _, err := s.Trusted("ATTACH ':memory:' AS local"); err != nil {
-		return err
+// MaxLocalBytes bounds the database local.
+const MaxLocalBytes = 256 << 20
+
+const localSettings = `
+PRAGMA writable_schema = RESET; PRAGMA local.page_size = %d; PRAGMA local.max_page_count = %d;
+PRAGMA local.journal_mode = MEMORY; PRAGMA local.synchronous = OFF; PRAGMA foreign_keys = ON; PRAGMA main.cache_size = %d`
+
+// OpenLocal returns a store that reads this one between its transactions, and has the database local, which starts as a
+// copy of image, or else as builtIn makes it. That store only runs statements, within this one's [Store.Bounded]. Close it first.
+func (s *Store) OpenLocal(image []byte, builtIn string) (*Store, error) {
+	conn, err := s.Conn.OpenBeside()
+	if err != nil {
+		return nil, err
 	}
-	s.hasLocal = true
-	defer func() { s.hasLocal = false }()
-	_, err := s.Trusted(script)
-	if err == nil {
-		err = work()
+	local := newStore(conn, MaxLocalBytes)
+	local.world = s
+	if err := local.attachLocal(image, builtIn); err != nil {
+		local.Close()
+		return nil, err
 	}
-	s.forgetStatements()
-	_, detachErr := s.Trusted("DETACH local")
-	return errors.Join(err, detachErr)
+	return local, nil
 }
 
-// withoutLocal hides the reads of that database from the guard, which knows only the world's tables.
-func (s *Store) withoutLocal(accesses []sqlite.Access) []sqlite.Access {
-	return slices.DeleteFunc(accesses, func(a sqlite.Access) bool {
-		return s.hasLocal && a.Action == sqlite.ActionRead && a.Database == "local"
-	})
+func (s *Store) attachLocal(image []byte, builtIn string) error {
+	if err := s.world.columns.ShowTo(s.Conn); err != nil {
+		return err
+	}
+	if _, err := s.Trusted("PRAGMA temp_store = MEMORY; ATTACH 'local' AS local"); err != nil {
+		return err
+	}
+	if err := s.Conn.LocalFile().Fill(image); err != nil {
+		return err
+	}
+	if _, err := s.Trusted(fmt.Sprintf(localSettings, sqlite.PageSize, MaxLocalBytes/sqlite.PageSize, fewCachedPages)); err != nil {
+		return err
+	}
+	if image == nil {
+		if _, err := s.Trusted(builtIn); err != nil {
+			return err
+		}
+	}
+	return s.loadLocalSchema()
+}
+
+// FollowWorld must come before a local store is used, since the world's schema may have changed.
+func (s *Store) FollowWorld() error {
+	if s.schemaLoads == s.world.schemaLoads {
+		return nil
+	}
+	s.forgetStatements()
+	if _, err := s.Trusted("PRAGMA writable_schema = RESET"); err != nil {
+		return err
+	}
+	return s.loadLocalSchema()
+}
+
+// loadLocalSchema is loadSchema for a local store. Its own schema has only the views, for [Store.Audit].
+func (s *Store) loadLocalSchema() error {
+	s.forgetStatements()
+	const listAll = `SELECT 'main', type, name, sql, rootpage FROM main.sqlite_schema
+		UNION ALL SELECT 'local', type, name, sql, rootpage FROM local.sqlite_schema
+		UNION ALL SELECT 'temp', type, name, sql, rootpage FROM temp.sqlite_schema`
+	rows, err := s.Trusted(listAll)
+	if err != nil {
+		return err
+	}
+	s.schema = &schema{}
+	bytes, connect := rows.Bytes(), ""
+	var guarded []guard.Object
+	for i := range rows.Len() {
+		row := rows.Row(i)
+		database, name := row[0].In(bytes), row[2].In(bytes)
+		o := object{kind: row[1].In(bytes), name: name, table: name, sql: row[3].In(bytes), root: uint32(row[4].Int())}
+		guarded = append(guarded, guard.Object{Kind: o.kind, Name: o.name, SQL: o.sql})
+		if o.virtual() { // as in connectVirtualTables
+			connect += "SELECT * FROM " + database + "." + sqltext.Quote(name) + " LIMIT 0;"
+		}
+		if o.kind == "view" && database == "temp" {
+			s.schema.objects = append(s.schema.objects, o)
+		}
+	}
+	s.guard = guard.NewLocal(guarded)
+	if _, err := s.Trusted(connect); err != nil {
+		return err
+	}
+	s.schemaLoads = s.world.schemaLoads
+	return nil
+}
+
+// TransactLocal runs work on a local store in one transaction, which commits whole or not at all.
+func (s *Store) TransactLocal(ctx context.Context, budget Budget, work func() error) (err error) {
+	if err := s.Exec(s.begin, nil); err != nil {
+		return err
+	}
+	defer func() {
+		if s.Conn.InTransaction() {
+			err = errors.Join(err, s.Exec(s.rollback, nil))
+		}
+	}()
+	if err := s.world.Bounded(ctx, budget, work); err != nil {
+		return err
+	}
+	return s.Exec(s.commit, nil)
 }

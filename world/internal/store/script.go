@@ -1,8 +1,7 @@
 package store
 
 import (
-	"maps"
-	"slices"
+	"cmp"
 
 	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
@@ -82,13 +81,13 @@ func (s *Store) Prepare(st *Statement) error {
 	}
 	judge := s.guard.JudgeOwn
 	if !st.own {
-		if err := guard.JudgeText(st.Statement); err != nil {
+		if err := s.guard.JudgeText(st.Statement); err != nil {
 			return withHint(err)
 		}
 		judge = s.guard.Judge
 	}
 	stmt, accesses, err := s.Conn.Prepare(st.Text)
-	facts, refusal := judge(st.Statement, s.withoutLocal(s.withoutWatcher(accesses)))
+	facts, refusal := judge(st.Statement, s.withoutWatcher(accesses))
 	if refusal == nil && facts.ReadsDefinitions {
 		refusal = s.JudgeNames() // else a name could be copied out before its table is dropped
 	}
@@ -121,11 +120,6 @@ func (s *Store) CheckSyntax(st *Statement) error {
 		return s.locate(st, withHint(err))
 	}
 	return nil
-}
-
-// Prepared lists the statements that are prepared now, by line.
-func (s *Store) Prepared() []*Statement {
-	return slices.SortedFunc(maps.Keys(s.prepared), func(a, b *Statement) int { return a.Line - b.Line })
 }
 
 // Release frees a statement that will not run again soon.
@@ -165,6 +159,8 @@ func (s *Store) Run(st *Statement, args *sqlite.Values, out *sqlite.Rows) error 
 	case st.update != nil:
 		out.Clear()
 		return s.locate(st, s.runUpdate(st, args))
+	case st.DDL && s.world != nil:
+		return s.locate(st, cmp.Or(st.Run(args, out, MaxResultBytes), s.loadLocalSchema()))
 	case st.DDL:
 		return s.runDDL(st, args, out)
 	}

@@ -39,8 +39,8 @@ type Store struct {
 	budget   Budget
 	// dryRun is set during Try.
 	dryRun bool
-	// hasLocal is set during WithLocal.
-	hasLocal bool
+	// world is the store that a local one reads, and nil for any other.
+	world *Store
 
 	scripts                 map[scriptKey]*Script
 	prepared                map[*Statement]bool
@@ -89,11 +89,16 @@ func open(image *io.SectionReader, maxBytes int64, fill func(*Store) error) (*St
 	return start(conn, maxBytes, maxCachedPages, fill)
 }
 
-// start takes over a connection.
-func start(conn *sqlite.Conn, maxBytes int64, cachedPages int, fill func(*Store) error) (*Store, error) {
+// newStore takes over a connection.
+func newStore(conn *sqlite.Conn, maxBytes int64) *Store {
 	s := &Store{Conn: conn, maxBytes: maxBytes, scripts: map[scriptKey]*Script{}, prepared: map[*Statement]bool{}}
 	s.begin, s.commit, s.rollback = Own("BEGIN"), Own("COMMIT"), Own("ROLLBACK")
 	s.watchdog.conn = conn
+	return s
+}
+
+func start(conn *sqlite.Conn, maxBytes int64, cachedPages int, fill func(*Store) error) (*Store, error) {
+	s := newStore(conn, maxBytes)
 	maxPages := max(maxBytes/sqlite.PageSize, 1)
 	_, err := s.Trusted(fmt.Sprintf(settings, sqlite.PageSize, cachedPages, maxPages))
 	if err == nil {

@@ -41,7 +41,7 @@ func (t *tracer) worldCall(p point, callee code.Symbol, args []value) {
 		}
 	case "Entity.Later":
 		t.handOverAll(p, last, within.run())
-	case "DrawGo", "BotGo":
+	case "DrawGo", "BotGo", "AudioGo", "FrameGo", "UIGo":
 		// They cannot change the world.
 	default:
 		t.unknownCall(p, args)

@@ -1,0 +1,175 @@
+package world
+
+// Turning a game's drawing into shapes.
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tickbase/tickbase/world/asset"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+)
+
+var white = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
+
+// Shapes runs the game's drawing and appends the picture to shapes.
+func (v *View) Shapes(shapes []Shape) ([]Shape, error) {
+	if v.fatal != nil {
+		return shapes, v.fatal
+	}
+	w := v.w
+	layer := 0
+	v.stream = w.enter(drawName, w.tick, 1)
+	finishLayer := func(from int) error {
+		for i := from; i < len(shapes); i++ {
+			shapes[i].Layer = layer
+			if shapes[i].Color == (color.NRGBA{}) {
+				shapes[i].Color = white
+			}
+		}
+		layer++
+		return w.game.sizeSprites(shapes[from:])
+	}
+	for _, d := range w.game.Draw {
+		var err error
+		if d.run != nil {
+			err = callGo(drawName, func() error {
+				drawn, err := d.run(v)
+				shapes = append(shapes, drawn...)
+				return cmp.Or(err, finishLayer(len(shapes)-len(drawn)))
+			})
+		} else {
+			err = w.blame(drawName, v.query(d.sql, nil, &w.rows, v.reading(func(r *rowReader) (err error) {
+				from := len(shapes)
+				shapes, err = w.appendShapes(shapes, r)
+				return cmp.Or(err, finishLayer(from))
+			})))
+		}
+		if err != nil {
+			return shapes, err
+		}
+	}
+	return shapes, nil
+}
+
+// sizeSprites checks their images and frames, and fills in the sizes that are left out.
+func (g *Game) sizeSprites(shapes []Shape) (err error) {
+	var image asset.Asset
+	for i := range shapes {
+		s := &shapes[i]
+		if s.Kind != Sprite {
+			continue
+		}
+		if s.Image != image.Name || s.Image == "" {
+			image, err = g.findAsset(asset.KindImage, s.Image)
+			if err != nil {
+				return err
+			}
+		}
+		size, count := image.Frames()
+		if image.Content != nil && (s.Frame < 0 || s.Frame >= count) {
+			return fmt.Errorf("the image %q has no frame %d: use 0 to %d", s.Image, s.Frame, count-1)
+		}
+		s.W, s.H = cmp.Or(s.W, float64(size.X)), cmp.Or(s.H, float64(size.Y))
+	}
+	return nil
+}
+
+func (g *Game) findAsset(kind asset.Kind, name string) (asset.Asset, error) {
+	i := slices.IndexFunc(g.Assets, func(a asset.Asset) bool { return a.Kind == kind && a.Name == name })
+	switch {
+	case i >= 0:
+		return g.Assets[i], nil
+	case kind == asset.KindSound:
+		return asset.Asset{}, fmt.Errorf("unknown sound %.40q: declare it, with @sound", name)
+	}
+	return asset.Asset{}, fmt.Errorf("unknown image %.40q: declare it, with @image", name)
+}
+
+var alignments = map[string]Align{"left": AlignLeft, "center": AlignCenter, "right": AlignRight}
+
+func (w *World) appendShapes(shapes []Shape, r *rowReader) ([]Shape, error) {
+	if len(shapes)+r.rows.Len() > MaxShapes {
+		return shapes, fmt.Errorf("%w: more than %d shapes", ErrLimit, MaxShapes)
+	}
+	kind, id, paint, screen := r.column("shape"), r.column("id"), r.column("color"), r.column("screen")
+	x, y, width, height, radius := r.column("x"), r.column("y"), r.column("w"), r.column("h"), r.column("r")
+	text, action, data := r.column("text"), r.column("action"), r.column("data")
+	image, frame, angle := r.column("image"), r.column("frame"), r.column("angle")
+	stroke, align, entity := r.column("stroke"), r.column("align"), r.column("entity")
+	for r.next() {
+		s := Shape{
+			X: r.number(x), Y: r.number(y), W: r.number(width), H: r.number(height), R: r.number(radius),
+			Text: r.text(text), Action: r.text(action), Data: r.text(data), Screen: r.number(screen) != 0, ID: r.id(id),
+		}
+		var known bool
+		s.Kind, known = shapeKinds[strings.ToLower(r.text(kind))]
+		if !known {
+			return shapes, fmt.Errorf("unknown shape %.40q: use circle, rect, line, text or sprite", r.text(kind))
+		}
+		s.Color, known = parseColor(r.text(paint))
+		if !known {
+			return shapes, fmt.Errorf("unknown color %.40q: use #rrggbb or #rrggbbaa", r.text(paint))
+		}
+		if s.Kind == Sprite {
+			s.Image, s.Angle = r.text(image), r.number(angle)
+			s.Frame = int(min(max(r.number(frame), math.MinInt32), math.MaxInt32))
+			if s.W == 0 && !r.isNull(width) || s.H == 0 && !r.isNull(height) { // it has shrunk to nothing, and wants no default
+				continue
+			}
+		}
+		w.readLooseColumns(&s, r, stroke, align, entity)
+		shapes = append(shapes, s)
+	}
+	return shapes, r.err
+}
+
+// ignoredValue is a column with a value that was ignored.
+type ignoredValue struct {
+	line         int
+	column, want string
+}
+
+// readLooseColumns fails on no value, since a game from before these columns may have strays of their names.
+func (w *World) readLooseColumns(s *Shape, r *rowReader, stroke, align, entity int) {
+	fits := func(column int, ok bool, want string) bool {
+		if r.isNull(column) {
+			return false
+		}
+		if m := (ignoredValue{line: r.line, column: r.columns[column], want: want}); !ok && !slices.Contains(w.ignored, m) {
+			w.ignored = append(w.ignored, m)
+		}
+		return ok
+	}
+	if cell := r.cell(stroke); fits(stroke, cell.Kind != sqlite.Text && cell.Kind != sqlite.Blob && cell.Float() >= 0, "a width") {
+		s.Stroke = cell.Float()
+	}
+	if !r.isNull(align) {
+		s.Align = alignments[strings.ToLower(r.text(align))]
+		fits(align, s.Align != 0, "left, center or right")
+	}
+	s.NoEntity = entity >= 0 && r.isNull(entity)
+	if fits(entity, r.cell(entity).Kind == sqlite.Integer, "an entity's id") {
+		s.Entity = r.id(entity)
+	}
+}
+
+func parseColor(text string) (color.NRGBA, bool) {
+	if text == "" {
+		return white, true
+	}
+	n, err := strconv.ParseUint(text[1:], 16, 32)
+	if len(text) == len("#rrggbb") {
+		n = n<<8 | 0xff
+	}
+	if n == 0 {
+		n = 0xffffff00 // a zero Color means white, so transparent black becomes transparent white
+	}
+	valid := err == nil && text[0] == '#' && (len(text) == len("#rrggbb") || len(text) == len("#rrggbbaa"))
+	return color.NRGBA{R: uint8(n >> 24), G: uint8(n >> 16), B: uint8(n >> 8), A: uint8(n)}, valid
+}

@@ -1,0 +1,84 @@
+package guard
+
+// The rules for SQL that one peer runs by itself: it reads the world, and writes only the database local.
+
+import (
+	"slices"
+
+	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
+)
+
+const (
+	onlyLocalObjects = "@local makes tables, indexes and triggers whose names start with \"local.\", and TEMP views and triggers"
+)
+
+// filledLocalTables are those that Tickbase alone writes.
+var filledLocalTables = setOf("down pending rejected")
+
+// NewLocal is [New] for a schema that has the world's objects, local's and the TEMP ones.
+func NewLocal(schema []Object) *Guard {
+	g := New(schema)
+	g.local = true
+	return g
+}
+
+// JudgeText is the function [JudgeText], but knows whether TEMP is allowed.
+func (g *Guard) JudgeText(st sqltext.Statement) error {
+	if g.local {
+		return judgeText(st, judgeLocalVerb)
+	}
+	return JudgeText(st)
+}
+
+func judgeLocalVerb(code []sqltext.Token) error {
+	if code[0].Is("drop") || code[0].Is("alter") {
+		return Refuse("dropping or altering", "local is made anew whenever @local changes, so write each table as it should be")
+	}
+	if sqltext.CreatesTemp(code) {
+		return nil
+	}
+	return judgeVerb(code)
+}
+
+func (g *Guard) judgeLocalAccess(a sqlite.Access, facts *Facts) error {
+	first, second := sqltext.Fold(a.First), sqltext.Fold(a.Second)
+	switch a.Action {
+	case sqlite.ActionSelect, sqlite.ActionReindex, sqlite.ActionRecursive, sqlite.ActionCreateTempView, sqlite.ActionCreateTempTrigger:
+	case sqlite.ActionFunction:
+		return judgeFunction(second, facts)
+	case sqlite.ActionRead:
+		return g.judgeRead(first, second, facts)
+	case sqlite.ActionPragma:
+		return Refuse("PRAGMA "+first, noPragmas)
+	case sqlite.ActionInsert, sqlite.ActionUpdate, sqlite.ActionDelete:
+		if a.Database == "local" && filledLocalTables[first] {
+			return ReadOnlyError("local." + first)
+		}
+		if a.Database == "main" && first != "sqlite_master" { // the CREATE that writes that is refused in better words
+			return refuseWriting(a.First)
+		}
+	default:
+		return judgeLocalCreate(a)
+	}
+	return nil
+}
+
+func refuseWriting(table string) error {
+	return Refuse("writing the world's "+table, "this SQL can only read it; change it in a system, which local.send can ask for")
+}
+
+func judgeLocalCreate(a sqlite.Access) error {
+	creates := []sqlite.Action{
+		sqlite.ActionCreateTable, sqlite.ActionCreateIndex, sqlite.ActionCreateTrigger, sqlite.ActionCreateView, sqlite.ActionCreateVirtualTable,
+	}
+	switch {
+	case a.Database != "local" || !slices.Contains(creates, a.Action):
+		return Refuse("making "+a.First+" there", onlyLocalObjects)
+	case a.Action == sqlite.ActionCreateVirtualTable && sqltext.Fold(a.Second) == "component":
+		return Refuse("a component in local", "use an ordinary table, with the entity's id as its key")
+	case a.Action == sqlite.ActionCreateVirtualTable:
+		return judgeModule(sqltext.Fold(a.Second))
+	}
+	return nil
+}
