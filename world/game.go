@@ -187,7 +187,7 @@ func (g Game) Validate() error {
 
 func (b Binding) check() error {
 	if !keys.Known(b.Key) {
-		return fmt.Errorf("unknown key %q: use a name such as A, Digit1, ArrowUp, Space, MouseLeft or MouseRight", b.Key)
+		return fmt.Errorf("unknown key %q: use a name such as A, Digit1, ArrowUp, Ctrl+Space, MouseLeft, WheelUp or GamepadA", b.Key)
 	}
 	return cmp.Or(checkName("an action", b.Action), checkName("an action", cmp.Or(b.Release, b.Action)),
 		checkName("a label", cmp.Or(b.Label, b.Action)))

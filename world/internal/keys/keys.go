@@ -19,8 +19,28 @@ var keyboard = strings.Fields(`
 	numpaddecimal numpaddivide numpadenter numpadequal numpadmultiply numpadsubtract pagedown pageup pause period
 	printscreen quote right rightbracket scrolllock semicolon shift shiftleft shiftright slash space tab up`)
 
-// Known reports whether a name, in any case, is a key or a mouse button.
+var mouse = strings.Fields(`mouseleft mouseright mousemiddle wheelup wheeldown`)
+
+// gamepad lists what may follow "gamepad": the usual names, the sticks' directions, and Ebitengine's standard names.
+var gamepad = strings.Fields(`
+	a b x y up down left right start back home leftshoulder rightshoulder lefttrigger righttrigger leftstick rightstick
+	leftstickup leftstickdown leftstickleft leftstickright rightstickup rightstickdown rightstickleft rightstickright
+	rightbottom rightright rightleft righttop lefttop leftbottom leftleft leftright centerleft centerright centercenter
+	fronttopleft fronttopright frontbottomleft frontbottomright`)
+
+var modifiers = strings.Fields(`ctrl control shift alt meta`)
+
+// Known reports whether a name, in any case, is a key or a button, with any modifiers before it, as in Ctrl+Shift+A.
 func Known(name string) bool {
-	name = strings.ToLower(name)
-	return name == "mouseleft" || name == "mouseright" || slices.Contains(keyboard, name)
+	parts := strings.Split(strings.ToLower(name), "+")
+	key := parts[len(parts)-1]
+	for _, modifier := range parts[:len(parts)-1] {
+		if !slices.Contains(modifiers, modifier) {
+			return false
+		}
+	}
+	if button, found := strings.CutPrefix(key, "gamepad"); found {
+		return slices.Contains(gamepad, button)
+	}
+	return key == "ctrl" || slices.Contains(mouse, key) || slices.Contains(keyboard, key)
 }

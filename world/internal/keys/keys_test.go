@@ -18,3 +18,12 @@ func TestGamesMayBindExactlyEbitenginesKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestModifiersGoBeforeAKeyOrAButton(t *testing.T) {
+	for _, name := range []string{"Ctrl+Digit1", "control+SHIFT+alt+Meta+a", "Shift+MouseLeft", "Alt+WheelUp", "Ctrl", "GamepadLeftStickUp"} {
+		testkit.Equal(t, name, Known(name), true)
+	}
+	for _, name := range []string{"", "+", "Ctrl+", "+A", "A+B", "Ctrl++A", "Digit1+Ctrl", "Hyper+A", "Gamepad", "GamepadZ"} {
+		testkit.Equal(t, name, Known(name), false)
+	}
+}
