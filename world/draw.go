@@ -122,6 +122,10 @@ func (w *World) appendShapes(shapes []Shape, r *rowReader) ([]Shape, error) {
 			if s.W == 0 && !r.isNull(width) || s.H == 0 && !r.isNull(height) { // it has shrunk to nothing, and wants no default
 				continue
 			}
+		} else {
+			for _, column := range [...]int{image, frame, angle} {
+				w.fits(r, column, false, "for a sprite")
+			}
 		}
 		w.readLooseColumns(&s, r, stroke, align, entity)
 		shapes = append(shapes, s)
@@ -137,26 +141,30 @@ type ignoredValue struct {
 
 // readLooseColumns fails on no value, since a game from before these columns may have strays of their names.
 func (w *World) readLooseColumns(s *Shape, r *rowReader, stroke, align, entity int) {
-	fits := func(column int, ok bool, want string) bool {
-		if r.isNull(column) {
-			return false
-		}
-		if m := (ignoredValue{line: r.line, column: r.columns[column], want: want}); !ok && !slices.Contains(w.ignored, m) {
-			w.ignored = append(w.ignored, m)
-		}
-		return ok
-	}
-	if cell := r.cell(stroke); fits(stroke, cell.Kind != sqlite.Text && cell.Kind != sqlite.Blob && cell.Float() >= 0, "a width") {
-		s.Stroke = cell.Float()
+	width := r.cell(stroke)
+	if w.fits(r, stroke, width.Kind != sqlite.Text && width.Kind != sqlite.Blob && width.Float() >= 0, "a width") {
+		s.Stroke = width.Float()
 	}
 	if !r.isNull(align) {
 		s.Align = alignments[strings.ToLower(r.text(align))]
-		fits(align, s.Align != 0, "left, center or right")
+		w.fits(r, align, s.Align != 0, "left, center or right")
 	}
 	s.NoEntity = entity >= 0 && r.isNull(entity)
-	if fits(entity, r.cell(entity).Kind == sqlite.Integer, "an entity's id") {
+	if w.fits(r, entity, r.cell(entity).Kind == sqlite.Integer, "an entity's id") {
 		s.Entity = r.id(entity)
 	}
+}
+
+// fits is false for NULL too. It notes any other value that is not ok, for [World.Lint].
+func (w *World) fits(r *rowReader, column int, ok bool, want string) bool {
+	if r.isNull(column) {
+		return false
+	}
+	value := ignoredValue{line: r.line, column: r.columns[column], want: want}
+	if !ok && !slices.Contains(w.ignored, value) {
+		w.ignored = append(w.ignored, value)
+	}
+	return ok
 }
 
 func parseColor(text string) (color.NRGBA, bool) {

@@ -37,6 +37,7 @@ type clientFlags struct {
 	Bot         bool           `xor:"seat" help:"Let the game's bot play."`
 	Spectate    bool           `xor:"seat" help:"Watch without a seat."`
 	Replay      string         `placeholder:"FILE" help:"Show a recording."`
+	As          *int           `placeholder:"PLAYER" help:"With --replay, draw for the player of that number."`
 	HostTimeout *time.Duration `placeholder:"D" help:"Give up on a lost host after this long (default 1m)."`
 	command.PeerFlags
 	command.CommonFlags
@@ -54,6 +55,9 @@ func clientCommand(windowOptions window.Options) command.Command {
 		}
 		if flags.Replay != "" {
 			return showRecording(in, flags, windowOptions)
+		}
+		if flags.As != nil {
+			return errors.New("--as is for a recording: add --replay FILE")
 		}
 		return play(in, flags, windowOptions)
 	}}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/internal/command"
 	"github.com/tickbase/tickbase/lockstep/window"
+	"github.com/tickbase/tickbase/proto"
 )
 
 func showRecording(in *command.Invocation, flags clientFlags, windowOptions window.Options) error {
@@ -14,8 +15,12 @@ func showRecording(in *command.Invocation, flags clientFlags, windowOptions wind
 		return errors.New(`--replay opens a window and takes no invite or hosting flags; "check replay" needs no window`)
 	}
 	opts, err := flags.Options()
+	err = errors.Join(err, command.Within("--as", flags.As, 1, proto.MaxSeats))
 	if err != nil {
 		return err
+	}
+	if flags.As != nil {
+		windowOptions.ReplayAs = *flags.As
 	}
 	windowOptions.ReplayLimits = cmp.Or(opts.Limits, windowOptions.ReplayLimits)
 	games, err := in.ReplayGames(flags.Game)

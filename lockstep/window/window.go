@@ -25,6 +25,8 @@ type Options struct {
 	// ReplayLimits bound the game in [Replay], which allows four times as much, as a
 	// client does. A session's limits are in its own options.
 	ReplayLimits world.Limits
+	// ReplayAs is the player for whom [Replay] draws. The default is a spectator.
+	ReplayAs int
 }
 
 // Start hosts or joins a session, which must pass all its events to onEvent.
@@ -60,6 +62,7 @@ func Replay(ctx context.Context, path string, games []world.Game, opts Options) 
 	if err != nil {
 		return err
 	}
+	r.WatchAs(opts.ReplayAs)
 	a := newApp(opts, r)
 	windowErr := show(ctx, a, func() { a.startReplay(ctx) })
 	cancel()

@@ -33,7 +33,7 @@ func (g *Guard) JudgeText(st sqltext.Statement) error {
 
 func judgeLocalVerb(code []sqltext.Token) error {
 	if code[0].Is("drop") || code[0].Is("alter") {
-		return Refuse("dropping or altering", "local is made anew whenever @local changes, so write each table as it should be")
+		return Refuse("dropping or altering", "this SQL can only read the world, and local is made anew whenever @local changes")
 	}
 	if sqltext.CreatesTemp(code) {
 		return nil
