@@ -11,6 +11,8 @@
 //   - A cache belongs in [Derive]; randomness comes from [Ctx.Rand]; maths that
 //     is the same on every CPU is in package dmath.
 //   - [DrawSQL] and [DrawGo] show the game. [BotSQL] and [BotGo] play it.
+//   - [Game.Local], [UISQL], [UIGo], [FrameSQL] and [FrameGo] keep one player's own state.
+//   - [Game.Assets] are its images, sounds and font. [AudioSQL] and [AudioGo] play the sounds.
 //   - [Ctx.Print], [AssertSQL], [AssertGo] and [Test] help to get it right.
 //   - [Game.Data], [MigrateSQL] and [MigrateGo] take saves to a new [Game.Version].
 //
@@ -25,7 +27,8 @@
 //   - [World.History] keeps past ticks, and [World.Freeze] gives snapshots that share their memory.
 //   - [World.TableHashes], [World.Compare] and [SameSchema] find where two worlds differ.
 //   - [World.Upgrade] and [World.SetGame] put a world under a changed game.
-//   - [World.Prints], [World.Assert], [World.SetScene] and [World.Expect] serve debugging and a game's tests.
+//   - [World.Prints], [World.Assert], [World.SetScene] and [Local.Expect] serve debugging and a game's tests.
+//   - A [Local] holds a peer's own state, and runs the game's UI and frame systems.
 //   - [World.Size] and [World.Export] measure and write out a whole world.
 //   - [Probe], [World.Costs], [World.ColumnUse] and [World.Lint] examine a game.
 //   - [SQLiteVersion], [LimitMemory] and [MemoryUsed] concern the SQLite of the whole process.

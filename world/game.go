@@ -206,8 +206,8 @@ func checkName(what, name string) error {
 }
 
 // Identity describes the rules, one to a line. Two peers, or a peer and a
-// recording, play the same game when theirs are equal. It leaves out drawing,
-// bots, bindings, migrations, assertions, tests, and the comments and spacing of SQL.
+// recording, play the same game when theirs are equal. It leaves out drawing, sound,
+// each peer's own state, bots, bindings, migrations, assertions, tests, and the comments and spacing of SQL.
 func (g Game) Identity() string {
 	var lines, order strings.Builder
 	for _, s := range g.Systems {

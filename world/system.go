@@ -62,7 +62,8 @@ type Drawing struct {
 }
 
 // DrawSQL draws a shape for each row of read-only queries, which may use
-// :player, :pointer_x, :pointer_y, :view_x, :view_y, :view_w and :view_h.
+// :player, :paused, :speed, :pointer_x, :pointer_y, :screen_x, :screen_y,
+// :view_x, :view_y, :view_w and :view_h, and the database local.
 // Columns are named as [Shape]'s fields.
 func DrawSQL(sql string) Drawing { return Drawing{sql: sql} }
 
