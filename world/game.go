@@ -179,6 +179,7 @@ func (g Game) Validate() error {
 	for _, t := range g.Tests {
 		errs = append(errs, checkName("a test's name", t.Name))
 	}
+	errs = append(errs, g.checkAssets())
 	if err := cmp.Or(errs...); err != nil {
 		return &Error{File: g.File, Err: err}
 	}

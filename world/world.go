@@ -76,7 +76,11 @@ type system struct {
 // New checks a game, runs its setup and returns the world at tick 0.
 // A fault in the game is an [*Error]. Close the world when done.
 func New(ctx context.Context, game Game, opts Options) (*World, error) {
-	if err := game.Validate(); err != nil {
+	game, err := game.ReadAssets()
+	if err != nil {
+		return nil, err
+	}
+	if err := game.requireAssets(); err != nil {
 		return nil, err
 	}
 	w, err := setUp(ctx, game, opts)
@@ -96,7 +100,8 @@ func Restore(ctx context.Context, game Game, snapshot []byte, opts Options) (*Wo
 }
 
 func restore(ctx context.Context, game Game, snapshot store.Source, opts Options) (*World, error) {
-	if err := game.Validate(); err != nil {
+	game, err := game.ReadAssets()
+	if err != nil {
 		return nil, err
 	}
 	limits := opts.Limits.WithDefaults()
@@ -170,7 +175,8 @@ func (w *World) install(game Game) {
 // SetGame replaces the game by one of the same [Game.Identity], such as one that is drawn otherwise.
 // It does not check that game's SQL, as [New] does. For other rules, see [World.Upgrade].
 func (w *World) SetGame(game Game) (warnings []string, err error) {
-	if err := game.Validate(); err != nil {
+	game, err = game.ReadAssets()
+	if err != nil {
 		return nil, err
 	}
 	if game.Identity() != w.game.Identity() {

@@ -5,6 +5,7 @@ package asset
 import (
 	"bytes"
 	"crypto/sha256"
+	"fmt"
 	"image"
 	"image/png"
 )
@@ -19,6 +20,19 @@ const (
 	KindFont
 )
 
+// String is the kind's directive, without the "@".
+func (k Kind) String() string {
+	switch k {
+	case KindImage:
+		return "image"
+	case KindSound:
+		return "sound"
+	case KindFont:
+		return "font"
+	}
+	return "asset"
+}
+
 // Asset is one of a game's files. Make one with [Image], [Sheet], [Sound] or [Font].
 type Asset struct {
 	Kind Kind
@@ -30,6 +44,14 @@ type Asset struct {
 	FrameWidth, FrameHeight int
 	// Content is nil until the file has been read, or has arrived from a host.
 	Content *Content
+}
+
+// String names the asset and its file, for errors.
+func (a Asset) String() string {
+	if a.Name == "" {
+		return fmt.Sprintf("%v %.200q", a.Kind, a.File)
+	}
+	return fmt.Sprintf("%v %.128q in %.200q", a.Kind, a.Name, a.File)
 }
 
 // Image is a PNG.
@@ -55,6 +77,8 @@ type Content struct {
 	sum  Sum
 	// size is an image's, in pixels.
 	size image.Point
+	// samples counts a sound's, in all of its channels.
+	samples int
 }
 
 // Bytes shows the file. Do not change it.
@@ -69,7 +93,7 @@ func (a Asset) With(data []byte) (Asset, error) {
 	if a.Kind == KindImage {
 		config, err := png.DecodeConfig(bytes.NewReader(data))
 		if err != nil {
-			return Asset{}, err
+			return Asset{}, fmt.Errorf("%v: %w", a, err)
 		}
 		a.Content.size = image.Pt(config.Width, config.Height)
 	}

@@ -29,12 +29,14 @@ type gatherer struct {
 	open, tried []string
 }
 
-func (g *gatherer) load(name string, data []byte) (world.Game, error) {
+// load returns a parser that holds the game or, with an error, as much of it as was read.
+func (g *gatherer) load(name string, data []byte) (*parser, error) {
 	g.main, g.open = name, []string{filepath.Base(name)}
 	if err := g.add("", data); err != nil {
-		return world.Game{}, err
+		return newParser(name, ""), err
 	}
-	return parseSource(name, g.source.String())
+	p := newParser(name, g.source.String())
+	return p, p.parseSource()
 }
 
 // add appends a file and all that it includes. The game's own file has no name here.

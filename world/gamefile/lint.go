@@ -2,6 +2,7 @@ package gamefile
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -50,5 +51,8 @@ func looksLikeDirective(said saying, inTest bool) bool {
 	}
 	p := newParser("game.sql", "")
 	p.inTest, p.game.Tests = inTest, []world.Test{{Name: "open"}}
-	return p.apply(d, said) == nil
+	if p.apply(d, said) != nil {
+		return false
+	}
+	return len(p.game.Assets) == 0 || len(path.Ext(p.game.Assets[0].File)) > len(".") // unlike "sound the alarm."
 }

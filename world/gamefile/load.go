@@ -14,34 +14,49 @@ import (
 // MaxBytes is the size of the largest game, with all that it includes.
 const MaxBytes = 4 << 20
 
-// Load reads the game in a file, and the files that it includes.
+// Load reads the game in a file, the files that it includes, and its assets.
 func Load(path string) (world.Game, error) {
-	game, _, err := load(path)
-	return game, err
+	p, _, err := load(path)
+	if err != nil {
+		return world.Game{}, err
+	}
+	if len(p.game.Assets) == 0 {
+		return p.game, nil
+	}
+	folder, _ := filepath.Split(path)
+	root, err := os.OpenRoot(folder + ".") // which follows no link out of the folder
+	if err != nil {
+		return world.Game{}, &world.Error{File: path, Err: err}
+	}
+	defer root.Close()
+	return p.readAssets(root.FS())
 }
 
 // Files lists the files that [Load] reads, or tries to, also for a game that has a fault. It is for watching them.
 func Files(path string) []string {
-	_, included, _ := load(path)
+	p, names, _ := load(path)
+	for _, a := range p.game.Assets {
+		names = append(names, a.File)
+	}
 	files := []string{path}
 	folder, _ := filepath.Split(path)
-	for _, name := range included {
+	for _, name := range names {
 		files = append(files, folder+filepath.FromSlash(name))
 	}
 	return files
 }
 
-func load(path string) (game world.Game, included []string, err error) {
+func load(path string) (p *parser, included []string, err error) {
 	data, err := readAll(os.Open(path))
 	if err != nil {
-		return world.Game{}, nil, &world.Error{File: path, Err: err}
+		return newParser(path, ""), nil, &world.Error{File: path, Err: err}
 	}
 	folder, _ := filepath.Split(path) // filepath.Dir would clean "link/.." away, and name another folder
 	g := gatherer{read: func(name string) ([]byte, error) {
 		return readAll(os.OpenInRoot(folder+".", filepath.FromSlash(name))) // which follows no link out of the folder
 	}}
-	game, err = g.load(path, data)
-	return game, g.tried, err
+	p, err = g.load(path, data)
+	return p, g.tried, err
 }
 
 // LoadFS is [Load] from a file system, such as an [embed.FS].
@@ -50,17 +65,30 @@ func LoadFS(files fs.FS, name string) (world.Game, error) {
 	if err != nil {
 		return world.Game{}, &world.Error{File: name, Err: err}
 	}
-	g := gatherer{read: func(included string) ([]byte, error) { return readAll(files.Open(path.Join(path.Dir(name), included))) }}
-	return g.load(name, data)
+	folder, err := fs.Sub(files, path.Dir(name))
+	if err != nil {
+		return world.Game{}, &world.Error{File: name, Err: err}
+	}
+	g := gatherer{read: func(included string) ([]byte, error) { return readAll(folder.Open(included)) }}
+	p, err := g.load(name, data)
+	if err != nil {
+		return world.Game{}, err
+	}
+	return p.readAssets(folder)
 }
 
 // Parse reads a game that includes nothing, from its file's content. The name is for errors,
 // which are of type [*world.Error], and is the game's name unless the file gives one.
+// Assets are only declared: they have no content.
 func Parse(name string, data []byte) (world.Game, error) {
 	g := gatherer{read: func(string) ([]byte, error) {
 		return nil, errors.New("this game has no folder; in Go, read it with gamefile.Load or LoadFS")
 	}}
-	return g.load(name, data)
+	p, err := g.load(name, data)
+	if err != nil {
+		return world.Game{}, err
+	}
+	return p.game, nil
 }
 
 // readAll takes a file that has just been opened. Its error names no path.

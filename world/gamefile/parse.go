@@ -22,6 +22,8 @@ type parser struct {
 	inTest bool
 	// firstAt holds the line of each thing that may be said only once.
 	firstAt map[string]int
+	// assetLines holds the line of each of the game's assets.
+	assetLines []int
 }
 
 func newParser(name, source string) *parser {
@@ -31,13 +33,16 @@ func newParser(name, source string) *parser {
 }
 
 // parseSource reads a text that has all of its includes in place.
-func parseSource(name, source string) (world.Game, error) {
-	p := newParser(name, source)
-	if err := p.parse(source); err != nil {
-		file, line := p.game.Place(p.line)
-		return world.Game{}, &world.Error{File: file, Line: line, Err: err}
+func (p *parser) parseSource() error {
+	if err := p.parse(p.game.Source); err != nil {
+		return p.faultAt(p.line, err)
 	}
-	return p.game, p.game.Validate()
+	return p.game.Validate()
+}
+
+func (p *parser) faultAt(sourceLine int, err error) error {
+	file, line := p.game.Place(sourceLine)
+	return &world.Error{File: file, Line: line, Err: err}
 }
 
 func (p *parser) parse(text string) error {
