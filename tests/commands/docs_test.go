@@ -58,6 +58,13 @@ func TestTheGameInTheREADMEPasses(t *testing.T) {
 	testkit.Equal(t, "warnings", m.Check(0, "run", "readme.sql", "--ticks", "200")["warnings"], nil)
 }
 
+func TestTheGameOnThePageOfLocalStatePasses(t *testing.T) {
+	m := newMachine(t)
+	m.WriteFile("sheep.sql", fenced.FindStringSubmatch(readDoc(t, harness.Path("docs/local-state.md")))[3])
+	testkit.Equal(t, "warnings", m.Check(0, "run", "sheep.sql", "--ticks", "200")["warnings"], nil)
+	m.Check(0, "test", "sheep.sql")
+}
+
 func TestTheDocsNameOnlyTestsAndPagesThatExist(t *testing.T) {
 	var tests strings.Builder
 	for _, pattern := range []string{"*/*_test.go", "*/*/*_test.go", "*/*/*/*_test.go"} {
