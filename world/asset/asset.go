@@ -3,11 +3,9 @@
 package asset
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"image"
-	"image/png"
+	"slices"
 )
 
 // Kind says what an asset's file holds.
@@ -75,10 +73,7 @@ type Sum [sha256.Size]byte
 type Content struct {
 	data []byte
 	sum  Sum
-	// size is an image's, in pixels.
-	size image.Point
-	// samples counts a sound's, in all of its channels.
-	samples int
+	extent
 }
 
 // Bytes shows the file. Do not change it.
@@ -87,29 +82,12 @@ func (c *Content) Bytes() []byte { return c.data }
 // Sum names the file.
 func (c *Content) Sum() Sum { return c.sum }
 
-// With returns the asset with a file as its content, or says what is wrong with that. The file may be a stranger's.
-func (a Asset) With(data []byte) (Asset, error) {
-	a.Content = &Content{data: data, sum: sha256.Sum256(data)}
-	if a.Kind == KindImage {
-		config, err := png.DecodeConfig(bytes.NewReader(data))
-		if err != nil {
-			return Asset{}, fmt.Errorf("%v: %w", a, err)
+// Same reports whether two lists declare the same assets, with the same contents.
+func Same(a, b []Asset) bool {
+	return slices.EqualFunc(a, b, func(a, b Asset) bool {
+		if a.Content != nil && b.Content != nil && a.Content.sum == b.Content.sum {
+			a.Content = b.Content
 		}
-		a.Content.size = image.Pt(config.Width, config.Height)
-	}
-	return a, nil
+		return a == b
+	})
 }
-
-// Frames gives the size of an image's frames, and their number. Without content it has none.
-func (a Asset) Frames() (size image.Point, count int) {
-	switch {
-	case a.Content == nil || a.Kind != KindImage:
-		return image.Point{}, 0
-	case a.FrameWidth == 0:
-		return a.Content.size, 1
-	}
-	return image.Pt(a.FrameWidth, a.FrameHeight), a.Content.size.X / a.FrameWidth * (a.Content.size.Y / a.FrameHeight)
-}
-
-// DecodeImage takes an image that has its content.
-func (a Asset) DecodeImage() (image.Image, error) { return png.Decode(bytes.NewReader(a.Content.data)) }

@@ -1,0 +1,60 @@
+package asset
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+
+	"github.com/go-text/typesetting/font"
+)
+
+// triedGlyphs is how many of a font's glyphs are decoded to check it.
+const triedGlyphs = 1024
+
+// checkFont uses the parser that Ebitengine does.
+func checkFont(data []byte) error {
+	if err := checkFontTables(data); err != nil {
+		return err
+	}
+	face, err := font.ParseTTF(bytes.NewReader(data))
+	if err != nil {
+		return damaged(err.Error())
+	}
+	face.FontHExtents()
+	face.FontVExtents()
+	drawable := false
+	for glyph := range font.GID(triedGlyphs) {
+		face.HorizontalAdvance(glyph)
+		drawable = face.GlyphData(glyph) != nil || drawable
+	}
+	if !drawable {
+		return damaged("none of its glyphs can be read")
+	}
+	return nil
+}
+
+// checkFontTables finds a table that the file does not hold. The parser would set aside its memory, and then go on without it.
+func checkFontTables(data []byte) error {
+	const headerBytes, recordBytes = 12, 16
+	switch string(data[:min(4, len(data))]) {
+	case "\x00\x01\x00\x00", "true", "OTTO":
+	case "ttcf":
+		return errors.New("the file is a collection of fonts: take one of them, as a .ttf or .otf file")
+	default:
+		return errors.New("the file is not a TrueType or OpenType font: convert it to one")
+	}
+	if len(data) < headerBytes {
+		return errCutShort
+	}
+	end := headerBytes + recordBytes*int(binary.BigEndian.Uint16(data[4:]))
+	if len(data) < end {
+		return errCutShort
+	}
+	for at := headerBytes; at < end; at += recordBytes {
+		offset, length := binary.BigEndian.Uint32(data[at+8:]), binary.BigEndian.Uint32(data[at+12:])
+		if int64(offset)+int64(length) > int64(len(data)) {
+			return errCutShort
+		}
+	}
+	return nil
+}
