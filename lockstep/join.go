@@ -13,7 +13,7 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// Join enters the session of an invite, and returns once it has the world.
+// Join enters the session of an invite, and returns once it has the world and the game's assets.
 // The host must run the given game; the zero Game takes the host's, if that is
 // a .sql game or one of Options.Games. Later it follows the host's reloads. The context bounds only the joining:
 // leave with [Session.Close].

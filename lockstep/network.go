@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/assetcache"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
@@ -16,7 +17,10 @@ import (
 const redialAfter = 250 * time.Millisecond
 
 func (s *Session) openEndpoint(id transport.Identity) {
-	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, replica.Loose(s.opts.Limits), handler{s})
+	cache := &assetcache.Cache{Dir: s.opts.CacheDir, MaxBytes: assetcache.DefaultMaxBytes, OnFail: func(err error) {
+		s.tell(event.Notice{Message: fmt.Sprintf("the game's assets cannot be cached, so the next join loads them again: %v", err)})
+	}}
+	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, replica.Loose(s.opts.Limits), cache, handler{s})
 }
 
 // dialer is a client's way to its host.
@@ -66,8 +70,8 @@ func (h handler) ReceiveTransfer(link *transport.Link, t *replication.Transfer) 
 	h.s.fromNetwork(func(now time.Time) { h.s.node.ReceiveTransfer(link, t, now) })
 }
 
-func (h handler) Loading(bytes, total int64) {
-	h.s.fromNetwork(func(time.Time) { h.s.emit(event.Loading{Bytes: bytes, Total: total}) })
+func (h handler) Loading(progress event.Loading) {
+	h.s.fromNetwork(func(time.Time) { h.s.emit(progress) })
 }
 
 func (h handler) Lost(link *transport.Link, err error) {

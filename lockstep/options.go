@@ -98,6 +98,8 @@ type Options struct {
 	// Conn, if set, is used instead of a new UDP socket, and closed with the session.
 	Conn net.PacketConn
 
+	// CacheDir is a folder in which a client keeps up to 1 GiB of the assets that hosts have sent it. Empty means none.
+	CacheDir string
 	// HostTimeout is how long a client tries to get a lost host back. The default is a minute.
 	HostTimeout time.Duration
 

@@ -38,6 +38,9 @@ func (s *Session) firstReplica(ctx context.Context, game world.Game, kept []stri
 	if from.Damage != "" {
 		s.notice("%s", from.Damage)
 	}
+	for _, file := range from.LostAssets {
+		s.notice("%s: the asset %q is damaged, so the game goes on without it; a reload, or --game, brings it back", from.Path, file)
+	}
 	if err := from.World.SetLimits(s.opts.Limits); err != nil { // a replay's limits are looser than a host's
 		from.Close()
 		return nil, err

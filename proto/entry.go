@@ -88,12 +88,13 @@ type Move struct {
 	Run      uint64
 }
 
-// Reload replaces the game by a .sql game of the same rules, such as one that is drawn otherwise.
+// Reload replaces the game by a .sql game of the same rules and the same assets, such as one that is drawn otherwise.
 type Reload struct {
 	File, Source string
 }
 
-// Upgrade puts the world under other rules. The world and the game that follow it come as a snapshot.
+// Upgrade puts the world under other rules, or gives its game other assets.
+// The world and the game that follow it come as a snapshot.
 type Upgrade struct {
 	Hash uint64
 }

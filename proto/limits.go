@@ -41,6 +41,8 @@ const (
 
 	// maxRefusals bounds the stretches of rejected commands that a seat remembers, for a peer that skips part of the log.
 	maxRefusals = 1024
+	// maxWanted bounds the assets of one request. It is above what a game may have.
+	maxWanted = 1 << 14
 	// maxCount bounds ticks, indexes and sequence numbers, far below where sums overflow.
 	maxCount = math.MaxInt64 >> 2
 )

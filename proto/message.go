@@ -36,6 +36,14 @@ type Hello struct {
 // Offer tells a client which game is played. Source is set for a .sql game.
 type Offer struct {
 	Name, Identity, File, Source string
+	// Assets lists those of a .sql game, one to a line, with their sizes and sums.
+	Assets string
+}
+
+// Want asks for the assets that a client lacks for the snapshot at an index of the log.
+type Want struct {
+	Index int64
+	Sums  [][32]byte
 }
 
 // Accept says that the client has the offered game.
@@ -168,6 +176,12 @@ func (m *Offer) code(c *wire.Coder) {
 	wire.Bytes(c, &m.Identity, MaxHostBytes)
 	wire.Bytes(c, &m.File, MaxTextBytes)
 	wire.Bytes(c, &m.Source, MaxHostBytes)
+	wire.Bytes(c, &m.Assets, MaxHostBytes)
+}
+
+func (m *Want) code(c *wire.Coder) {
+	wire.Number(c, &m.Index, maxCount)
+	wire.List(c, &m.Sums, maxWanted, func(sum *[32]byte, c *wire.Coder) { c.Fixed(sum[:]) })
 }
 
 func (*Accept) code(*wire.Coder) {}
@@ -247,10 +261,11 @@ func (*Report) messageKind() uint8   { return 7 }
 func (*Pulse) messageKind() uint8    { return 8 }
 func (*Roster) messageKind() uint8   { return 9 }
 func (*Desync) messageKind() uint8   { return 10 }
+func (*Want) messageKind() uint8     { return 11 }
 
 var messageKinds = []func() coded{
 	empty[Hello], empty[Goodbye], empty[Offer], empty[Accept], empty[Welcome], empty[Log],
-	empty[Commands], empty[Report], empty[Pulse], empty[Roster], empty[Desync],
+	empty[Commands], empty[Report], empty[Pulse], empty[Roster], empty[Desync], empty[Want],
 }
 
 // Encode returns a message's bytes. On a stream, their number goes first, as a varint.

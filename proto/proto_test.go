@@ -38,7 +38,8 @@ var (
 			Version: proto.Version, Secret: proto.Secret{2}, Name: "n", Run: 1, Spectate: true,
 			SQLite: "3", Game: 2, Epoch: 3, Index: 4,
 		},
-		&proto.Offer{Name: "a", Identity: "b", File: "c", Source: "d"}, &proto.Accept{},
+		&proto.Offer{Name: "a", Identity: "b", File: "c", Source: "d", Assets: "e"}, &proto.Accept{},
+		&proto.Want{Index: 1, Sums: [][32]byte{{2}}},
 		&proto.Welcome{Epoch: 1, Player: 2, Name: "n", Mark: 3}, &proto.Goodbye{Reason: proto.Full, Text: "t"},
 		&proto.Log{First: 1, Entries: []byte{7}},
 		&proto.Commands{First: 1, List: []proto.Command{

@@ -14,6 +14,8 @@ const (
 	Evidence
 	// Testimony is the client's World of that Tick, XORed with the host's so that it compresses to little.
 	Testimony
+	// Assets answers a [Want]. Its Game lists assets and nothing else, and their files take the place of the World.
+	Assets
 )
 
 // Transfer is a world on its way between peers.
@@ -29,7 +31,7 @@ type Transfer struct {
 }
 
 func (t *Transfer) code(c *wire.Coder) {
-	wire.Number(c, &t.Purpose, Testimony)
+	wire.Number(c, &t.Purpose, Assets)
 	wire.Bytes(c, &t.State, MaxStateBytes)
 	wire.Number(c, &t.Tick, maxCount)
 	codeTables(c, &t.Tables)

@@ -39,6 +39,7 @@ type clientFlags struct {
 	Replay      string         `placeholder:"FILE" help:"Show a recording."`
 	As          *int           `placeholder:"PLAYER" help:"With --replay, draw for the player of that number."`
 	HostTimeout *time.Duration `placeholder:"D" help:"Give up on a lost host after this long (default 1m)."`
+	Cache       *string        `placeholder:"DIR" help:"Keep the assets from hosts here, or nowhere if empty (default: in your cache folder)."`
 	command.PeerFlags
 	command.CommonFlags
 	Hosting command.HostFlags `embed:"" group:"Without an invite"`
@@ -103,6 +104,19 @@ func savesFolder() (string, error) {
 	return filename.Join(dir, "tickbase/saves"), nil
 }
 
+// cacheFolder is that of --cache, or else the user's.
+func cacheFolder(in *command.Invocation, named *string) string {
+	if named != nil {
+		return *named
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		in.Out.Emit(event.Notice{Message: fmt.Sprintf("assets are not cached, unless you use --cache: %v", err)})
+		return ""
+	}
+	return filename.Join(dir, "tickbase/assets")
+}
+
 // newPeer prepares to join the invite or, without one, to host.
 func newPeer(in *command.Invocation, flags clientFlags) (*command.Peer, error) {
 	opts, err := flags.Options()
@@ -128,5 +142,6 @@ func newPeer(in *command.Invocation, flags clientFlags) (*command.Peer, error) {
 	if flags.hasHostingFlags() {
 		return nil, errors.New("flags such as --listen, --seed and --speed are for hosting: leave out either them or the invite")
 	}
+	opts.CacheDir = cacheFolder(in, flags.Cache)
 	return in.JoiningPeer(flags.PeerFlags, flags.Invite, opts)
 }

@@ -25,10 +25,11 @@ type Listening struct {
 	Invite string `json:"invite"`
 }
 
-// Loading is the progress of a snapshot on its way to this peer.
+// Loading is the progress of a snapshot, or of a game's assets, on the way to this peer.
 type Loading struct {
-	Bytes int64 `json:"bytes"`
-	Total int64 `json:"total"`
+	Bytes  int64 `json:"bytes"`
+	Total  int64 `json:"total"`
+	Assets bool  `json:"assets,omitempty"`
 }
 
 // Ready says that this peer has the world. Player is 0 without a seat.

@@ -12,8 +12,10 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/command/watch"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
+	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
 
@@ -76,7 +78,7 @@ func (r *reloader) load(ctx context.Context, session *lockstep.Session, path str
 		r.follow() // first, since a file that is missing or at fault is the next to be saved
 	}
 	game, err := gamefile.Load(path)
-	if err == nil && saved && !r.failed && game.Source == session.Game().Source {
+	if err == nil && saved && !r.failed && isSame(game, session.Game()) {
 		return nil
 	}
 	if err == nil {
@@ -93,6 +95,10 @@ func (r *reloader) load(ctx context.Context, session *lockstep.Session, path str
 		r.follow()
 	}
 	return nil
+}
+
+func isSame(a, b world.Game) bool {
+	return a.Source == b.Source && manifest.Encode(a.Assets) == manifest.Encode(b.Assets)
 }
 
 func (r *reloader) follow() {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/gamefile"
@@ -17,12 +18,13 @@ import (
 // ErrOtherGame means that this program lacks the rules of a session or a recording.
 var ErrOtherGame = errors.New("other rules")
 
-// Describe says which game this is. The source goes along only if it is the whole game.
+// Describe says which game this is. The source and the list of assets go along only if that is the whole game.
 func Describe(game world.Game) *proto.Offer {
 	offer := &proto.Offer{Name: game.Name, Identity: game.Identity()}
 	parsed, err := gamefile.Parse(game.File, []byte(game.Source))
 	if err == nil && game.Init == nil && parsed.Identity() == offer.Identity {
 		offer.File, offer.Source = filepath.Base(game.File), game.Source
+		offer.Assets = manifest.Encode(game.Assets)
 	}
 	return offer
 }
@@ -30,6 +32,7 @@ func Describe(game world.Game) *proto.Offer {
 // Find returns the game that an offer describes: one of those known or, unless
 // strict, the offer's own source. Where both have the rules, strict takes the
 // known game as it is, and otherwise the keys, drawing and bots are the offer's.
+// The offer's assets are still to be put in, by a [manifest.Shelf].
 func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, error) {
 	err := fmt.Errorf("%w: it is %q, a Go game that this program does not have", ErrOtherGame, offer.Name)
 	for _, game := range known {

@@ -1,13 +1,15 @@
 package gamelookup
 
-// Two files with the same rules may still differ in keys, drawing, bots and size. This decides whose are used.
+// Two files with the same rules may still differ in keys, drawing, assets, bots and size. This decides whose are used.
 
 import (
 	"reflect"
 	"slices"
 
+	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/asset"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
 
@@ -35,11 +37,21 @@ func withOfferedSource(known world.Game, offer *proto.Offer) world.Game {
 	game.Systems = keepChanged(known.Systems, own.Systems, game.Systems)
 	game.Width = keepChanged(known.Width, own.Width, game.Width)
 	game.Height = keepChanged(known.Height, own.Height, game.Height)
+	game.MapWidth = keepChanged(known.MapWidth, own.MapWidth, game.MapWidth)
+	game.MapHeight = keepChanged(known.MapHeight, own.MapHeight, game.MapHeight)
+	game.Hide = keepChanged(known.Hide, own.Hide, game.Hide)
+	game.Control = keepChanged(known.Control, own.Control, game.Control)
 	game.MinPlayers = keepChanged(known.MinPlayers, own.MinPlayers, game.MinPlayers)
 	game.MaxPlayers = keepChanged(known.MaxPlayers, own.MaxPlayers, game.MaxPlayers)
 	game.Bindings = keepAdded(known.Bindings, own.Bindings, game.Bindings)
 	game.Draw = keepAdded(known.Draw, own.Draw, game.Draw)
 	game.Bots = keepAdded(known.Bots, own.Bots, game.Bots)
+	game.Local = keepChanged(known.Local, own.Local, game.Local)
+	game.UI = keepAdded(known.UI, own.UI, game.UI)
+	game.Frame = keepAdded(known.Frame, own.Frame, game.Frame)
+	game.Audio = keepAdded(known.Audio, own.Audio, game.Audio)
+	game.Assets = keepAddedAssets(known.Assets, own.Assets, game.Assets)
+	game.Files = known.Files
 	game.Assertions = keepAdded(known.Assertions, own.Assertions, game.Assertions)
 	if game.Validate() != nil {
 		return known
@@ -64,4 +76,21 @@ func keepAdded[T any](known, ownFile, offered []T) []T {
 		}
 	}
 	return known
+}
+
+// keepAddedAssets is keepAdded for a list that has contents, which no parsed file has. Of two of one name, the first stays.
+func keepAddedAssets(known, ownFile, offered []asset.Asset) (assets []asset.Asset) {
+	declared := slices.Clone(known)
+	for i := range declared {
+		declared[i].Content = nil
+	}
+	for _, a := range keepAdded(declared, ownFile, offered) {
+		if i := slices.Index(declared, a); i >= 0 {
+			a = known[i]
+		}
+		if manifest.IndexByName(assets, a) < 0 {
+			assets = append(assets, a)
+		}
+	}
+	return assets
 }

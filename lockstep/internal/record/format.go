@@ -44,10 +44,11 @@ var layouts = map[int]layout{
 		"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, world BLOB NOT NULL)",
 	}},
 	2: {inParts: true, manyGames: true, schema: []string{
-		"CREATE TABLE game(" + gameColumns + ", setup TEXT NOT NULL, checksum INTEGER NOT NULL)",
+		"CREATE TABLE game(" + gameColumns + ", setup TEXT NOT NULL, assets TEXT NOT NULL, checksum INTEGER NOT NULL)",
 		"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, " +
 			"game INTEGER NOT NULL, first_part INTEGER NOT NULL, parts INTEGER NOT NULL, state BLOB NOT NULL)",
 		logTable,
+		"CREATE TABLE asset(sum BLOB PRIMARY KEY, first_part INTEGER NOT NULL, parts INTEGER NOT NULL) WITHOUT ROWID",
 		"CREATE TABLE part(id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, bytes BLOB NOT NULL)",
 		"CREATE TABLE desync(tick INTEGER NOT NULL, peer TEXT NOT NULL, note TEXT NOT NULL, " +
 			"first_part INTEGER NOT NULL, parts INTEGER NOT NULL)",

@@ -38,7 +38,8 @@ func rowOf(game world.Game) gameRow {
 }
 
 func (g gameRow) checksum() int64 {
-	return checksum([]byte(strings.Join([]string{g.Name, strconv.Itoa(g.hz), g.Identity, g.File, g.Source, g.sqlite, g.setup}, "\x00")))
+	columns := []string{g.Name, strconv.Itoa(g.hz), g.Identity, g.File, g.Source, g.sqlite, g.setup, g.Assets}
+	return checksum([]byte(strings.Join(columns, "\x00")))
 }
 
 // outline is enough of the game to open a snapshot and to upgrade it, but not to run a tick.
@@ -55,7 +56,7 @@ func (f *File) readGames() error {
 		var sum int64
 		cells := []any{&g.Name, &g.hz, &g.Identity, &g.File, &g.Source, &g.sqlite}
 		if f.layout.manyGames {
-			cells = append(cells, &g.setup, &sum)
+			cells = append(cells, &g.setup, &g.Assets, &sum)
 		}
 		if err := row.Scan(cells...); err != nil {
 			return err
@@ -86,7 +87,11 @@ func (f *File) Game(known []world.Game, strict bool) (world.Game, error) {
 		}
 	}
 	game, err := gamelookup.Find(&f.Offer, known, strict)
-	return game, f.underOtherRules(err)
+	if err != nil {
+		return game, f.underOtherRules(err)
+	}
+	game, _, err = equip(game, f.games[f.segments[0].game], known, f)
+	return game, err
 }
 
 // HasRules reports whether any part of the recording is of a game with that identity.
@@ -117,9 +122,13 @@ func (f *File) gameOf(segment int, other world.Game) (world.Game, error) {
 	if f.insistsFor(f.segments[segment]) {
 		return *f.insisted, nil
 	}
-	offer := f.games[f.segments[segment].game].Offer
-	game, err := gamelookup.Follow(other, &offer, f.known)
-	return game, f.underOtherRules(err)
+	recorded := f.games[f.segments[segment].game]
+	game, err := gamelookup.Follow(other, &recorded.Offer, f.known)
+	if err != nil {
+		return game, f.underOtherRules(err)
+	}
+	game, _, err = equip(game, recorded, append([]world.Game{other}, f.known...), f)
+	return game, err
 }
 
 func (f *File) underOtherRules(err error) error {

@@ -8,7 +8,7 @@ import (
 // partBytes bounds a part, and so how long a snapshot keeps the log from the disk.
 const partBytes = 2 << 20
 
-// packable is a [snapshot.Snapshot].
+// packable is a [snapshot.Snapshot] or an [assetFile].
 type packable interface {
 	Size() int
 	WritePacked(to io.Writer) error

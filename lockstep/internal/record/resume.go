@@ -35,6 +35,8 @@ type Resumed struct {
 	Upgrade *world.Game
 	// Damage is the first that was passed over, in words; empty if there was none.
 	Damage string
+	// LostAssets are the files of the assets that are damaged, which the game goes on without.
+	LostAssets []string
 }
 
 // Run plays from the last whole snapshot for as long as the log is whole.
@@ -52,15 +54,29 @@ func (r Resume) Run(ctx context.Context) (Resumed, error) {
 		return Resumed{}, err
 	}
 	s.note(err)
-	upgrade, err := s.upgradeFor(leg{file: player.file, index: player.log.segment})
-	if err == nil && upgrade == nil && r.Game.Name != "" {
-		_, err = player.World.SetGame(r.Game) // the log may have reloaded its drawing
+	end := leg{file: player.file, index: player.log.segment}
+	resumed := Resumed{Replica: player.Replica, Path: player.file.Path, Damage: s.describeDamage(player.State.Tick)}
+	resumed.Upgrade, err = s.upgradeFor(end)
+	if err == nil && resumed.Upgrade == nil {
+		resumed.LostAssets, err = s.settleGame(player.World, end)
 	}
 	if err != nil {
 		player.Close()
 		return Resumed{}, err
 	}
-	return Resumed{Replica: player.Replica, Path: player.file.Path, Upgrade: upgrade, Damage: s.describeDamage(player.State.Tick)}, nil
+	return resumed, nil
+}
+
+// settleGame gives the world the game that was named, since the log may have reloaded its drawing, or else the recorded assets.
+func (s *search) settleGame(w *world.World, end leg) (lostAssets []string, err error) {
+	game := s.Game
+	if game.Name == "" {
+		game, lostAssets, err = s.equipResumed(w.Game(), end.game())
+	}
+	if err == nil {
+		_, err = w.SetGame(game)
+	}
+	return lostAssets, err
 }
 
 // search is a resume under way.

@@ -69,7 +69,7 @@ func (f *File) world(row string) (*snapshot.Snapshot, error) {
 	return stored, f.explain(cmp.Or(parts.err, err))
 }
 
-// partReader reads a packed world. It holds no lock between parts, so a live writer is not held up.
+// partReader reads a packed world or an asset. It holds no lock between parts, so a live writer is not held up.
 type partReader struct {
 	db         *sql.DB
 	next, left int64
@@ -98,9 +98,9 @@ func (r *partReader) readPart() error {
 	r.next, r.left = r.next+1, r.left-1
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
-		return errors.New("a part of a snapshot is missing")
+		return errors.New("a part is missing")
 	case err == nil && sum != checksum(r.rest):
-		return errors.New("a part of a snapshot fails its checksum")
+		return errors.New("a part fails its checksum")
 	}
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/asset"
 )
 
 const (
@@ -40,6 +41,7 @@ type writer struct {
 
 	snapshotID, partID int64
 	games              []int64 // their checksums
+	assets             map[asset.Sum]bool
 	// interim is the last world, if the next is to replace it. stale are the parts of those replaced.
 	interim *pendingWorld
 	stale   []int64
@@ -55,7 +57,7 @@ type statement struct {
 	args []any
 }
 
-// pendingWorld is a world on its way into parts.
+// pendingWorld is a world, or an [assetFile], on its way into parts.
 type pendingWorld struct {
 	world packable
 	// table and rowid name the row that gets it.
@@ -77,7 +79,7 @@ func newWriter(path string) (*writer, error) {
 		draft.discard()
 		return nil, err
 	}
-	return &writer{draft: draft, db: db}, nil
+	return &writer{draft: draft, db: db, assets: map[asset.Sum]bool{}}, nil
 }
 
 func (w *writer) add(bytes int, sql string, args ...any) {
@@ -97,7 +99,11 @@ func (w *writer) addGame(game world.Game) int64 {
 	sum := g.checksum()
 	if !slices.Contains(w.games, sum) {
 		w.games = append(w.games, sum)
-		w.add(0, "INSERT INTO game VALUES (?, ?, ?, ?, ?, ?, ?, ?)", g.Name, g.hz, g.Identity, g.File, g.Source, g.sqlite, g.setup, sum)
+		w.add(0, "INSERT INTO game VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			g.Name, g.hz, g.Identity, g.File, g.Source, g.sqlite, g.setup, g.Assets, sum)
+		if g.Assets != "" { // a Go game has its own
+			w.addAssets(game.Assets)
+		}
 	}
 	return sum
 }
@@ -163,9 +169,14 @@ func (w *writer) addPart(p part) error {
 	pending := w.worlds[0]
 	pending.parts = append(pending.parts, w.partID)
 	pending.packedBytes += len(p.bytes)
-	if p.last {
-		w.stopPacking()
-		w.worlds = slices.Delete(w.worlds, 0, 1)
+	if !p.last {
+		return nil
+	}
+	w.stopPacking()
+	w.worlds = slices.Delete(w.worlds, 0, 1)
+	if file, isAsset := pending.world.(assetFile); isAsset {
+		w.finishAsset(file, pending.parts)
+	} else {
 		w.finishWorld(pending)
 	}
 	return nil

@@ -71,6 +71,7 @@ func (r *Replica) reload(e *proto.Reload) error {
 	if err != nil {
 		return err
 	}
+	game.Assets = current.Assets   // other assets come only with a snapshot
 	_, err = r.World.SetGame(game) // its warnings are for the host
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
+	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -57,6 +58,10 @@ type follower struct {
 	offer  proto.Offer
 	game   world.Game
 	digest uint64
+	// insists is set while the game is the one that a strict client named, which keeps its own assets.
+	insists bool
+	// shelf has the assets of the last snapshot, which game lacks; nil before the first.
+	shelf *manifest.Shelf
 	// name is the one that the host gave it.
 	name string
 
@@ -66,6 +71,8 @@ type follower struct {
 	linkedAt  time.Time
 	// early is a transfer that overtook the welcome, or the log before an upgrade.
 	early *Transfer
+	// awaitsAssets is a snapshot for which the shelf is not yet full.
+	awaitsAssets *Transfer
 
 	syncState syncState
 	inbox     inbox

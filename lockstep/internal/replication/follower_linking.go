@@ -61,6 +61,7 @@ func (f *follower) gameFor(offer *proto.Offer) (world.Game, error) {
 }
 
 func (f *follower) take(offer *proto.Offer, game world.Game) {
+	f.insists = f.client.Strict && f.digest == 0 || f.insists && *offer == f.offer
 	f.offer, f.game, f.digest = *offer, game, digestOf(offer.Identity)
 }
 
@@ -124,7 +125,7 @@ func (f *follower) relink() {
 func (f *follower) unlink(goodbye *proto.Goodbye) {
 	if f.link != nil {
 		f.link.Close(goodbye)
-		f.linkState, f.link, f.early = relinking, nil, nil
+		f.linkState, f.link, f.early, f.awaitsAssets = relinking, nil, nil, nil
 	}
 }
 

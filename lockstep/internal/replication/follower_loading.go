@@ -17,6 +17,8 @@ import (
 func (f *follower) receiveTransfer(link Link, t *Transfer, now time.Time) {
 	switch {
 	case link != f.link:
+	case t.Head.Purpose == proto.Assets:
+		f.failOnTransfer(f.heardAssets(t.Assets, now))
 	case f.linkState != welcomed:
 		f.early = t
 	case t.Head.Purpose == proto.Evidence:
@@ -43,6 +45,7 @@ func (f *follower) failOnTransfer(err error) {
 }
 
 func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {
+	f.awaitsAssets = nil
 	state, err := proto.DecodeState(t.Head.State)
 	if err != nil {
 		return err
@@ -64,7 +67,15 @@ func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {
 	if !f.consider(&t.Head.Game) {
 		return nil
 	}
-	return f.adopt(replica.Checkpoint{Game: f.game, State: state, Snapshot: t.World}, now)
+	if err := f.gatherAssets(); err != nil {
+		return err
+	}
+	if !f.shelf.Full() {
+		f.awaitsAssets = t
+		f.link.Fetch(state.Index, f.shelf.Lacking())
+		return nil
+	}
+	return f.adopt(replica.Checkpoint{Game: f.shelf.Equip(f.game), State: state, Snapshot: t.World}, now)
 }
 
 // shouldRunUpTo is true if few ticks come before the snapshot of an upgrade. They are run, so that none is missing

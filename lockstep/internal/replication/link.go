@@ -3,8 +3,10 @@ package replication
 import (
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world/asset"
 )
 
 // Link is one connection. No method of it may block, or call the node.
@@ -15,6 +17,9 @@ type Link interface {
 	SendDatagram(proto.Message)
 	// Transfer sends a world beside the messages. Transfers keep their order, but a snapshot may take the place of one that still waits.
 	Transfer(*Transfer)
+	// Fetch gets the assets that a client lacks for the snapshot at an index: from a cache, or else with a [proto.Want].
+	// They arrive as transfers, checked.
+	Fetch(index int64, items []manifest.Item)
 	// Expect says what the next world to arrive is likely to be like, so that the two can share memory.
 	Expect(like *snapshot.Snapshot)
 	// Restoring repeats a report, each time with more Loaded, until done is called.
@@ -37,6 +42,8 @@ type Transfer struct {
 	World *snapshot.Snapshot
 	// Against is set by whoever sends a testimony, to the evidence that it answers.
 	Against *snapshot.Snapshot
+	// Assets go in place of a world, if that is the purpose.
+	Assets []asset.Asset
 }
 
 // MaxAnswerBytes bounds the world in the testimony that answers this evidence.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -39,11 +40,7 @@ func (l *local) switchTo(r *replica.Replica, now time.Time) {
 		l.Close()
 	}
 	l.Replica = r
-	var changed ReplicaChanged
-	if l.cfg.Checkpoints {
-		changed.Checkpoint = new(r.Checkpoint())
-	}
-	l.output = append(l.output, changed)
+	l.tellReplicaChanged()
 	l.findOwnSeat()
 	l.settleSkipped(now)
 
@@ -63,7 +60,17 @@ func (l *local) switchTo(r *replica.Replica, now time.Time) {
 	l.announcePause()
 }
 
-func sameGame(a, b world.Game) bool { return a.Source == b.Source && a.Version == b.Version }
+func (l *local) tellReplicaChanged() {
+	var changed ReplicaChanged
+	if l.cfg.Checkpoints {
+		changed.Checkpoint = new(l.Checkpoint())
+	}
+	l.output = append(l.output, changed)
+}
+
+func sameGame(a, b world.Game) bool {
+	return a.Source == b.Source && a.Version == b.Version && manifest.Encode(a.Assets) == manifest.Encode(b.Assets)
+}
 
 // apply has the replica follow an entry, and tells what came of it. The error is [replica.Replica.Apply]'s.
 func (l *local) apply(ctx context.Context, entry proto.Entry, authority replica.Authority, now time.Time) error {

@@ -282,6 +282,8 @@ func (s *sequencer) receive(link Link, message proto.Message, reliable bool, now
 			err = s.heardReport(p, m, now)
 		case *proto.Desync:
 			err = s.heardDesync(p, m, now)
+		case *proto.Want:
+			s.heardWant(p, m)
 		default:
 			err = fmt.Errorf("a %T out of place", m)
 		}

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world/asset"
 )
 
-// How a host sends its world to a peer.
+// How a host sends its world and its assets to a peer.
 
 // Snapshots share what has not changed, which in a busy world is little. So once those on their way take
 // maxApartBytes beyond one world, a newcomer gets the latest of them and the log since, unless that is older than reuseWithin.
@@ -26,6 +28,8 @@ type load struct {
 	tick    int64
 	// sent is nil once it has arrived.
 	sent *sentWorld
+	// askedForAssets is set once the peer has had its one answer.
+	askedForAssets bool
 }
 
 // sentWorld is a checkpoint as it goes to one peer or more.
@@ -77,6 +81,28 @@ func (s *sequencer) send(p *peer, sent *sentWorld, now time.Time) {
 	p.load = load{pending: true, since: now, tick: sent.tick, sent: sent}
 	p.cursor, p.progressAt = sent.index, now
 	p.report.Received, p.report.Applied, p.report.Tick = p.cursor, p.cursor, sent.tick
+}
+
+// heardWant answers once for each snapshot, so a peer gets no more than the game's assets with each.
+// A request for an earlier snapshot needs no answer, since the later one brings a new request.
+func (s *sequencer) heardWant(p *peer, want *proto.Want) {
+	if p.load.sent == nil || p.load.sent.index != want.Index || p.load.askedForAssets {
+		return
+	}
+	p.load.askedForAssets = true
+	wanted := map[asset.Sum]bool{}
+	for _, sum := range want.Sums {
+		wanted[sum] = true
+	}
+	var assets []asset.Asset
+	for _, a := range s.World.Game().Assets {
+		if a.Content != nil && wanted[a.Content.Sum()] {
+			delete(wanted, a.Content.Sum())
+			assets = append(assets, a)
+		}
+	}
+	head := proto.Transfer{Purpose: proto.Assets, Game: proto.Offer{Assets: manifest.Encode(assets)}}
+	p.link.Transfer(&Transfer{Head: head, Assets: assets})
 }
 
 // logStart is the earliest index from which a peer can go on by the log alone.

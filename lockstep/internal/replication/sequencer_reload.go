@@ -5,6 +5,7 @@ package replication
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
@@ -36,24 +37,32 @@ func (n *Node) Reload(ctx context.Context, game world.Game) error {
 	case offer.Source == "" || s.offer.Source == "":
 		return ErrGoGame
 	case offer.Identity == s.offer.Identity:
-		return s.reloadSameRules(ctx, game, offer)
+		return s.reloadSameRules(ctx, game)
 	}
-	return s.upgrade(ctx, game, offer)
+	return s.upgrade(ctx, game)
 }
 
-// reloadSameRules needs no snapshot: each peer changes its game where the log says.
-func (s *sequencer) reloadSameRules(ctx context.Context, game world.Game, offer *proto.Offer) error {
+// reloadSameRules needs no snapshot, unless the assets differ: each peer changes its game where the log says.
+func (s *sequencer) reloadSameRules(ctx context.Context, game world.Game) error {
 	trial, err := world.New(ctx, game, world.Options{Limits: s.cfg.Limits})
 	if err != nil {
 		return err
 	}
 	defer trial.Close()
-	warnings, err := s.World.SetGame(game)
+	warnings, err := s.World.SetGame(trial.Game()) // which has read its assets
 	if err != nil {
 		return err
 	}
-	s.offer = offer
-	s.log(&proto.Reload{File: offer.File, Source: offer.Source}, s.cfg.Clock())
+	before, now := s.offer, s.cfg.Clock()
+	s.offer = gamelookup.Describe(s.World.Game())
+	if s.offer.Assets == before.Assets {
+		s.log(&proto.Reload{File: s.offer.File, Source: s.offer.Source}, now)
+	} else {
+		s.logUpgrade(s.World, now)
+		s.tellReplicaChanged()
+		s.announceReload()
+		s.sendEveryoneASnapshot(now)
+	}
 	s.warn(append(trial.Lint(), warnings...))
 	return nil
 }
@@ -64,19 +73,29 @@ func (s *sequencer) warn(warnings []string) {
 	}
 }
 
-func (s *sequencer) upgrade(ctx context.Context, game world.Game, offer *proto.Offer) error {
+func (s *sequencer) upgrade(ctx context.Context, game world.Game) error {
 	upgraded, warnings, err := s.World.Upgrade(ctx, game, s.Inputs()...)
 	if err != nil {
 		return err
 	}
 	now := s.cfg.Clock()
-	s.log(&proto.Upgrade{Hash: upgraded.Hash()}, now)
-	s.offer, s.digest = offer, digestOf(offer.Identity)
-	s.upgraded = upgradePoint{index: s.State.Index, tick: s.State.Tick}
+	s.logUpgrade(upgraded, now)
+	s.offer = gamelookup.Describe(upgraded.Game())
+	s.digest = digestOf(s.offer.Identity)
 	s.keepHistory(upgraded)
 	s.switchTo(&replica.Replica{World: upgraded, State: s.State}, now)
 	s.announcePrints()
 	s.warn(warnings)
+	s.sendEveryoneASnapshot(now)
+	return nil
+}
+
+func (s *sequencer) logUpgrade(to *world.World, now time.Time) {
+	s.log(&proto.Upgrade{Hash: to.Hash()}, now)
+	s.upgraded = upgradePoint{index: s.State.Index, tick: s.State.Tick}
+}
+
+func (s *sequencer) sendEveryoneASnapshot(now time.Time) {
 	var sent *sentWorld
 	for _, p := range s.peers {
 		if p.link == nil {
@@ -88,5 +107,4 @@ func (s *sequencer) upgrade(ctx context.Context, game world.Game, offer *proto.O
 		s.stream(p) // so that it can run all the ticks before
 		s.send(p, sent, now)
 	}
-	return nil
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/quic-go/quic-go"
 
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/assetcache"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -34,7 +36,7 @@ type Handler interface {
 	Receive(link *Link, m proto.Message, reliable bool)
 	ReceiveTransfer(*Link, *replication.Transfer)
 	// Loading tells the progress of a transfer from the host.
-	Loading(bytes, total int64)
+	Loading(event.Loading)
 	Lost(*Link, error)
 }
 
@@ -43,6 +45,7 @@ type Endpoint struct {
 	id            Identity
 	handler       Handler
 	maxWorldBytes int64
+	cache         *assetcache.Cache
 	quic          *quic.Transport
 	listener      *quic.Listener
 	connections   atomic.Int32
@@ -53,8 +56,8 @@ type Endpoint struct {
 }
 
 // NewEndpoint takes over a socket. It takes in no world that is over the limits.
-func NewEndpoint(conn net.PacketConn, id Identity, limits world.Limits, handler Handler) *Endpoint {
-	e := &Endpoint{id: id, handler: handler, maxWorldBytes: limits.WithDefaults().WorldBytes, links: map[*Link]bool{}}
+func NewEndpoint(conn net.PacketConn, id Identity, limits world.Limits, cache *assetcache.Cache, handler Handler) *Endpoint {
+	e := &Endpoint{id: id, handler: handler, maxWorldBytes: limits.WithDefaults().WorldBytes, cache: cache, links: map[*Link]bool{}}
 	// With a reset key that outlives a restart, clients learn at once that their connection is gone.
 	resetKey := quic.StatelessResetKey(id.derive("stateless reset"))
 	e.quic = &quic.Transport{

@@ -49,6 +49,7 @@ type Link struct {
 	newestSnapshot atomic.Pointer[replication.Transfer]
 	// expected says how to read each transfer that a host has asked its client for.
 	expected chan snapshot.Unpacker
+	fetches  chan fetch
 	opened   chan struct{}
 	closing  chan *proto.Goodbye
 	once     sync.Once
@@ -60,7 +61,7 @@ func newLink(e *Endpoint, conn *quic.Conn, hosting bool) *Link {
 	l := &Link{
 		endpoint: e, conn: conn, hosting: hosting, wake: make(chan struct{}, 1), closing: make(chan *proto.Goodbye, 1),
 		datagrams: make(chan []byte, maxQueuedDatagrams), transfers: make(chan *replication.Transfer, maxQueuedTransfers),
-		expected: make(chan snapshot.Unpacker, maxQueuedTransfers), opened: make(chan struct{}),
+		expected: make(chan snapshot.Unpacker, maxQueuedTransfers), fetches: make(chan fetch, 1), opened: make(chan struct{}),
 	}
 	l.key, _ = peerKey(conn.ConnectionState().TLS) // the handshake has checked it
 	l.maxMessageBytes.Store(proto.MaxHostBytes)
@@ -145,7 +146,7 @@ func (l *Link) run() {
 	stream, err := open(l.conn.Context())
 	if err == nil {
 		workers.Go(func() { l.writeStream(stream) })
-		for _, work := range []func(){l.writeDatagrams, l.readDatagrams, l.writeTransfers, l.readTransfers} {
+		for _, work := range []func(){l.writeDatagrams, l.readDatagrams, l.writeTransfers, l.readTransfers, l.fetchAssets} {
 			workers.Go(work)
 		}
 		err = l.readStream(bufio.NewReader(stream))

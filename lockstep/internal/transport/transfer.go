@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
@@ -90,8 +91,11 @@ func (l *Link) writeTransfers() {
 func writeTransfer(to io.Writer, t *replication.Transfer) error {
 	head := compress.Pack(t.Head.Head())
 	_, err := to.Write(append(binary.AppendUvarint(nil, uint64(len(head))), head...))
-	if err != nil || t.World == nil {
+	switch {
+	case err != nil:
 		return err
+	case t.World == nil:
+		return writeAssets(to, t.Assets)
 	}
 	return t.World.WritePackedAgainst(to, t.Against)
 }
@@ -102,73 +106,89 @@ func (l *Link) readTransfers() {
 		next = l.nextFromClient
 	}
 	for {
-		t, err := next()
-		if err != nil {
+		if err := next(); err != nil {
 			// The reader of the messages reports how a connection ended.
 			if errors.Is(err, proto.ErrMalformed) || errors.Is(err, world.ErrFull) {
 				l.endpoint.handler.Lost(l, err)
 			}
 			return
 		}
-		l.endpoint.handler.ReceiveTransfer(l, t)
 	}
 }
 
 // nextFromHost fails with [world.ErrFull] on a world that is over this peer's limit, which is no fault of the host's.
-func (l *Link) nextFromHost() (*replication.Transfer, error) {
-	stream, err := l.conn.AcceptUniStream(l.conn.Context())
+func (l *Link) nextFromHost() error {
+	stream, head, err := l.acceptTransfer(maxHostHeadBytes)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	if head.Purpose == proto.Assets {
+		return l.readAssets(stream, head.Game.Assets)
+	}
+	unpacker := snapshot.Unpacker{MaxBytes: l.endpoint.maxWorldBytes, Like: l.like.Swap(nil), Progress: l.progress(false)}
+	return l.receiveWorld(stream, head, unpacker)
+}
+
+// progress returns the function that tells of one transfer, once that has proved to be long.
+func (l *Link) progress(ofAssets bool) func(done, total int64) {
 	toldAt, told := time.Now(), false
-	tell := func(done, total int64) {
+	return func(done, total int64) {
 		if time.Since(toldAt) >= progressEvery || told && done == total {
 			toldAt, told = time.Now(), done < total
-			l.endpoint.handler.Loading(done, total)
+			l.endpoint.handler.Loading(event.Loading{Bytes: done, Total: total, Assets: ofAssets})
 		}
 	}
-	unpacker := snapshot.Unpacker{MaxBytes: l.endpoint.maxWorldBytes, Like: l.like.Swap(nil), Progress: tell}
-	return readTransfer(counted{Reader: stream, total: &l.loaded}, maxHostHeadBytes, unpacker)
 }
 
 // nextFromClient takes only what the host has asked for.
-func (l *Link) nextFromClient() (*replication.Transfer, error) {
+func (l *Link) nextFromClient() error {
 	ctx := l.conn.Context()
 	select {
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return ctx.Err()
 	case unpacker := <-l.expected:
-		stream, err := l.conn.AcceptUniStream(ctx)
-		if err != nil {
-			return nil, err
+		stream, head, err := l.acceptTransfer(maxClientHeadBytes)
+		if err == nil {
+			err = l.receiveWorld(stream, head, unpacker)
 		}
-		t, err := readTransfer(counted{Reader: stream, total: &l.loaded}, maxClientHeadBytes, unpacker)
 		if errors.Is(err, world.ErrFull) {
 			err = fmt.Errorf("%w: %w", proto.ErrMalformed, err)
 		}
-		return t, err
+		return err
 	}
 }
 
-// readTransfer reads to the stream's end, which frees its place.
-func readTransfer(from io.Reader, maxHeadBytes int64, unpacker snapshot.Unpacker) (*replication.Transfer, error) {
-	stream := bufio.NewReader(from)
-	head, err := readHead(stream, maxHeadBytes)
+func (l *Link) acceptTransfer(maxHeadBytes int64) (*bufio.Reader, *proto.Transfer, error) {
+	accepted, err := l.conn.AcceptUniStream(l.conn.Context())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	t := &replication.Transfer{Head: *head}
-	_, err = stream.Peek(1)
+	stream := bufio.NewReader(counted{Reader: accepted, total: &l.loaded})
+	head, err := readHead(stream, maxHeadBytes)
+	return stream, head, err
+}
+
+func (l *Link) receiveWorld(stream *bufio.Reader, head *proto.Transfer, unpacker snapshot.Unpacker) error {
+	arrived, err := readWorld(stream, unpacker)
+	if err == nil {
+		l.endpoint.handler.ReceiveTransfer(l, &replication.Transfer{Head: *head, World: arrived})
+	}
+	return err
+}
+
+// readWorld reads to the stream's end, which frees its place. A transfer may have no world.
+func readWorld(stream *bufio.Reader, unpacker snapshot.Unpacker) (*snapshot.Snapshot, error) {
+	_, err := stream.Peek(1)
 	if errors.Is(err, io.EOF) {
-		return t, nil
+		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	t.World, err = unpacker.Read(stream)
+	arrived, err := unpacker.Read(stream)
 	if errors.Is(err, world.ErrDamaged) {
 		err = fmt.Errorf("%w: %w", proto.ErrMalformed, err)
 	}
-	return t, err
+	return arrived, err
 }
 
 func readHead(stream *bufio.Reader, maxBytes int64) (*proto.Transfer, error) {

@@ -14,7 +14,7 @@ import (
 
 // Machine is where a test's processes run. Its fields apply to those started after they are set.
 type Machine struct {
-	// Dir is the home, config and working folder.
+	// Dir is the home, config, cache and working folder.
 	Dir string
 	// Env adds to the environment, which has no display unless this gives one.
 	Env []string
@@ -59,7 +59,8 @@ func (m *Machine) command(program string, args ...string) *exec.Cmd {
 	line := slices.Concat(m.Wrap, []string{program}, args)
 	cmd := exec.Command(line[0], line[1:]...)
 	cmd.Dir = m.Dir
-	cmd.Env = slices.Concat(os.Environ(), []string{"HOME=" + m.Dir, "XDG_CONFIG_HOME=" + m.Dir, "DISPLAY=", "WAYLAND_DISPLAY="}, m.Env)
+	folders := []string{"HOME=" + m.Dir, "XDG_CONFIG_HOME=" + m.Dir, "XDG_CACHE_HOME=" + filepath.Join(m.Dir, ".cache"), "LocalAppData=" + m.Dir}
+	cmd.Env = slices.Concat(os.Environ(), folders, []string{"DISPLAY=", "WAYLAND_DISPLAY="}, m.Env)
 	return cmd
 }
 

@@ -18,7 +18,11 @@ func describe(e event.Event) []string {
 	case event.Listening:
 		return []string{"listening on " + e.Addr + "; to join, run client with this invite:", "  " + e.Invite}
 	case event.Loading:
-		return line("loading the world: %d%% of %.1f MB", 100*e.Bytes/max(e.Total, 1), float64(e.Total)/1e6)
+		what := "the world"
+		if e.Assets {
+			what = "pictures and sounds"
+		}
+		return line("loading %s: %d%% of %.1f MB", what, 100*e.Bytes/max(e.Total, 1), float64(e.Total)/1e6)
 	case event.Resuming:
 		return line("resuming: at tick %d, on the way from %d to %d", e.Tick, e.First, e.Last)
 	case event.Saving:
