@@ -64,7 +64,10 @@ func (s *Session) join(ctx context.Context, game world.Game, text string, id tra
 		}
 	}
 	cfg := replication.ClientConfig{Secret: invite.Secret, Addr: invite.Addr, GiveUpAfter: cmp.Or(s.opts.HostTimeout, defaultHostTimeout)}
-	cfg.Games, cfg.Strict = s.opts.games(game)
+	cfg.Games, cfg.Strict, err = s.opts.games(game)
+	if err != nil {
+		return err
+	}
 	cfg.ReachWithin = min(reachWithin, cfg.GiveUpAfter)
 	s.node.Follow(cfg, time.Now())
 	s.openEndpoint(id)

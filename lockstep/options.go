@@ -171,10 +171,17 @@ func (o Options) nodeConfig() replication.Config {
 // randomID is never 0, which stands for none.
 func randomID() uint64 { return rand.Uint64() | 1 }
 
-// games lists what a peer may play, and whether it may play nothing else.
-func (o Options) games(game world.Game) (known []world.Game, strict bool) {
-	if game.Name == "" {
-		return o.Games, false
+// games lists what a peer may play, and whether it may play nothing else. Their assets are read, so that no host need send those.
+func (o Options) games(game world.Game) (known []world.Game, strict bool, err error) {
+	if game.Name != "" {
+		game, err = game.ReadAssets()
+		return []world.Game{game}, true, err
 	}
-	return []world.Game{game}, true
+	for _, game := range o.Games {
+		if read, err := game.ReadAssets(); err == nil { // a fault matters only in the game that is played
+			game = read
+		}
+		known = append(known, game)
+	}
+	return known, false, nil
 }

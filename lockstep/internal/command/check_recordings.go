@@ -3,6 +3,7 @@ package command
 // The subcommands of check that read recordings.
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tickbase/tickbase/lockstep/internal/checker"
@@ -35,7 +36,7 @@ func (f *replayCommand) run(c *checking) error {
 	opts := checker.Options{Limits: c.limits, Print: c.print, Progress: c.progress.start("replaying")}
 	report, err := checker.Replay(c.ctx, file, game, opts)
 	if err == nil && report.OK {
-		err = file.CheckSnapshots()
+		err = cmp.Or(file.CheckSnapshots(), file.CheckAssets())
 	}
 	return c.conclude(report, report.OK, err)
 }

@@ -35,18 +35,17 @@ func Encode(assets []asset.Asset) string {
 // Decode reads a list, which may be a stranger's, and holds it to a game's limits. An error wraps [proto.ErrMalformed].
 func Decode(text string) ([]Item, error) {
 	var items []Item
-	sizes, total := map[key]int{}, 0
+	total := 0
 	for line := range strings.Lines(text) {
 		item, err := decodeLine(line)
 		if err != nil {
 			return nil, fmt.Errorf("%w: its list of assets: %w", proto.ErrMalformed, err)
 		}
 		items = append(items, item)
-		total += item.Size - sizes[item.key()] // a file counts once
-		sizes[item.key()] = item.Size
-		if len(items) > asset.MaxCount || total > asset.MaxTotalBytes {
+		total += item.Size
+		if len(items) > asset.MaxAssets || total > asset.MaxTotalBytes {
 			const text = "%w: its assets are over the limit of %d files and %d MiB"
-			return nil, fmt.Errorf(text, proto.ErrMalformed, asset.MaxCount, asset.MaxTotalBytes>>20)
+			return nil, fmt.Errorf(text, proto.ErrMalformed, asset.MaxAssets, asset.MaxTotalBytes>>20)
 		}
 	}
 	return items, nil
@@ -60,7 +59,7 @@ func decodeLine(line string) (Item, error) {
 	case err != nil || len(sum) != len(i.Sum):
 		return Item{}, errors.New("a line cannot be read")
 	case i.Size < 1 || i.Size > asset.MaxFileBytes:
-		return Item{}, fmt.Errorf("%.200q has %d bytes: the limit is %d MiB", i.File, i.Size, asset.MaxFileBytes>>20)
+		return Item{}, fmt.Errorf("%v has %d bytes: the limit is %d MiB", i.Asset, i.Size, asset.MaxFileBytes>>20)
 	}
 	i.Sum = asset.Sum(sum)
 	return i, nil
@@ -69,11 +68,7 @@ func decodeLine(line string) (Item, error) {
 // With returns the asset with a file as its content, if that is the very file, and a good one. It may take a while.
 func (i Item) With(data []byte) (asset.Asset, error) {
 	if len(data) != i.Size || sha256.Sum256(data) != i.Sum {
-		return asset.Asset{}, fmt.Errorf("the asset %.200q does not match its checksum", i.File)
+		return asset.Asset{}, fmt.Errorf("%v: it does not match its checksum", i.Asset)
 	}
-	a, err := i.Asset.With(data)
-	if err != nil {
-		return asset.Asset{}, fmt.Errorf("the asset %.200q: %w", i.File, err)
-	}
-	return a, nil
+	return i.Asset.With(data)
 }

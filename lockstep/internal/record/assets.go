@@ -42,17 +42,17 @@ func (w *writer) finishAsset(file assetFile, parts []int64) {
 }
 
 func (f *File) readAsset(item manifest.Item) (asset.Asset, error) {
-	parts := &partReader{db: f.db}
+	parts := &partReader{db: f.db, of: item.String()}
 	err := f.db.QueryRow("SELECT first_part, parts FROM asset WHERE sum = ?", item.Sum[:]).Scan(&parts.next, &parts.left)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = errors.New("it is missing")
+		err = fmt.Errorf("%v is missing", item.Asset)
 	}
 	var data []byte
 	if err == nil {
 		data, err = io.ReadAll(io.LimitReader(parts, int64(item.Size)))
 	}
 	if err != nil {
-		return asset.Asset{}, f.explain(fmt.Errorf("the asset %.200q: %w", item.File, err))
+		return asset.Asset{}, f.explain(err)
 	}
 	a, err := item.With(data)
 	return a, f.explain(err)
@@ -78,6 +78,7 @@ func equip(game world.Game, recorded gameRow, atHand []world.Game, files ...*Fil
 	}
 	for _, item := range shelf.Lacking() {
 		lost = append(lost, item.File)
+		game.Files = nil // or a file that is not among them would keep the world from loading
 	}
 	return shelf.Equip(game), lost, nil
 }

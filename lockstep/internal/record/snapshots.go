@@ -61,7 +61,7 @@ func (f *File) world(row string) (*snapshot.Snapshot, error) {
 		stored, err := snapshot.ReadPacked(bytes.NewReader(packed), f.limits.WorldBytes)
 		return stored, f.explain(err)
 	}
-	parts := &partReader{db: f.db}
+	parts := &partReader{db: f.db, of: "a snapshot"}
 	if err := f.db.QueryRow("SELECT first_part, parts FROM "+row).Scan(&parts.next, &parts.left); err != nil {
 		return nil, f.explain(err)
 	}
@@ -72,6 +72,7 @@ func (f *File) world(row string) (*snapshot.Snapshot, error) {
 // partReader reads a packed world or an asset. It holds no lock between parts, so a live writer is not held up.
 type partReader struct {
 	db         *sql.DB
+	of         string // for errors
 	next, left int64
 	rest       []byte
 	err        error
@@ -98,9 +99,9 @@ func (r *partReader) readPart() error {
 	r.next, r.left = r.next+1, r.left-1
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
-		return errors.New("a part is missing")
+		return fmt.Errorf("a part of %s is missing", r.of)
 	case err == nil && sum != checksum(r.rest):
-		return errors.New("a part fails its checksum")
+		return fmt.Errorf("a part of %s fails its checksum", r.of)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
@@ -95,8 +96,17 @@ func (l *link) Transfer(t *replication.Transfer) {
 		head, err := proto.DecodeTransfer(data)
 		l.sim.must(err)
 		to.loaded += int64(len(data) + t.World.Size())
-		to.owner.node.ReceiveTransfer(to, &replication.Transfer{Head: *head, World: t.World}, to.owner.clock())
+		to.owner.node.ReceiveTransfer(to, &replication.Transfer{Head: *head, World: t.World, Assets: t.Assets}, to.owner.clock())
 	})
+}
+
+// Fetch has no cache.
+func (l *link) Fetch(index int64, items []manifest.Item) {
+	want := &proto.Want{Index: index}
+	for _, item := range items {
+		want.Sums = append(want.Sums, item.Sum)
+	}
+	l.Send(want)
 }
 
 func (l *link) Expect(*snapshot.Snapshot) {}

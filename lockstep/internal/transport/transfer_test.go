@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -20,6 +21,16 @@ func written(t *testing.T, sent *snapshot.Snapshot) []byte {
 	var stream bytes.Buffer
 	testkit.Must(t, writeTransfer(&stream, &replication.Transfer{Head: proto.Transfer{Tick: 7}, World: sent}))
 	return stream.Bytes()
+}
+
+func readTransfer(from io.Reader, maxHeadBytes int64, unpacker snapshot.Unpacker) (*replication.Transfer, error) {
+	stream := bufio.NewReader(from)
+	head, err := readHead(stream, maxHeadBytes)
+	if err != nil {
+		return nil, err
+	}
+	arrived, err := readWorld(stream, unpacker)
+	return &replication.Transfer{Head: *head, World: arrived}, err
 }
 
 func TestATransferArrivesWithItsWorldOrWithout(t *testing.T) {
