@@ -41,7 +41,9 @@ type session struct {
 	hashes   map[int64]uint64
 }
 
-func newSession(t *testing.T) *session {
+func newSession(t *testing.T) *session { return newSessionOf(t, game) }
+
+func newSessionOf(t *testing.T, game world.Game) *session {
 	w, err := world.New(t.Context(), game, world.Options{})
 	testkit.Must(t, err)
 	t.Cleanup(w.Close)

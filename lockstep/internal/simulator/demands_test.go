@@ -168,7 +168,7 @@ func (s *simulation) demandAgreement(survivors []*peer) {
 		if !p.node.Done() || p.node.Err() != nil || r.State.Index != host.State.Index || r.World.Hash() != host.World.Hash() {
 			s.failf("run %d did not end on the host's entry %d: %v, %+v", p.run, host.State.Index, p.node.Err(), p.node.Status(s.now))
 		}
-		if ours, theirs := s.editions[r.World.Game().Source], s.editions[host.World.Game().Source]; ours != theirs {
+		if ours, theirs := s.editions[editionKey(r.World.Game())], s.editions[editionKey(host.World.Game())]; ours != theirs {
 			s.failf("run %d ended with the game %+v, and the host with %+v", p.run, ours, theirs)
 		}
 	}

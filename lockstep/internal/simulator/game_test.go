@@ -2,13 +2,17 @@ package simulator_test
 
 import (
 	"fmt"
+	"testing/fstest"
 
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
 
 // edition is one state of the game's file. Each version adds a column; a rule changes no table, and a look no rule.
-type edition struct{ hz, version, rule, look int }
+// A picture changes no text, but for each fourth, which is none.
+type edition struct{ hz, version, rule, look, picture int }
 
 func (e edition) game() world.Game {
 	var columns, migrations string
@@ -35,12 +39,23 @@ func (e edition) game() world.Game {
 		-- @draw
 		SELECT 'rect' AS shape, %d AS x;
 		%s`
-	game, err := gamefile.Parse("ledger.sql", fmt.Appendf(nil, source, e.hz, e.version, columns, e.rule, e.look, migrations))
+	var image []byte
+	if e.picture%4 != 3 {
+		image = []byte("-- @image ship ship.png\n")
+	}
+	game, err := gamefile.Parse("ledger.sql", fmt.Appendf(image, source, e.hz, e.version, columns, e.rule, e.look, migrations))
+	if err == nil {
+		game.Files = fstest.MapFS{"ship.png": {Data: testkit.NoisePNG(byte(e.picture%5), 2)}}
+		game, err = game.ReadAssets()
+	}
 	if err != nil {
 		panic(err)
 	}
 	return game
 }
+
+// editionKey tells editions apart.
+func editionKey(game world.Game) string { return game.Source + manifest.Encode(game.Assets) }
 
 // reload edits the game that the host has, which after a change of host may be an earlier one than the last.
 func (s *simulation) reload(edit func(*edition)) {
@@ -49,10 +64,10 @@ func (s *simulation) reload(edit func(*edition)) {
 		if host != s.host {
 			return
 		}
-		next := s.editions[host.node.Replica().World.Game().Source]
+		next := s.editions[editionKey(host.node.Replica().World.Game())]
 		edit(&next)
 		game := next.game()
-		s.editions[game.Source] = next
+		s.editions[editionKey(game)] = next
 		s.must(host.node.Reload(background, game))
 	})
 }

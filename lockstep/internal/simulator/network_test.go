@@ -92,6 +92,7 @@ func (l *link) SendDatagram(m proto.Message) {
 
 func (l *link) Transfer(t *replication.Transfer) {
 	data, to := t.Head.Head(), l.other
+	l.owner.assetsSent += len(t.Assets)
 	l.reliably(&l.transfers, func() {
 		head, err := proto.DecodeTransfer(data)
 		l.sim.must(err)

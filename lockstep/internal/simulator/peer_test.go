@@ -40,9 +40,10 @@ type peer struct {
 
 	sent    sentInputs
 	excuses excuses
-	// ticksRun and disputes are for the tests of single moments.
-	ticksRun int64
-	disputes []replication.Desync
+	// ticksRun, assetsSent and disputes are for the tests of single moments.
+	ticksRun   int64
+	assetsSent int
+	disputes   []replication.Desync
 
 	// worked is real time, for benchmarks only.
 	worked    time.Duration

@@ -32,7 +32,7 @@ type simulation struct {
 	t      testing.TB
 	seed   uint64
 	random *rand.Rand
-	// game is the one that the session starts with, and editions are all that it has had, by their source.
+	// game is the one that the session starts with, and editions are all that it has had, by editionKey.
 	game     world.Game
 	editions map[string]edition
 	// giveUpAfter is how long a client waits for a lost host.
@@ -76,7 +76,7 @@ func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
 	first := edition{hz: hz, version: 1}
 	s := &simulation{
 		agenda: agenda{now: start}, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)),
-		game: first.game(), editions: map[string]edition{first.game().Source: first}, giveUpAfter: time.Hour,
+		game: first.game(), editions: map[string]edition{editionKey(first.game()): first}, giveUpAfter: time.Hour,
 		logs: map[uint64][][]byte{}, undone: map[string]bool{},
 		runawaysOf: map[proto.Key]int{}, unseated: map[uint64]bool{},
 	}

@@ -18,7 +18,7 @@ func (s *simulation) trouble() {
 	anyone := pick(s, client, client, client, s.host)
 	switch roll := s.random.IntN(100); {
 	case roll < 4 && s.seed%4 != 1:
-		s.reload(func(e *edition) { *pick(s, &e.version, &e.rule, &e.look)++ })
+		s.reload(func(e *edition) { *pick(s, &e.version, &e.rule, &e.look, &e.picture)++ })
 	case roll < 45:
 		s.play(anyone)
 	case roll < 59:

@@ -16,12 +16,15 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/fstest"
 	"testing/synctest"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep/internal/diskfault"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/gamefile"
 )
 
 var (
@@ -44,6 +47,21 @@ var scenarios = map[string]scenario{
 		h.recorder.Snapshot(h.Checkpoint(), false)
 		return h.playRounds(safe, func() { h.recorder.Snapshot(h.Checkpoint(), true) })
 	},
+	"assets": func(t *testing.T, dir string, safe func(int64)) error {
+		w, err := world.New(t.Context(), painted(t, 0), world.Options{})
+		must(t, err)
+		h := &host{T: t, Replica: replica.New(w)}
+		h.State.Clock.Speed = 1
+		h.recorder, err = record.NewRecorder(filepath.Join(dir, "night.tick"), func(error) {})
+		must(t, err)
+		defer h.stop()
+		h.recorder.Snapshot(h.Checkpoint(), false)
+		return h.playRounds(safe, func() {
+			_, err := w.SetGame(painted(t, byte(h.State.Tick)))
+			must(t, err)
+			h.recorder.Snapshot(h.Checkpoint(), false)
+		})
+	},
 	"rotation": func(t *testing.T, dir string, safe func(int64)) error {
 		folder := open(t, dir)
 		folder.SetFileBytes(100)
@@ -60,6 +78,14 @@ var scenarios = map[string]scenario{
 		}
 		return err
 	},
+}
+
+// painted is a .sql game, so recordings keep its picture.
+func painted(t *testing.T, picture byte) world.Game {
+	game, err := gamefile.Parse("painted.sql", []byte("-- @image ship ship.png\n-- @setup\nCREATE TABLE n(v);"))
+	must(t, err)
+	game.Files = fstest.MapFS{"ship.png": {Data: testkit.NoisePNG(picture, 64)}}
+	return game
 }
 
 func (h *host) playRounds(safe func(int64), between func()) error {
@@ -108,7 +134,10 @@ func checkWhole(t *testing.T, dir string, safe int64) {
 		must(t, err)
 		defer file.Close()
 		must(t, file.CheckSnapshots())
-		player, err := file.Start(t.Context(), game)
+		must(t, file.CheckAssets())
+		recorded, err := file.Game([]world.Game{game}, false)
+		must(t, err)
+		player, err := file.Start(t.Context(), recorded)
 		must(t, err)
 		defer player.Close()
 		for more := true; more; {
