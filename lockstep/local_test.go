@@ -177,7 +177,7 @@ func TestASpectatorAndAReplayHaveTheirOwnStateAndSendNothing(t *testing.T) {
 	})
 }
 
-func TestAFailingOrRunawayFrameSystemOnTheHostCostsTheOthersNothing(t *testing.T) {
+func TestAFailingOrRunawayFrameSystemOnTheHostSoonCostsTheOthersNothing(t *testing.T) {
 	for want, run := range map[string]func(*world.LocalCtx) error{
 		"panic": func(*world.LocalCtx) error { panic("lost") },
 		"still running after 250ms": func(c *world.LocalCtx) error {
@@ -194,15 +194,16 @@ func TestAFailingOrRunawayFrameSystemOnTheHostCostsTheOthersNothing(t *testing.T
 				host := r.start(game, lockstep.Options{})
 				ada := r.joinWith(parse(markerSource), nearby, lockstep.Options{})
 				before := ada.Status().Tick
+				watch(host, 60*60) // in which a runaway stalls the host three times
+				atLeast(r.T, "share of ticks", float64(ada.Status().Tick-before)/3600, 0.97)
 				var clicking sync.WaitGroup
 				clicking.Go(func() { click([]*peer{ada}, time.Minute) })
 				frame := watch(host, 60*60)
 				clicking.Wait()
-				atMost(r.T, "the delay of nine in ten inputs", percentile(all[event.Applied](ada), 90), 60*time.Millisecond)
+				atMost(r.T, "99th percentile of delay in the second minute", percentile(all[event.Applied](ada), 99), 60*time.Millisecond)
 				errorHas(r, frame.Err, "@frame", want)
 				testkit.Equal(r, "the host's picture", shown(frame), "mark 0 for 0")
 				testkit.Equal(r, "errors on the host, and elsewhere", fmt.Sprint(len(all[event.Error](host)), len(all[event.Error](ada))), "1 0")
-				atLeast(r.T, "share of ticks", float64(ada.Status().Tick-before)/3600, 0.97)
 				r.agree(ada)
 			})
 		})

@@ -14,9 +14,10 @@ import (
 const (
 	// maxDt keeps a camera from leaping after a stall, or after a window was minimised.
 	maxDt = 250 * time.Millisecond
-	// restAfterRunaway is how long a part that broke a limit is left out, as a multiple of the time that it took.
-	// On a host, everyone's ticks wait for it.
-	restAfterRunaway = 30
+	// A part that breaks a limit is left out for a while, since on a host everyone's ticks wait for it.
+	// The first rest is short, for a machine that only stalled, and each that follows at once is restGrowth times as long.
+	firstRest, longestRest = time.Second, time.Hour
+	restGrowth             = 30
 )
 
 // Frame is lockstep.Frame, which documents it.
@@ -57,6 +58,7 @@ type Painter struct {
 type part struct {
 	// err is from its last run.
 	err      error
+	rest     time.Duration
 	restTill time.Time
 }
 
@@ -65,11 +67,13 @@ func (p *part) run(now time.Time, work func() error) {
 	if now.Before(p.restTill) {
 		return
 	}
-	start := time.Now()
 	p.err = work()
-	if errors.Is(p.err, world.ErrRunaway) {
-		p.restTill = now.Add(restAfterRunaway * time.Since(start))
+	if !errors.Is(p.err, world.ErrRunaway) {
+		p.rest = 0
+		return
 	}
+	p.rest = min(max(restGrowth*p.rest, firstRest), longestRest)
+	p.restTill = time.Now().Add(p.rest)
 }
 
 // scene is what a picture depends on.
