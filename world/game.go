@@ -98,7 +98,7 @@ func (g Game) VersionNumber() (number int, ordered bool) {
 
 // Binding makes a key or a mouse button send inputs.
 type Binding struct {
-	// Key is an Ebitengine key name, MouseLeft or MouseRight.
+	// Key is an Ebitengine key name, or one such as MouseLeft, WheelUp or GamepadA, with any modifiers before it: Ctrl+Digit1.
 	Key string
 	// Action is sent on a press, and held until the key is let go.
 	Action string

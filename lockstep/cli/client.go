@@ -87,8 +87,8 @@ func play(in *command.Invocation, flags clientFlags, windowOptions window.Option
 	if !flags.OrHeadless {
 		return fmt.Errorf("%w; use --headless to play without a window", err)
 	}
-	const notice = `there is no display, so this plays in the terminal, with a bot in your seat; type "help", or Ctrl-C to end`
-	in.Out.Emit(event.Notice{Message: notice})
+	const notice = `, so this plays in the terminal, with a bot in your seat; type "help", or Ctrl-C to end`
+	in.Out.Emit(event.Notice{Message: err.Error() + notice})
 	peer.Options.Bot = !flags.Spectate
 	peer.Options.Autosave = "" // a bot's game should push out nobody's save
 	peer.Watch = fallbackWatch

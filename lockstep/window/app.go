@@ -2,6 +2,7 @@ package window
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/lockstep/window/internal/panels"
 	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
+	"github.com/tickbase/tickbase/world"
 )
 
 // app puts the parts of a window together, short of the screen itself: it takes input and fills a canvas.
@@ -27,10 +29,12 @@ type app struct {
 	window canvas.Box
 	ui     widgets.UI
 
-	bindings  bindings
-	shortcuts shortcuts
-	mouse     mouse
-	clock     clockControls
+	artLoader artLoader
+
+	bindings bindings
+	keyboard keyboard
+	mouse    mouse
+	clock    clockControls
 
 	stage     stage
 	panel     *panels.Side
@@ -45,8 +49,11 @@ type app struct {
 func newApp(opts Options, r *replay.Replay) *app {
 	a := &app{opts: opts, scene: scene{replay: r}, panel: panels.NewSide()}
 	a.ui.Scale = 1
-	a.stage = stage{camera: camera{zoom: 1}, gamePaintsItself: opts.Draw != nil}
-	a.mouse = mouse{ui: &a.ui, stage: &a.stage, bindings: &a.bindings, panel: a.panel}
+	a.artLoader.workers, a.artLoader.news = &a.workers, &a.news
+	a.stage = stage{opts: opts}
+	a.bindings = bindings{send: a.send}
+	a.keyboard = keyboard{bindings: &a.bindings}
+	a.mouse = mouse{ui: &a.ui, stage: &a.stage, bindings: &a.bindings, keyboard: &a.keyboard, panel: a.panel}
 	a.help = help{bindings: &a.bindings}
 	a.topBar = topBar{help: &a.help, panel: a.panel, camera: &a.stage.camera}
 	a.bottomBar = bottomBar{clock: &a.clock}
@@ -68,18 +75,23 @@ func (a *app) attach(ctx context.Context, s source) {
 	a.source = s
 	a.scene.game = s.Game()
 	a.clock = clockControls{source: s, news: &a.news}
+	a.stage.camera.begin(a.scene.game)
 	a.layOut()
+	if a.scene.game.Hide.Bars && a.scene.hasInvite() {
+		a.news.post("F1 shows the help, and the invite", widgets.Accent)
+	}
 	a.workers.Go(func() { a.panel.Run(ctx, s.View, lockstep.ErrEnded) })
 }
 
 // update makes one frame. Input is handled before the new picture is fetched, since it was aimed at the old one.
 func (a *app) update(ctx context.Context, in *input, now time.Time) {
 	a.observe(ctx, now)
-	a.handle(in)
+	a.scene.layout = in.layout
 	if a.scene.hasWorld() {
-		shown := a.stage.camera.shown()
-		a.source.LookAt(shown.X, shown.Y, shown.W, shown.H)
+		a.handle(in)
+		a.aim()
 		a.source.Frame(&a.scene.frame)
+		a.stage.camera.follow(a.scene.frame.View, a.scene.game)
 	}
 	a.paint()
 }
@@ -98,30 +110,38 @@ func (a *app) observe(ctx context.Context, now time.Time) {
 	s.status, s.game = a.source.Status(), a.source.Game()
 	a.clock.observe(s.status, now)
 	a.panel.Observe(s.status, s.hasInvite(), now)
-	if s.seated() && a.bindings.send == nil {
-		a.bindings = newBindings(s.game.Bindings, inputSender(s.live.session, &a.news))
-	}
-	a.bindings.follow(s.game.Bindings)
+	s.art = a.artLoader.follow(s.game.Assets)
+	a.bindings.follow(s.bindings())
 }
 
-// handle gives each press to the part that it is meant for. A game's binding wins over a shortcut.
+// handle gives the input to the parts that it is meant for.
 func (a *app) handle(in *input) {
 	s := &a.scene
 	a.mouse.move(in, s)
+	a.aim() // so that the game knows the view in which a click was made
+	for _, c := range a.keyboard.handle(in, a.mouse.inWorld(), s) {
+		a.do(c)
+	}
 	for _, key := range in.pressed {
-		switch {
-		case isMouse(key):
+		if isMouseButton(key) {
 			a.mouse.press(key, in, s)
-		case !s.hasWorld(): // keys do nothing yet
-		case s.seated() && a.bindings.has(key):
-			a.bindings.press(key, a.mouse.inWorld())
-		default:
-			a.do(a.shortcuts.press(key, s))
 		}
 	}
 	a.bindings.release(a.mouse.inWorld(), in.isUp)
 	a.mouse.release(in)
-	a.do(a.shortcuts.repeat(in, s.now))
+}
+
+// aim tells the game where the user looks and points.
+func (a *app) aim() {
+	a.stage.camera.tell(a.source, a.scene.game)
+	a.mouse.tell(a.source)
+}
+
+// send drops what needs a seat, if this window has none.
+func (a *app) send(in world.Input) {
+	if a.scene.mayGive(in.Action) {
+		a.news.report(a.source.Send(in))
+	}
 }
 
 func (a *app) do(c command) {
@@ -172,11 +192,23 @@ type regions struct {
 	top, bottom, panel, stage canvas.Box
 }
 
+// barHeights is 0 for a bar that the game hides. The stats bring both back, and a replay needs its timeline.
+func (a *app) barHeights() (top, bottom float64) {
+	s := &a.scene
+	switch {
+	case !s.game.Hide.Bars || a.panel.StatsOpen():
+		return topBarHeight, bottomHeight(s)
+	case s.isReplay():
+		return 0, bottomHeight(s)
+	}
+	return 0, 0
+}
+
 // layOut divides the window, and fits the game into the stage.
 func (a *app) layOut() regions {
 	r := regions{stage: a.window}
-	r.top = r.stage.CutTop(topBarHeight)
-	r.bottom = r.stage.CutBottom(bottomHeight(&a.scene))
+	top, bottom := a.barHeights()
+	r.top, r.bottom = r.stage.CutTop(top), r.stage.CutBottom(bottom)
 	if a.panel.IsOpen() {
 		r.panel = r.stage.CutRight(panels.Width)
 	}
@@ -201,10 +233,22 @@ func (a *app) paint() {
 	}
 	ui.ClipTo(r.stage)
 	a.cards.paint(ui, r.stage, currentCard(s, heard))
-	paintToasts(ui, r.stage, heard.toasts, s)
+	area := a.stage.camera.area
+	gameHUD := sync.OnceValue(func() hud { return findHUD(s.frame.Shapes, a.stage.view(ui.Ruler, s), area) })
+	if r.bottom.H == 0 {
+		heard.toasts = append(slices.Clip(heard.toasts), clockAlert(s))
+	}
+	paintToasts(ui, r.stage, heard.toasts, gameHUD, s)
+	if field := &a.keyboard.field; field.isOpen() {
+		field.paint(ui, area, gameHUD, s.now)
+	}
 	ui.ClipTo(a.window)
-	a.topBar.paint(ui, r.top, s)
-	a.bottomBar.paint(ui, r.bottom, s)
+	if r.top.H > 0 {
+		a.topBar.paint(ui, r.top, s)
+	}
+	if r.bottom.H > 0 {
+		a.bottomBar.paint(ui, r.bottom, s)
+	}
 	if a.help.open {
 		a.help.paint(ui, a.window, s, heard.savedIn)
 	}

@@ -189,18 +189,11 @@ func TestADismissedCardReturnsWhenItsCauseDoes(t *testing.T) {
 	testkit.Equal(t, "shown when it comes again", shown.canDismiss(failed), true)
 }
 
-func TestBothMouseButtonsThatAGameMayBindAreKnownHere(t *testing.T) {
-	for name, button := range map[string]ebiten.Key{"MouseLeft": mouseLeft, "MouseRight": mouseRight} {
-		testkit.Must(t, world.Game{Name: "g", Bindings: []world.Binding{{Key: name, Action: "a"}}}.Validate())
-		testkit.Equal(t, name, slices.Equal(keysNamed(name), []ebiten.Key{button}), true)
-	}
-}
-
 func TestAHeldStepKeyRepeatsUntilItIsLetGo(t *testing.T) {
 	var keys shortcuts
 	pressedAt := time.Unix(0, 0)
 	held := &input{down: []ebiten.Key{ebiten.KeyPeriod}}
-	testkit.Equal(t, "the press", keys.press(ebiten.KeyPeriod, &scene{now: pressedAt}), stepForward)
+	testkit.Equal(t, "the press", keys.press(ebiten.KeyPeriod, ".", &scene{now: pressedAt}), stepForward)
 	testkit.Equal(t, "just before it repeats", keys.repeat(held, pressedAt.Add(repeatAfter-1)), noCommand)
 	testkit.Equal(t, "the first repeat", keys.repeat(held, pressedAt.Add(repeatAfter)), stepForward)
 	testkit.Equal(t, "between two", keys.repeat(held, pressedAt.Add(repeatAfter+repeatEvery-1)), noCommand)

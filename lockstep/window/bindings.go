@@ -1,6 +1,7 @@
 package window
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -12,9 +13,15 @@ import (
 // bindings turns a game's keys into its inputs. The zero value binds nothing.
 type bindings struct {
 	list  []world.Binding
-	byKey map[ebiten.Key][]world.Binding
+	byKey map[ebiten.Key][]boundKey
 	holds []*hold
 	send  func(world.Input)
+}
+
+// boundKey is a binding with the modifiers that it needs.
+type boundKey struct {
+	world.Binding
+	with modifiers
 }
 
 // hold is an action that is down, until the last of its keys is let go.
@@ -25,52 +32,77 @@ type hold struct {
 	releases []string
 }
 
-func newBindings(list []world.Binding, send func(world.Input)) bindings {
-	b := bindings{send: send}
-	b.follow(list)
-	return b
-}
-
 // follow takes the keys of a game that may have been reloaded. One that is down ends its hold as it began it.
 func (b *bindings) follow(list []world.Binding) {
-	if b.send == nil || slices.Equal(list, b.list) {
+	if slices.Equal(list, b.list) {
 		return
 	}
-	b.list, b.byKey = list, map[ebiten.Key][]world.Binding{}
+	b.list, b.byKey = list, map[ebiten.Key][]boundKey{}
 	for _, binding := range list {
-		for _, key := range keysNamed(binding.Key) {
-			b.byKey[key] = append(b.byKey[key], binding)
+		if c, ok := parseChord(binding.Key); ok {
+			for _, key := range sides(c.key) {
+				b.byKey[key] = append(b.byKey[key], boundKey{Binding: binding, with: c.with})
+			}
 		}
 	}
 }
 
-func (b *bindings) has(key ebiten.Key) bool { return len(b.byKey[key]) > 0 }
+// match finds the bindings of a key that need the most of the modifiers that are down, and no others.
+func (b *bindings) match(c chord) (best []boundKey) {
+	for _, bound := range b.byKey[c.key] {
+		switch {
+		case bound.with&^c.with != 0:
+		case len(best) == 0 || bits.OnesCount8(uint8(bound.with)) > bits.OnesCount8(uint8(best[0].with)):
+			best = []boundKey{bound}
+		case bound.with == best[0].with:
+			best = append(best, bound)
+		}
+	}
+	return best
+}
+
+func (b *bindings) takes(c chord) bool { return len(b.match(c)) > 0 }
+
+// has reports whether the game takes a key when no modifier is down.
+func (b *bindings) has(key ebiten.Key) bool { return b.takes(chord{key: key}) }
 
 // holding reports whether any action is down.
 func (b *bindings) holding() bool { return len(b.holds) > 0 }
 
-// viewKey is the key that makes any mouse button pan and inspect, for a mouse without a middle one.
-// It is the first of Ctrl, Alt and Shift that the game leaves free.
-func (b *bindings) viewKey() (key ebiten.Key, found bool) {
-	for _, key := range [...]ebiten.Key{ebiten.KeyControl, ebiten.KeyAlt, ebiten.KeyShift} {
-		if !slices.ContainsFunc(eitherSide[key], b.has) {
-			return key, true
+// viewKey is the modifier that gives the mouse to the window, to pan, zoom and inspect.
+// It is the first of Ctrl, Alt and Shift that the game neither binds nor uses with the mouse, if there is one.
+func (b *bindings) viewKey() (key ebiten.Key, modifier modifiers) {
+	var used modifiers
+	for key, list := range b.byKey {
+		for _, bound := range list {
+			if isMouse(key) {
+				used |= bound.with
+			}
 		}
 	}
-	return 0, false
+	for i, key := range modifierKeys {
+		modifier = 1 << i
+		if modifier != withMeta && used&modifier == 0 && !slices.ContainsFunc(sides(key), b.has) {
+			return key, modifier
+		}
+	}
+	return 0, 0
 }
 
 // press takes the pointer's place in the world.
-func (b *bindings) press(key ebiten.Key, at canvas.Point) {
+func (b *bindings) press(c chord, at canvas.Point) {
 	// If the key seems to be held, it went up and down again within a frame.
-	b.release(at, func(held ebiten.Key) bool { return held == key })
-	for _, binding := range b.byKey[key] {
+	b.release(at, func(held ebiten.Key) bool { return held == c.key })
+	for _, binding := range b.match(c) {
+		if binding.Text {
+			continue
+		}
 		h := b.holdOf(binding.Action)
 		if binding.Release != "" && !slices.Contains(h.releases, binding.Release) {
 			h.releases = append(h.releases, binding.Release)
 		}
-		if !slices.Contains(h.keys, key) {
-			h.keys = append(h.keys, key)
+		if !slices.Contains(h.keys, c.key) {
+			h.keys = append(h.keys, c.key)
 			b.send(world.Input{Kind: world.Press, Action: h.action, X: at.X, Y: at.Y})
 		}
 	}

@@ -77,6 +77,17 @@ func (b *bottomBar) paintButtons(ui *widgets.UI, row *canvas.Box, s *scene) {
 	add(widgets.IconButtonWidth, widgets.Button{Icon: widgets.PlusIcon, Click: clock.doubleSpeed})
 }
 
+// clockAlert is what a window without bars must still say of the clock, or else an empty toast.
+func clockAlert(s *scene) toast {
+	status := &s.status
+	isPaused := status.Paused && status.Awaited == 0 && !s.game.Hide.ClockKeys // a game that hides those shows the pause itself
+	if !s.live.over && status.Failure == "" && !status.HostSilent && !status.HostBusy && !isPaused {
+		return toast{}
+	}
+	text, tone := clockState(s)
+	return toast{text: text, tone: tone, born: s.now}
+}
+
 // clockState says whether the clock runs, how fast, and who holds it back.
 func clockState(s *scene) (text string, tone color.NRGBA) {
 	status := &s.status
@@ -144,7 +155,7 @@ func hashName(s *scene) string {
 	switch {
 	case s.status.Phase == event.Repairing, errors.Is(s.live.err, lockstep.ErrDesync), s.isReplay() && s.status.Failure != "":
 		return "unverified hash"
-	case s.hasInvite():
+	case !s.isReplay() && s.status.RoundTrip == 0: // only a client has a round trip, and a host to compare with
 		return "hash"
 	}
 	return "verified hash"

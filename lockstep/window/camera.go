@@ -1,12 +1,13 @@
 package window
 
 import (
+	"math"
+
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/world"
 )
-
-const minZoom, maxZoom = 0.25, 64
 
 // projection maps a game's coordinates to the window's points.
 type projection struct {
@@ -27,14 +28,23 @@ func (p projection) geoM(pixelsPerPoint float64) (m ebiten.GeoM) {
 	return m
 }
 
-// camera fits a game's area into the window, and pans and zooms within it.
+// camera fits a game's area into the window, and shows a part of the world in it.
+// The user pans and zooms it, and the game may move it too. The session settles who came last.
 type camera struct {
 	// area is where the game is shown, and size the game's own width and height.
 	area canvas.Box
 	size canvas.Point
-	zoom float64
-	// shift is how far the camera has panned from the game's middle, in the game's units.
-	shift canvas.Point
+	// shown is the part of the world that is in the area.
+	shown canvas.Box
+	// home is what a reset shows: the place and the zoom that the game last chose.
+	home canvas.Box
+	// untold is set if the user has changed shown since the session last heard of it.
+	untold bool
+}
+
+func (c *camera) begin(game world.Game) {
+	c.shown = canvas.Box(game.FirstView())
+	c.home = c.shown
 }
 
 func (c *camera) fit(stage canvas.Box, size canvas.Point) {
@@ -50,33 +60,58 @@ func (c *camera) screen() projection {
 
 // world is for shapes that follow pan and zoom.
 func (c *camera) world() projection {
-	scale := c.screen().scale * c.zoom
-	middle := c.size.Times(0.5).Plus(c.shift)
-	return projection{origin: c.area.Centre().Minus(middle.Times(scale)), scale: scale}
+	scale := c.area.W / c.shown.W
+	return projection{origin: c.area.TopLeft().Minus(c.shown.TopLeft().Times(scale)), scale: scale}
 }
-
-// shown is the part of the world that is in the area.
-func (c *camera) shown() canvas.Box {
-	size := c.size.Times(1 / c.zoom)
-	corner := c.size.Minus(size).Times(0.5).Plus(c.shift)
-	return canvas.Box{X: corner.X, Y: corner.Y, W: size.X, H: size.Y}
-}
-
-func (c *camera) view() view { return view{world: c.world(), screen: c.screen()} }
 
 // pan moves the world along by some points.
-func (c *camera) pan(by canvas.Point) { c.shift = c.shift.Minus(by.Times(1 / c.world().scale)) }
+func (c *camera) pan(by canvas.Point) {
+	if by != (canvas.Point{}) {
+		corner := c.shown.TopLeft().Minus(by.Times(1 / c.world().scale))
+		c.shown.X, c.shown.Y = corner.X, corner.Y
+		c.untold = true
+	}
+}
 
 // zoomAt keeps what is under a point in its place.
 func (c *camera) zoomAt(at canvas.Point, factor float64) {
-	before := c.world().fromWindow(at)
-	c.zoom = canvas.Clamp(c.zoom*factor, minZoom, maxZoom)
-	c.shift = c.shift.Plus(before.Minus(c.world().fromWindow(at)))
+	under := c.world().fromWindow(at)
+	zoom := canvas.Clamp(c.size.X/c.shown.W*factor, world.MinZoom, world.MaxZoom)
+	c.shown.W, c.shown.H = c.size.X/zoom, c.size.Y/zoom
+	c.pan(at.Minus(c.world().toWindow(under)))
+	c.untold = true
 }
 
-func (c *camera) moved() bool { return c.zoom != 1 || c.shift != canvas.Point{} }
+func (c *camera) moved() bool { return !sameView(c.shown, c.home) }
 
-func (c *camera) reset() {
-	c.zoom = 1
-	c.shift = canvas.Point{}
+func (c *camera) reset() { c.shown, c.untold = c.home, true }
+
+// tell passes on what the user has done, if anything.
+func (c *camera) tell(s source, game world.Game) {
+	if c.untold {
+		c.untold = false
+		c.shown = canvas.Box(game.Confine(world.Area(c.shown)))
+		s.LookAt(c.shown.X, c.shown.Y, c.shown.W, c.shown.H)
+	}
+}
+
+// follow takes a frame's view. If that is another than this camera's, the game has moved it.
+func (c *camera) follow(view world.Area, game world.Game) {
+	if view.W == 0 { // there is no picture yet
+		return
+	}
+	next := canvas.Box(view)
+	switch {
+	case !sameView(canvas.Box{W: next.W}, canvas.Box{W: c.shown.W}):
+		c.home = next
+	case !sameView(next, c.shown): // the zoom is still the user's
+		c.home = canvas.Box(game.Confine(world.Area(next.Centred(c.home.W, c.home.H))))
+	}
+	c.shown = next
+}
+
+// sameView allows for rounding, since a session keeps a view as its centre and zoom.
+func sameView(a, b canvas.Box) bool {
+	const slack = 1e-5
+	return max(math.Abs(a.X-b.X), math.Abs(a.Y-b.Y), math.Abs(a.W-b.W)) <= slack*a.W
 }

@@ -28,6 +28,8 @@ type display struct {
 	app    *app
 	onOpen func()
 	opened bool
+	// fitted is set once the window's first size has been suited to the game.
+	fitted bool
 
 	renderer *canvas.Renderer
 	input    input
@@ -43,7 +45,7 @@ func show(ctx context.Context, a *app, onOpen func()) error {
 	// Without a monitor Ebitengine would take over Linux's console, where it reads no keys.
 	monitor := ebiten.Monitor()
 	if monitor == nil {
-		return ErrNoDisplay
+		return whyNoMonitor()
 	}
 	size := image.Pt(firstAreaWidth, firstAreaHeight+topBarHeight+int(bottomHeight(&a.scene)))
 	if width, height := monitor.Size(); width > 0 && height > 0 {
@@ -80,14 +82,28 @@ func (d *display) Update() error {
 		d.onOpen()
 	}
 	a := d.app
-	d.input.read(a.ui.Scale)
-	a.update(d.ctx, &d.input, time.Now())
+	now := time.Now()
+	d.input.read(a.ui.Scale, now)
+	a.update(d.ctx, &d.input, now)
+	if a.scene.hasWorld() && !d.fitted {
+		d.fitted = true
+		d.dropBars()
+	}
 	if title := a.scene.title(); title != d.title {
 		d.title = title
 		ebiten.SetWindowTitle(title)
 	}
 	ebiten.SetCursorShape(a.mouse.cursor(&a.scene))
 	return nil
+}
+
+// dropBars gives back the room of the bars that a game hides, unless the user has chosen a size.
+func (d *display) dropBars() {
+	width, height := ebiten.WindowSize()
+	top, bottom := d.app.barHeights()
+	if top == 0 && width == firstAreaWidth && height == firstAreaHeight+topBarHeight+int(bottomHeight(&d.app.scene)) {
+		ebiten.SetWindowSize(width, firstAreaHeight+int(bottom))
+	}
 }
 
 // Draw leaves an unchanged screen alone, so a paused or waiting window costs next to nothing.

@@ -149,7 +149,9 @@ func (r *rig) checkBarsPanelAndHelp() {
 		r.checkPart("the top bar", in.top, func(ui *widgets.UI, b canvas.Box) { r.topBar.paint(ui, b, s) })
 		r.checkPart("the bottom bar", in.bottom, func(ui *widgets.UI, b canvas.Box) { r.bottomBar.paint(ui, b, s) })
 		r.checkPart("the help", r.window, func(ui *widgets.UI, b canvas.Box) { r.help.paint(ui, b, s, longText) })
-		r.checkPart("the toasts", in.stage, func(ui *widgets.UI, b canvas.Box) { paintToasts(ui, b, r.news.read().toasts, s) })
+		r.checkPart("the toasts", in.stage, func(ui *widgets.UI, b canvas.Box) {
+			paintToasts(ui, b, r.news.read().toasts, func() hud { return nil }, s)
+		})
 		in.panel.H = 5000 // all that it can scroll through
 		r.checkPart("the panel", in.panel, r.panel.Paint)
 		r.checkClips()
@@ -176,6 +178,7 @@ func (r *rig) fillUp() {
 			world.Binding{Key: "NumpadSubtract", Action: "one_with_many_keys"},
 			world.Binding{Key: key.String(), Action: key.String() + longName})
 	}
+	r.bindings.follow(s.bindings())
 	s.status = event.Status{
 		Phase: event.Playing, Player: s.status.Player, Tick: 1e9, Time: 1e7, Speed: 0.125, LimitedBy: longName, LateTicks: 1e9,
 		Systems: []event.Cost{{Name: longName, Time: time.Minute}, {Name: "move", Time: time.Microsecond}},

@@ -15,6 +15,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/gamefile"
 )
 
 const patience = 20 * time.Second
@@ -47,6 +48,7 @@ type rig struct {
 
 func newRig(t *testing.T, recording *replay.Replay) *rig {
 	r := &rig{app: newApp(Options{}, recording), t: t, ctx: t.Context()}
+	r.in.layout = usLayout
 	r.window = canvas.Box{W: firstAreaWidth, H: topBarHeight + firstAreaHeight + bottomBarHeight}
 	t.Cleanup(r.workers.Wait)
 	return r
@@ -115,6 +117,11 @@ func (r *rig) untilShown(texts ...string) {
 // diary returns the inputs so far, once all that were sent have run.
 func (r *rig) diary() string {
 	r.t.Helper()
+	return fmt.Sprint(r.diaryRows())
+}
+
+func (r *rig) diaryRows() [][]any {
+	r.t.Helper()
 	var rows world.Rows
 	r.until("the inputs to run", func() (ran bool) {
 		testkit.Must(r.t, r.source.View(r.ctx, func(v *world.View) (err error) {
@@ -124,5 +131,28 @@ func (r *rig) diary() string {
 		}))
 		return ran
 	})
-	return fmt.Sprint(rows.Values)
+	return rows.Values
+}
+
+// actions is the diary without its places. Any data follows a colon.
+func (r *rig) actions() string {
+	r.t.Helper()
+	var actions []string
+	for _, row := range r.diaryRows() {
+		actions = append(actions, strings.TrimSuffix(fmt.Sprint(row[0], ":", row[3]), ":<nil>"))
+	}
+	return strings.Join(actions, " ")
+}
+
+// diaryRig hosts the diary with other bindings.
+func diaryRig(t *testing.T, bindings ...world.Binding) *rig {
+	game := diaryGame
+	game.Bindings = bindings
+	return hostRig(t, game, lockstep.Options{})
+}
+
+func parse(t *testing.T, source string) world.Game {
+	game, err := gamefile.Parse("g.sql", []byte(source))
+	testkit.Must(t, err)
+	return game
 }

@@ -1,12 +1,14 @@
 package window
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/tickbase/tickbase/lockstep/window/internal/format"
+	"github.com/tickbase/tickbase/world"
 )
 
 // helpRow is a heading, or says what some keys do.
@@ -19,15 +21,14 @@ type helpRow struct {
 func headingRow(text string) helpRow             { return helpRow{heading: true, text: text} }
 func keyRow(text string, keys ...string) helpRow { return helpRow{keys: keys, text: text} }
 
-// shortcutHelp lists the shortcuts, each by the first of its keys that the game has left free.
+// shortcutHelp lists the shortcuts that the game has left free.
 func shortcutHelp(b *bindings, s *scene) []helpRow {
-	isFree := func(key ebiten.Key) bool { return !b.has(key) }
 	rows := []helpRow{headingRow("CLOCK AND WINDOW")}
 	for _, group := range shortcutGroups {
 		var labels []string
 		for _, sc := range group.shortcuts {
-			if i := slices.IndexFunc(sc.keys, isFree); i >= 0 {
-				labels = append(labels, keyLabel(sc.keys[i]))
+			if label, free := sc.label(b, s.layout); free {
+				labels = append(labels, label)
 			}
 		}
 		if group.appliesTo(s) && len(labels) > 0 {
@@ -37,39 +38,103 @@ func shortcutHelp(b *bindings, s *scene) []helpRow {
 	return rows
 }
 
-// viewHelp says how to zoom, pan and inspect with the buttons that the game has left free.
-func viewHelp(b *bindings) []helpRow {
-	const pan, inspect = "Pan", "Inspect an entity"
-	rows := []helpRow{headingRow("VIEW"), keyRow("Zoom", "Wheel")}
-	switch {
-	case !b.has(mouseLeft):
-		return append(rows, keyRow(pan, "Drag"), keyRow(inspect, "Click"))
-	case !b.has(mouseRight):
-		return append(rows, keyRow(pan, "Right drag"), keyRow(inspect, "Right click"))
+// label names the shortcut's symbol, or else the first of its keys, that the game has left free.
+func (sc shortcut) label(b *bindings, l layout) (label string, free bool) {
+	symbolTaken := sc.symbols == ""
+	for key, typed := range l {
+		symbolTaken = symbolTaken || sc.hasSymbol(typed) && b.has(key)
 	}
-	if key, found := b.viewKey(); found {
-		rows = append(rows, keyRow(pan, keyLabel(key), "Drag"), keyRow(inspect, keyLabel(key), "Click"))
+	if !symbolTaken {
+		return strings.ReplaceAll(sc.symbols[:1], "-", "−"), true
 	}
-	return append(rows, keyRow(pan, "Middle drag"), keyRow(inspect, "Middle click"))
+	if i := slices.IndexFunc(sc.keys, func(key ebiten.Key) bool { return !b.has(key) }); i >= 0 {
+		return l.label(sc.keys[i]), true
+	}
+	return "", false
 }
 
-// gameHelp lists a player's actions, each with all its keys.
-func gameHelp(s *scene) []helpRow {
-	if !s.seated() || len(s.game.Bindings) == 0 {
+// viewHelp says how to zoom, pan and inspect with what the game has left free.
+func viewHelp(b *bindings, s *scene) []helpRow {
+	rows := []helpRow{headingRow("VIEW")}
+	key, modifier := b.viewKey()
+	if !b.has(wheelUp) && !b.has(wheelDown) {
+		rows = append(rows, keyRow("Zoom", "Wheel"))
+	} else if modifier != 0 {
+		rows = append(rows, keyRow("Zoom", s.layout.label(key)+"+Wheel"))
+	}
+	var ways []string // each goes before "drag" or "click"
+	switch {
+	case !b.has(mouseLeft):
+		ways = []string{""}
+	case !b.has(mouseRight):
+		ways = []string{"right "}
+	default:
+		if modifier != 0 {
+			ways = append(ways, s.layout.label(key)+"+")
+		}
+		if !b.has(mouseMiddle) {
+			ways = append(ways, "middle ")
+		}
+	}
+	for _, way := range ways {
+		rows = append(rows, keyRow("Pan", format.Sentence(way+"drag")))
+		if !s.game.Hide.Inspector {
+			rows = append(rows, keyRow("Inspect an entity", format.Sentence(way+"click")))
+		}
+	}
+	if len(rows) == 1 {
 		return nil
 	}
-	var rows []helpRow
-	for _, b := range s.game.Bindings {
-		text := format.Sentence(strings.ReplaceAll(b.Action, "_", " "))
-		label := format.Sentence(b.Key)
-		if keys := keysNamed(b.Key); len(keys) == 1 {
-			label = keyLabel(keys[0])
+	return rows
+}
+
+func bindingLabel(b world.Binding) string {
+	return cmp.Or(b.Label, format.Sentence(strings.ReplaceAll(b.Action, "_", " ")))
+}
+
+// gameHelp lists a game's bindings. Those with one label share a row.
+func gameHelp(list []world.Binding, s *scene) []helpRow {
+	var labels []string
+	chords := map[string][]chord{}
+	for _, b := range list {
+		label := bindingLabel(b)
+		if chords[label] == nil {
+			labels = append(labels, label)
 		}
-		if i := slices.IndexFunc(rows, func(row helpRow) bool { return row.text == text }); i >= 0 {
-			rows[i].keys = append(rows[i].keys, label)
-		} else {
-			rows = append(rows, keyRow(text, label))
+		if c, _ := parseChord(b.Key); !slices.Contains(chords[label], c) {
+			chords[label] = append(chords[label], c)
 		}
 	}
-	return slices.Insert(rows, 0, headingRow(strings.ToUpper(s.game.Name)))
+	if len(labels) == 0 {
+		return nil
+	}
+	rows := []helpRow{headingRow(strings.ToUpper(s.game.Name))}
+	for _, label := range labels {
+		rows = append(rows, keyRow(label, keycaps(chords[label], s.layout)...))
+	}
+	return rows
+}
+
+// keycaps names some chords. Three or more digits or function keys in a row share a cap, as in Ctrl+1–9.
+func keycaps(chords []chord, l layout) (caps []string) {
+	for len(chords) > 0 {
+		first := chords[0]
+		run := 1
+		for run < len(chords) && isNumbered(first.key) && isNumbered(chords[run].key) &&
+			chords[run] == (chord{key: first.key + ebiten.Key(run), with: first.with}) {
+			run++
+		}
+		label := l.chordLabel(first)
+		if run >= 3 {
+			label += "–" + l.label(chords[run-1].key)
+		} else {
+			run = 1
+		}
+		caps, chords = append(caps, label), chords[run:]
+	}
+	return caps
+}
+
+func isNumbered(key ebiten.Key) bool {
+	return isDigit(key) || key >= ebiten.KeyF1 && key <= ebiten.KeyF24
 }

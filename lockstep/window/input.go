@@ -2,6 +2,7 @@ package window
 
 import (
 	"slices"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
@@ -18,14 +19,49 @@ var mouseButtons = [...]struct {
 	{key: mouseMiddle, button: ebiten.MouseButtonMiddle},
 }
 
+// layoutLifetime is how soon a change of the keyboard's layout is noticed.
+const layoutLifetime = time.Second
+
 // input is what the user has done since the last frame.
 type input struct {
-	// pressed went down in this time, and down are down now. A quick tap is only in pressed.
-	pressed, down []ebiten.Key
-	pointer       canvas.Point
-	wheel         float64
-	focused       bool
-	lostFocus     bool
+	// pressed went down in this time, released went up, and down are down now. A quick tap is not in down.
+	pressed, released, down []ebiten.Key
+	typed                   []rune
+	pointer                 canvas.Point
+	wheel                   float64
+	focused                 bool
+	lostFocus               bool
+
+	layout       layout
+	layoutReadAt time.Time
+	gamepads     gamepads
+}
+
+func (in *input) wasPressed(keys ...ebiten.Key) bool {
+	return slices.ContainsFunc(keys, func(key ebiten.Key) bool { return slices.Contains(in.pressed, key) })
+}
+
+// chord adds the modifiers that were down at any time since the last frame.
+func (in *input) chord(key ebiten.Key) chord {
+	wasDown := func(side ebiten.Key) bool {
+		return in.isDown(side) || in.wasPressed(side) || slices.Contains(in.released, side)
+	}
+	c := chord{key: key}
+	for i, modifier := range modifierKeys {
+		if slices.ContainsFunc(sides(modifier), wasDown) {
+			c.with |= 1 << i
+		}
+	}
+	return c
+}
+
+// typedBy is what a pressed key has typed. It is empty if another key may have done that.
+func (in *input) typedBy(key ebiten.Key) string {
+	isAnother := func(other ebiten.Key) bool { return other != key && inMainBlock(other) }
+	if len(in.typed) == 0 || !inMainBlock(key) || slices.ContainsFunc(in.pressed, isAnother) {
+		return ""
+	}
+	return string(in.typed[len(in.typed)-1])
 }
 
 func (in *input) isDown(key ebiten.Key) bool { return slices.Contains(in.down, key) }
@@ -33,8 +69,10 @@ func (in *input) isDown(key ebiten.Key) bool { return slices.Contains(in.down, k
 // isUp is true of every key when the window loses focus, since it will not hear of their release.
 func (in *input) isUp(key ebiten.Key) bool { return in.lostFocus || !in.isDown(key) }
 
-func (in *input) read(pixelsPerPoint float64) {
+func (in *input) read(pixelsPerPoint float64, now time.Time) {
 	in.pressed = inpututil.AppendJustPressedKeys(in.pressed[:0])
+	in.released = inpututil.AppendJustReleasedKeys(in.released[:0])
+	in.typed = ebiten.AppendInputChars(in.typed[:0])
 	in.down = in.down[:0]
 	for key := range ebiten.KeyMax + 1 {
 		if inpututil.KeyPressDuration(key) > 0 {
@@ -54,4 +92,10 @@ func (in *input) read(pixelsPerPoint float64) {
 	focused := ebiten.IsFocused()
 	in.lostFocus = in.focused && !focused
 	in.focused = focused
+	if focused {
+		in.gamepads.read(connectedPads(), in)
+	}
+	if now.Sub(in.layoutReadAt) >= layoutLifetime {
+		in.layout, in.layoutReadAt = systemLayout(), now
+	}
 }

@@ -1,22 +1,42 @@
 package window
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
-// The mouse's buttons count as keys, with negative numbers.
+// The mouse's buttons and the wheel's directions count as keys, with negative numbers. A gamepad's follow them.
 const (
 	mouseLeft ebiten.Key = -1 - iota
 	mouseRight
 	mouseMiddle
+	wheelUp
+	wheelDown
+	firstPadKey
 )
 
-func isMouse(key ebiten.Key) bool { return key < 0 }
+func isMouseButton(key ebiten.Key) bool { return key <= mouseLeft && key >= mouseMiddle }
+func isMouse(key ebiten.Key) bool       { return key <= mouseLeft && key >= wheelDown }
 
-// mouseNames are the buttons that a game can bind, in lower case.
-var mouseNames = map[string]ebiten.Key{"mouseleft": mouseLeft, "mouseright": mouseRight}
+// otherNames are those that a game can bind and Ebitengine does not know, in lower case.
+var otherNames = map[string]ebiten.Key{
+	"mouseleft": mouseLeft, "mouseright": mouseRight, "mousemiddle": mouseMiddle, "wheelup": wheelUp, "wheeldown": wheelDown,
+	"ctrl": ebiten.KeyControl,
+}
+
+// modifiers is a set of those in modifierKeys, with a bit for each.
+type modifiers uint8
+
+const (
+	withCtrl modifiers = 1 << iota
+	withAlt
+	withShift
+	withMeta
+)
+
+var modifierKeys = [...]ebiten.Key{ebiten.KeyControl, ebiten.KeyAlt, ebiten.KeyShift, ebiten.KeyMeta}
 
 // eitherSide lists the names that stand for two keys. Ebitengine reports no presses for them.
 var eitherSide = map[ebiten.Key][]ebiten.Key{
@@ -26,34 +46,43 @@ var eitherSide = map[ebiten.Key][]ebiten.Key{
 	ebiten.KeyShift:   {ebiten.KeyShiftLeft, ebiten.KeyShiftRight},
 }
 
-// keysNamed returns the keys that a binding's name stands for.
-func keysNamed(name string) []ebiten.Key {
-	if button, ok := mouseNames[strings.ToLower(name)]; ok {
-		return []ebiten.Key{button}
+// chord is a key with the modifiers that go with it.
+type chord struct {
+	key  ebiten.Key
+	with modifiers
+}
+
+// parseChord reads a binding's name, such as Ctrl+Digit1.
+func parseChord(name string) (c chord, ok bool) {
+	parts := strings.Split(strings.ToLower(name), "+")
+	for _, part := range parts[:len(parts)-1] {
+		modifier, _ := keyNamed(part)
+		i := slices.Index(modifierKeys[:], modifier)
+		if i < 0 {
+			return c, false
+		}
+		c.with |= 1 << i
 	}
-	var key ebiten.Key
-	if err := key.UnmarshalText([]byte(name)); err != nil {
-		return nil
+	c.key, ok = keyNamed(parts[len(parts)-1])
+	return c, ok
+}
+
+// keyNamed takes a name in lower case.
+func keyNamed(name string) (key ebiten.Key, ok bool) {
+	if button, found := strings.CutPrefix(name, "gamepad"); found {
+		return padKeyNamed(button)
 	}
+	if key, found := otherNames[name]; found {
+		return key, true
+	}
+	err := key.UnmarshalText([]byte(name))
+	return key, err == nil
+}
+
+// sides are the keys that a key stands for.
+func sides(key ebiten.Key) []ebiten.Key {
 	if both, ok := eitherSide[key]; ok {
 		return both
 	}
 	return []ebiten.Key{key}
-}
-
-// keyLabels holds the keys that the help calls by another name than Ebitengine does.
-var keyLabels = map[ebiten.Key]string{
-	mouseLeft: "Left click", mouseRight: "Right click",
-	ebiten.KeyDigit0: "0", ebiten.KeyDigit1: "1", ebiten.KeyDigit2: "2", ebiten.KeyDigit3: "3", ebiten.KeyDigit4: "4",
-	ebiten.KeyDigit5: "5", ebiten.KeyDigit6: "6", ebiten.KeyDigit7: "7", ebiten.KeyDigit8: "8", ebiten.KeyDigit9: "9",
-	ebiten.KeyPeriod: ".", ebiten.KeyComma: ",", ebiten.KeyMinus: "−", ebiten.KeyEqual: "+", ebiten.KeySlash: "?",
-	ebiten.KeyEscape: "Esc", ebiten.KeyControl: "Ctrl",
-	ebiten.KeyArrowLeft: "←", ebiten.KeyArrowRight: "→", ebiten.KeyArrowUp: "↑", ebiten.KeyArrowDown: "↓",
-}
-
-func keyLabel(key ebiten.Key) string {
-	if label, ok := keyLabels[key]; ok {
-		return label
-	}
-	return key.String()
 }

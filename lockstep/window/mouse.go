@@ -25,9 +25,14 @@ type mouse struct {
 	ui       *widgets.UI
 	stage    *stage
 	bindings *bindings
+	keyboard *keyboard
 	panel    *panels.Side
 
 	pointer canvas.Point
+	// forGame is where the game last had the pointer, or nil.
+	forGame *canvas.Point
+	// turned is the part of a notch that a bound wheel has turned.
+	turned float64
 	// drag is nil unless a button is down for the window, and not for the game.
 	drag *drag
 }
@@ -53,7 +58,7 @@ func (m *mouse) overGame(s *scene) bool {
 }
 
 func (m *mouse) picker(s *scene) picker {
-	return picker{shapes: s.frame.Shapes, view: m.stage.camera.view(), ruler: m.ui.Ruler}
+	return picker{shapes: s.frame.Shapes, view: m.stage.view(m.ui.Ruler, s)}
 }
 
 // move follows the pointer and the wheel.
@@ -63,13 +68,20 @@ func (m *mouse) move(in *input, s *scene) {
 		m.drag.moveTo(m.pointer, &m.stage.camera)
 	}
 	if in.wheel != 0 {
-		m.turnWheel(canvas.Clamp(in.wheel, -maxNotchesPerFrame, maxNotchesPerFrame), s)
+		m.turnWheel(canvas.Clamp(in.wheel, -maxNotchesPerFrame, maxNotchesPerFrame), in, s)
 	}
 	// The game follows a pointer that leaves its area with a button held.
-	heldForGame := slices.ContainsFunc(in.down, isMouse) && m.drag == nil && m.bindings.holding()
-	if s.live.session != nil && (m.overGame(s) || heldForGame) {
-		at := m.inWorld()
-		s.live.session.Point(at.X, at.Y)
+	heldForGame := slices.ContainsFunc(in.down, isMouseButton) && m.drag == nil && m.bindings.holding()
+	if m.overGame(s) || heldForGame {
+		m.forGame = new(m.pointer)
+	}
+}
+
+// tell passes on the pointer's place in the world, which the camera changes too.
+func (m *mouse) tell(to source) {
+	if m.forGame != nil {
+		at := m.stage.camera.world().fromWindow(*m.forGame)
+		to.Point(at.X, at.Y)
 	}
 }
 
@@ -84,11 +96,40 @@ func (d *drag) moveTo(pointer canvas.Point, cam *camera) {
 	}
 }
 
-func (m *mouse) turnWheel(notches float64, s *scene) {
-	if h := m.ui.HotspotAt(m.pointer); h != nil && h.Scroll != nil {
+func (m *mouse) turnWheel(notches float64, in *input, s *scene) {
+	h := m.ui.HotspotAt(m.pointer)
+	isBound := m.bindings.takes(in.chord(wheelUp)) || m.bindings.takes(in.chord(wheelDown))
+	switch {
+	case h != nil && h.Scroll != nil:
 		h.Scroll(notches)
-	} else if m.overGame(s) {
+	case !m.overGame(s):
+	case isBound && !m.withViewKey(in):
+		m.pressNotches(notches, in, s)
+	default:
 		m.stage.camera.zoomAt(m.pointer, math.Pow(zoomPerNotch, notches))
+	}
+}
+
+// pressNotches gives the game each whole notch as a key that is pressed and let go.
+func (m *mouse) pressNotches(notches float64, in *input, s *scene) {
+	key := wheelUp
+	if notches < 0 {
+		key = wheelDown
+	}
+	if m.turned*notches < 0 {
+		m.turned = 0
+	}
+	var whole float64
+	whole, m.turned = math.Modf(m.turned + notches)
+	for range int(math.Abs(whole)) {
+		m.pressBound(key, in, s)
+		m.bindings.release(m.inWorld(), func(held ebiten.Key) bool { return held == key })
+	}
+}
+
+func (m *mouse) pressBound(key ebiten.Key, in *input, s *scene) {
+	if !m.keyboard.openField(key, in, m.inWorld(), s) {
+		m.bindings.press(in.chord(key), m.inWorld())
 	}
 }
 
@@ -105,36 +146,41 @@ func (m *mouse) press(button ebiten.Key, in *input, s *scene) {
 	if !m.overGame(s) {
 		return
 	}
-	if s.seated() && !m.withViewKey(in) {
-		if used := m.clickGame(button, s); used {
-			m.stage.addRipple(m.pointer, s.now)
+	if !m.withViewKey(in) {
+		if used := m.clickGame(button, in, s); used {
 			return
 		}
 	}
 	m.drag = &drag{button: button, last: m.pointer}
-	if shape := m.picker(s).entityAt(m.pointer); shape != nil {
+	if shape := m.picker(s).entityAt(m.pointer); shape != nil && !s.game.Hide.Inspector {
 		m.drag.aimed = new(*shape) // a copy, since the next frame reuses the shapes
 	}
 }
 
 func (m *mouse) withViewKey(in *input) bool {
-	key, found := m.bindings.viewKey()
-	return found && slices.ContainsFunc(eitherSide[key], func(side ebiten.Key) bool {
-		return in.isDown(side) || slices.Contains(in.pressed, side)
-	})
+	_, modifier := m.bindings.viewKey()
+	return in.chord(mouseLeft).with&modifier != 0
 }
 
-// clickGame sends the action of the shape under the pointer, or else the button's binding, if there is either.
-func (m *mouse) clickGame(button ebiten.Key, s *scene) (used bool) {
-	at := m.inWorld()
-	shape := m.picker(s).actionAt(m.pointer)
+// clickGame gives the action of the shape under the pointer, or else the button's binding, if there is either.
+func (m *mouse) clickGame(button ebiten.Key, in *input, s *scene) (used bool) {
+	travels := func(action string) bool { return s.seated() && !s.game.IsUI(action) }
+	shape := m.picker(s).actionAt(m.pointer, s.mayGive)
+	bound := m.bindings.match(in.chord(button))
+	var ripples bool
 	switch {
 	case shape != nil && button == mouseLeft:
+		at := m.inWorld()
 		m.bindings.send(world.Input{Action: shape.Action, Data: shape.Data, X: at.X, Y: at.Y})
-	case m.bindings.has(button):
-		m.bindings.press(button, at)
+		ripples = travels(shape.Action)
+	case len(bound) > 0:
+		m.pressBound(button, in, s)
+		ripples = slices.ContainsFunc(bound, func(b boundKey) bool { return !b.Text && travels(b.Action) })
 	default:
 		return false
+	}
+	if ripples {
+		m.stage.addRipple(m.pointer, s.now)
 	}
 	return true
 }
@@ -158,7 +204,7 @@ func (m *mouse) cursor(s *scene) ebiten.CursorShapeType {
 		return ebiten.CursorShapeMove
 	case h != nil && (h.Click != nil || h.Slide != nil):
 		return ebiten.CursorShapePointer
-	case s.seated() && m.overGame(s) && m.picker(s).actionAt(m.pointer) != nil:
+	case m.overGame(s) && m.picker(s).actionAt(m.pointer, s.mayGive) != nil:
 		return ebiten.CursorShapePointer
 	}
 	return ebiten.CursorShapeDefault

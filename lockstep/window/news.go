@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image/color"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -44,7 +45,7 @@ type headlines struct {
 	desyncAt time.Time
 }
 
-// toast is a line that shows for a few seconds.
+// toast is a text that shows for a few seconds.
 type toast struct {
 	text string
 	tone color.NRGBA
@@ -58,7 +59,7 @@ func (n *news) hear(e event.Event) {
 	case event.Left:
 		n.post(e.Name+" left", widgets.PlayerColor(e.Player))
 	case event.Rejected:
-		n.post(e.Action+" was rejected: "+cmp.Or(e.Reason, e.Message), widgets.Danger)
+		n.post(strings.TrimPrefix(cmp.Or(e.Reason, e.Message), "CHECK constraint failed: "), widgets.Danger)
 	case event.Error:
 		n.post(e.Message, widgets.Danger)
 	case event.Notice:
@@ -125,15 +126,23 @@ func (n *news) read() headlines {
 	return n.last
 }
 
-// paintToasts stacks them in a corner of the stage, the newest lowest.
-func paintToasts(ui *widgets.UI, stage canvas.Box, toasts []toast, s *scene) {
-	room := stage.Inset(widgets.Margin, widgets.Margin)
+// paintToasts stacks them at the top of the room, the newest first, below whatever the game keeps there.
+func paintToasts(ui *widgets.UI, room canvas.Box, toasts []toast, findHUD func() hud, s *scene) {
+	room = room.Inset(widgets.Margin, widgets.Margin)
+	middle := room.Centre().Y
 	for _, t := range slices.Backward(toasts) {
 		opacity := float64(toastLifetime-s.now.Sub(t.born)) / float64(toastFade)
 		// A failed tick comes both as an event and in the status. Its words are shown once, on the card.
 		repeatsCard := t.text == s.status.Failure
-		if opacity > 0 && !repeatsCard {
-			ui.Toast(&room, t.text, t.tone, opacity)
+		if opacity <= 0 || repeatsCard {
+			continue
 		}
+		wrapped := widgets.NewToast(ui.Ruler, t.text, room.W)
+		b := findHUD().below(canvas.XYWH(room.Centre().X-wrapped.Size.X/2, room.Y, wrapped.Size.X, wrapped.Size.Y), middle)
+		if b.Bottom() > room.Bottom() {
+			return
+		}
+		ui.Toast(b, wrapped, t.tone, opacity)
+		room.CutTop(b.Bottom() + widgets.Gap - room.Y)
 	}
 }

@@ -2,6 +2,7 @@ package window
 
 import (
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep"
@@ -13,13 +14,15 @@ import (
 
 // scene is what the window has to show now. The app writes it once a frame, and the parts only read it.
 type scene struct {
-	now time.Time
+	now    time.Time
+	layout layout
 	// live is empty in a replay, and replay is nil in a session.
 	live   sessionState
 	replay *replay.Replay
 
 	// These are empty until there is a world.
 	game   world.Game
+	art    art
 	status event.Status
 	frame  lockstep.Frame
 }
@@ -31,6 +34,17 @@ func (s *scene) hasWorld() bool { return s.isReplay() || s.live.session != nil }
 
 // seated reports whether this window may send inputs.
 func (s *scene) seated() bool { return s.live.session != nil && !s.live.over && s.status.Player > 0 }
+
+// mayGive reports whether an action can come from this window. The game's UI needs no seat.
+func (s *scene) mayGive(action string) bool { return s.seated() || !s.live.over && s.game.IsUI(action) }
+
+// bindings are those of the game's that this window can use.
+func (s *scene) bindings() []world.Binding {
+	if s.seated() {
+		return s.game.Bindings
+	}
+	return slices.DeleteFunc(slices.Clone(s.game.Bindings), func(b world.Binding) bool { return !s.mayGive(b.Action) && !s.mayGive(b.Release) })
+}
 
 // hasInvite reports whether this is a host that others can join.
 func (s *scene) hasInvite() bool { return s.live.invite != "" }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/world"
 )
 
 // liveSession starts a window's session, waits for its end and closes it. Any goroutine may ask how far that has come.
@@ -49,9 +48,4 @@ func (l *liveSession) run(ctx context.Context, start Start, onEvent func(event.E
 	}
 	err = session.Close()
 	l.state.Store(&sessionState{session: session, invite: invite, over: true, err: err})
-}
-
-// inputSender returns a function that sends an input, and tells the news if it cannot.
-func inputSender(session *lockstep.Session, n *news) func(world.Input) {
-	return func(in world.Input) { n.report(session.Send(in)) }
 }

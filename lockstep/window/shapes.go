@@ -13,24 +13,30 @@ const (
 	// maxTextBytesPerFrame bounds the glyphs of a game's drawing.
 	maxTextBytesPerFrame = 1 << 17
 
-	defaultTextHeight = 16  // in the game's units
-	hairline          = 1.5 // the width, in points, of a line that states none
+	hairline = 1.5 // the width, in points, of a line that states none
 )
 
-// view is a camera's two projections, worked out once for all the shapes of a frame.
-type view struct{ world, screen projection }
+// view is all that it takes to put shapes in the window, worked out once for a frame.
+type view struct {
+	world, screen projection
+	art           art
+	ruler         canvas.Ruler
+}
 
 // placed is a shape in the window's points.
 type placed struct {
 	shape    *world.Shape
 	from, to canvas.Point
-	// radius is a circle's, or half a line's width; height is a text's.
-	radius, height float64
+	// scale is the number of points in one of the shape's units.
+	scale float64
+	// radius is a circle's, or half a line's width.
+	radius float64
 }
 
 // place is false for a shape with a number that is not finite.
 func (v *view) place(s *world.Shape) (p placed, ok bool) {
-	if math.IsNaN((s.X - s.X) + (s.Y - s.Y) + (s.W - s.W) + (s.H - s.H) + (s.R - s.R)) { // x - x is 0 only for a finite x
+	// x - x is 0 only for a finite x.
+	if math.IsNaN((s.X - s.X) + (s.Y - s.Y) + (s.W - s.W) + (s.H - s.H) + (s.R - s.R) + (s.Angle - s.Angle) + (s.Stroke - s.Stroke)) {
 		return p, false
 	}
 	project := v.world
@@ -38,59 +44,63 @@ func (v *view) place(s *world.Shape) (p placed, ok bool) {
 		project = v.screen
 	}
 	reach := canvas.Around(canvas.Point{}, maxCoordinate)
-	p.shape = s
+	p.shape, p.scale = s, project.scale
 	p.from = reach.Nearest(project.toWindow(canvas.Pt(s.X, s.Y)))
 	p.to = reach.Nearest(project.toWindow(canvas.Pt(s.X+s.W, s.Y+s.H)))
-	p.radius = canvas.Clamp(s.R*project.scale, 0, maxCoordinate)
-	p.height = canvas.Clamp(s.H*project.scale, 0, maxCoordinate)
+	p.radius = p.length(s.R)
 	if s.Kind == world.Line && s.R <= 0 {
 		p.radius = hairline / 2
-	}
-	if s.Kind == world.Text && s.H == 0 {
-		p.height = defaultTextHeight * project.scale
 	}
 	return p, true
 }
 
-func (p *placed) font() canvas.Font { return canvas.Font{Typeface: canvas.Regular, Height: p.height} }
+// length turns some of the shape's units into points. It is never negative.
+func (p *placed) length(units float64) float64 { return canvas.Clamp(units*p.scale, 0, maxCoordinate) }
 
-// bounds is the smallest box around the shape.
-func (p *placed) bounds(ruler canvas.Ruler) canvas.Box {
+// sprite is the box that a sprite fills.
+func (p *placed) sprite() canvas.Turned {
+	return canvas.Turn(p.from, p.to.Minus(p.from), p.shape.Angle)
+}
+
+// bounds is the smallest box around a shape.
+func (v *view) bounds(p *placed) canvas.Box {
 	switch p.shape.Kind {
 	case world.Circle:
 		return canvas.Around(p.from, p.radius)
 	case world.Line:
 		return canvas.Between(p.from, p.to).Inset(-p.radius, -p.radius)
 	case world.Text:
-		return canvas.XYWH(p.from.X, p.from.Y, ruler.Measure(p.shape.Text, p.font()), p.height)
+		return v.text(p).bounds()
+	case world.Sprite:
+		return p.sprite().Bounds()
 	}
 	return canvas.Between(p.from, p.to)
 }
 
-func paintShapes(c *canvas.Canvas, shapes []world.Shape, cam *camera) {
-	view := cam.view()
+// paintShapes paints those that are chosen, or with nil all. The area is what shows.
+func paintShapes(c *canvas.Canvas, shapes []world.Shape, v view, area canvas.Box, chosen func(world.Shape) bool) {
+	v.world.origin = c.SnapPoint(v.world.origin) // so that a pan moves by whole pixels, and nothing shimmers
+	v.screen.origin = c.SnapPoint(v.screen.origin)
 	textBytes := 0
 	for i := range shapes {
 		s := &shapes[i]
-		p, ok := view.place(s)
-		if !ok {
+		p, ok := v.place(s)
+		if !ok || chosen != nil && !chosen(*s) {
 			continue
 		}
 		switch s.Kind {
 		case world.Circle:
-			c.Circle(p.from, p.radius, s.Color)
+			c.Ring(p.from, p.radius, p.length(s.Stroke), s.Color)
 		case world.Rect:
-			b := canvas.Between(p.from, p.to)
-			// A rect without an id may be a tile. Its edges go on pixels, or seams would show.
-			if s.ID == 0 && min(b.W, b.H)*c.Scale >= 1 {
-				b = canvas.Between(c.SnapPoint(p.from), c.SnapPoint(p.to))
-			}
-			c.Rect(b, s.Color)
+			c.Rect(canvas.Between(p.from, p.to), p.length(s.Stroke), s.Color)
 		case world.Line:
 			c.Line(p.from, p.to, 2*p.radius, s.Color)
+		case world.Sprite:
+			c.Sprite(v.art.images[s.Image], s.Frame, p.sprite(), s.Color)
 		case world.Text:
-			if textBytes < maxTextBytesPerFrame {
-				textBytes += c.Text(s.Text, p.from, p.font(), s.Color)
+			if t := v.text(&p); textBytes < maxTextBytesPerFrame && t.mayTouch(area) {
+				textBytes += len(t.text)
+				t.paint(c, s.Color)
 			}
 		}
 	}

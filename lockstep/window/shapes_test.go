@@ -21,10 +21,14 @@ func newCanvas(scale float64) *canvas.Canvas {
 }
 
 func paintAlone(c *canvas.Canvas, shapes []world.Shape, zoom float64) {
-	cam := camera{zoom: zoom}
-	cam.fit(testArea, testArea.BottomRight())
 	c.Reset(testArea)
-	paintShapes(c, shapes, &cam)
+	paintShapes(c, shapes, testView(c, zoom), testArea, nil)
+}
+
+func testView(c *canvas.Canvas, zoom float64) view {
+	st := stage{camera: camera{shown: testArea.Centred(testArea.W/zoom, testArea.H/zoom)}}
+	st.camera.fit(testArea, testArea.BottomRight())
+	return st.view(c.Ruler, &scene{art: testArt()})
 }
 
 func crowd(n int) []world.Shape {
@@ -47,7 +51,7 @@ func checkBounded(t testkit.T, c *canvas.List) {
 		maxLabelBytes    = 3 * 512 // a byte that cannot be shown is replaced by three
 	)
 	for _, v := range c.Vertices {
-		for _, number := range []float32{v.DstX, v.DstY, v.SrcX, v.SrcY, v.Custom0, v.Custom1, v.Custom2} {
+		for _, number := range []float32{v.DstX, v.DstY, v.SrcX, v.SrcY, v.Custom0, v.Custom1, v.Custom2, v.Custom3} {
 			if !(math.Abs(float64(number)) <= maxVertexNumber) {
 				t.Fatalf("a vertex is out of bounds: %+v", v)
 			}
@@ -72,7 +76,7 @@ func TestTenThousandShapesAreOneBatch(t *testing.T) {
 
 func TestTextKeepsItsPlaceInTheOrder(t *testing.T) {
 	c := newCanvas(2)
-	text := []world.Shape{{Kind: world.Text, Text: "a\nb", H: 20, Color: widgets.Bright}}
+	text := []world.Shape{{Kind: world.Text, Text: "a\tb", H: 20, Color: widgets.Bright}}
 	paintAlone(c, slices.Concat(crowd(5), text, crowd(5)), 1)
 	testkit.Equal(t, "batches", len(c.Batches), 3)
 	font := canvas.Font{Typeface: canvas.Regular, Height: 40}
@@ -81,8 +85,8 @@ func TestTextKeepsItsPlaceInTheOrder(t *testing.T) {
 
 func TestShapesOutOfSightAreLeftOut(t *testing.T) {
 	c := newCanvas(1)
-	for kind := range world.Text + 1 {
-		paintAlone(c, []world.Shape{{Kind: kind, X: 100, Y: -50, W: 20, H: 20, R: 5, Text: "hi", Color: widgets.Bright}}, 1)
+	for kind := range world.Sprite + 1 {
+		paintAlone(c, []world.Shape{{Kind: kind, X: 100, Y: -50, W: 20, H: 20, R: 5, Text: "hi", Image: "dot", Color: widgets.Bright}}, 1)
 		testkit.Equal(t, "batches", len(c.Batches), 0)
 	}
 }
@@ -97,19 +101,37 @@ func TestEnormousShapesStillCoverTheView(t *testing.T) {
 	}
 }
 
+func TestRectsSideBySideLeaveNoSeam(t *testing.T) {
+	c := newCanvas(1.25)
+	var row []world.Shape
+	for i := range 40 {
+		row = append(row, world.Shape{Kind: world.Rect, ID: int64(i % 3), X: 500 + 7.1*float64(i), Y: 300.3, W: 7.1, H: 7.1, Color: widgets.Bright})
+	}
+	paintAlone(c, row, 1.37)
+	var lastEdge float64
+	for i := range row {
+		v := c.Vertices[4*i]
+		centre, half := float64(v.DstX-v.SrcX), float64(v.Custom0)
+		testkit.Equal(t, "the edge is on a pixel", centre-half, math.Round(centre-half))
+		testkit.Equal(t, "it meets the last rect", i == 0 || centre-half == lastEdge, true)
+		lastEdge = centre + half
+	}
+}
+
 func TestAnyNumbersGiveABoundedFrame(t *testing.T) {
 	number := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-2000, 2000),
 		rapid.SampledFrom([]float64{0, math.NaN(), math.Inf(1), math.Inf(-1), math.MaxFloat64, -math.MaxFloat64, 1e-320}))
 	shape := rapid.Custom(func(t *rapid.T) world.Shape {
 		return world.Shape{
-			Kind: world.ShapeKind(rapid.IntRange(0, 4).Draw(t, "kind")), ID: rapid.Int64Range(0, 1).Draw(t, "id"), Color: widgets.Bright,
+			Kind: world.ShapeKind(rapid.IntRange(0, 5).Draw(t, "kind")), ID: rapid.Int64Range(0, 1).Draw(t, "id"), Color: widgets.Bright,
 			X: number.Draw(t, "x"), Y: number.Draw(t, "y"), W: number.Draw(t, "w"), H: number.Draw(t, "h"), R: number.Draw(t, "r"),
-			Text: strings.Repeat("é", rapid.IntRange(0, 5000).Draw(t, "length")),
+			Text: strings.Repeat("é", rapid.IntRange(0, 5000).Draw(t, "length")), Align: world.Align(rapid.IntRange(0, 3).Draw(t, "align")),
+			Image: "tiles", Frame: rapid.IntRange(-1, 3).Draw(t, "frame"), Angle: number.Draw(t, "angle"), Stroke: number.Draw(t, "stroke"),
 		}
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		c := newCanvas(rapid.Float64Range(1, 3).Draw(t, "scale"))
-		paintAlone(c, rapid.SliceOfN(shape, 50, 50).Draw(t, "shapes"), rapid.Float64Range(minZoom, maxZoom).Draw(t, "zoom"))
+		paintAlone(c, rapid.SliceOfN(shape, 50, 50).Draw(t, "shapes"), rapid.Float64Range(world.MinZoom, world.MaxZoom).Draw(t, "zoom"))
 		checkBounded(t, &c.List)
 	})
 }

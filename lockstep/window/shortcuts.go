@@ -1,15 +1,12 @@
 package window
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
-)
-
-const (
-	repeatAfter = 400 * time.Millisecond
-	repeatEvery = 50 * time.Millisecond
 )
 
 // command is something that a key asks of the window itself.
@@ -42,58 +39,70 @@ func (c command) repeats() bool { return c == stepForward || c == stepBack }
 type shortcut struct {
 	command command
 	keys    []ebiten.Key
+	// symbols give it too, wherever the keyboard's layout has them.
+	symbols string
 }
 
 func on(c command, keys ...ebiten.Key) shortcut { return shortcut{command: c, keys: keys} }
+
+func (sc shortcut) orTyping(symbols string) shortcut {
+	sc.symbols = symbols
+	return sc
+}
+
+func (sc shortcut) hasSymbol(typed string) bool {
+	return typed != "" && strings.Contains(sc.symbols, typed)
+}
 
 // shortcutGroup holds the shortcuts that share a row of the help.
 type shortcutGroup struct {
 	help                 string
 	liveOnly, replayOnly bool
-	shortcuts            []shortcut
+	// clock marks those that a game can hide, though not from its replays.
+	clock     bool
+	shortcuts []shortcut
 }
 
 func (g *shortcutGroup) appliesTo(s *scene) bool {
 	if s.isReplay() {
 		return !g.liveOnly
 	}
-	return !g.replayOnly
+	return !g.replayOnly && (!g.clock || !s.game.Hide.ClockKeys)
 }
 
 var shortcutGroups = []shortcutGroup{
-	{help: "Pause or resume", shortcuts: []shortcut{on(togglePause, ebiten.KeySpace)}},
-	{help: "Step one tick", liveOnly: true, shortcuts: []shortcut{on(stepForward, ebiten.KeyPeriod)}},
+	{help: "Pause or resume", clock: true, shortcuts: []shortcut{on(togglePause, ebiten.KeySpace)}},
+	{help: "Step one tick", liveOnly: true, clock: true, shortcuts: []shortcut{on(stepForward).orTyping(".")}},
 	{help: "Step back, forward", replayOnly: true, shortcuts: []shortcut{
-		on(stepBack, ebiten.KeyComma, ebiten.KeyArrowLeft),
-		on(stepForward, ebiten.KeyPeriod, ebiten.KeyArrowRight),
+		on(stepBack, ebiten.KeyArrowLeft).orTyping(","),
+		on(stepForward, ebiten.KeyArrowRight).orTyping("."),
 	}},
 	{help: "Go to the start, the end", replayOnly: true, shortcuts: []shortcut{
 		on(goToStart, ebiten.KeyHome),
 		on(goToEnd, ebiten.KeyEnd),
 	}},
-	{help: "1x, 4x, 16x, 64x", shortcuts: []shortcut{
+	{help: "1x, 4x, 16x, 64x", clock: true, shortcuts: []shortcut{
 		on(presetSpeed1, ebiten.KeyDigit1, ebiten.KeyNumpad1),
 		on(presetSpeed2, ebiten.KeyDigit2, ebiten.KeyNumpad2),
 		on(presetSpeed3, ebiten.KeyDigit3, ebiten.KeyNumpad3),
 		on(presetSpeed4, ebiten.KeyDigit4, ebiten.KeyNumpad4),
 	}},
-	{help: "Halve, double the speed", shortcuts: []shortcut{
-		on(halveSpeed, ebiten.KeyMinus, ebiten.KeyNumpadSubtract),
-		on(doubleSpeed, ebiten.KeyEqual, ebiten.KeyNumpadAdd),
+	{help: "Halve, double the speed", clock: true, shortcuts: []shortcut{
+		on(halveSpeed, ebiten.KeyNumpadSubtract).orTyping("-"),
+		on(doubleSpeed, ebiten.KeyNumpadAdd).orTyping("+="),
 	}},
 	{help: "Reset pan and zoom", shortcuts: []shortcut{on(resetView, ebiten.KeyDigit0, ebiten.KeyNumpad0)}},
 	{help: "Players and plots", liveOnly: true, shortcuts: []shortcut{on(toggleStats, ebiten.KeyF2)}},
 	{help: "Full screen", shortcuts: []shortcut{on(toggleFullScreen, ebiten.KeyF11)}},
-	{help: "This help", shortcuts: []shortcut{on(toggleHelp, ebiten.KeyH, ebiten.KeyF1, ebiten.KeySlash)}},
+	{help: "This help", shortcuts: []shortcut{on(toggleHelp, ebiten.KeyH, ebiten.KeyF1).orTyping("?/")}},
 	{help: "Close what is open", shortcuts: []shortcut{on(closeTopmost, ebiten.KeyEscape)}},
 }
 
-func commandFor(key ebiten.Key, s *scene) command {
+// findCommand returns that of the first shortcut which applies now and matches.
+func findCommand(s *scene, matches func(shortcut) bool) command {
 	for _, group := range shortcutGroups {
-		for _, sc := range group.shortcuts {
-			if group.appliesTo(s) && slices.Contains(sc.keys, key) {
-				return sc.command
-			}
+		if i := slices.IndexFunc(group.shortcuts, matches); i >= 0 && group.appliesTo(s) {
+			return group.shortcuts[i].command
 		}
 	}
 	return noCommand
@@ -101,28 +110,28 @@ func commandFor(key ebiten.Key, s *scene) command {
 
 // shortcuts turns the window's own keys into commands.
 type shortcuts struct {
-	// held is the command that repeats while heldKey is down, next at repeatAt.
+	// held is the command that the repeater's key gave.
 	held     command
-	heldKey  ebiten.Key
-	repeatAt time.Time
+	repeater repeater
 }
 
-func (k *shortcuts) press(key ebiten.Key, s *scene) command {
-	c := commandFor(key, s)
+// press goes by what the key has typed, then by what it types without Shift, and then by its place.
+func (k *shortcuts) press(key ebiten.Key, typed string, s *scene) command {
+	c := cmp.Or(
+		findCommand(s, func(sc shortcut) bool { return sc.hasSymbol(typed) }),
+		findCommand(s, func(sc shortcut) bool { return sc.hasSymbol(s.layout[key]) && (typed == "" || !isDigit(key)) }),
+		findCommand(s, func(sc shortcut) bool { return slices.Contains(sc.keys, key) }),
+	)
 	if c.repeats() {
-		*k = shortcuts{held: c, heldKey: key, repeatAt: s.now.Add(repeatAfter)}
+		*k = shortcuts{held: c, repeater: repeatFrom(key, s.now)}
 	}
 	return c
 }
 
 // repeat returns the held command whenever it is due again.
 func (k *shortcuts) repeat(in *input, now time.Time) command {
-	if in.isUp(k.heldKey) {
-		k.held = noCommand
+	if k.repeater.due(in, now) {
+		return k.held
 	}
-	if k.held == noCommand || now.Before(k.repeatAt) {
-		return noCommand
-	}
-	k.repeatAt = now.Add(repeatEvery)
-	return k.held
+	return noCommand
 }

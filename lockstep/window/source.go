@@ -15,6 +15,8 @@ type source interface {
 	Game() world.Game
 	Frame(*lockstep.Frame)
 	LookAt(x, y, w, h float64)
+	Point(x, y float64)
+	Send(world.Input) error
 	Status() event.Status
 	View(context.Context, func(*world.View) error) error
 	Pause() error

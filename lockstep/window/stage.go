@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/panels"
 	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 	"github.com/tickbase/tickbase/world"
 )
@@ -20,8 +21,8 @@ const (
 type stage struct {
 	camera  camera
 	ripples []ripple
-	// gamePaintsItself is set if Options.Draw is.
-	gamePaintsItself bool
+	// opts say whether the game paints itself.
+	opts Options
 }
 
 // ripple is a ring that answers a click at once, since the tick that applies it is a round trip away.
@@ -45,18 +46,33 @@ func (st *stage) paint(ui *widgets.UI, region canvas.Box, s *scene, inspected *w
 	fillBetween(c, region, area, widgets.Backdrop)
 	c.ClipTo(area)
 	c.Fill(area, 0, widgets.GameGround)
-	if st.gamePaintsItself {
-		c.Custom()
-	} else {
-		paintShapes(c, s.frame.Shapes, &st.camera)
-	}
+	v := st.view(c.Ruler, s)
+	st.paintGame(c, s.frame.Shapes, v)
 	if inspected != nil {
-		st.paintSelection(c, s.frame.Shapes, inspected)
+		st.paintSelection(c, s.frame.Shapes, v, inspected)
 	}
 	st.paintRipples(c, widgets.PlayerColor(s.status.Player), s.now)
-	if s.status.Paused && s.status.Awaited == 0 && !s.isReplay() && !s.live.over {
+	if s.status.Paused && s.status.Awaited == 0 && !s.isReplay() && !s.live.over && !s.game.Hide.Bars {
 		fillBetween(c, area, area.Inset(2, 2), canvas.Faded(widgets.Warning, 0.8))
 	}
+}
+
+func (st *stage) paintGame(c *canvas.Canvas, shapes []world.Shape, v view) {
+	if st.opts.Draw == nil {
+		paintShapes(c, shapes, v, st.camera.area, nil)
+		return
+	}
+	if st.opts.Under != nil {
+		paintShapes(c, shapes, v, st.camera.area, st.opts.Under)
+	}
+	c.Custom()
+	if st.opts.Over != nil {
+		paintShapes(c, shapes, v, st.camera.area, st.opts.Over)
+	}
+}
+
+func (st *stage) view(ruler canvas.Ruler, s *scene) view {
+	return view{world: st.camera.world(), screen: st.camera.screen(), art: s.art, ruler: ruler}
 }
 
 // fillBetween fills the four strips of a box that lie around an inner one.
@@ -68,17 +84,16 @@ func fillBetween(c *canvas.Canvas, outer, inner canvas.Box, paint color.NRGBA) {
 }
 
 // paintSelection frames the inspected shape, wherever it has moved to since it was picked.
-func (st *stage) paintSelection(c *canvas.Canvas, shapes []world.Shape, inspected *world.Shape) {
+func (st *stage) paintSelection(c *canvas.Canvas, shapes []world.Shape, v view, inspected *world.Shape) {
 	const gap = 5
 	i := slices.IndexFunc(shapes, func(s world.Shape) bool {
-		return s.ID == inspected.ID && s.Layer == inspected.Layer && s.Kind == inspected.Kind
+		return panels.EntityOf(&s) == panels.EntityOf(inspected) && s.ID == inspected.ID && s.Layer == inspected.Layer && s.Kind == inspected.Kind
 	})
 	if i < 0 {
 		return
 	}
-	view := st.camera.view()
-	if p, ok := view.place(&shapes[i]); ok {
-		frame := p.bounds(c.Ruler).Inset(-gap, -gap)
+	if p, ok := v.place(&shapes[i]); ok {
+		frame := v.bounds(&p).Inset(-gap, -gap)
 		limit := st.camera.area.Inset(-2*gap, -2*gap) // a shape may be enormous
 		c.Border(limit.Overlap(frame), gap, 2, widgets.Bright)
 	}

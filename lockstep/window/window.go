@@ -22,6 +22,9 @@ type Options struct {
 	// once a refresh, with a screen that is clipped to the game's area, and must not
 	// keep the frame. The camera maps the world to the screen.
 	Draw func(screen *ebiten.Image, frame *lockstep.Frame, camera ebiten.GeoM)
+	// Under and Over, if set, choose shapes that the window paints all the same,
+	// before and after it calls Draw: a map, say, and the text and buttons of a HUD.
+	Under, Over func(world.Shape) bool
 	// ReplayLimits bound the game in [Replay], which allows four times as much, as a
 	// client does. A session's limits are in its own options.
 	ReplayLimits world.Limits

@@ -33,8 +33,15 @@ func (c *Canvas) Snap(b Box) Box {
 
 // SnapPoint moves a point to the nearest corner of a pixel.
 func (c *Canvas) SnapPoint(p Point) Point {
-	return Pt(math.Round(p.X*c.Scale)/c.Scale, math.Round(p.Y*c.Scale)/c.Scale)
+	p = nearestPixel(p.Times(c.Scale))
+	return Pt(p.X/c.Scale, p.Y/c.Scale)
+}
+
+// nearestPixel takes pixels. It rounds a half upward even after a rounding error, so that two tiles agree on their edge.
+func nearestPixel(p Point) Point {
+	const half = 0.5001
+	return Pt(math.Floor(p.X+half), math.Floor(p.Y+half))
 }
 
 // Custom keeps a place in the order of drawing, at which [Renderer.Render] lets its caller paint the clipped area.
-func (c *Canvas) Custom() { c.extend(customBatch, c.scissor, 0) }
+func (c *Canvas) Custom() { c.extend(customBatch, c.scissor, 0, nil) }

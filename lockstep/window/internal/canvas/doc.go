@@ -1,4 +1,4 @@
-// Package canvas is what the window draws with: points and boxes, figures and text.
+// Package canvas is what the window draws with: points and boxes, figures, sprites and text.
 //
 // Drawing on a [Canvas] only adds to its [List], and touches no GPU. So a frame can be
 // compared with the last one, and tested without a screen. A [Renderer] shows the list.

@@ -38,10 +38,18 @@ func Faded(c color.NRGBA, opacity float64) color.NRGBA {
 	return c
 }
 
-// Rect fills a box without moving it onto pixels, so that it can glide. It may be enormous.
-func (c *Canvas) Rect(b Box, paint color.NRGBA) {
-	b = c.clip.Inset(-feather, -feather).Overlap(b.times(c.Scale))
-	c.upright(b.Centre(), outline{half: Pt(b.W/2, b.H/2)}, paint)
+// Rect fills a box, which may be enormous. With a stroke, it draws a line of that width inside the edge instead.
+// The edges go on pixels, or seams would show between tiles, unless the box is too thin for that.
+func (c *Canvas) Rect(b Box, stroke float64, paint color.NRGBA) {
+	b = b.times(c.Scale)
+	if min(b.W, b.H) >= 1 {
+		b = Between(nearestPixel(b.TopLeft()), nearestPixel(b.BottomRight()))
+	}
+	if stroke > 0 {
+		stroke = Clamp(math.Round(stroke*c.Scale), 1, maxRadiusPixels)
+	}
+	b = c.clip.Inset(-feather-stroke, -feather-stroke).Overlap(b)
+	c.upright(b.Centre(), outline{half: Pt(b.W/2, b.H/2), stroke: stroke}, paint)
 }
 
 // Fill fills a box, with sharp edges and with corners of that radius.
@@ -69,7 +77,7 @@ func (c *Canvas) Ring(centre Point, radius, width float64, paint color.NRGBA) {
 		centre = c.clip.Centre().Plus(away.Times(max(distance-radius+maxRadiusPixels, 0) / distance))
 		radius = maxRadiusPixels
 	}
-	c.upright(centre, outline{half: Pt(radius, radius), radius: radius, stroke: width * c.Scale}, paint)
+	c.upright(centre, outline{half: Pt(radius, radius), radius: radius, stroke: min(width*c.Scale, 2*maxRadiusPixels)}, paint)
 }
 
 // Line draws a line with round ends.
@@ -127,6 +135,7 @@ func (c *Canvas) upright(centre Point, o outline, paint color.NRGBA) {
 	reach := o.half.Plus(Pt(feather, feather))
 	visible := c.clip.Overlap(Between(centre.Minus(reach), centre.Plus(reach)))
 	if visible.W > 0 && visible.H > 0 && paint.A > 0 {
+		o.radius = max(o.radius, 0) // a negative one would mean a sprite
 		local := XYWH(visible.X-centre.X, visible.Y-centre.Y, visible.W, visible.H)
 		c.quad(visible.corners(), local.corners(), o, paint)
 	}
@@ -134,17 +143,22 @@ func (c *Canvas) upright(centre Point, o outline, paint color.NRGBA) {
 
 // quad takes four corners in reading order, and where each lies relative to the outline.
 func (c *Canvas) quad(corners, local [4]Point, o outline, paint color.NRGBA) {
-	c.extend(QuadBatch, c.scissor, len(c.Vertices)/4)
+	c.extend(QuadBatch, c.scissor, len(c.Vertices)/4, nil)
+	c.addVertices(corners, local, [4]float64{o.half.X, o.half.Y, o.radius, o.stroke}, paint)
+}
+
+// addVertices takes the four numbers that tell the shader what to paint.
+func (c *Canvas) addVertices(corners, local [4]Point, numbers [4]float64, paint color.NRGBA) {
 	alpha := float32(paint.A) / 0xff
 	v := ebiten.Vertex{
 		ColorR:  float32(paint.R) / 0xff * alpha,
 		ColorG:  float32(paint.G) / 0xff * alpha,
 		ColorB:  float32(paint.B) / 0xff * alpha,
 		ColorA:  alpha,
-		Custom0: float32(o.half.X),
-		Custom1: float32(o.half.Y),
-		Custom2: float32(o.radius),
-		Custom3: float32(o.stroke),
+		Custom0: float32(numbers[0]),
+		Custom1: float32(numbers[1]),
+		Custom2: float32(numbers[2]),
+		Custom3: float32(numbers[3]),
 	}
 	for i, corner := range corners {
 		v.DstX, v.DstY = float32(corner.X), float32(corner.Y)

@@ -11,7 +11,7 @@ import (
 // maxBatchItems bounds one draw call's vertex buffer.
 const maxBatchItems = 1 << 14
 
-// List is what a frame shows, in pixels. Every figure is one quad for one shader, so any run of them is a single draw call.
+// List is what a frame shows, in pixels. Each figure or sprite is a quad for one shader, so any run of them is a single draw call.
 type List struct {
 	// Vertices holds four for each quad.
 	Vertices []ebiten.Vertex
@@ -46,6 +46,8 @@ type Batch struct {
 	Kind       BatchKind
 	Clip       image.Rectangle
 	First, End int
+	// Page holds the images of the sprites among its quads, if there are any.
+	Page *image.RGBA
 }
 
 // Equal reports whether two lists show the same.
@@ -60,13 +62,18 @@ func (l *List) CopyFrom(other *List) {
 	l.Batches = append(l.Batches[:0], other.Batches...)
 }
 
-// extend adds the item with that index to the last batch, or starts another.
-func (l *List) extend(kind BatchKind, clip image.Rectangle, index int) {
+// extend adds the item with that index to the last batch, or starts another. Only a sprite has a page.
+func (l *List) extend(kind BatchKind, clip image.Rectangle, index int, page *image.RGBA) {
 	if n := len(l.Batches); n > 0 {
-		if last := &l.Batches[n-1]; last.Kind == kind && last.Clip == clip && last.End-last.First < maxBatchItems {
+		last := &l.Batches[n-1]
+		pagesAgree := page == nil || last.Page == nil || page == last.Page
+		if last.Kind == kind && last.Clip == clip && pagesAgree && last.End-last.First < maxBatchItems {
 			last.End++
+			if page != nil {
+				last.Page = page
+			}
 			return
 		}
 	}
-	l.Batches = append(l.Batches, Batch{Kind: kind, Clip: clip, First: index, End: index + 1})
+	l.Batches = append(l.Batches, Batch{Kind: kind, Clip: clip, First: index, End: index + 1, Page: page})
 }

@@ -3,6 +3,9 @@ package canvas
 import (
 	_ "embed" // for the shader
 	"fmt"
+	"image"
+	"maps"
+	"weak"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
@@ -16,6 +19,8 @@ type Renderer struct {
 	shader *ebiten.Shader
 	// indices make two triangles of each quad, for the longest batch.
 	indices []uint32
+	// pages are those that the GPU has, by their pixels.
+	pages map[weak.Pointer[image.RGBA]]*ebiten.Image
 }
 
 // NewRenderer compiles the shader.
@@ -24,7 +29,7 @@ func NewRenderer() (*Renderer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the window's shader: %w", err)
 	}
-	r := &Renderer{shader: shader}
+	r := &Renderer{shader: shader, pages: map[weak.Pointer[image.RGBA]]*ebiten.Image{}}
 	for corner := uint32(0); corner < 4*maxBatchItems; corner += 4 {
 		r.indices = append(r.indices, corner, corner+1, corner+2, corner+1, corner+3, corner+2)
 	}
@@ -40,7 +45,11 @@ func (r *Renderer) Render(screen *ebiten.Image, list *List, drawCustom func(area
 		target := screen.SubImage(b.Clip).(*ebiten.Image)
 		switch b.Kind {
 		case QuadBatch:
-			target.DrawTrianglesShader32(list.Vertices[4*b.First:4*b.End], r.indices[:6*(b.End-b.First)], r.shader, nil)
+			opts := &ebiten.DrawTrianglesShaderOptions{}
+			if b.Page != nil {
+				opts.Images[0] = r.upload(b.Page)
+			}
+			target.DrawTrianglesShader32(list.Vertices[4*b.First:4*b.End], r.indices[:6*(b.End-b.First)], r.shader, opts)
 		case LabelBatch:
 			for _, l := range list.Labels[b.First:b.End] { // Ebitengine merges these into one call
 				drawLabel(target, l)
@@ -51,8 +60,18 @@ func (r *Renderer) Render(screen *ebiten.Image, list *List, drawCustom func(area
 	}
 }
 
+// upload gives a page to the GPU, once. It then also forgets the pages of games that have been reloaded.
+func (r *Renderer) upload(page *image.RGBA) *ebiten.Image {
+	key := weak.Make(page)
+	if r.pages[key] == nil {
+		maps.DeleteFunc(r.pages, func(old weak.Pointer[image.RGBA], _ *ebiten.Image) bool { return old.Value() == nil })
+		r.pages[key] = ebiten.NewImageFromImageWithOptions(page, &ebiten.NewImageFromImageOptions{Unmanaged: true})
+	}
+	return r.pages[key]
+}
+
 func drawLabel(target *ebiten.Image, l Label) {
-	face := l.Font.face()
+	face := l.Font.face(l.Text)
 	opts := &text.DrawOptions{}
 	opts.GeoM.Translate(0, -face.Metrics().HAscent)
 	if l.Stretch != 1 {

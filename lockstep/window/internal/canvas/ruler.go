@@ -29,7 +29,7 @@ type Ruler struct {
 func (r Ruler) Measure(s string, f Font) float64 {
 	glyphs, stretch := r.glyphs(f)
 	s = showable(s)
-	return text.AdvanceAt(s, len(s), glyphs.face()) * stretch / r.Scale
+	return text.AdvanceAt(s, len(s), glyphs.face(s)) * stretch / r.Scale
 }
 
 // Shorten ends a line with an ellipsis if it is wider than width. The result is empty if not one letter fits.
@@ -77,10 +77,11 @@ func (r Ruler) fitting(s string, f Font, width float64) string {
 func (r Ruler) glyphs(f Font) (inPixels Font, stretch float64) {
 	pixels := f.Height * r.Scale
 	if pixels <= exactTextPixels {
-		return Font{Typeface: f.Typeface, Height: max(math.Round(pixels), 1)}, 1
+		f.Height = max(math.Round(pixels), 1)
+		return f, 1
 	}
-	size := min(math.Exp2(math.Ceil(math.Log2(pixels)*sizesPerOctave)/sizesPerOctave), maxGlyphPixels)
-	return Font{Typeface: f.Typeface, Height: size}, pixels / size
+	f.Height = min(math.Exp2(math.Ceil(math.Log2(pixels)*sizesPerOctave)/sizesPerOctave), maxGlyphPixels)
+	return f, pixels / f.Height
 }
 
 // showable bounds a text and replaces its control characters. All text passes through it, since any may come from a stranger.

@@ -26,7 +26,7 @@ func (c *Canvas) Text(s string, at Point, f Font, paint color.NRGBA) (listed int
 	}
 	glyphs, stretch := c.glyphs(f)
 	start := Pt(math.Round(at.X), math.Round(at.Y+baseline*pixels))
-	c.extend(LabelBatch, c.scissor, len(c.Labels))
+	c.extend(LabelBatch, c.scissor, len(c.Labels), nil)
 	c.Labels = append(c.Labels, Label{Text: s, At: start, Font: glyphs, Stretch: stretch, Paint: paint})
 	return len(s)
 }

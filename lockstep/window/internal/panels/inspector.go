@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,6 +40,14 @@ type inspection struct {
 
 func newInspector() *inspector { return &inspector{wake: make(chan struct{}, 1)} }
 
+// EntityOf is what the inspector shows for a shape, or 0 for nothing.
+func EntityOf(shape *world.Shape) int64 {
+	if shape.NoEntity {
+		return 0
+	}
+	return cmp.Or(shape.Entity, shape.ID)
+}
+
 // pick takes nil to stop inspecting.
 func (in *inspector) pick(shape *world.Shape) {
 	in.picked = shape
@@ -46,7 +55,7 @@ func (in *inspector) pick(shape *world.Shape) {
 		in.entity.Store(0)
 		return
 	}
-	in.entity.Store(shape.ID)
+	in.entity.Store(EntityOf(shape))
 	select {
 	case in.wake <- struct{}{}:
 	default:
@@ -118,8 +127,8 @@ func (in *inspector) paintTitle(rows *column) {
 	dot := row.CutLeft(3 * dotRadius)
 	rows.ui.Circle(canvas.Pt(dot.X+dotRadius, dot.Centre().Y), dotRadius, in.picked.Color)
 	title := "Shape" // its id was made from a text, which gives a negative number
-	if in.picked.ID > 0 {
-		title = fmt.Sprintf("Entity %d", in.picked.ID)
+	if entity := EntityOf(in.picked); entity > 0 {
+		title = fmt.Sprintf("Entity %d", entity)
 	}
 	rows.ui.Write(&row, title, widgets.NameText, widgets.Bright)
 }

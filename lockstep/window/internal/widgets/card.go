@@ -109,7 +109,7 @@ func (card *Card) paragraphs(ruler canvas.Ruler, width float64, maxLines int) []
 	// The texts in Code share the lines, but get two each unless maxLines is 1.
 	linesEach := max(maxLines/max(len(card.Code), 1), min(maxLines, 2))
 	return []Paragraph{
-		prose(ruler, card.Body, leadText, width, maxLines),
+		prose(ruler, card.Body, LeadText, width, maxLines),
 		Code(ruler, card.Code, width, linesEach),
 		prose(ruler, card.Hint, SmallText, width, maxLines),
 	}

@@ -15,20 +15,36 @@ func (ui *UI) Tag(row *canvas.Box, text string) {
 	ui.WriteCentred(tag, text, CaptionText, Accent)
 }
 
-// Toast paints a line of news at the bottom left of the room, and cuts that row off it.
-func (ui *UI) Toast(room *canvas.Box, text string, tone color.NRGBA, opacity float64) {
-	const (
-		height   = 28
-		maxWidth = 560
-		dotWidth = 24
-	)
-	text = ui.Shorten(text, BodyText, min(room.W, maxWidth)-dotWidth-Margin)
-	row := room.CutBottom(height)
-	row.W = dotWidth + ui.Measure(text, BodyText) + Margin
-	room.CutBottom(Gap)
-	ui.Fill(row, cornerRadius, canvas.Faded(cardFill, min(opacity, 0.94)))
-	ui.Circle(row.CutLeft(dotWidth).Centre().Plus(canvas.Pt(1, 0)), 4, canvas.Faded(tone, opacity))
-	ui.Write(&row, text, BodyText, canvas.Faded(Bright, opacity))
+const (
+	maxToastWidth, maxToastLines = 560, 4
+	toastDotWidth, toastPadding  = 24, 5
+)
+
+// Toast is a piece of news, wrapped to fit.
+type Toast struct {
+	Size canvas.Point
+	text Paragraph
+}
+
+// NewToast takes the width that there is room for.
+func NewToast(ruler canvas.Ruler, text string, width float64) Toast {
+	t := Toast{text: prose(ruler, text, BodyText, min(width, maxToastWidth)-toastDotWidth-Margin, maxToastLines)}
+	for _, line := range t.text.lines {
+		t.Size.X = max(t.Size.X, toastDotWidth+ruler.Measure(line, BodyText)+Margin)
+	}
+	t.Size.Y = 2*toastPadding + float64(len(t.text.lines))*t.text.lineHeight()
+	return t
+}
+
+// Toast paints one in a box of its size.
+func (ui *UI) Toast(b canvas.Box, t Toast, tone color.NRGBA, opacity float64) {
+	ui.Fill(b, cornerRadius, canvas.Faded(cardFill, min(opacity, 0.94)))
+	b = b.Inset(0, toastPadding)
+	ui.Circle(b.CutLeft(toastDotWidth).TopLeft().Plus(canvas.Pt(toastDotWidth/2+1, t.text.lineHeight()/2)), 4, canvas.Faded(tone, opacity))
+	for _, line := range t.text.lines {
+		row := b.CutTop(t.text.lineHeight())
+		ui.Write(&row, line, BodyText, canvas.Faded(Bright, opacity))
+	}
 }
 
 // ProgressBar fills a share of a box, from 0 to 1.

@@ -54,7 +54,7 @@ var (
 	SmallText   = canvas.Font{Typeface: canvas.Regular, Height: 12}
 	CaptionText = canvas.Font{Typeface: canvas.Bold, Height: 11}
 	CodeText    = canvas.Font{Typeface: canvas.Mono, Height: 12}
-	leadText    = canvas.Font{Typeface: canvas.Regular, Height: 15}
+	LeadText    = canvas.Font{Typeface: canvas.Regular, Height: 15}
 	NameText    = canvas.Font{Typeface: canvas.Bold, Height: 15}
 	TitleText   = canvas.Font{Typeface: canvas.Bold, Height: 22}
 )

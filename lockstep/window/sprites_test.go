@@ -1,0 +1,151 @@
+package window
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"golang.org/x/image/font/gofont/gomono"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
+	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/asset"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func withBlankImage(a asset.Asset, width, height int) asset.Asset {
+	var file bytes.Buffer
+	_ = png.Encode(&file, image.NewNRGBA(image.Rect(0, 0, width, height)))
+	return must(a.With(file.Bytes()))
+}
+
+var testArt = sync.OnceValue(func() art {
+	return must(newArt([]asset.Asset{
+		withBlankImage(asset.Sheet("tiles", "tiles.png", 16, 16), 48, 16),
+		withBlankImage(asset.Image("dot", "dot.png"), 5, 3),
+		withBlankImage(asset.Image("wall", "wall.png"), 300, 200),
+		asset.Image("late", "late.png"),
+	}))
+})
+
+func sprite(name string, x, y, w, h float64) world.Shape {
+	return world.Shape{Kind: world.Sprite, Image: name, X: x, Y: y, W: w, H: h, Color: widgets.Bright}
+}
+
+func TestSpritesOfAnyImagesAmongFiguresAreOneBatch(t *testing.T) {
+	shapes := crowd(20_000)
+	for i := 1; i < len(shapes); i += 2 {
+		shapes[i] = sprite([]string{"tiles", "dot", "wall"}[i%3], shapes[i].X, shapes[i].Y, 8, 8)
+	}
+	c := newCanvas(1)
+	paintAlone(c, shapes[:16_000], 1)
+	testkit.Equal(t, "quads", len(c.Vertices)/4, 16_000)
+	testkit.Equal(t, "batches", len(c.Batches), 1)
+}
+
+func TestASpriteWithoutItsImageOrFrameIsLeftOut(t *testing.T) {
+	beyond := sprite("tiles", 50, 50, 16, 16)
+	beyond.Frame = 3
+	c := newCanvas(1)
+	paintAlone(c, []world.Shape{sprite("late", 50, 50, 16, 16), sprite("unknown", 50, 50, 16, 16), beyond}, 1)
+	testkit.Equal(t, "quads", len(c.Vertices), 0)
+}
+
+func TestTileSpritesMeetExactlyAtAnyZoom(t *testing.T) {
+	var row []world.Shape
+	for i := range 8 {
+		tile := sprite("tiles", 620+5.3*float64(i), 360, 5.3, 5.3)
+		tile.Angle = 1.5708 * float64(i)
+		row = append(row, tile)
+	}
+	c := newCanvas(1.25)
+	for zoom := world.MinZoom; zoom < 16; zoom *= 1.07 {
+		paintAlone(c, row, zoom)
+		for i := 1; i < len(row); i++ {
+			testkit.Equal(t, fmt.Sprint("the edge at zoom ", zoom), c.Vertices[4*i].DstX, c.Vertices[4*i-1].DstX)
+		}
+	}
+}
+
+func TestATurnedSpriteIsPickedByItsOwnEdges(t *testing.T) {
+	plank := sprite("dot", 100, 100, -100, 10)
+	plank.Angle, plank.Action = math.Pi/4, "take"
+	pk := picker{shapes: []world.Shape{plank}, view: testView(newCanvas(1), 1)}
+	hits := func(x, y float64) bool { return pk.actionAt(canvas.Pt(x, y), func(string) bool { return true }) != nil }
+	testkit.Equal(t, "along it, clockwise", hits(130, 130), true)
+	testkit.Equal(t, "the other diagonal", hits(130, 70), false)
+	testkit.Equal(t, "beyond its end", hits(137, 137), false)
+}
+
+func TestAReloadChangesAnImage(t *testing.T) {
+	withImage := func(width int) world.Game {
+		return world.Game{
+			Name: "g", Assets: []asset.Asset{withBlankImage(asset.Image("dot", "dot.png"), width, 4)},
+			Draw: []world.Drawing{world.DrawSQL("SELECT 'sprite' AS shape, 'dot' AS image, 90 AS x, 90 AS y, 64 AS w, 64 AS h")},
+		}
+	}
+	r := hostRig(t, withImage(7), lockstep.Options{})
+	showsWidth := func(width float32) func() bool {
+		return func() bool {
+			return slices.ContainsFunc(r.ui.Batches, func(b canvas.Batch) bool {
+				return b.Page != nil && r.ui.Vertices[4*b.End-1].Custom2 == -width
+			})
+		}
+	}
+	r.until("the first image", showsWidth(7))
+	testkit.Must(t, r.scene.live.session.Reload(t.Context(), withImage(9)))
+	r.until("the second", showsWidth(9))
+}
+
+func TestAGamesTextIsInItsFontAndTheWindowsIsNot(t *testing.T) {
+	r := hostRig(t, world.Game{
+		Name: "g", Assets: []asset.Asset{must(asset.Font("mono.ttf").With(gomono.TTF))},
+		Draw: []world.Drawing{world.DrawSQL("SELECT 'text' AS shape, 'iiii' AS text, 20 AS h")},
+	}, lockstep.Options{})
+	r.until("the font", func() bool { return r.ui.Labels[0].Font.Own != nil })
+	font := r.ui.Labels[0].Font
+	testkit.Equal(t, "i is as wide as m", r.ui.Measure("iiii", font), r.ui.Measure("mmmm", font))
+	testkit.Equal(t, "the bar's text has it", r.ui.Labels[len(r.ui.Labels)-1].Font.Own != nil, false)
+}
+
+func TestAFontWithEnormousGlyphsIsRefused(t *testing.T) {
+	data := slices.Clone(gomono.TTF)
+	const tableOffset, unitsPerEm = 8, 18
+	head := binary.BigEndian.Uint32(data[bytes.Index(data, []byte("head"))+tableOffset:])
+	binary.BigEndian.PutUint16(data[head+unitsPerEm:], 16)
+	_, err := newArt([]asset.Asset{must(asset.Font("huge.ttf").With(data))})
+	testkit.ErrorHas(t, err, "huge.ttf", "times as large as the text")
+}
+
+func TestAGameThatPaintsItselfHasChosenShapesPaintedUnderAndOver(t *testing.T) {
+	onLayer := func(layer int) func(world.Shape) bool { return func(s world.Shape) bool { return s.Layer == layer } }
+	st := stage{camera: camera{area: testArea}, opts: Options{Draw: drawNothing, Under: onLayer(2), Over: onLayer(0)}}
+	var shapes []world.Shape
+	for layer, text := range []string{"over", "its own", "under"} {
+		shapes = append(shapes, world.Shape{Kind: world.Text, Text: text, Layer: layer, Color: color.NRGBA{A: 0xff}})
+	}
+	c := newCanvas(1)
+	c.Reset(testArea)
+	st.paintGame(c, shapes, testView(c, 1))
+	testkit.Equal(t, "texts", fmt.Sprint(len(c.Labels), c.Labels[0].Text, " ", c.Labels[1].Text), "2under over")
+	testkit.Equal(t, "batches, with Draw's between them", len(c.Batches), 3)
+}
+
+func drawNothing(*ebiten.Image, *lockstep.Frame, ebiten.GeoM) {}

@@ -1,0 +1,53 @@
+package window
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
+	"github.com/tickbase/tickbase/world"
+)
+
+func TestTextHasLinesAndWrapsOnlyIfAligned(t *testing.T) {
+	c := newCanvas(1)
+	text := world.Shape{Kind: world.Text, Text: "one two three\r\n\nfour", X: 300, Y: 100, W: 90, H: 20, Color: widgets.Bright}
+	for align, anchor := range map[world.Align]float64{0: 0, world.AlignLeft: 0, world.AlignCenter: 0.5, world.AlignRight: 1} {
+		text.Align = align
+		paintAlone(c, []world.Shape{text}, 1)
+		rows := make([]string, 4)
+		for _, l := range c.Labels {
+			rows[int(l.At.Y-100)/20] = l.Text
+			testkit.Equal(t, l.Text+" is anchored", math.Abs(l.At.X+anchor*c.Measure(l.Text, l.Font)-300) <= 0.5, true)
+		}
+		want := "one two|three||four"
+		if align == 0 {
+			want = "one two three||four|"
+		}
+		testkit.Equal(t, "the rows", strings.Join(rows, "|"), want)
+	}
+}
+
+func TestTextIsPickedOnAnyOfItsLines(t *testing.T) {
+	text := world.Shape{Kind: world.Text, Text: "one two three", X: 300, Y: 100, W: 90, H: 20, Align: world.AlignRight, Action: "a"}
+	pk := picker{shapes: []world.Shape{text}, view: testView(newCanvas(1), 1)}
+	hits := func(x, y float64) bool { return pk.actionAt(canvas.Pt(x, y), func(string) bool { return true }) != nil }
+	testkit.Equal(t, "the second line", hits(280, 135), true)
+	testkit.Equal(t, "right of it", hits(305, 110), false)
+	testkit.Equal(t, "below it", hits(280, 145), false)
+}
+
+func TestTheEndOfATextThatStartsAboveTheViewShows(t *testing.T) {
+	c := newCanvas(1)
+	paintAlone(c, []world.Shape{{Kind: world.Text, Text: "a\nb\nc", Y: -40, H: 20, Color: widgets.Bright}}, 1)
+	testkit.Equal(t, "labels", len(c.Labels), 1)
+	testkit.Equal(t, "the line", c.Labels[0].Text, "c")
+}
+
+func TestATextHasALimitOnItsLines(t *testing.T) {
+	c := newCanvas(1)
+	paintAlone(c, []world.Shape{{Kind: world.Text, Text: strings.Repeat("a\n", 300), H: 2, Color: widgets.Bright}}, 1)
+	testkit.Equal(t, "labels", len(c.Labels), maxTextLines)
+}
