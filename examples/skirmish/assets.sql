@@ -1,0 +1,43 @@
+-- The program in internal/art makes all of these.
+
+-- A frame of road, water or fog goes by the levels at its corners, each 0 to 2: nw + 3 ne + 9 sw + 27 se.
+-- @image road assets/road.png 96 96
+-- @image water assets/water.png 96 96
+-- @image fog assets/fog.png 32 32
+-- @image grass assets/grass.png
+-- @image bridge assets/bridge.png
+-- @image litter assets/litter.png 64 64
+
+-- What stands has its feet a quarter of the way up its frame.
+-- @image scenery assets/scenery.png 224 224
+-- Each kind has an image of its name. Frame 2n is pose n, and frame 2n + 1 the parts of it to tint.
+-- @image worker assets/worker.png 144 144
+-- @image soldier assets/soldier.png 144 144
+-- @image archer assets/archer.png 144 144
+-- @image keep assets/keep.png 448 448
+-- @image barracks assets/barracks.png 352 352
+-- @image tower assets/tower.png 352 352
+-- @image mine assets/mine.png 320 320
+
+-- Frames: 0 arrow, 1 spark, 2 puff, 3 coin, 4 ring, 5 swords, 6 pennant, 7 bones.
+-- @image effects assets/effects.png 64 64
+-- @image glow assets/glow.png
+-- @image title assets/title.png
+-- @image board assets/board.png
+-- @image frame assets/frame.png
+-- @image strip assets/strip.png
+-- @image card assets/card.png
+-- @image button assets/button.png
+
+-- @sound click assets/click.wav
+-- @sound order assets/order.wav
+-- @sound sword assets/sword.wav
+-- @sound bow assets/bow.wav
+-- @sound pick assets/pick.wav
+-- @sound gold assets/gold.wav
+-- @sound fall assets/fall.wav
+-- @sound ruin assets/ruin.wav
+-- @sound made assets/made.wav
+-- @sound horn assets/horn.wav
+-- @sound fanfare assets/fanfare.wav
+-- @sound tune assets/tune.wav

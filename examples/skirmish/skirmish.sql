@@ -1,0 +1,45 @@
+-- Skirmish: mine gold, raise an army, and raze the other team's keeps.
+-- @game skirmish
+-- @hz 20
+-- @size 1280 720
+-- @map 2688 1920
+-- @players 1 6
+-- @hide bars inspector
+-- @include assets.sql
+
+-- The world, which all peers share. Its systems run in this order.
+-- @include rules/things.sql
+-- @include rules/map.sql
+-- @include rules/match.sql
+-- @include rules/orders.sql
+-- @include rules/production.sql
+-- @include rules/combat.sql
+-- @include rules/gathering.sql
+-- @include rules/movement.sql
+-- @include rules/fog.sql
+-- @include rules/chat.sql
+-- @include rules/bot.sql
+
+-- What each player has alone. It answers at once, and works in a pause.
+-- @include ui/me.sql
+-- @include ui/camera.sql
+-- @include ui/selection.sql
+-- @include ui/commands.sql
+-- @include ui/audio.sql
+
+-- The picture, from back to front.
+-- @include draw/ground.sql
+-- @include draw/orders.sql
+-- @include draw/things.sql
+-- @include draw/effects.sql
+-- @include draw/fog.sql
+-- @include draw/cursor.sql
+-- @include draw/minimap.sql
+-- @include draw/hud.sql
+-- @include draw/messages.sql
+-- @include draw/lobby.sql
+
+-- @include tests/assertions.sql
+-- @include tests/match.sql
+-- @include tests/rules.sql
+-- @include tests/ui.sql
