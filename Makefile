@@ -52,6 +52,7 @@ fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzLog -fuzztime $(FUZZTIME) ./proto
 	$(GO) test -run '^$$' -fuzz FuzzFormats -fuzztime $(FUZZTIME) ./proto/stored
 	$(GO) test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./world/gamefile
+	$(GO) test -run '^$$' -fuzz FuzzFile -fuzztime $(FUZZTIME) -fuzzminimizetime 100x ./world/asset
 	$(GO) test -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME) ./world/internal/columns
 	$(GO) test -run '^$$' -fuzz FuzzStatement -fuzztime $(FUZZTIME) ./world/internal/store
 

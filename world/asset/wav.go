@@ -24,7 +24,9 @@ type wavEncoding struct{ code, bytes int }
 var wavSampleReaders = map[wavEncoding]func([]byte) float32{
 	{wavInteger, 1}: func(b []byte) float32 { return (float32(b[0]) - 128) / (1 << 7) },
 	{wavInteger, 2}: func(b []byte) float32 { return float32(int16(littleEndian.Uint16(b))) / (1 << 15) },
-	{wavInteger, 3}: func(b []byte) float32 { return float32(int32(int8(b[2]))<<16|int32(littleEndian.Uint16(b))) / (1 << 23) },
+	{wavInteger, 3}: func(b []byte) float32 {
+		return float32(int32(int8(b[2]))<<16|int32(littleEndian.Uint16(b))) / (1 << 23)
+	},
 	{wavInteger, 4}: func(b []byte) float32 { return float32(int32(littleEndian.Uint32(b))) / (1 << 31) },
 	{wavFloat, 4}:   func(b []byte) float32 { return math.Float32frombits(littleEndian.Uint32(b)) },
 	{wavFloat, 8}:   func(b []byte) float32 { return float32(math.Float64frombits(littleEndian.Uint64(b))) },
