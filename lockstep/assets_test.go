@@ -214,3 +214,19 @@ func TestAJoinerEndsWithTheAssetsOfAReloadThatOvertookItsDownload(t *testing.T) 
 		testkit.Equal(r, "downloads", ada.downloads(), "[3 1]")
 	})
 }
+
+func TestAReloadOfAssetsKeepsEachPeersOwnState(t *testing.T) {
+	play(t, func(r *rig) {
+		const source = tallySource + "-- @local\nCREATE TABLE chosen(id);\n-- @ui choose\nINSERT INTO chosen VALUES (7);\n"
+		host := r.start(pictures{"ship": 1}.in(source), lockstep.Options{})
+		peers := []*peer{host, r.join("ada", nearby)}
+		for _, p := range peers {
+			must(r, p.Send(world.Input{Action: "choose"}))
+		}
+		must(r, host.Reload(background, pictures{"ship": 2}.in(source)))
+		for _, p := range peers {
+			next[event.Reloaded](p)
+			testkit.Equal(r, "chosen", p.ask("SELECT id FROM chosen"), "7")
+		}
+	})
+}

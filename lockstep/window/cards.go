@@ -90,7 +90,7 @@ func currentCard(s *scene, heard headlines) *card {
 	case status.Phase == event.Syncing && !s.isReplay():
 		return &card{Card: widgets.Card{
 			Title: "Catching up", Tone: widgets.Accent, Busy: true, Progress: loaded(heard.loading),
-			Body: "Loading the host's world.",
+			Body: "Loading " + beingLoaded(heard.loading) + ".",
 		}}
 	case heard.notReloaded != nil:
 		return &card{cause: heard.notReloaded, Card: widgets.Card{
@@ -126,11 +126,18 @@ func startCard(s *scene, heard headlines) widgets.Card {
 	case s.live.over:
 		return endCard(s)
 	case heard.loading.Total > 0:
-		return widgets.Card{Title: "Loading the world", Tone: widgets.Accent, Busy: true, Progress: loaded(heard.loading)}
+		return widgets.Card{Title: "Loading " + beingLoaded(heard.loading), Tone: widgets.Accent, Busy: true, Progress: loaded(heard.loading)}
 	case heard.resuming.Last > 0:
 		return widgets.Card{Title: "Resuming", Tone: widgets.Accent, Busy: true, Progress: replayed(heard.resuming)}
 	}
 	return widgets.Card{Title: "Connecting", Tone: widgets.Accent, Busy: true, Body: "The game starts as soon as the host answers."}
+}
+
+func beingLoaded(e event.Loading) string {
+	if e.Assets {
+		return "pictures and sounds"
+	}
+	return "the world"
 }
 
 func loaded(e event.Loading) widgets.Progress {

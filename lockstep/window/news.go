@@ -77,7 +77,7 @@ func (n *news) hear(e event.Event) {
 		n.change(func(h *headlines) { h.loading = event.Loading{} })
 		n.post("In step with the host again at tick "+format.Int(e.Tick), widgets.Good)
 	case event.Reloaded:
-		n.change(func(h *headlines) { h.notReloaded = nil })
+		n.change(func(h *headlines) { h.notReloaded, h.loading = nil, event.Loading{} })
 		n.post(reloadedText, widgets.Good)
 	case present.NotReloaded:
 		n.change(func(h *headlines) {
