@@ -217,7 +217,7 @@ func TestAJoinerEndsWithTheAssetsOfAReloadThatOvertookItsDownload(t *testing.T) 
 
 func TestAReloadOfAssetsKeepsEachPeersOwnState(t *testing.T) {
 	play(t, func(r *rig) {
-		const source = tallySource + "-- @local\nCREATE TABLE chosen(id);\n-- @ui choose\nINSERT INTO chosen VALUES (7);\n"
+		const source = tallySource + "-- @local\nCREATE TABLE local.chosen(id);\n-- @ui choose\nINSERT INTO chosen VALUES (7);\n"
 		host := r.start(pictures{"ship": 1}.in(source), lockstep.Options{})
 		peers := []*peer{host, r.join("ada", nearby)}
 		for _, p := range peers {

@@ -4,6 +4,7 @@ package transport
 // and checks and keeps what arrives, on the link's goroutines, so none of that holds up a tick.
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -95,10 +96,10 @@ func (l *Link) readAssets(stream io.Reader, list string) error {
 		l.deliverAsset(a)
 	}
 	_, err = io.ReadFull(stream, make([]byte, 1)) // the stream's end frees its place
-	switch err {
-	case io.EOF:
+	switch {
+	case errors.Is(err, io.EOF):
 		return nil
-	case nil:
+	case err == nil:
 		return fmt.Errorf("%w: bytes after the last asset", proto.ErrMalformed)
 	}
 	return err

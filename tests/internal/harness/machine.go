@@ -59,7 +59,8 @@ func (m *Machine) command(program string, args ...string) *exec.Cmd {
 	line := slices.Concat(m.Wrap, []string{program}, args)
 	cmd := exec.Command(line[0], line[1:]...)
 	cmd.Dir = m.Dir
-	folders := []string{"HOME=" + m.Dir, "XDG_CONFIG_HOME=" + m.Dir, "XDG_CACHE_HOME=" + filepath.Join(m.Dir, ".cache"), "LocalAppData=" + m.Dir}
+	cache := filepath.Join(m.Dir, ".cache")
+	folders := []string{"HOME=" + m.Dir, "XDG_CONFIG_HOME=" + m.Dir, "XDG_CACHE_HOME=" + cache, "LocalAppData=" + cache}
 	cmd.Env = slices.Concat(os.Environ(), folders, []string{"DISPLAY=", "WAYLAND_DISPLAY="}, m.Env)
 	return cmd
 }
