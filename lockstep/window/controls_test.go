@@ -153,7 +153,7 @@ func TestEveryBindingOfALongListCanBeReadInASmallWindow(t *testing.T) {
 	r.tap(ebiten.KeyF1)
 	var read string
 	for range 4 {
-		read += r.shownText()
+		read += r.shownText() + "|"
 		r.in.pointer = r.ui.Hotspots[len(r.ui.Hotspots)-1].Box.Centre() // the button that turns the page
 		r.tap(mouseLeft)
 	}

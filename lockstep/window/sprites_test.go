@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"golang.org/x/image/font/gofont/gomono"
@@ -96,10 +97,10 @@ func TestATurnedSpriteIsPickedByItsOwnEdges(t *testing.T) {
 
 func TestAReloadChangesAnImage(t *testing.T) {
 	withImage := func(width int) world.Game {
-		return world.Game{
-			Name: "g", Assets: []asset.Asset{withBlankImage(asset.Image("dot", "dot.png"), width, 4)},
-			Draw: []world.Drawing{world.DrawSQL("SELECT 'sprite' AS shape, 'dot' AS image, 90 AS x, 90 AS y, 64 AS w, 64 AS h")},
-		}
+		const source = "-- @image dot dot.png\n-- @draw\nSELECT 'sprite' AS shape, 'dot' AS image, 90 AS x, 90 AS y, 64 AS w, 64 AS h"
+		game := parse(t, source)
+		game.Assets[0] = withBlankImage(game.Assets[0], width, 4)
+		return game
 	}
 	r := hostRig(t, withImage(7), lockstep.Options{})
 	showsWidth := func(width float32) func() bool {
@@ -146,6 +147,23 @@ func TestAGameThatPaintsItselfHasChosenShapesPaintedUnderAndOver(t *testing.T) {
 	st.paintGame(c, shapes, testView(c, 1))
 	testkit.Equal(t, "texts", fmt.Sprint(len(c.Labels), c.Labels[0].Text, " ", c.Labels[1].Text), "2under over")
 	testkit.Equal(t, "batches, with Draw's between them", len(c.Batches), 3)
+}
+
+// This is the window's own work. BenchmarkTenThousandSpritesOnScreen, in tests/window, adds the GPU's.
+func BenchmarkTenThousandSprites(b *testing.B) {
+	circles, sprites := crowd(10_000), crowd(10_000)
+	for i, s := range circles {
+		circles[i].Kind, circles[i].R = world.Circle, 8
+		sprites[i] = sprite([]string{"tiles", "dot", "wall"}[i%3], s.X, s.Y, 16, 16)
+		sprites[i].Angle = float64(i % 2 * i)
+	}
+	c := newCanvas(1)
+	painting := func(shapes []world.Shape) func() time.Duration {
+		return testkit.Timed(func() { paintAlone(c, shapes, 1) })
+	}
+	testkit.Compare(b, len(sprites), "shape", painting(sprites), painting(circles))
+	paintAlone(c, sprites, 1)
+	b.ReportMetric(float64(len(c.Batches)), "draw-calls")
 }
 
 func drawNothing(*ebiten.Image, *lockstep.Frame, ebiten.GeoM) {}

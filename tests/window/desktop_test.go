@@ -24,17 +24,17 @@ const (
 
 // desktop is an X server with no window manager, whose screen is a file.
 type desktop struct {
-	t       *testing.T
+	t       testing.TB
 	display string
 	screen  *os.File
 }
 
-func newDesktop(t *testing.T, flags ...string) *desktop {
-	for _, tool := range []string{"Xvfb", "xdotool"} {
+func newDesktop(t testing.TB, flags ...string) *desktop {
+	for _, tool := range []string{"Xvfb", "xdotool", "setxkbmap"} {
 		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "true" {
 			t.Fatalf("CI must run the window tests: %v", err)
 		} else if err != nil {
-			t.Skipf("%s is missing: install xvfb, xdotool and Mesa to run the window tests", tool)
+			t.Skipf("%s is missing: install xvfb, xdotool, x11-xkb-utils and Mesa to run the window tests", tool)
 		}
 	}
 	dir := t.TempDir()
@@ -54,6 +54,11 @@ func newDesktop(t *testing.T, flags ...string) *desktop {
 	testkit.Must(t, err)
 	t.Cleanup(func() { screen.Close() })
 	return &desktop{t: t, display: ":" + strings.TrimSpace(number), screen: screen}
+}
+
+// useLayout sets the keyboard's, such as "de".
+func (d *desktop) useLayout(name string) {
+	testkit.Must(d.t, exec.CommandContext(d.t.Context(), "setxkbmap", "-display", d.display, name).Run())
 }
 
 func (d *desktop) xdotool(format string, args ...any) (string, error) {

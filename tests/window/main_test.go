@@ -15,7 +15,9 @@ const (
 	pollEvery = 20 * time.Millisecond
 )
 
-var programs = harness.Programs{Packages: []string{"./cmd/client", "./examples/ownloop", "./tests/window/testdata/owndraw"}}
+var programs = harness.Programs{Packages: []string{
+	"./cmd/client", "./examples/ownloop", "./tests/window/testdata/owndraw", "./tests/window/testdata/frametime",
+}}
 
 func TestMain(m *testing.M) { programs.Main(m) }
 
@@ -34,7 +36,7 @@ func hostPad(t *testing.T, display, program string, args ...string) *harness.Pro
 }
 
 // until polls for what has no event, such as a pixel. The check says what is still wrong, or nothing.
-func until(t *testing.T, check func() (wrong string)) {
+func until(t testing.TB, check func() (wrong string)) {
 	t.Helper()
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()

@@ -71,6 +71,7 @@ func TestAGameDrawsItself(t *testing.T) {
 	w := d.place("ada", 0, playHeight)
 	w.shows("its own square", 60, 100, "#00ff00")
 	w.shows("no circle", 72, 100, "#000080")
+	w.shows("the button, which the window paints", 615, 25, hatColor)
 	w.shows("the top bar, which it cannot paint over", 400, -5, barColor)
 }
 
@@ -101,4 +102,19 @@ func TestWithoutADisplayTheClientSuggestsHeadless(t *testing.T) {
 		t.Setenv("__EGL_VENDOR_LIBRARY_DIRS", t.TempDir())
 		check(t, d.display)
 	})
+}
+
+func TestAMissingLibX11IsReportedAsThat(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux needs it")
+	}
+	m := machineOn(t, newDesktop(t).display)
+	m.WriteFile("libX11.so.6", "") // the loader stops at the first file of a name, so these hide the real ones
+	m.WriteFile("libX11.so", "")
+	m.Env = append(m.Env, "LD_LIBRARY_PATH="+m.Dir)
+	client := m.Start("client", "--listen", "127.0.0.1:0")
+	testkit.Equal(t, "the exit status", client.Exit(), 2)
+	message := client.Take("event=error").Text("message")
+	testkit.Has(t, message, "needs libX11", "--headless")
+	testkit.Equal(t, "it blames the display", strings.Contains(message, "no display"), false)
 }

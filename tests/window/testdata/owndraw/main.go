@@ -1,4 +1,4 @@
-// Owndraw is a client that paints every shape as a green square.
+// Owndraw is a client that paints every shape as a green square, and has the window paint those of the screen on top.
 package main
 
 import (
@@ -10,6 +10,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/cli"
 	"github.com/tickbase/tickbase/lockstep/window"
+	"github.com/tickbase/tickbase/world"
 )
 
 func draw(screen *ebiten.Image, frame *lockstep.Frame, camera ebiten.GeoM) {
@@ -20,4 +21,6 @@ func draw(screen *ebiten.Image, frame *lockstep.Frame, camera ebiten.GeoM) {
 	}
 }
 
-func main() { cli.App{Window: window.Options{Draw: draw}}.Client() }
+func onScreen(s world.Shape) bool { return s.Screen }
+
+func main() { cli.App{Window: window.Options{Draw: draw, Over: onScreen}}.Client() }
