@@ -60,7 +60,8 @@ func (pk picker) distance(p *placed, at canvas.Point) float64 {
 	case world.Line:
 		return max(at.DistanceToSegment(p.from, p.to)-p.radius, 0)
 	case world.Sprite:
-		return p.sprite().Distance(at)
+		box := p.sprite()
+		return box.Distance(at)
 	case world.Text:
 		if !pk.view.text(p).mayTouch(canvas.Around(at, pickSlack)) {
 			return math.Inf(1)

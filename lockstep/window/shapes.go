@@ -72,7 +72,8 @@ func (v *view) bounds(p *placed) canvas.Box {
 	case world.Text:
 		return v.text(p).bounds()
 	case world.Sprite:
-		return p.sprite().Bounds()
+		box := p.sprite()
+		return box.Bounds()
 	}
 	return canvas.Between(p.from, p.to)
 }

@@ -50,7 +50,7 @@ func sprite(name string, x, y, w, h float64) world.Shape {
 	return world.Shape{Kind: world.Sprite, Image: name, X: x, Y: y, W: w, H: h, Color: widgets.Bright}
 }
 
-func TestSpritesOfAnyImagesAmongFiguresAreOneBatch(t *testing.T) {
+func TestSpritesOfAnyImagesAmongFiguresShareABatch(t *testing.T) {
 	shapes := crowd(20_000)
 	for i := 1; i < len(shapes); i += 2 {
 		shapes[i] = sprite([]string{"tiles", "dot", "wall"}[i%3], shapes[i].X, shapes[i].Y, 8, 8)
@@ -58,7 +58,7 @@ func TestSpritesOfAnyImagesAmongFiguresAreOneBatch(t *testing.T) {
 	c := newCanvas(1)
 	paintAlone(c, shapes[:16_000], 1)
 	testkit.Equal(t, "quads", len(c.Vertices)/4, 16_000)
-	testkit.Equal(t, "batches", len(c.Batches), 1)
+	testkit.Equal(t, "batches, of which the first is the figure before any sprite", len(c.Batches), 2)
 }
 
 func TestASpriteWithoutItsImageOrFrameIsLeftOut(t *testing.T) {
@@ -105,9 +105,7 @@ func TestAReloadChangesAnImage(t *testing.T) {
 	r := hostRig(t, withImage(7), lockstep.Options{})
 	showsWidth := func(width float32) func() bool {
 		return func() bool {
-			return slices.ContainsFunc(r.ui.Batches, func(b canvas.Batch) bool {
-				return b.Page != nil && r.ui.Vertices[4*b.End-1].Custom2 == -width
-			})
+			return slices.ContainsFunc(r.ui.Vertices, func(v ebiten.Vertex) bool { return v.Custom2 == -width })
 		}
 	}
 	r.until("the first image", showsWidth(7))

@@ -11,7 +11,7 @@ import (
 // maxBatchItems bounds one draw call's vertex buffer.
 const maxBatchItems = 1 << 14
 
-// List is what a frame shows, in pixels. Each figure or sprite is a quad for one shader, so any run of them is a single draw call.
+// List is what a frame shows, in pixels. Each figure or sprite is a quad, and a run of them is a draw call or two.
 type List struct {
 	// Vertices holds four for each quad.
 	Vertices []ebiten.Vertex
@@ -66,12 +66,8 @@ func (l *List) CopyFrom(other *List) {
 func (l *List) extend(kind BatchKind, clip image.Rectangle, index int, page *image.RGBA) {
 	if n := len(l.Batches); n > 0 {
 		last := &l.Batches[n-1]
-		pagesAgree := page == nil || last.Page == nil || page == last.Page
-		if last.Kind == kind && last.Clip == clip && pagesAgree && last.End-last.First < maxBatchItems {
+		if last.Kind == kind && last.Clip == clip && (page == nil || page == last.Page) && last.End-last.First < maxBatchItems {
 			last.End++
-			if page != nil {
-				last.Page = page
-			}
 			return
 		}
 	}

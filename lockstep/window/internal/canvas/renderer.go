@@ -2,6 +2,7 @@ package canvas
 
 import (
 	_ "embed" // for the shader
+	"errors"
 	"fmt"
 	"image"
 	"maps"
@@ -12,11 +13,12 @@ import (
 )
 
 //go:embed figure.kage
-var figureShader []byte
+var figureShader string
 
 // Renderer gives lists to the GPU.
 type Renderer struct {
-	shader *ebiten.Shader
+	// figures is the shader less its sprites, which would halve its speed where there is no GPU.
+	shader, figures *ebiten.Shader
 	// indices make two triangles of each quad, for the longest batch.
 	indices []uint32
 	// pages are those that the GPU has, by their pixels.
@@ -25,11 +27,12 @@ type Renderer struct {
 
 // NewRenderer compiles the shader.
 func NewRenderer() (*Renderer, error) {
-	shader, err := ebiten.NewShader(figureShader)
-	if err != nil {
+	shader, shaderErr := ebiten.NewShader([]byte(figureShader + "const hasSprites = true\n"))
+	figures, figuresErr := ebiten.NewShader([]byte(figureShader + "const hasSprites = false\n"))
+	if err := errors.Join(shaderErr, figuresErr); err != nil {
 		return nil, fmt.Errorf("the window's shader: %w", err)
 	}
-	r := &Renderer{shader: shader, pages: map[weak.Pointer[image.RGBA]]*ebiten.Image{}}
+	r := &Renderer{shader: shader, figures: figures, pages: map[weak.Pointer[image.RGBA]]*ebiten.Image{}}
 	for corner := uint32(0); corner < 4*maxBatchItems; corner += 4 {
 		r.indices = append(r.indices, corner, corner+1, corner+2, corner+1, corner+3, corner+2)
 	}
@@ -45,11 +48,11 @@ func (r *Renderer) Render(screen *ebiten.Image, list *List, drawCustom func(area
 		target := screen.SubImage(b.Clip).(*ebiten.Image)
 		switch b.Kind {
 		case QuadBatch:
-			opts := &ebiten.DrawTrianglesShaderOptions{}
+			shader, opts := r.figures, &ebiten.DrawTrianglesShaderOptions{}
 			if b.Page != nil {
-				opts.Images[0] = r.upload(b.Page)
+				shader, opts.Images[0] = r.shader, r.upload(b.Page)
 			}
-			target.DrawTrianglesShader32(list.Vertices[4*b.First:4*b.End], r.indices[:6*(b.End-b.First)], r.shader, opts)
+			target.DrawTrianglesShader32(list.Vertices[4*b.First:4*b.End], r.indices[:6*(b.End-b.First)], shader, opts)
 		case LabelBatch:
 			for _, l := range list.Labels[b.First:b.End] { // Ebitengine merges these into one call
 				drawLabel(target, l)
