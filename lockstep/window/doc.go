@@ -2,7 +2,7 @@
 //
 //   - To host or join in a window, call [Play].
 //   - To watch a recording, call [Replay].
-//   - To paint a game with Ebitengine's own calls, set [Options].Draw.
+//   - To paint a game with Ebitengine's own calls, set [Options].Draw. Its Under and Over leave some shapes to the window.
 //
 // The window paints the game's shapes, turns its bindings into inputs, and adds
 // the clock's controls, the players, plots and an inspector. It reads only copies

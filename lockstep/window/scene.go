@@ -43,7 +43,8 @@ func (s *scene) bindings() []world.Binding {
 	if s.seated() {
 		return s.game.Bindings
 	}
-	return slices.DeleteFunc(slices.Clone(s.game.Bindings), func(b world.Binding) bool { return !s.mayGive(b.Action) && !s.mayGive(b.Release) })
+	needsSeat := func(b world.Binding) bool { return !s.mayGive(b.Action) && !s.mayGive(b.Release) }
+	return slices.DeleteFunc(slices.Clone(s.game.Bindings), needsSeat)
 }
 
 // hasInvite reports whether this is a host that others can join.

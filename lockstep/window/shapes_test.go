@@ -105,7 +105,8 @@ func TestRectsSideBySideLeaveNoSeam(t *testing.T) {
 	c := newCanvas(1.25)
 	var row []world.Shape
 	for i := range 40 {
-		row = append(row, world.Shape{Kind: world.Rect, ID: int64(i % 3), X: 500 + 7.1*float64(i), Y: 300.3, W: 7.1, H: 7.1, Color: widgets.Bright})
+		x := 500 + 7.1*float64(i)
+		row = append(row, world.Shape{Kind: world.Rect, ID: int64(i % 3), X: x, Y: 300.3, W: 7.1, H: 7.1, Color: widgets.Bright})
 	}
 	paintAlone(c, row, 1.37)
 	var lastEdge float64

@@ -15,7 +15,8 @@ import (
 )
 
 func chatRig(t *testing.T) *rig {
-	return diaryRig(t, world.Binding{Key: "T", Action: "say", Text: true, Label: "To all"}, world.Binding{Key: "W", Action: "go", Release: "stop"})
+	chat := world.Binding{Key: "T", Action: "say", Text: true, Label: "To all"}
+	return diaryRig(t, chat, world.Binding{Key: "W", Action: "go", Release: "stop"})
 }
 
 // write makes a frame in which keys typed a text.

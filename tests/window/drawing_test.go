@@ -70,7 +70,8 @@ func TestSpritesAndOutlinesGiveTheRightPixels(t *testing.T) {
 		-- @draw
 		SELECT 'sprite' AS shape, 'sheet' AS image, column1 AS frame, column2 AS x, 250 AS y, column3 AS w, abs(column3) AS h,
 			column4 AS angle, column5 AS color, 1 AS screen
-		FROM (VALUES (2, 50, 64, 0, NULL), (2, 150, -64, 0, NULL), (2, 250, 64, pi() / 4, NULL), (2, 350, 64, 0, '#ff8000'), (3, 400.5, 3, 0, NULL));
+		FROM (VALUES (2, 50, 64, 0, NULL), (2, 150, -64, 0, NULL), (2, 250, 64, pi() / 4, NULL), (2, 350, 64, 0, '#ff8000'),
+			(3, 400.5, 3, 0, NULL));
 		SELECT 'circle' AS shape, 460 AS x, 250 AS y, 30 AS r, 4 AS stroke, 1 AS screen;
 		SELECT 'rect' AS shape, 520 AS x, 220 AS y, 60 AS w, 60 AS h, 4 AS stroke, 1 AS screen;
 		SELECT 'sprite' AS shape, 'sheet' AS image, 1 AS frame, value * 13.3 AS x, 300 AS y, 13.3 AS w, 13.3 AS h FROM generate_series(0, 50);
@@ -82,7 +83,8 @@ func TestSpritesAndOutlinesGiveTheRightPixels(t *testing.T) {
 	w.shows("turned clockwise", 250, 225, blue)
 	w.shows("no corner where it was before it turned", 222, 222, groundColor)
 	w.shows("tinted", 370, 270, "#ff8000")
-	testkit.Equal(t, "a chequer that is drawn small is grey", strings.Contains("#7f7f7f #808080", w.pixel(399, 250)), true)
+	small := w.pixel(399, 250)
+	testkit.Equal(t, "a chequer that is drawn small is grey: "+small, small == "#7f7f7f" || small == "#808080", true)
 	for _, left := range []int{430, 520} {
 		w.shows("an outline", left+2, 250, white)
 		w.showsOnly("its inside", left+6, left+54, 250, groundColor)
