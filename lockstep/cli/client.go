@@ -36,6 +36,7 @@ type clientFlags struct {
 	OrHeadless  bool           `help:"With no display, let the bot play in the terminal instead of failing."`
 	Bot         bool           `xor:"seat" help:"Let the game's bot play."`
 	Spectate    bool           `xor:"seat" help:"Watch without a seat."`
+	Mute        bool           `help:"Start with the sound off."`
 	Replay      string         `placeholder:"FILE" help:"Show a recording."`
 	As          *int           `placeholder:"PLAYER" help:"With --replay, draw for the player of that number."`
 	HostTimeout *time.Duration `placeholder:"D" help:"Give up on a lost host after this long (default 1m)."`
@@ -54,6 +55,7 @@ func clientCommand(windowOptions window.Options) command.Command {
 		if err := in.RefuseGameFile(flags.Invite); err != nil {
 			return err
 		}
+		windowOptions.Mute = windowOptions.Mute || flags.Mute
 		if flags.Replay != "" {
 			return showRecording(in, flags, windowOptions)
 		}

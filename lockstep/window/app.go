@@ -12,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/lockstep/window/internal/panels"
+	"github.com/tickbase/tickbase/lockstep/window/internal/sound"
 	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 	"github.com/tickbase/tickbase/world"
 )
@@ -30,6 +31,7 @@ type app struct {
 	ui     widgets.UI
 
 	artLoader artLoader
+	speaker   speaker
 
 	bindings bindings
 	keyboard keyboard
@@ -50,6 +52,7 @@ func newApp(opts Options, r *replay.Replay) *app {
 	a := &app{opts: opts, scene: scene{replay: r}, panel: panels.NewSide()}
 	a.ui.Scale = 1
 	a.artLoader.workers, a.artLoader.news = &a.workers, &a.news
+	a.speaker = speaker{news: &a.news, play: sound.Play, percent: fullVolume, muted: opts.Mute}
 	a.stage = stage{opts: opts}
 	a.bindings = bindings{send: a.send}
 	a.keyboard = keyboard{bindings: &a.bindings}
@@ -92,6 +95,7 @@ func (a *app) update(ctx context.Context, in *input, now time.Time) {
 		a.aim()
 		a.source.Frame(&a.scene.frame)
 		a.stage.camera.follow(a.scene.frame.View, a.scene.game)
+		a.speaker.follow(ctx, &a.scene)
 	}
 	a.paint()
 }
@@ -168,6 +172,12 @@ func (a *app) do(c command) {
 		a.panel.ToggleStats()
 	case toggleFullScreen:
 		ebiten.SetFullscreen(!ebiten.IsFullscreen())
+	case toggleMute:
+		a.speaker.toggleMute()
+	case quieter:
+		a.speaker.turn(-volumeStep)
+	case louder:
+		a.speaker.turn(volumeStep)
 	case toggleHelp:
 		a.help.toggle()
 	case closeTopmost:

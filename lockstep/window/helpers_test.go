@@ -50,6 +50,7 @@ func newRig(t *testing.T, recording *replay.Replay) *rig {
 	r := &rig{app: newApp(Options{}, recording), t: t, ctx: t.Context()}
 	r.in.layout = usLayout
 	r.window = canvas.Box{W: firstAreaWidth, H: topBarHeight + firstAreaHeight + bottomBarHeight}
+	r.speaker.play = noDevice
 	t.Cleanup(r.workers.Wait)
 	return r
 }

@@ -80,10 +80,8 @@ func (n *news) hear(e event.Event) {
 		n.change(func(h *headlines) { h.notReloaded, h.loading = nil, event.Loading{} })
 		n.post(reloadedText, widgets.Good)
 	case present.NotReloaded:
-		n.change(func(h *headlines) {
-			h.notReloaded = &e
-			h.toasts = slices.DeleteFunc(slices.Clone(h.toasts), func(t toast) bool { return t.text == reloadedText })
-		})
+		n.change(func(h *headlines) { h.notReloaded = &e })
+		n.withdraw(reloadedText)
 	case event.Reconnected:
 		n.post("Connected to the host again", widgets.Good)
 	case event.Desync:
@@ -111,6 +109,13 @@ func (n *news) post(text string, tone color.NRGBA) {
 		}
 		toasts = append(toasts, toast{text: text, tone: tone, born: time.Now()})
 		h.toasts = toasts
+	})
+}
+
+// withdraw removes the toast that reads so.
+func (n *news) withdraw(text string) {
+	n.change(func(h *headlines) {
+		h.toasts = slices.DeleteFunc(slices.Clone(h.toasts), func(t toast) bool { return t.text == text })
 	})
 }
 

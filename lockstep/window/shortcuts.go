@@ -28,6 +28,9 @@ const (
 	resetView
 	toggleStats
 	toggleFullScreen
+	toggleMute
+	quieter
+	louder
 	toggleHelp
 	closeTopmost
 )
@@ -59,11 +62,16 @@ type shortcutGroup struct {
 	help                 string
 	liveOnly, replayOnly bool
 	// clock marks those that a game can hide, though not from its replays.
-	clock     bool
+	clock bool
+	// sound marks those that only a game with sounds has.
+	sound     bool
 	shortcuts []shortcut
 }
 
 func (g *shortcutGroup) appliesTo(s *scene) bool {
+	if g.sound {
+		return s.hasSounds()
+	}
 	if s.isReplay() {
 		return !g.liveOnly
 	}
@@ -93,6 +101,11 @@ var shortcutGroups = []shortcutGroup{
 	}},
 	{help: "Reset pan and zoom", shortcuts: []shortcut{on(resetView, ebiten.KeyDigit0, ebiten.KeyNumpad0)}},
 	{help: "Players and plots", liveOnly: true, shortcuts: []shortcut{on(toggleStats, ebiten.KeyF2)}},
+	{help: "Sound off or on", sound: true, shortcuts: []shortcut{on(toggleMute, ebiten.KeyM, ebiten.KeyF6)}},
+	{help: "Quieter, louder", sound: true, shortcuts: []shortcut{
+		on(quieter, ebiten.KeyF7).orTyping("["),
+		on(louder, ebiten.KeyF8).orTyping("]"),
+	}},
 	{help: "Full screen", shortcuts: []shortcut{on(toggleFullScreen, ebiten.KeyF11)}},
 	{help: "This help", shortcuts: []shortcut{on(toggleHelp, ebiten.KeyH, ebiten.KeyF1).orTyping("?/")}},
 	{help: "Close what is open", shortcuts: []shortcut{on(closeTopmost, ebiten.KeyEscape)}},

@@ -25,6 +25,8 @@ type Options struct {
 	// Under and Over, if set, choose shapes that the window paints all the same,
 	// before and after it calls Draw: a map, say, and the text and buttons of a HUD.
 	Under, Over func(world.Shape) bool
+	// Mute starts the window with its sound off.
+	Mute bool
 	// ReplayLimits bound the game in [Replay], which allows four times as much, as a
 	// client does. A session's limits are in its own options.
 	ReplayLimits world.Limits

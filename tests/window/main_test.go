@@ -2,6 +2,7 @@
 package window_test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -26,6 +27,7 @@ func machineOn(t *testing.T, display string) *harness.Machine {
 	m := programs.NewMachine(t)
 	m.Patience = patience
 	m.Env = []string{"DISPLAY=" + display, "MESA_SHADER_CACHE_DIR=" + filepath.Join(programs.Dir, "shaders")}
+	m.Env = append(m.Env, "PULSE_SERVER=", "ALSA_CONFIG_PATH="+os.DevNull) // so that no test is heard
 	return m
 }
 

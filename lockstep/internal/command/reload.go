@@ -12,10 +12,10 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/command/watch"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
-	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/asset"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
 
@@ -98,7 +98,7 @@ func (r *reloader) load(ctx context.Context, session *lockstep.Session, path str
 }
 
 func isSame(a, b world.Game) bool {
-	return a.Source == b.Source && manifest.Encode(a.Assets) == manifest.Encode(b.Assets)
+	return a.Source == b.Source && asset.Same(a.Assets, b.Assets)
 }
 
 func (r *reloader) follow() {
