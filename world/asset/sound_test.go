@@ -148,7 +148,7 @@ func TestASetupThatWouldHangOrExhaustTheDecoderNeverReachesIt(t *testing.T) {
 	noWord, oneWord := []int{1, 0, 1, 0}, []int{1, 0, 1, 1, 5, 0}
 	mended, err := safeVorbisSetup(setup(noWord, 1, 2))
 	testkit.Must(t, err)
-	trimmed := func(header []byte) string { return fmt.Sprint(bytes.TrimRight(header, "\x00")) }
+	trimmed := func(header []byte) string { return fmt.Sprintf("%x", bytes.TrimRight(header, "\x00")) }
 	testkit.Equal(t, "a codebook with no word", trimmed(mended), trimmed(setup(oneWord, 1, 2)))
 
 	_, err = safeVorbisSetup(setup(oneWord, 2, 1))

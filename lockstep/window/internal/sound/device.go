@@ -12,7 +12,7 @@ import (
 const (
 	// deviceBuffer and mixedAhead together are the delay of a sound. The device takes up to its whole buffer at once.
 	deviceBuffer = 30 * time.Millisecond
-	mixedAhead   = 4 * blockMoments * MomentBytes
+	mixedAhead   = 4 * blockMoments * momentBytes
 )
 
 // device is nil if there is none. A process can open only one, and can never close it.

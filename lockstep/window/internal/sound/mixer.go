@@ -17,7 +17,7 @@ import (
 const (
 	// Rate is the number of moments in a second of the mix. A moment is a left and a right float32, little-endian.
 	Rate        = 48_000
-	MomentBytes = 8
+	momentBytes = 8
 	// blockMoments are mixed at once, in 10 ms. A change of volume is spread over them, so that it does not click.
 	blockMoments = Rate / 100
 )
@@ -126,7 +126,7 @@ func (m *Mixer) takeWanted() wanted {
 
 // Read mixes at most one block, so that a device's buffer is topped up with the latest. It never ends.
 func (m *Mixer) Read(p []byte) (int, error) {
-	block := m.block[:min(len(p)/MomentBytes, blockMoments)]
+	block := m.block[:min(len(p)/momentBytes, blockMoments)]
 	if len(block) == 0 {
 		return 0, io.ErrShortBuffer
 	}
@@ -136,11 +136,11 @@ func (m *Mixer) Read(p []byte) (int, error) {
 	for i, moment := range block {
 		volume := between(m.volume, w.volume, float32(i+1)/float32(len(block)))
 		volume *= m.limiter.gainFor(volume * loudness(moment))
-		binary.LittleEndian.PutUint32(p[i*MomentBytes:], math.Float32bits(volume*moment[0]))
-		binary.LittleEndian.PutUint32(p[i*MomentBytes+4:], math.Float32bits(volume*moment[1]))
+		binary.LittleEndian.PutUint32(p[i*momentBytes:], math.Float32bits(volume*moment[0]))
+		binary.LittleEndian.PutUint32(p[i*momentBytes+4:], math.Float32bits(volume*moment[1]))
 	}
 	m.volume = w.volume
-	return len(block) * MomentBytes, nil
+	return len(block) * momentBytes, nil
 }
 
 func between(from, to, share float32) float32 { return from + (to-from)*share }

@@ -285,7 +285,7 @@ func TestAMixerIsFedWhileItIsRead(t *testing.T) {
 	r := newRig(t)
 	r.frame.Loops = []world.Sound{{Name: "flat"}}
 	var device sync.WaitGroup
-	device.Go(func() { _, _ = io.CopyN(io.Discard, &r.mixer, Rate*MomentBytes) })
+	device.Go(func() { _, _ = io.CopyN(io.Discard, &r.mixer, Rate*momentBytes) })
 	for i := range 1000 {
 		r.frame.Loops[0].ID = int64(i)
 		r.mixer.Feed(r.assets, &r.frame, 1)
