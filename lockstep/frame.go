@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -42,16 +43,19 @@ func (s *Session) LookAt(x, y, w, h float64) {
 	}
 }
 
+// maxPictureFaults bounds the different failures of pictures that are reported, until a reload.
+const maxPictureFaults = 16
+
 // paint says when it may have more to do, if that is before wake. It reports
-// only the first failure of a picture, since it would come with every frame.
+// each failure of a picture only once, since it would come with every frame.
 func (s *Session) paint(now, wake time.Time) time.Time {
 	r := s.node.Replica()
 	if r == nil {
 		return wake
 	}
 	painted := s.painter.Paint(context.Background(), r.World, s.viewer(), now)
-	if painted.Err != nil && !s.drawingFailed {
-		s.drawingFailed = true
+	if painted.Err != nil && len(s.pictureFaults) < maxPictureFaults && !slices.Contains(s.pictureFaults, painted.Err.Error()) {
+		s.pictureFaults = append(s.pictureFaults, painted.Err.Error())
 		s.emit(event.Error{Message: painted.Err.Error()})
 	}
 	s.carryOut(painted.Effects, now)

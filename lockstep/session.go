@@ -1,6 +1,7 @@
 package lockstep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -38,7 +39,7 @@ type Session struct {
 	statusAt      time.Time // when the whole status is next worked out
 	ranAt         time.Time // when the last tick ran
 	botQuietUntil int64
-	drawingFailed bool
+	pictureFaults []string                          // those that have been reported
 	appendPending func([]world.Input) []world.Input // the node's; making it anew on each tick would allocate
 
 	// Other goroutines reach the loop, and hear from it, through these.
@@ -77,11 +78,15 @@ func (s *Session) Send(in world.Input) error {
 	if err := replica.CheckInput(in); err != nil {
 		return err
 	}
+	var refusal error
 	if !s.seated() && !s.Game().IsUI(in.Action) {
-		return errors.New("a peer without a seat cannot send inputs")
+		refusal = errors.New("a peer without a seat cannot send inputs")
+	}
+	if refusal != nil && in.Kind != world.Release { // a key that a reload has taken from the UI must still come up
+		return refusal
 	}
 	gesture := s.painter.Aim(in)
-	return s.post(context.Background(), func(now time.Time) { s.give(gesture, now) })
+	return cmp.Or(refusal, s.post(context.Background(), func(now time.Time) { s.give(gesture, now) }))
 }
 
 // Pause stops every peer on the same tick.

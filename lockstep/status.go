@@ -27,7 +27,7 @@ func (s *Session) publish(now time.Time) {
 		case event.Applied, event.Print:
 		case event.Reloaded:
 			newsworthy, reloaded = true, true
-			s.drawingFailed, s.botQuietUntil = false, 0 // the new game's faults are news
+			s.pictureFaults, s.botQuietUntil = nil, 0 // the new game's faults are news
 		default:
 			newsworthy = true
 		}

@@ -101,7 +101,7 @@ func (w *World) appendShapes(shapes []Shape, r *rowReader) ([]Shape, error) {
 	x, y, width, height, radius := r.column("x"), r.column("y"), r.column("w"), r.column("h"), r.column("r")
 	text, action, data := r.column("text"), r.column("action"), r.column("data")
 	image, frame, angle := r.column("image"), r.column("frame"), r.column("angle")
-	stroke, align, entity := r.column("stroke"), r.column("align"), r.column("entity")
+	loose := looseColumns{stroke: r.column("stroke"), align: r.column("align"), entity: r.column("entity"), background: r.column("background")}
 	for r.next() {
 		s := Shape{
 			X: r.number(x), Y: r.number(y), W: r.number(width), H: r.number(height), R: r.number(radius),
@@ -127,7 +127,7 @@ func (w *World) appendShapes(shapes []Shape, r *rowReader) ([]Shape, error) {
 				w.fits(r, column, false, "for a sprite")
 			}
 		}
-		w.readLooseColumns(&s, r, stroke, align, entity)
+		w.readLooseColumns(&s, r, loose)
 		shapes = append(shapes, s)
 	}
 	return shapes, r.err
@@ -139,19 +139,27 @@ type ignoredValue struct {
 	column, want string
 }
 
-// readLooseColumns fails on no value, since a game from before these columns may have strays of their names.
-func (w *World) readLooseColumns(s *Shape, r *rowReader, stroke, align, entity int) {
-	width := r.cell(stroke)
-	if w.fits(r, stroke, width.Kind != sqlite.Text && width.Kind != sqlite.Blob && width.Float() >= 0, "a width") {
+// looseColumns fail on no value, since a game from before them may have strays of their names.
+type looseColumns struct{ stroke, align, entity, background int }
+
+func (w *World) readLooseColumns(s *Shape, r *rowReader, c looseColumns) {
+	if !r.isNull(c.background) {
+		paint, isColor := parseColor(r.text(c.background))
+		if w.fits(r, c.background, isColor && r.text(c.background) != "" && s.Kind == Text, "a color for a text") {
+			s.Background = paint
+		}
+	}
+	width := r.cell(c.stroke)
+	if w.fits(r, c.stroke, width.Kind != sqlite.Text && width.Kind != sqlite.Blob && width.Float() >= 0, "a width") {
 		s.Stroke = width.Float()
 	}
-	if !r.isNull(align) {
-		s.Align = alignments[strings.ToLower(r.text(align))]
-		w.fits(r, align, s.Align != 0, "left, center or right")
+	if !r.isNull(c.align) {
+		s.Align = alignments[strings.ToLower(r.text(c.align))]
+		w.fits(r, c.align, s.Align != 0, "left, center or right")
 	}
-	s.NoEntity = entity >= 0 && r.isNull(entity)
-	if w.fits(r, entity, r.cell(entity).Kind == sqlite.Integer, "an entity's id") {
-		s.Entity = r.id(entity)
+	s.NoEntity = c.entity >= 0 && r.isNull(c.entity)
+	if w.fits(r, c.entity, r.cell(c.entity).Kind == sqlite.Integer, "an entity's id") {
+		s.Entity = r.id(c.entity)
 	}
 }
 

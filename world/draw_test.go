@@ -60,17 +60,17 @@ func TestASpriteHasItsFramesSizeUnlessItStatesOne(t *testing.T) {
 }
 
 func TestAStrayColumnOfANewNameIsIgnoredWithAWarning(t *testing.T) {
-	w := drawing(t, `SELECT 'rect' AS shape, 2 AS stroke, 'CENTER' AS align, 7 AS entity, 1 AS id;
-		SELECT 'rect' AS shape, 'red' AS stroke, 3 AS align, 'ant' AS entity, 'north' AS angle, 'x' AS frame, 9 AS image;
+	w := drawing(t, `SELECT 'text' AS shape, '#01020304' AS background, 2 AS stroke, 'CENTER' AS align, 7 AS entity, 1 AS id;
+		SELECT 'rect' AS shape, 'red' AS stroke, 3 AS align, 'ant' AS entity, 'north' AS angle, 'x' AS frame, 9 AS image, 1 AS background;
 		SELECT 'rect' AS shape, NULL AS entity, 1 AS id`)
 	shapes, err := drawn(w)
 	must(t, err)
 	var got []string
 	for _, s := range shapes {
-		got = append(got, fmt.Sprint(s.Stroke, s.Align, s.Entity, s.NoEntity))
+		got = append(got, fmt.Sprint(s.Stroke, s.Align, s.Entity, s.NoEntity, s.Background.A))
 	}
-	testkit.Equal(t, "shapes", strings.Join(got, ", "), "2 2 7 false, 0 0 0 false, 0 0 0 true")
-	testkit.Equal(t, "warnings", len(w.Lint()), 6)
+	testkit.Equal(t, "shapes", strings.Join(got, ", "), "2 2 7 false 4, 0 0 0 false 0, 0 0 0 true 0")
+	testkit.Equal(t, "warnings", len(w.Lint()), 7)
 	testkit.Has(t, strings.Join(w.Lint(), "\n"), `the drawing on line 2 ignores its column "stroke" where that is not a width`)
 }
 

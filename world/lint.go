@@ -9,7 +9,7 @@ import (
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
-var shapeColumns = strings.Fields("shape id x y w h r color text screen action data image frame angle stroke align entity")
+var shapeColumns = strings.Fields("shape id x y w h r color text screen action data image frame angle stroke align background entity")
 
 // Lint warns of what is legal in the game but probably mistyped.
 // Call it right after [New], which has prepared all of the game's SQL. Call it again after

@@ -12,7 +12,7 @@ func TestLint(t *testing.T) {
 	const (
 		misspelt = "-- @bind A jmup\n-- @on jump\nSELECT 1;\n"
 		stray    = `the drawing on line 3 ignores its column "colour": a shape has ` +
-			`shape, id, x, y, w, h, r, color, text, screen, action, data, image, frame, angle, stroke, align, entity`
+			`shape, id, x, y, w, h, r, color, text, screen, action, data, image, frame, angle, stroke, align, background, entity`
 	)
 	for file, want := range map[string]string{
 		"-- @draw\n\nSELECT 'rect' AS shape, 1 AS colour": stray,

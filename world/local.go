@@ -3,12 +3,10 @@ package world
 // One peer's own database, and how it follows the peer from one world to the next.
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
 
-	"github.com/tickbase/tickbase/world/internal/sqltext"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
 
@@ -28,10 +26,10 @@ type Local struct {
 	sight sight
 	down  []hold
 
-	// w and db are nil until the database is first needed, and again once that world has closed. Image holds it meanwhile.
-	w     *World
-	db    *store.Store
-	image []byte
+	// w and db are nil until the database is first needed, and again once that world has closed. Kept holds it meanwhile.
+	w    *World
+	db   *store.Store
+	kept *store.LocalContent
 	// setup is the game's Local that the tables come from. If that failed, with setupErr, only the built-in tables are there.
 	setup    string
 	setupErr error
@@ -77,7 +75,7 @@ func (l *Local) open(w *World) (*store.Store, error) {
 	}
 	if l.setup != w.game.Local && digest(l.setup, true) != digest(w.game.Local, true) || l.w != w && l.setupErr != nil {
 		l.detach()
-		l.image = nil
+		l.kept = nil
 	}
 	l.setup = w.game.Local
 	if l.w != w {
@@ -91,55 +89,47 @@ func (l *Local) open(w *World) (*store.Store, error) {
 	return l.db, l.fillBuiltIn()
 }
 
-// attach makes the tables, unless they are kept from an earlier world. TEMP objects last only as long as a connection.
+// attach makes the tables, unless they are kept from an earlier world.
 func (l *Local) attach(w *World) error {
 	l.detach()
-	if err := l.connect(w); err != nil {
+	isNew := l.kept == nil
+	if err := l.connect(w); err != nil || !isNew {
 		return err
 	}
-	l.setupErr = w.blame(localName, l.runSetup(l.image != nil))
-	l.image = nil
+	l.setupErr = w.blame(localName, l.runSetup())
 	if l.setupErr == nil {
 		return nil
 	}
-	l.detach()
-	l.image = nil
+	l.disconnect()
 	return l.connect(w)
 }
 
 func (l *Local) connect(w *World) error {
-	db, err := w.store.OpenLocal(l.image, builtInLocalSchema)
+	db, err := w.store.OpenLocal(l.kept, builtInLocalSchema)
 	if err != nil {
 		return err
 	}
-	l.w, l.db, l.shown = w, db, nil
+	l.w, l.db, l.kept, l.shown = w, db, nil, nil
 	w.locals = append(w.locals, l)
-	err = l.fillBuiltIn()
-	if err != nil {
-		l.disconnect()
-	}
-	return err
+	return nil
 }
 
-func (l *Local) runSetup(onlyTemp bool) error {
-	setup := scope{w: l.w, local: l, inSetup: true}
-	for _, st := range store.Parse(l.setup).Statements {
-		if onlyTemp && !sqltext.CreatesTemp(sqltext.Code(st.Text)) {
-			continue
-		}
-		err := setup.runOn(l.db, &store.Script{Statements: []*store.Statement{st}}, nil, nil, nil)
-		l.db.Release(st)
-		if err != nil {
-			return err
-		}
+func (l *Local) runSetup() error {
+	if err := l.fillBuiltIn(); err != nil {
+		return err
 	}
+	setup := scope{w: l.w, local: l, inSetup: true}
+	if err := setup.runOn(l.db, store.Parse(l.setup), nil, nil, nil); err != nil {
+		return err
+	}
+	l.db.ReleaseAll()
 	return l.readCamera()
 }
 
 // detach keeps the database's content, and lets go of its world.
 func (l *Local) detach() {
 	if l.db != nil {
-		l.image = bytes.Clone(l.db.Conn.LocalFile().Image())
+		l.kept = l.db.LocalContent()
 		l.disconnect()
 	}
 }

@@ -48,7 +48,7 @@ func (c *LocalCtx) perform(section localSection) error {
 	}
 	return callGo(section.name, func() error {
 		err := section.run(c)
-		return cmp.Or(c.w.store.Stopped(), err)
+		return cmp.Or(c.w.store.Stopped(), err, c.fatal)
 	})
 }
 

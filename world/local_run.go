@@ -5,6 +5,7 @@ package world
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -24,7 +25,7 @@ func (l *Local) Give(ctx context.Context, w *World, in Input) (Effects, error) {
 	}
 	for _, ui := range w.game.UI {
 		if slices.Contains(ui.actions, in.Action) {
-			err = cmp.Or(err, l.run(ctx, w, localSection{name: uiName + " " + in.Action, sql: ui.sql, run: ui.run, input: &in}, &all))
+			err = graver(err, l.run(ctx, w, localSection{name: uiName + " " + in.Action, sql: ui.sql, run: ui.run, input: &in}, &all))
 		}
 	}
 	return all, err
@@ -48,7 +49,7 @@ func (l *Local) followKey(in Input, forHost bool) (sent bool, err error) {
 }
 
 // Frame runs the game's frame systems, dt real seconds after it last did. One that fails changes nothing, and the others still run.
-// The error is the first [*Error]; the effects count even then.
+// The error is an [*Error]; the effects count even then.
 func (l *Local) Frame(ctx context.Context, w *World, dt float64) (Effects, error) {
 	var all Effects
 	err := l.prepare(ctx, w)
@@ -56,9 +57,17 @@ func (l *Local) Frame(ctx context.Context, w *World, dt float64) (Effects, error
 		return all, err
 	}
 	for _, f := range w.game.Frame {
-		err = cmp.Or(err, l.run(ctx, w, localSection{name: frameName, sql: f.sql, run: f.run, dt: dt}, &all))
+		err = graver(err, l.run(ctx, w, localSection{name: frameName, sql: f.sql, run: f.run, dt: dt}, &all))
 	}
 	return all, err
+}
+
+// graver is the first error, unless only the second is a runaway, of which the caller must learn.
+func graver(first, second error) error {
+	if errors.Is(second, ErrRunaway) && !errors.Is(first, ErrRunaway) {
+		return second
+	}
+	return cmp.Or(first, second)
 }
 
 // prepare opens the database, and reports a @local that has failed.

@@ -24,6 +24,8 @@ CREATE TRIGGER local.tickbase_camera_delete BEFORE DELETE ON camera BEGIN SELECT
 CREATE TABLE local.send(action TEXT, x REAL, y REAL, data);
 CREATE TABLE local.control(command TEXT, value REAL);
 CREATE TABLE local.play(sound TEXT, volume REAL);
+CREATE TABLE local.peer(player INTEGER, paused INTEGER, speed REAL, view_x REAL, view_y REAL, view_w REAL, view_h REAL);
+INSERT INTO local.peer DEFAULT VALUES;
 CREATE TABLE local.down(action TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE local.pending(action TEXT, x REAL, y REAL, data);
 CREATE TABLE local.rejected(player_id INTEGER, action TEXT, message TEXT)`
@@ -31,19 +33,32 @@ CREATE TABLE local.rejected(player_id INTEGER, action TEXT, message TEXT)`
 // builtInRows is the content of the tables that Tickbase fills.
 type builtInRows struct {
 	camera   Camera
+	peer     peerRow
 	down     []hold
 	pending  []Input
 	rejected []Rejection
+}
+
+type peerRow struct {
+	player int
+	paused bool
+	speed  float64
+	view   Area
 }
 
 // fillBuiltIn writes only what differs, since any write makes the game be drawn anew.
 func (l *Local) fillBuiltIn() error {
 	old, fresh := cmp.Or(l.shown, &builtInRows{}), l.shown == nil
 	now := builtInRows{camera: l.sight.camera(l.w.game), down: l.down, pending: l.Pending, rejected: l.Rejected}
+	now.peer = peerRow{player: l.Player, paused: l.Paused, speed: cmp.Or(l.Speed, 1), view: l.Shows(l.w)}
 	var errs []error
 	write := func(sql string, args ...any) { errs = append(errs, l.own(sql, args, nil)) }
 	if fresh || now.camera != old.camera {
 		write("UPDATE local.camera SET x = ?, y = ?, zoom = ?", now.camera.X, now.camera.Y, now.camera.Zoom)
+	}
+	if p := now.peer; fresh || p != old.peer {
+		const update = "UPDATE local.peer SET (player, paused, speed, view_x, view_y, view_w, view_h) = (?, ?, ?, ?, ?, ?, ?)"
+		write(update, p.player, p.paused, p.speed, p.view.X, p.view.Y, p.view.W, p.view.H)
 	}
 	if fresh || !slices.Equal(now.down, old.down) {
 		write("DELETE FROM local.down")
@@ -69,7 +84,8 @@ func (l *Local) fillBuiltIn() error {
 		return err
 	}
 	if len(errs) > 0 {
-		l.shown = &builtInRows{camera: now.camera, down: slices.Clone(now.down), pending: slices.Clone(now.pending), rejected: now.rejected}
+		now.down, now.pending = slices.Clone(now.down), slices.Clone(now.pending)
+		l.shown = new(now)
 	}
 	return nil
 }

@@ -28,9 +28,10 @@ INSERT INTO fence SELECT tick + 1, tick, tick + 5 FROM time;
 -- @local
 CREATE TABLE local.selection(id INTEGER PRIMARY KEY);
 CREATE TEMP VIEW selected AS SELECT id, x, y FROM selection JOIN Position ON entity_id = id;
+CREATE TRIGGER pick INSTEAD OF INSERT ON selected BEGIN INSERT INTO selection VALUES (new.id); END;
 -- @ui select
 DELETE FROM selection;
-INSERT INTO selection SELECT entity_id FROM Position WHERE x <= :x;
+INSERT INTO selected(id) SELECT entity_id FROM Position WHERE x <= :x;
 -- @ui scroll
 `
 
@@ -98,6 +99,7 @@ func TestLocalOutlivesItsWorldUnlessItsTablesChange(t *testing.T) {
 	p.w = restored(t, old)
 	old.Close()
 	p.sees("SELECT count(*), max(y) FROM selected", "[[3 2]]")
+	p.give(world.Input{Action: "select", X: 35}) // through a TEMP trigger
 
 	_, err := p.w.SetGame(parse(t, "-- A remark moves every line.\n"+herd))
 	must(t, err)
@@ -158,26 +160,30 @@ func TestAWorldsOwnTableWinsOverABuiltInLocalOne(t *testing.T) {
 func TestFaultsInAPeersOwnSQLShowAtLoad(t *testing.T) {
 	line := fmt.Sprintf("g.sql:%d: ", strings.Count(herd, "\n")+2)
 	for section, want := range map[string]string{
-		"@local\nCREATE TABLE mine(x)":                             `@local: making mine there is not allowed: @local makes tables`,
-		"@local\nCREATE TEMP TABLE mine(x)":                        `@local: making mine there is not allowed`,
-		"@local\nCREATE INDEX i ON log(n)":                         `@local: making i there is not allowed`,
-		"@local\nCREATE TEMP VIEW v AS SELECT nothing_ FROM log":   `@local: view v: no such column`,
-		"@local\nCREATE VIRTUAL TABLE local.c USING component(x)":  `@local: a component in local is not allowed`,
-		"@local\nDROP TABLE local.send":                            `@local: dropping or altering is not allowed`,
-		"@local\nINSERT INTO log VALUES (1)":                       `@local: writing the world's log is not allowed`,
-		"@local\nATTACH 'x' AS y":                                  `@local: ATTACH is not allowed`,
-		"@ui a\nUPDATE Position SET x = 0":                         `@ui a: writing the world's Position is not allowed`,
-		"@ui a\nDELETE FROM fence":                                 `@ui a: writing the world's fence is not allowed`,
-		"@ui a\nDELETE FROM entity":                                `@ui a: writing the world's entity is not allowed`,
-		"@ui a\nDELETE FROM local.down":                            `@ui a: writing local.down is not allowed`,
-		"@ui a\nSELECT :dt":                                        `@ui a: the parameter :dt has no value here`,
-		"@frame\nCREATE TABLE local.late(x)":                       `@frame: changing the schema is not allowed`,
-		"@frame\nSELECT * FROM pragma_database_list":               `@frame: pragma_database_list is not allowed`,
-		"@frame\nSELECT :x":                                        `@frame: the parameter :x has no value here`,
-		"@draw\nDELETE FROM selection RETURNING 'rect' AS shape":   `@draw: writing is not allowed`,
-		"@draw\nSELECT 'rect' AS shape FROM local.selections":      `@draw: no such table: local.selections`,
-		"@audio\nSELECT 1 AS volume":                               `@audio: the query has no column named sound`,
-		"@audio\nDELETE FROM selection RETURNING 'click' AS sound": `@audio: writing is not allowed`,
+		"@local\nCREATE TABLE mine(x)":                                          `@local: making mine there is not allowed: @local makes tables`,
+		"@local\nCREATE TEMP TABLE mine(x)":                                     `@local: making mine there is not allowed`,
+		"@local\nCREATE INDEX i ON log(n)":                                      `@local: making i there is not allowed`,
+		"@local\nCREATE TEMP VIEW v AS SELECT nothing_ FROM log":                `@local: view v: no such column`,
+		"@local\nCREATE VIRTUAL TABLE local.c USING component(x)":               `@local: a component in local is not allowed`,
+		"@local\nCREATE TEMP TRIGGER t AFTER INSERT ON log BEGIN SELECT 1; END": `@local: a trigger on the world's log is not allowed`,
+		"@local\nCREATE VIEW local.v AS SELECT n FROM log":                      `@local: view v: no such table: local.log; only a TEMP view`,
+		"@local\nCREATE INDEX i ON selection(id)":                               `@local: no such table: main.selection; @local makes`,
+		"@draw\nDELETE FROM Position":                                           `@draw: writing is not allowed`,
+		"@local\nDROP TABLE local.send":                                         `@local: dropping or altering is not allowed`,
+		"@local\nINSERT INTO log VALUES (1)":                                    `@local: writing the world's log is not allowed`,
+		"@local\nATTACH 'x' AS y":                                               `@local: ATTACH is not allowed`,
+		"@ui a\nUPDATE Position SET x = 0":                                      `@ui a: writing the world's Position is not allowed`,
+		"@ui a\nDELETE FROM fence":                                              `@ui a: writing the world's fence is not allowed`,
+		"@ui a\nDELETE FROM entity":                                             `@ui a: writing the world's entity is not allowed`,
+		"@ui a\nDELETE FROM local.down":                                         `@ui a: writing local.down is not allowed`,
+		"@ui a\nSELECT :dt":                                                     `@ui a: the parameter :dt has no value here`,
+		"@frame\nCREATE TABLE local.late(x)":                                    `@frame: changing the schema is not allowed`,
+		"@frame\nSELECT * FROM pragma_database_list":                            `@frame: pragma_database_list is not allowed`,
+		"@frame\nSELECT :x":                                                     `@frame: the parameter :x has no value here`,
+		"@draw\nDELETE FROM selection RETURNING 'rect' AS shape":                `@draw: writing is not allowed`,
+		"@draw\nSELECT 'rect' AS shape FROM local.selections":                   `@draw: no such table: local.selections`,
+		"@audio\nSELECT 1 AS volume":                                            `@audio: the query has no column named sound`,
+		"@audio\nDELETE FROM selection RETURNING 'click' AS sound":              `@audio: writing is not allowed`,
 	} {
 		_, err := load(herd+"-- "+section, world.Limits{})
 		errorHas(t, err, line+want)
@@ -208,6 +214,27 @@ func TestASectionThatFailsChangesAndAsksNothing(t *testing.T) {
 	}
 }
 
+func TestGoCannotGoOnAfterARollbackAndNoFailureHidesARunaway(t *testing.T) {
+	game := parse(t, herd)
+	game.Frame = []world.FrameSystem{world.FrameGo(func(c *world.LocalCtx) error {
+		_ = c.Exec("INSERT OR ROLLBACK INTO selection VALUES (1), (1)")
+		_ = c.Exec("INSERT INTO selection VALUES (2)")
+		return nil
+	})}
+	p := peerOf(t, herd)
+	_, err := p.w.SetGame(game)
+	must(t, err)
+	_, err = p.Frame(background, p.w, 0)
+	errorHas(t, err, "UNIQUE")
+	p.sees("SELECT * FROM selection", "[]")
+
+	game.Frame = append(game.Frame, world.FrameSQL("SELECT count(*) FROM generate_series(1)"))
+	_, err = p.w.SetGame(game)
+	must(t, errors.Join(err, p.w.SetLimits(world.Limits{QuerySteps: 1e5})))
+	_, err = p.Frame(background, p.w, 0)
+	testkit.Equal(t, "it is a runaway", errors.Is(err, world.ErrRunaway), true)
+}
+
 func TestTheCameraStaysOnTheMapAndThePointerOnTheScreen(t *testing.T) {
 	p := peerOf(t, herd+"-- @ui look\nUPDATE camera SET x = :x, y = :y, zoom = :data")
 	const sight = "SELECT x, y, zoom, :view_x, :view_y, :view_w, :view_h, :pointer_x, :screen_x FROM camera"
@@ -226,6 +253,8 @@ func TestTheCameraStaysOnTheMapAndThePointerOnTheScreen(t *testing.T) {
 		p.give(c.to)
 		p.sees(sight, c.want)
 	}
+	p.Player, p.Paused = 3, true
+	p.sees("SELECT * FROM peer", "[[3 1 1 0 0 800 400]]")
 }
 
 func TestKeysAndPendingInputsShowInLocal(t *testing.T) {
@@ -291,6 +320,8 @@ func TestNothingThatAPeerDoesLocallyMovesAHash(t *testing.T) {
 		return nil
 	}, "try"))
 	opts := world.Options{Limits: world.Limits{QuerySteps: 2e5}}
+	var asked int
+	defer func() { testkit.Equal(t, "some of it had an effect", asked > 0, true) }()
 	rapid.Check(t, func(t *rapid.T) {
 		quiet, err := world.New(background, game, opts)
 		must(t, err)
@@ -303,7 +334,8 @@ func TestNothingThatAPeerDoesLocallyMovesAHash(t *testing.T) {
 			"tick": func(t *rapid.T) { must(t, errors.Join(quiet.Step(background), busy.Step(background))) },
 			"ui": func(t *rapid.T) {
 				sql := strings.Join(rapid.SliceOfN(rapid.SampledFrom(localMischief), 1, 4).Draw(t, "sql"), ";")
-				_, _ = l.Give(background, busy, world.Input{Action: "try", Data: sql})
+				effects, _ := l.Give(background, busy, world.Input{Action: "try", Data: sql})
+				asked += len(effects.Inputs)
 			},
 			"repair": func(t *rapid.T) {
 				next, err := busy.Freeze().Restore(background, game, opts)

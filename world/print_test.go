@@ -117,7 +117,7 @@ func TestAnExpectationShowsWhatItGotAndNoSceneSeesLocal(t *testing.T) {
 		"SELECT sum(hp) BETWEEN 1 AND 2 FROM rejected": "sum(hp) is 9",
 		"SELECT NULL AS n":                             "got (n: NULL)",
 		"SELECT 'yes' AS word":                         "got (word: 'yes')",
-		"DELETE FROM local.rejected":                   "writing local.rejected is not allowed",
+		"DELETE FROM local.rejected":                   "writing is not allowed",
 	} {
 		if err := (&world.Local{Player: 2, Rejected: rejected}).Expect(background, w, query); want == "" {
 			must(t, err)

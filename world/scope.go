@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/tickbase/tickbase/world/internal/guard"
@@ -48,6 +49,7 @@ var (
 	errExpired    = errors.New("a Ctx or View was used after the function that it was given to had returned")
 	errParallel   = errors.New("a parallel loop may only read the world: change it with Entity.Later")
 	errNestedLoop = errors.New("a loop cannot run inside a parallel loop: read the rows before it, with Select or Nearby")
+	errOnlyReads  = guard.Refuse("writing", "drawing, bots and queries only read; change the world in a system")
 	errMissed     = guard.Refuse("reading input",
 		"a system with an interval would miss most inputs; read them in a system that runs every tick")
 )
@@ -159,6 +161,9 @@ func (sc *scope) runOn(db *store.Store, script *store.Script, args []any, out *s
 
 // failed returns err, after noting it in sc.fatal if the tick cannot go on.
 func (sc *scope) failed(err error) error {
+	if err != nil && sc.writesLocal && sc.local != nil && !sc.local.db.Conn.InTransaction() {
+		sc.fatal = err // what follows would commit by itself
+	}
 	if err == nil || !sc.inTick {
 		return err
 	}
@@ -174,10 +179,14 @@ func (sc *scope) ready(db *store.Store, st *store.Statement, args []any) error {
 	if sc.fatal != nil {
 		return sc.fatal
 	}
-	if err := db.Prepare(st); err != nil {
+	err := db.Prepare(st)
+	if errors.Is(err, ErrNotAllowed) && sc.local != nil && sc.onlyReads() && slices.ContainsFunc(writingVerbs, sqltext.Code(st.Text)[0].Is) {
+		return &sqltext.LineError{Line: st.Line, Err: errOnlyReads} // the guard's advice is for SQL that may write local
+	}
+	if err != nil {
 		return err
 	}
-	err := sc.permits(st)
+	err = sc.permits(st)
 	if err == nil {
 		err = sc.bind(st.Params, args)
 	}
@@ -187,11 +196,15 @@ func (sc *scope) ready(db *store.Store, st *store.Statement, args []any) error {
 	return nil
 }
 
+var writingVerbs = []string{"insert", "replace", "update", "delete", "create", "drop", "alter"}
+
+func (sc *scope) onlyReads() bool { return sc.readOnly && (sc.local == nil || !sc.writesLocal) }
+
 func (sc *scope) permits(st *store.Statement) error {
 	writes := !st.ReadOnly || st.DDL
 	switch {
-	case sc.readOnly && writes && (sc.local == nil || !sc.writesLocal):
-		return guard.Refuse("writing", "drawing, bots and queries only read; change the world in a system")
+	case sc.onlyReads() && writes:
+		return errOnlyReads
 	case sc.local != nil && st.DDL && !sc.inSetup:
 		return guard.Refuse("changing the schema", "define tables and views in @local")
 	case sc.parallel != nil && writes:

@@ -44,6 +44,8 @@ type Shape struct {
 	NoEntity bool
 	// Color is white if zero. It tints a sprite.
 	Color color.NRGBA
+	// Background, if set, fills a box behind a text, which is a little larger than that.
+	Background color.NRGBA
 	// ID, if not 0, has position and size interpolated while it stays from tick to tick.
 	ID int64
 	// Layer is filled in with the number of the query or function that drew the shape.

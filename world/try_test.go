@@ -129,3 +129,12 @@ func TestATickThatRunsOutOfTimeAfterWritingAnRTreeIsRolledBack(t *testing.T) {
 	testkit.Equal(t, "hash of a snapshot", restored(t, w).Hash(), before)
 	must(t, w.Step(background))
 }
+
+func TestRejectTurnsDownItsOwnInputWithAReason(t *testing.T) {
+	w := fromFile(t, "-- @setup\nCREATE TABLE sold(n);\n-- @on buy\nINSERT INTO sold VALUES (:x); SELECT reject(iif(:x > 1, 'too dear', NULL))")
+	trial := w.Try(background, 1, world.Input{Action: "buy", X: 1}, world.Input{Action: "buy", X: 2})
+	testkit.Equal(t, "faults", len(trial.Faults), 1)
+	testkit.Equal(t, "the reason", trial.Faults[0].Err.Error(), "too dear")
+	must(t, w.Step(background, world.Input{Action: "buy", X: 1}))
+	expect(t, w, "SELECT count(*) FROM sold", "1")
+}

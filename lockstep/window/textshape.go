@@ -13,6 +13,8 @@ import (
 
 const (
 	defaultTextHeight = 16 // in the game's units
+	// A background reaches this share of a line's height beyond the text: at its sides, and above and below.
+	backgroundSides, backgroundEnds = 0.5, 0.25
 	// maxTextBytes and maxTextLines bound one shape.
 	maxTextBytes, maxTextLines = 1 << 14, 256
 )
@@ -24,14 +26,15 @@ type textBlock struct {
 	font  canvas.Font
 	ruler canvas.Ruler
 	// anchor is the share of each line that lies to the left of at.
-	anchor float64
+	anchor     float64
+	background color.NRGBA
 	// wrapAt is 0 if lines end only where the text says.
 	wrapAt float64
 }
 
 func (v *view) text(p *placed) textBlock {
 	s := p.shape
-	t := textBlock{text: safetext.Cut(s.Text, maxTextBytes), at: p.from, ruler: v.ruler}
+	t := textBlock{text: safetext.Cut(s.Text, maxTextBytes), at: p.from, ruler: v.ruler, background: s.Background}
 	t.font = canvas.Font{Typeface: canvas.Regular, Own: v.art.font, Height: p.length(cmp.Or(s.H, defaultTextHeight))}
 	if s.Align != 0 {
 		t.wrapAt = p.length(s.W)
@@ -75,15 +78,23 @@ func (t textBlock) lines() iter.Seq2[string, float64] {
 	}
 }
 
+// bounds includes the background.
 func (t textBlock) bounds() canvas.Box {
 	width, bottom := 0.0, t.at.Y
 	for line, top := range t.lines() {
 		width, bottom = max(width, t.ruler.Measure(line, t.font)), top+t.font.Height
 	}
-	return canvas.XYWH(t.at.X-t.anchor*width, t.at.Y, width, bottom-t.at.Y)
+	box := canvas.XYWH(t.at.X-t.anchor*width, t.at.Y, width, bottom-t.at.Y)
+	if t.background.A == 0 || t.text == "" {
+		return box
+	}
+	return box.Inset(-backgroundSides*t.font.Height, -backgroundEnds*t.font.Height)
 }
 
 func (t textBlock) paint(c *canvas.Canvas, paint color.NRGBA) {
+	if t.background.A > 0 && t.text != "" {
+		c.Fill(t.bounds(), backgroundEnds*t.font.Height, t.background)
+	}
 	for line, top := range t.lines() {
 		left := t.at.X
 		if t.anchor > 0 {

@@ -51,3 +51,11 @@ func TestATextHasALimitOnItsLines(t *testing.T) {
 	paintAlone(c, []world.Shape{{Kind: world.Text, Text: strings.Repeat("a\n", 300), H: 2, Color: widgets.Bright}}, 1)
 	testkit.Equal(t, "labels", len(c.Labels), maxTextLines)
 }
+
+func TestABackgroundFitsItsText(t *testing.T) {
+	c := newCanvas(1)
+	paintAlone(c, []world.Shape{{Kind: world.Text, Text: "WWW\ni", X: 100, Y: 100, H: 20, Color: widgets.Bright, Background: widgets.Edge}}, 1)
+	corner := c.Vertices[0] // which has half the box's size
+	testkit.Equal(t, "its width", math.Abs(2*float64(corner.Custom0)-c.Measure("WWW", c.Labels[0].Font)-20) <= 1, true)
+	testkit.Equal(t, "its height", 2*corner.Custom1, 50)
+}

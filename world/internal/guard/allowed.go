@@ -27,7 +27,7 @@ var (
 		json_group_object json_insert json_object json_patch json_pretty json_quote json_remove json_replace json_set
 		json_type json_valid jsonb jsonb_array jsonb_array_insert jsonb_extract jsonb_group_array jsonb_group_object
 		jsonb_insert jsonb_object jsonb_patch jsonb_remove jsonb_replace jsonb_set
-		rand random randomblob turn turn_dt
+		rand random randomblob reject turn turn_dt
 		acos acosh asin asinh atan atan2 atanh ceil ceiling cos cosh degrees exp floor hypot ln log log10 log2 mod pi
 		pow power radians sin sinh sqrt tan tanh trunc`)
 	allowedTableFunctions = setOf("generate_series json_each json_tree jsonb_each jsonb_tree")

@@ -52,15 +52,12 @@ func (g *Guard) Explain(sql string, err error) error {
 	if made.Kind != "trigger" && builtInTables[made.Name] && strings.Contains(err.Error(), "already") {
 		return fmt.Errorf("the table %s is built in, so the name is taken: choose another", made.Name)
 	}
-	if table, found := strings.CutSuffix(err.Error(), " may not be modified"); found && g.local {
-		return refuseWriting(strings.TrimPrefix(table, "table "))
-	}
 	for _, r := range sqliteRefusals {
 		if strings.Contains(err.Error(), r.message) && namesOneOf(func(name string) bool { return g.components[name] != nil }) {
 			return Refuse(r.what, r.advice)
 		}
 	}
-	return err
+	return g.explainLocal(err)
 }
 
 func (g *Guard) judgeComponentAccess(st sqltext.Statement, a sqlite.Access, facts *Facts) error {

@@ -61,6 +61,8 @@ func BuiltIn(table string) bool { return builtInTables[table] }
 type Object struct {
 	Kind, Name, SQL string
 	Virtual         bool
+	// Local is true of one in the database local, and of a TEMP one.
+	Local bool
 	// Component is nil for anything else.
 	Component *Component
 }
@@ -72,8 +74,8 @@ type Guard struct {
 	joiners []Object          // the views and triggers that use USING or NATURAL
 	// components are by folded name.
 	components map[string]*Component
-	// local is set by NewLocal.
-	local bool
+	// local holds the folded names of the objects that are Local. It is nil unless the guard is from NewLocal.
+	local map[string]bool
 }
 
 // New returns the guard for a schema.
@@ -116,7 +118,7 @@ func (g *Guard) judge(st sqltext.Statement, accesses []sqlite.Access) (Facts, er
 	}
 	for _, a := range accesses {
 		var err error
-		if g.local {
+		if g.local != nil {
 			err = g.judgeLocalAccess(a, &facts)
 		} else {
 			err = cmp.Or(g.judgeAccess(a, verb, &facts), g.judgeComponentAccess(st, a, &facts))

@@ -3,7 +3,9 @@ package guard
 // The rules for SQL that one peer runs by itself: it reads the world, and writes only the database local.
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
@@ -14,18 +16,23 @@ const (
 )
 
 // filledLocalTables are those that Tickbase alone writes.
-var filledLocalTables = setOf("down pending rejected")
+var filledLocalTables = setOf("peer down pending rejected")
 
 // NewLocal is [New] for a schema that has the world's objects, local's and the TEMP ones.
 func NewLocal(schema []Object) *Guard {
 	g := New(schema)
-	g.local = true
+	g.local = map[string]bool{}
+	for _, o := range schema {
+		if o.Local {
+			g.local[sqltext.Fold(o.Name)] = true
+		}
+	}
 	return g
 }
 
 // JudgeText is the function [JudgeText], but knows whether TEMP is allowed.
 func (g *Guard) JudgeText(st sqltext.Statement) error {
-	if g.local {
+	if g.local != nil {
 		return judgeText(st, judgeLocalVerb)
 	}
 	return JudgeText(st)
@@ -33,7 +40,7 @@ func (g *Guard) JudgeText(st sqltext.Statement) error {
 
 func judgeLocalVerb(code []sqltext.Token) error {
 	if code[0].Is("drop") || code[0].Is("alter") {
-		return Refuse("dropping or altering", "this SQL can only read the world, and local is made anew whenever @local changes")
+		return Refuse("dropping or altering", "local is made anew whenever @local changes, so write each table as it should be")
 	}
 	if sqltext.CreatesTemp(code) {
 		return nil
@@ -44,7 +51,11 @@ func judgeLocalVerb(code []sqltext.Token) error {
 func (g *Guard) judgeLocalAccess(a sqlite.Access, facts *Facts) error {
 	first, second := sqltext.Fold(a.First), sqltext.Fold(a.Second)
 	switch a.Action {
-	case sqlite.ActionSelect, sqlite.ActionReindex, sqlite.ActionRecursive, sqlite.ActionCreateTempView, sqlite.ActionCreateTempTrigger:
+	case sqlite.ActionSelect, sqlite.ActionReindex, sqlite.ActionRecursive, sqlite.ActionCreateTempView:
+	case sqlite.ActionCreateTempTrigger:
+		if !g.local[second] {
+			return Refuse("a trigger on the world's "+a.Second, "no tick would fire it; look at that table in @frame")
+		}
 	case sqlite.ActionFunction:
 		return judgeFunction(second, facts)
 	case sqlite.ActionRead:
@@ -62,6 +73,24 @@ func (g *Guard) judgeLocalAccess(a sqlite.Access, facts *Facts) error {
 		return judgeLocalCreate(a)
 	}
 	return nil
+}
+
+// explainLocal adds advice to SQLite's errors about local.
+func (g *Guard) explainLocal(err error) error {
+	_, missing, lacksLocal := strings.Cut(err.Error(), "no such table: local.")
+	table, unwritable := strings.CutSuffix(err.Error(), " may not be modified")
+	switch {
+	case g.local == nil && lacksLocal:
+		return fmt.Errorf("%w; systems, bots and assertions cannot see local", err)
+	case g.local == nil:
+	case lacksLocal && g.kinds[sqltext.Fold(missing)] != "":
+		return fmt.Errorf("%w; only a TEMP view or trigger can name the world's tables, and no foreign key of local can", err)
+	case strings.Contains(err.Error(), "no such table: main."):
+		return fmt.Errorf("%w; %s", err, onlyLocalObjects)
+	case unwritable:
+		return refuseWriting(strings.TrimPrefix(table, "table "))
+	}
+	return err
 }
 
 func refuseWriting(table string) error {

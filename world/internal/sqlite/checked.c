@@ -43,7 +43,7 @@ static int too_fine(sqlite3_value *v) {
 
 static void run_original(sqlite3_context *ctx, tb_checked *f, int argc, sqlite3_value **argv) {
   tb_conn *c = f->conn;
-  if (tb_stopping(c)) { sqlite3_result_error_code(ctx, SQLITE_INTERRUPT); return; }  // a search can take a second
+  if (tb_stopping(c->owner)) { sqlite3_result_error_code(ctx, SQLITE_INTERRUPT); return; }  // a search can take a second
   if (argc > MAX_ARGS) { sqlite3_result_error(ctx, "too many arguments", -1); return; }
   if (!c->plain) {
     if (sqlite3_open_v2(":memory:", &c->plain, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, "tickbase")) {

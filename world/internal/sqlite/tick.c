@@ -1,4 +1,4 @@
-// SQL functions of the running system: turns and seeded randomness.
+// SQL functions of the running system: turns, seeded randomness, and failing on purpose.
 // random.go does the same mixing for Go; recordings depend on every bit.
 #include "shim.h"
 
@@ -76,10 +76,17 @@ static void turn_dt(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
   if (n) sqlite3_result_double(ctx, (double)(n * c->every) / (double)c->hz);
 }
 
+static void reject(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
+  if (sqlite3_value_type(argv[0]) == SQLITE_NULL) return;
+  const char *reason = sqlite3_value_blob(argv[0]);
+  sqlite3_result_error(ctx, reason ? reason : "rejected", reason ? sqlite3_value_bytes(argv[0]) : -1);
+}
+
 // None is marked deterministic: that keeps them out of indexes and generated columns.
 int tb_add_tick_functions(tb_conn *c) {
   static const struct { const char *name; int argc; sql_function *run; } all[] = {
-      {"rand", -1, keyed_rand}, {"random", 0, seeded_random}, {"randomblob", 1, seeded_blob}, {"turn", 2, turn}, {"turn_dt", 1, turn_dt}};
+      {"rand", -1, keyed_rand}, {"random", 0, seeded_random}, {"randomblob", 1, seeded_blob}, {"turn", 2, turn}, {"turn_dt", 1, turn_dt},
+      {"reject", 1, reject}};
   int rc = SQLITE_OK;
   for (size_t i = 0; i < sizeof all / sizeof *all && !rc; i++)
     rc = sqlite3_create_function(c->db, all[i].name, all[i].argc, SQLITE_UTF8 | SQLITE_INNOCUOUS, c->owner, all[i].run, 0, 0);

@@ -21,6 +21,7 @@ func Created(code []Token) (made Object, creates bool) {
 	}
 	made.Kind = rest[0].Bare()
 	rest, _ = Skip(rest[1:], "if", "not", "exists")
+	rest, _ = Skip(rest, "local", ".")
 	made.Name, _ = NameAtStart(rest)
 	return made, made.Name != ""
 }

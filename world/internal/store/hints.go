@@ -11,7 +11,6 @@ import (
 // hints say what to do about the messages that newcomers meet most.
 var hints = []struct{ message, hint string }{
 	{"no such column: time.", "join the table, as in UPDATE … FROM time"},
-	{"no such table: local.", "@local makes the tables of local, and systems, bots and assertions cannot see them"},
 	{"no such function: generate_series", "it is a table, as in SELECT value FROM generate_series(1, 8)"},
 	{"no such function: ", "beyond SQLite's core there are its maths functions, hypot, rand, turn and turn_dt"},
 	{"sqlite_master may not be modified", "for a dump's rtree, write its CREATE VIRTUAL TABLE and its rows in place of its own tables"},

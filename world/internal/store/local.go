@@ -4,55 +4,68 @@ package store
 // So one query can join the two, and yet no name in a system can ever mean a table of local.
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tickbase/tickbase/world/internal/guard"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
-// MaxLocalBytes bounds the database local.
-const MaxLocalBytes = 256 << 20
+// maxLocalBytes bounds the database local.
+const maxLocalBytes = 256 << 20
 
 const localSettings = `
 PRAGMA writable_schema = RESET; PRAGMA local.page_size = %d; PRAGMA local.max_page_count = %d;
-PRAGMA local.journal_mode = MEMORY; PRAGMA local.synchronous = OFF; PRAGMA foreign_keys = ON; PRAGMA main.cache_size = %d`
+PRAGMA local.journal_mode = MEMORY; PRAGMA local.synchronous = OFF; PRAGMA foreign_keys = ON; PRAGMA main.cache_size = %d;`
+
+// LocalContent is what a local store holds of its own.
+type LocalContent struct {
+	image []byte
+	// temp makes the TEMP views and triggers, which last only as long as a connection.
+	temp string
+}
+
+// LocalContent copies it.
+func (s *Store) LocalContent() *LocalContent {
+	return &LocalContent{image: bytes.Clone(s.Conn.LocalFile().Image()), temp: s.schema.temp}
+}
 
 // OpenLocal returns a store that reads this one between its transactions, and has the database local, which starts as a
-// copy of image, or else as builtIn makes it. That store only runs statements, within this one's [Store.Bounded]. Close it first.
-func (s *Store) OpenLocal(image []byte, builtIn string) (*Store, error) {
+// copy of kept, or else as builtIn makes it. That store only runs statements, within this one's [Store.Bounded]. Close it first.
+func (s *Store) OpenLocal(kept *LocalContent, builtIn string) (*Store, error) {
 	conn, err := s.Conn.OpenBeside()
 	if err != nil {
 		return nil, err
 	}
-	local := newStore(conn, MaxLocalBytes)
+	local := newStore(conn, maxLocalBytes)
 	local.world = s
-	if err := local.attachLocal(image, builtIn); err != nil {
+	if err := local.attachLocal(kept, builtIn); err != nil {
 		local.Close()
 		return nil, err
 	}
 	return local, nil
 }
 
-func (s *Store) attachLocal(image []byte, builtIn string) error {
+func (s *Store) attachLocal(kept *LocalContent, builtIn string) error {
 	if err := s.world.columns.ShowTo(s.Conn); err != nil {
 		return err
 	}
 	if _, err := s.Trusted("PRAGMA temp_store = MEMORY; ATTACH 'local' AS local"); err != nil {
 		return err
 	}
-	if err := s.Conn.LocalFile().Fill(image); err != nil {
-		return err
-	}
-	if _, err := s.Trusted(fmt.Sprintf(localSettings, sqlite.PageSize, MaxLocalBytes/sqlite.PageSize, fewCachedPages)); err != nil {
-		return err
-	}
-	if image == nil {
-		if _, err := s.Trusted(builtIn); err != nil {
+	script := builtIn
+	if kept != nil {
+		script = kept.temp
+		if err := s.Conn.LocalFile().Fill(kept.image); err != nil {
 			return err
 		}
+	}
+	if _, err := s.Trusted(fmt.Sprintf(localSettings, sqlite.PageSize, maxLocalBytes/sqlite.PageSize, fewCachedPages) + script); err != nil {
+		return err
 	}
 	return s.loadLocalSchema()
 }
@@ -80,18 +93,21 @@ func (s *Store) loadLocalSchema() error {
 		return err
 	}
 	s.schema = &schema{}
-	bytes, connect := rows.Bytes(), ""
+	text, connect := rows.Bytes(), ""
 	var guarded []guard.Object
 	for i := range rows.Len() {
 		row := rows.Row(i)
-		database, name := row[0].In(bytes), row[2].In(bytes)
-		o := object{kind: row[1].In(bytes), name: name, table: name, sql: row[3].In(bytes), root: uint32(row[4].Int())}
-		guarded = append(guarded, guard.Object{Kind: o.kind, Name: o.name, SQL: o.sql})
+		database, name := row[0].In(text), row[2].In(text)
+		o := object{kind: row[1].In(text), name: name, table: name, sql: row[3].In(text), root: uint32(row[4].Int())}
+		guarded = append(guarded, guard.Object{Kind: o.kind, Name: o.name, SQL: o.sql, Local: database != "main"})
 		if o.virtual() { // as in connectVirtualTables
 			connect += "SELECT * FROM " + database + "." + sqltext.Quote(name) + " LIMIT 0;"
 		}
-		if o.kind == "view" && database == "temp" {
+		if o.kind == "view" && database != "main" {
 			s.schema.objects = append(s.schema.objects, o)
+		}
+		if database == "temp" {
+			s.schema.temp += "CREATE TEMP" + strings.TrimPrefix(o.sql, "CREATE") + "\n;"
 		}
 	}
 	s.guard = guard.NewLocal(guarded)

@@ -63,6 +63,8 @@ type schema struct {
 	names      []string          // of both, in order
 	sum        uint64
 	hasRTree   bool
+	// temp is as in [LocalContent], for a local store.
+	temp string
 	// randomNames are those that SQLite has put there in the running transaction.
 	randomNames []randomName
 }
