@@ -58,6 +58,9 @@ func checkAsset(a asset.Asset) error {
 	case isSheet && (min(a.FrameWidth, a.FrameHeight) < 1 || max(a.FrameWidth, a.FrameHeight) > asset.MaxSide):
 		return fmt.Errorf("%v: frames of %d by %d: use 1 to %d", a, a.FrameWidth, a.FrameHeight, asset.MaxSide)
 	}
+	if _, count := a.Frames(); isSheet && a.Content != nil && count == 0 { // its content was checked for another asset
+		return fmt.Errorf("%v: frames of %d by %d are larger than the image", a, a.FrameWidth, a.FrameHeight)
+	}
 	return nil
 }
 

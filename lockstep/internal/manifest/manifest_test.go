@@ -63,3 +63,12 @@ func TestAFileThatWasCheckedAsOneKindDoesNotServeAsAnother(t *testing.T) {
 	shelf.Take(image)
 	testkit.Equal(t, "the shelf is full", shelf.Full(), false)
 }
+
+func TestAKnownImageCannotBeGivenFramesThatItLacks(t *testing.T) {
+	small := testkit.NoisePNG(1, 2)
+	image, err := asset.Image("a", "a.png").With(small)
+	testkit.Must(t, err)
+	game := world.Game{Name: "g", Assets: []asset.Asset{image}}
+	shelf := manifest.NewShelf(game, []manifest.Item{decodeOne(t, line(asset.KindImage, len(small), small))}, false)
+	testkit.ErrorHas(t, shelf.Equip(game).Validate(), "frames of 4 by 2")
+}
