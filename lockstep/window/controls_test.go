@@ -131,14 +131,14 @@ func TestTheWindowsSymbolsAreWhereTheLayoutHasThem(t *testing.T) {
 }
 
 func TestTheHelpNamesKeysAsMarkedAndMergesRowsByLabel(t *testing.T) {
-	list := []world.Binding{{Key: "W", Action: "jump_up"}, {Key: "GamepadA", Action: "leap", Label: "Jump up"}}
+	list := []world.Binding{{Key: "W", Action: "jump_up"}, {Key: "GamepadA", Action: "leap", Label: "Jump up"}, {Key: "Up", Action: "leap"}}
 	for i := 1; i <= 9; i++ {
 		list = append(list, world.Binding{Key: fmt.Sprint("Ctrl+Digit", i), Action: fmt.Sprint("group", i), Label: "Make a group"})
 	}
 	r := diaryRig(t, list...)
 	r.in.layout = frenchLayout()
 	r.tap(ebiten.KeyF1)
-	testkit.Has(t, r.shownText(), "|Z|Pad A|Jump up|Ctrl+1–9|Make a group|")
+	testkit.Has(t, r.shownText(), "|Z|Pad A|↑|Jump up|Ctrl+1–9|Make a group|")
 }
 
 func TestEveryBindingOfALongListCanBeReadInASmallWindow(t *testing.T) {

@@ -39,7 +39,7 @@ func (h *help) paint(ui *widgets.UI, window canvas.Box, s *scene, savedIn string
 	}
 	most := window.Inset(widgets.Margin+widgets.SheetPadding, widgets.Margin+widgets.SheetPadding)
 	columnWidth := min(helpColumnWidth, most.W/2)
-	hosting := widgets.Code(ui.Ruler, lines, 2*columnWidth, 2)
+	hosting := widgets.Code(ui.Ruler, lines, 2*columnWidth, 3)
 	roomForRows := most.H - helpTitleHeight - hosting.Height()
 
 	sections := [][]helpRow{gameHelp(h.bindings.list, s), viewHelp(h.bindings, s), shortcutHelp(h.bindings, s)}

@@ -92,11 +92,15 @@ func bindingLabel(b world.Binding) string {
 	return cmp.Or(b.Label, format.Sentence(strings.ReplaceAll(b.Action, "_", " ")))
 }
 
-// gameHelp lists a game's bindings. Those with one label share a row.
+// gameHelp lists a game's bindings. Those with one label share a row, and one without takes that of its action.
 func gameHelp(list []world.Binding, s *scene) []helpRow {
 	var labels []string
 	chords := map[string][]chord{}
 	for _, b := range list {
+		labelsItsAction := func(other world.Binding) bool { return other.Action == b.Action && other.Label != "" }
+		if i := slices.IndexFunc(list, labelsItsAction); i >= 0 && b.Label == "" {
+			b.Label = list[i].Label
+		}
 		label := bindingLabel(b)
 		if chords[label] == nil {
 			labels = append(labels, label)

@@ -44,7 +44,7 @@ func isDigit(key ebiten.Key) bool { return key >= ebiten.KeyDigit0 && key <= ebi
 // keyLabels holds the keys that the help calls by another name than Ebitengine does.
 var keyLabels = map[ebiten.Key]string{
 	mouseLeft: "Left click", mouseRight: "Right click", mouseMiddle: "Middle click", wheelUp: "Wheel up", wheelDown: "Wheel down",
-	ebiten.KeyEscape: "Esc", ebiten.KeyControl: "Ctrl",
+	ebiten.KeyEscape: "Esc", ebiten.KeyControl: "Ctrl", ebiten.KeyNumpadSubtract: "Num −", ebiten.KeyNumpadAdd: "Num +",
 	ebiten.KeyArrowLeft: "←", ebiten.KeyArrowRight: "→", ebiten.KeyArrowUp: "↑", ebiten.KeyArrowDown: "↓",
 }
 
