@@ -1,4 +1,4 @@
--- Fighting. Reading another entity goes row by row, so turn() spreads that over the ticks and keeps the answer in columns.
+-- Fighting: finding a target, striking it, and the end of those who fall.
 
 -- @setup
 -- A blow on its way: an arrow in flight, or a sword in its swing.
@@ -6,24 +6,24 @@ CREATE TABLE blow(id INTEGER PRIMARY KEY AUTOINCREMENT, attacker INTEGER, weapon
   at REAL, lands_at REAL, x REAL, y REAL, to_x REAL, to_y REAL);
 
 -- @system look_for_enemies
--- The nearest one within a sword's reach, or else the nearest of a few in view. Those who already fight look less often.
-UPDATE Fighter SET target_x = NULL, target_y = NULL, target = (
-  SELECT ifnull(
+-- The nearest enemy that is close, or else the nearest of a few in view. Those who already fight look less often.
+UPDATE Fighter SET (target, target_x, target_y, target_r) = (
+  SELECT entity_id, x, y, radius FROM Body WHERE entity_id = ifnull(
     (SELECT id FROM (
       SELECT entity_id AS id, hypot(x - me.x, y - me.y) AS gap FROM Body
       WHERE x BETWEEN me.x - 50 AND me.x + 50 AND y BETWEEN me.y - 50 AND me.y + 50 AND team = 3 - me.team) ORDER BY gap, id LIMIT 1),
     (SELECT id FROM (
       SELECT entity_id AS id, hypot(x - me.x, y - me.y) AS gap FROM Body
       WHERE x BETWEEN me.x - 230 AND me.x + 230 AND y BETWEEN me.y - 230 AND me.y + 230 AND team = 3 - me.team
-      ORDER BY entity_id DESC LIMIT 12) ORDER BY gap, id LIMIT 1))
-  FROM Body AS me WHERE me.entity_id = Fighter.entity_id)
-WHERE turn(iif(engaged, 48, 16), entity_id) AND calm_until <= (SELECT uptime FROM time);
+      ORDER BY entity_id DESC LIMIT 12) ORDER BY gap, id LIMIT 1)))
+FROM Body AS me
+WHERE turn((SELECT turns FROM crowd) * iif(engaged, 9, 3), Fighter.entity_id) AND calm_until <= (SELECT uptime FROM time)
+  AND me.entity_id = Fighter.entity_id;
 
 -- @system track_targets
-UPDATE Fighter SET target_x = it.x, target_y = it.y, strike_range = reach + it.radius
-FROM thing AS it, Body AS me, kind
-WHERE turn(4, Fighter.entity_id) AND it.entity_id = target AND me.entity_id = Fighter.entity_id AND kind.id = me.kind;
-UPDATE Fighter SET engaged = ifnull(hypot(target_x - x, target_y - y) <= strike_range, 0)
+UPDATE Fighter SET target_x = x, target_y = y, target_r = radius
+FROM Body WHERE turn((SELECT turns FROM crowd), Fighter.entity_id) AND Body.entity_id = target;
+UPDATE Fighter SET engaged = ifnull(hypot(target_x - x, target_y - y) <= reach + target_r, 0)
 FROM Body WHERE Body.entity_id = Fighter.entity_id;
 
 -- @system strike

@@ -21,8 +21,8 @@ WHERE entity_id IN (SELECT value FROM json_each(:data, '$.units') WHERE type = '
 
 -- Each gets a spot of its own, on a spiral.
 UPDATE Walker
-SET goal_x = min(max(:x + 18 * sqrt(place) * cos(2.4 * place), 12), 2676),
-    goal_y = min(max(:y + 18 * sqrt(place) * sin(2.4 * place), 12), 1908)
+SET goal_x = min(max(:x + 20 * sqrt(place) * cos(2.4 * place), 12), 2676),
+    goal_y = min(max(:y + 20 * sqrt(place) * sin(2.4 * place), 12), 1908)
 FROM ordered WHERE entity_id = id;
 UPDATE Building SET rally_x = :x, rally_y = :y WHERE entity_id IN (SELECT id FROM ordered);
 

@@ -56,7 +56,8 @@ UPDATE seat SET gold = gold - cost FROM kind WHERE player_id = :player AND name 
 -- For a moment `built` is 2, which marks those just finished. A tower then takes up its bow.
 UPDATE Building SET built = iif(built + delta / seconds < 1, built + delta / seconds, 2)
 FROM Body, kind, time WHERE built < 1 AND Body.entity_id = Building.entity_id AND kind.id = Body.kind;
-INSERT INTO Fighter(entity_id) SELECT entity_id FROM Building CROSS JOIN thing USING (entity_id) WHERE built > 1 AND weapon NOT NULL;
+INSERT INTO Fighter(entity_id, reach)
+SELECT entity_id, reach FROM Building CROSS JOIN Body USING (entity_id) JOIN kind ON id = kind WHERE built > 1 AND damage > 0;
 INSERT INTO event(at, what, seat, x, y)
 SELECT uptime, 'made', seat, x, y FROM Building CROSS JOIN Body USING (entity_id), time WHERE built > 1 ORDER BY entity_id;
 UPDATE Building SET built = 1 WHERE built > 1;
@@ -66,7 +67,7 @@ UPDATE training SET progress = progress + delta / seconds
 FROM kind, time WHERE kind.name = training.name AND training.id IN (SELECT min(id) FROM training GROUP BY building);
 -- A fighter goes to the rally point, or else a little way towards the enemy. A worker finds its own work.
 INSERT INTO spawn(name, seat, x, y, goal_x, goal_y)
-SELECT t.name, t.seat, x, y + radius,
+SELECT t.name, t.seat, x + 10 * rand(t.id) - 5, y + radius,
   iif(t.name <> 'worker', ifnull(rally_x, x + iif(team = 1, 130, -130)) + 40 * rand(t.id, 1) - 20, rally_x),
   iif(t.name <> 'worker', ifnull(rally_y, y + 50) + 40 * rand(t.id, 2) - 20, rally_y)
 FROM training AS t CROSS JOIN workshop ON entity_id = building WHERE progress >= 1 ORDER BY t.id;

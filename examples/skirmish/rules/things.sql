@@ -8,9 +8,9 @@ CREATE TABLE rule(first_gold INTEGER, max_units INTEGER, max_queue INTEGER, full
 
 -- Whatever can be hit. A mine has seat and team 0, and its hp is its gold. Times are in seconds of `uptime`.
 CREATE VIRTUAL TABLE Body USING component(kind INTEGER NOT NULL, seat INTEGER NOT NULL, team INTEGER NOT NULL,
-  x REAL NOT NULL, y REAL NOT NULL, hp INTEGER NOT NULL, hurt_at REAL DEFAULT -100);
--- It picks no target by itself before `calm_until`. It is `engaged` while its target is within `strike_range`.
-CREATE VIRTUAL TABLE Fighter USING component(target INTEGER, target_x REAL, target_y REAL, strike_range REAL,
+  x REAL NOT NULL, y REAL NOT NULL, radius REAL NOT NULL, hp INTEGER NOT NULL, hurt_at REAL DEFAULT -100);
+-- It picks no target by itself before `calm_until`. It is `engaged` while its target is within reach.
+CREATE VIRTUAL TABLE Fighter USING component(reach REAL NOT NULL, target INTEGER, target_x REAL, target_y REAL, target_r REAL,
   engaged INTEGER DEFAULT 0, ready_at REAL DEFAULT 0, calm_until REAL DEFAULT 0);
 -- Where it is bound, how its neighbours push it, and the nearest obstacle.
 CREATE VIRTUAL TABLE Walker USING component(speed REAL NOT NULL, goal_x REAL, goal_y REAL, heading REAL DEFAULT 0,
@@ -20,16 +20,16 @@ CREATE VIRTUAL TABLE Worker USING component(mine INTEGER, load INTEGER DEFAULT 0
 CREATE VIRTUAL TABLE Building USING component(built REAL NOT NULL, rally_x REAL, rally_y REAL);
 CREATE VIRTUAL TABLE Obstacle USING component(x REAL NOT NULL, y REAL NOT NULL, r REAL NOT NULL);
 
-CREATE VIEW thing AS SELECT Body.*, name, made_by, max_hp, radius, weapon, size FROM Body CROSS JOIN kind ON kind.id = Body.kind;
+CREATE VIEW thing AS SELECT Body.*, name, made_by, max_hp, size FROM Body CROSS JOIN kind ON kind.id = Body.kind;
 
 -- Inserting into this view makes an entity, with the components of its kind.
 CREATE VIEW spawn(name, seat, x, y, goal_x, goal_y, built) AS SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE 0;
 CREATE TRIGGER spawn_one INSTEAD OF INSERT ON spawn BEGIN
   INSERT INTO entity(name) VALUES (new.name);
-  INSERT INTO Body(entity_id, kind, seat, team, x, y, hp)
-    SELECT last_insert_rowid(), id, new.seat, ifnull((SELECT team FROM seat WHERE id = new.seat), 0), new.x, new.y, max_hp
+  INSERT INTO Body(entity_id, kind, seat, team, x, y, radius, hp)
+    SELECT last_insert_rowid(), id, new.seat, ifnull((SELECT team FROM seat WHERE id = new.seat), 0), new.x, new.y, radius, max_hp
     FROM kind WHERE name = new.name;
-  INSERT INTO Fighter(entity_id) SELECT last_insert_rowid() FROM kind WHERE name = new.name AND damage > 0 AND new.built IS NOT 0;
+  INSERT INTO Fighter(entity_id, reach) SELECT last_insert_rowid(), reach FROM kind WHERE name = new.name AND damage > 0 AND new.built IS NOT 0;
   INSERT INTO Walker(entity_id, speed, goal_x, goal_y, heading)
     SELECT last_insert_rowid(), speed, new.goal_x, new.goal_y, iif(new.x < 1344, 0, pi()) FROM kind WHERE name = new.name AND speed > 0;
   INSERT INTO Worker(entity_id) SELECT last_insert_rowid() WHERE new.name = 'worker';
@@ -45,6 +45,11 @@ CREATE INDEX event_by_time ON event(at);
 CREATE VIEW refuse(reason) AS SELECT NULL WHERE 0;
 CREATE TRIGGER refuse_input INSTEAD OF INSERT ON refuse WHEN new.reason NOT NULL BEGIN SELECT RAISE(ABORT, new.reason); END;
 
+-- Reading another entity goes row by row, so units take turns at it and keep the answer in their own columns.
+-- Each has one turn in `turns` ticks: the larger the crowd, the fewer.
+CREATE TABLE crowd(turns INTEGER);
+INSERT INTO crowd VALUES (3);
+
 -- @data
 REPLACE INTO kind VALUES
   -- name        made by     cost  secs  hp    radius speed damage reach reload weapon   size
@@ -55,7 +60,10 @@ REPLACE INTO kind VALUES
   (5, 'tower',    NULL,       100,  10,   450,  26,    0,    14,    220,  1.0,   'bow',   176),
   (6, 'keep',     NULL,       350,  20,   1600, 58,    0,    8,     200,  1.2,   'bow',   224),
   (7, 'mine',     NULL,       NULL, NULL, 4500, 42,    0,    0,     0,    0,     NULL,    160);
-REPLACE INTO rule(rowid, first_gold, max_units, max_queue, full_load, build_range, sight_range) VALUES (1, 300, 150, 5, 15, 300, 340);
+REPLACE INTO rule(rowid, first_gold, max_units, max_queue, full_load, build_range, sight_range) VALUES (1, 300, 1000, 5, 15, 300, 340);
+
+-- @system count_heads every 20
+UPDATE crowd SET turns = 3 + (SELECT count(*) FROM Walker) / 500;
 
 -- @system forget every 20
 DELETE FROM event WHERE at < (SELECT uptime - 8 FROM time);
