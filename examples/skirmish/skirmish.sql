@@ -29,13 +29,15 @@
 
 -- The picture, from back to front.
 -- @include draw/ground.sql
--- @include draw/orders.sql
+-- @include draw/selection.sql
 -- @include draw/things.sql
 -- @include draw/effects.sql
 -- @include draw/fog.sql
+-- @include draw/pending.sql
 -- @include draw/cursor.sql
 -- @include draw/minimap.sql
 -- @include draw/hud.sql
+-- @include draw/cards.sql
 -- @include draw/messages.sql
 -- @include draw/lobby.sql
 

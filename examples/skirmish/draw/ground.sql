@@ -1,4 +1,4 @@
--- The ground. Each query reads only what is in view, so a larger map would cost no more.
+-- The ground. Tiles are read only where they are in view, so a larger map would cost no more.
 
 -- @draw
 SELECT 'sprite' AS shape, 'grass' AS image, 384 * c.value + 192 AS x, 384 * r.value + 192 AS y, 384 AS w, 384 AS h
@@ -18,10 +18,10 @@ WHERE col BETWEEN :view_x / 64 - 1 AND (:view_x + :view_w) / 64 + 1 AND water = 
 -- The floor of a wood is dark.
 SELECT 'sprite' AS shape, 'glow' AS image, x, y, 3.4 * r AS w, 3.4 * r AS h, '#1d4a3cb0' AS color FROM landmark WHERE what = 'wood';
 SELECT 'sprite' AS shape, 'bridge' AS image, x, y, 240 AS w, 120 AS h FROM landmark WHERE what = 'bridge';
-SELECT 'sprite' AS shape, 'litter' AS image, frame, x, y, 32 AS w, 32 AS h FROM scenery
-WHERE stands = 0 AND x BETWEEN :view_x - 16 AND :view_x + :view_w + 16 AND y BETWEEN :view_y - 16 AND :view_y + :view_h + 16;
+SELECT 'sprite' AS shape, 'litter' AS image, frame, x, y, 32 AS w, 32 AS h
+FROM nearby CROSS JOIN scenery WHERE stands = 0 AND x BETWEEN west AND east AND y BETWEEN north AND south;
 
 -- The fallen fade away.
 SELECT 'sprite' AS shape, 'effects' AS image, 7 AS frame, x, y - 4 AS y, iif(id % 2, 24, -24) AS w, 24 AS h,
   printf('#ffffff%02x', min(max(8 - uptime + at, 0) * 80, 220)) AS color
-FROM time, event WHERE what = 'fall' AND x - :view_x BETWEEN 0 AND :view_w AND y - :view_y BETWEEN 0 AND :view_h;
+FROM time, nearby CROSS JOIN event WHERE what = 'fall' AND x BETWEEN west AND east AND y BETWEEN north AND south;

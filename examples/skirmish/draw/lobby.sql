@@ -40,13 +40,14 @@ END AS text FROM match, time WHERE phase = 'lobby';
 
 -- The winner.
 SELECT 'text' AS shape, 1 AS screen, 'center' AS align, 640 AS x, 244 AS y, 60 AS h, ifnull(team.color, '#fff6dc') AS color,
-  CASE WHEN winner IS NULL THEN 'A draw' WHEN me.team IS NULL THEN 'It is over' WHEN me.team = winner THEN 'Victory!' ELSE 'Defeat' END AS text
+  CASE WHEN winner IS NULL THEN 'A draw' WHEN me.team IS NULL THEN 'It is over'
+    WHEN me.team = winner THEN 'Victory!' ELSE 'Defeat' END AS text
 FROM me, match LEFT JOIN team ON id = winner WHERE match.phase = 'over';
-SELECT 'text' AS shape, 1 AS screen, 'center' AS align, 640 AS x, 322 AS y, 22 AS h, '#c9c4d8' AS color, name || ' has won the field' AS text
-FROM match JOIN team ON id = winner;
+SELECT 'text' AS shape, 1 AS screen, 'center' AS align, 640 AS x, 322 AS y, 22 AS h, '#c9c4d8' AS color,
+  name || ' has won the field' AS text FROM match JOIN team ON id = winner;
 
 -- A button rises under the pointer.
 SELECT 'sprite' AS shape, 1 AS screen, 'button' AS image, x, y - 2 * (abs(:screen_x - x) < 120 AND abs(:screen_y - y) < 26) AS y,
   240 AS w, 52 AS h, color, action, data FROM button;
-SELECT 'text' AS shape, 1 AS screen, 'center' AS align, x, y - 14 - 2 * (abs(:screen_x - x) < 120 AND abs(:screen_y - y) < 26) AS y,
+SELECT 'text' AS shape, 1 AS screen, 'center' AS align, x, y - 12 - 2 * (abs(:screen_x - x) < 120 AND abs(:screen_y - y) < 26) AS y,
   24 AS h, '#2b2438' AS color, label AS text FROM button;

@@ -34,7 +34,8 @@ WHERE phase = 'battle' AND engaged = 1 AND ready_at <= uptime
   AND team <> (SELECT team FROM Body WHERE entity_id = target) -- a worker does not strike its keep
 ORDER BY entity_id;
 UPDATE Fighter SET ready_at = at + reload * (0.9 + 0.2 * rand(attacker))
-FROM blow, Body, kind WHERE at = (SELECT uptime FROM time) AND attacker = Fighter.entity_id AND Body.entity_id = attacker AND kind.id = kind;
+FROM time CROSS JOIN blow CROSS JOIN Body ON Body.entity_id = attacker CROSS JOIN kind ON kind.id = Body.kind
+WHERE at = uptime AND attacker = Fighter.entity_id;
 
 -- @system land_blows
 UPDATE Body SET hp = hp - damage, hurt_at = uptime

@@ -28,16 +28,16 @@ INSERT INTO entity(id, name) SELECT rowid, what FROM landmark WHERE what = 'wood
 INSERT INTO Obstacle SELECT rowid, x, y, r FROM landmark WHERE what = 'wood';
 
 -- Each corner of the tiles has a level of road and of water: 0 outside, 1 at the edge, 2 within.
-CREATE TABLE corner(row INTEGER, col INTEGER, x REAL AS (64 * col), y REAL AS (64 * row), road INTEGER, water INTEGER,
-  PRIMARY KEY (row, col)) WITHOUT ROWID;
+CREATE TABLE corner(row INTEGER, col INTEGER, x REAL, y REAL, road INTEGER, water INTEGER, PRIMARY KEY (row, col)) WITHOUT ROWID;
+INSERT INTO corner SELECT r.value, c.value, 64 * c.value, 64 * r.value, 0, 0 FROM generate_series(0, 30) AS r, generate_series(0, 42) AS c;
 WITH
-  point AS (SELECT r.value AS row, c.value AS col, 64 * c.value AS x, 64 * r.value AS y
-    FROM generate_series(0, 30) AS r, generate_series(0, 42) AS c),
-  nearest AS (SELECT *, min(max(((x - x1) * (x2 - x1) + (y - y1) * (y2 - y1)) / pow(hypot(x2 - x1, y2 - y1), 2), 0), 1) AS along
-    FROM point, course),
-  depth AS (SELECT *, min(max(round(1 + (r - hypot(x1 + along * (x2 - x1) - x, y1 + along * (y2 - y1) - y)) / 42), 0), 2) AS level
-    FROM nearest)
-INSERT INTO corner SELECT row, col, max(level * (what = 'road')), max(level * (what = 'water')) FROM depth GROUP BY row, col;
+  nearest AS (
+    SELECT *, min(max(((x - x1) * (x2 - x1) + (y - y1) * (y2 - y1)) / pow(hypot(x2 - x1, y2 - y1), 2), 0), 1) AS along
+    FROM course CROSS JOIN corner ON row BETWEEN min(y1, y2) / 64 - 3 AND max(y1, y2) / 64 + 3
+    WHERE col BETWEEN min(x1, x2) / 64 - 3 AND max(x1, x2) / 64 + 3),
+  depth AS (
+    SELECT *, min(max(round(1 + (r - hypot(x1 + along * (x2 - x1) - x, y1 + along * (y2 - y1) - y)) / 42), 0), 2) AS level FROM nearest)
+REPLACE INTO corner SELECT row, col, x, y, max(level * (what = 'road')), max(level * (what = 'water')) FROM depth GROUP BY row, col;
 
 -- The frames to draw, for the tiles that are more than grass.
 CREATE TABLE tile(row INTEGER, col INTEGER, road INTEGER, water INTEGER, PRIMARY KEY (row, col)) WITHOUT ROWID;

@@ -29,11 +29,11 @@ REPLACE INTO outfit VALUES
   (10, 'archer', 156, -16), (11, 'archer', 160, 20), (12, 'archer', 156, 56);
 
 -- @on team
-INSERT INTO refuse SELECT CASE
+SELECT reject(CASE
   WHEN phase <> 'lobby' THEN 'Teams are chosen in the lobby'
   WHEN NOT EXISTS (SELECT 1 FROM team WHERE id = :data) THEN 'There is no such team'
   WHEN NOT EXISTS (SELECT 1 FROM seat WHERE team = :data AND ifnull(player_id, :player) = :player) THEN 'That team is full'
-END FROM match;
+END) FROM match;
 UPDATE seat SET player_id = NULL, ready = 0 WHERE player_id = :player;
 UPDATE seat SET player_id = :player WHERE id = (SELECT min(id) FROM seat WHERE team = :data AND player_id IS NULL);
 

@@ -6,12 +6,12 @@
 CREATE TABLE ordered(id INTEGER PRIMARY KEY, place INTEGER);
 
 -- @on order
-INSERT INTO refuse SELECT CASE
+SELECT reject(CASE
   WHEN NOT EXISTS (SELECT 1 FROM commander WHERE player_id = :player) THEN 'The battle is not on'
   WHEN (:x BETWEEN 0 AND 2688 AND :y BETWEEN 0 AND 1920) IS NOT TRUE THEN 'That is off the map'
   WHEN typeof(:data) <> 'text' OR NOT json_valid(:data) THEN 'An order needs a list of units'
   WHEN json_type(:data, '$.units') IS NOT 'array' THEN 'An order needs a list of units'
-END;
+END);
 
 -- Others' units are passed over, and so are those that fell while the order was on its way.
 INSERT INTO ordered

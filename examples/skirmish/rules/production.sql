@@ -38,7 +38,7 @@ END AS problem
 FROM offer CROSS JOIN corner, rule WHERE made_by IS NULL;
 
 -- @on train
-INSERT INTO refuse SELECT iif(count(*) = 0, 'You cannot train that now', max(problem))
+SELECT reject(iif(count(*) = 0, 'You cannot train that now', max(problem)))
 FROM offer WHERE player_id = :player AND name = :data AND made_by NOT NULL;
 INSERT INTO training(building, seat, name)
 SELECT entity_id, seat.id, kind.name FROM seat, kind, workshop
@@ -47,9 +47,10 @@ ORDER BY queue, entity_id LIMIT 1;
 UPDATE seat SET gold = gold - cost FROM kind WHERE player_id = :player AND name = :data;
 
 -- @on build
-INSERT INTO refuse SELECT iif(count(*) = 0, 'You cannot build that there', max(problem))
+SELECT reject(iif(count(*) = 0, 'You cannot build that there', max(problem)))
 FROM plot WHERE player_id = :player AND name = :data AND row = round(:y / 64) AND col = round(:x / 64);
-INSERT INTO spawn(name, seat, x, y, built) SELECT :data, id, 64 * round(:x / 64), 64 * round(:y / 64), 0 FROM seat WHERE player_id = :player;
+INSERT INTO spawn(name, seat, x, y, built)
+SELECT :data, id, 64 * round(:x / 64), 64 * round(:y / 64), 0 FROM seat WHERE player_id = :player;
 UPDATE seat SET gold = gold - cost FROM kind WHERE player_id = :player AND name = :data;
 
 -- @system construct every 5

@@ -29,7 +29,8 @@ CREATE TRIGGER spawn_one INSTEAD OF INSERT ON spawn BEGIN
   INSERT INTO Body(entity_id, kind, seat, team, x, y, radius, hp)
     SELECT last_insert_rowid(), id, new.seat, ifnull((SELECT team FROM seat WHERE id = new.seat), 0), new.x, new.y, radius, max_hp
     FROM kind WHERE name = new.name;
-  INSERT INTO Fighter(entity_id, reach) SELECT last_insert_rowid(), reach FROM kind WHERE name = new.name AND damage > 0 AND new.built IS NOT 0;
+  INSERT INTO Fighter(entity_id, reach)
+    SELECT last_insert_rowid(), reach FROM kind WHERE name = new.name AND damage > 0 AND new.built IS NOT 0;
   INSERT INTO Walker(entity_id, speed, goal_x, goal_y, heading)
     SELECT last_insert_rowid(), speed, new.goal_x, new.goal_y, iif(new.x < 1344, 0, pi()) FROM kind WHERE name = new.name AND speed > 0;
   INSERT INTO Worker(entity_id) SELECT last_insert_rowid() WHERE new.name = 'worker';
@@ -40,10 +41,6 @@ END;
 -- What has just happened, for effects and sounds: 'fall', 'ruin', 'made' or 'gold'.
 CREATE TABLE event(id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL, what TEXT, seat INTEGER, x REAL, y REAL);
 CREATE INDEX event_by_time ON event(at);
-
--- Inserting a reason here turns the input down, and tells its sender why. NULL lets it pass.
-CREATE VIEW refuse(reason) AS SELECT NULL WHERE 0;
-CREATE TRIGGER refuse_input INSTEAD OF INSERT ON refuse WHEN new.reason NOT NULL BEGIN SELECT RAISE(ABORT, new.reason); END;
 
 -- Reading another entity goes row by row, so units take turns at it and keep the answer in their own columns.
 -- Each has one turn in `turns` ticks: the larger the crowd, the fewer.

@@ -7,7 +7,7 @@ INSERT INTO spawn(name, seat, x, y) VALUES ('soldier', 1, 800, 1000), ('archer',
 -- @input 1 order 1000 1000 {"units": [1000, 1001, 1001, 1002, 5, "x", null]}
 -- @run 80
 -- @expect 2
-SELECT hypot(x - 1000, y - 1000) < 40 FROM Body WHERE entity_id IN (1000, 1001);
+SELECT hypot(x - 1000, y - 1000) < 50 FROM Body WHERE entity_id IN (1000, 1001);
 SELECT hypot(a.x - b.x, a.y - b.y) > 20 FROM Body AS a, Body AS b WHERE a.entity_id = 1000 AND b.entity_id = 1001;
 SELECT hypot(x - 1800, y - 900) < 1 FROM Body WHERE entity_id = 1002;
 

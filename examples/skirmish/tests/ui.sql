@@ -94,11 +94,11 @@ UPDATE match SET phase = 'battle';
 -- @input 1 press 448 960
 -- @expect 1
 SELECT placing = 'tower', NOT EXISTS (SELECT 1 FROM local.pending) FROM hand;
--- @input 1 press 770 830
+-- @input 1 press 700 830
 -- @run 1
 -- @expect 1
 SELECT placing IS NULL FROM hand;
-SELECT x = 768, y = 832 FROM thing WHERE name = 'tower';
+SELECT x = 704, y = 832 FROM thing WHERE name = 'tower';
 
 -- @test a key trains a unit, or says why not
 UPDATE match SET phase = 'battle';

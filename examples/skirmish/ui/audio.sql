@@ -6,9 +6,7 @@ SELECT iif(phase = 'battle', 'horn', 'fanfare') AS sound, 0.6 AS volume FROM mat
 
 -- A few blows are as loud as a thousand, and the fog keeps its secrets.
 SELECT blow.weapon AS sound, blow.x, blow.y, iif(blow.weapon = 'pick', 0.15, 0.35) AS volume
-FROM time CROSS JOIN blow CROSS JOIN seen ON entity_id = attacker
-WHERE at = uptime AND blow.x - :view_x BETWEEN -300 AND :view_w + 300 AND blow.y - :view_y BETWEEN -300 AND :view_h + 300
-ORDER BY blow.id LIMIT 4;
+FROM time CROSS JOIN blow CROSS JOIN in_view ON entity_id = attacker WHERE at = uptime ORDER BY blow.id LIMIT 4;
 SELECT what AS sound, x, y, iif(what = 'gold', 0.25, 0.6) AS volume FROM time CROSS JOIN event, me
 WHERE at = uptime AND (what IN ('fall', 'ruin') OR event.seat = me.seat) ORDER BY id LIMIT 4;
 

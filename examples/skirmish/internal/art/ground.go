@@ -45,7 +45,7 @@ func road(level, u, v float64) color.NRGBA {
 	paint := faded(mix(meadow, earth, 0.5), 0.6*past(level, 0.5))
 	paint = over(faded(mix(earth, bark, 0.13), past(level, 0.78)), paint)
 	paint = mix(paint, earth, past(level, 0.88))
-	return mix(paint, mix(earth, sand, 0.3), past(level, 1.45))
+	return mix(paint, mix(earth, sand, 0.16), past(level, 1.45))
 }
 
 func water(level, u, v float64) color.NRGBA {
@@ -62,7 +62,7 @@ func water(level, u, v float64) color.NRGBA {
 // fog is solid where unexplored (0), a veil where explored (1), and clear in sight (2).
 func fog(level, _, _ float64) color.NRGBA {
 	ease := func(t float64) float64 { return t * t * (3 - 2*t) }
-	return faded(night, 0.84-0.42*ease(clamp(level))-0.42*ease(clamp(level-1)))
+	return faded(mix(night, deep, 0.1), 0.86-0.43*ease(clamp(level))-0.43*ease(clamp(level-1)))
 }
 
 // grass repeats every 384 units.

@@ -62,6 +62,7 @@ func soldier(c *canvas, p pose) {
 	torso(c, p)
 	c.solid(p.body(union(line(2.8, 1, -34, -3, -36.5, -7, -35), line(1.9, -7, -35, -10, -30))), team, 1.5)
 	c.solid(p.body(box(-6.8, -32, 8.4, -17.5, 6.5)), steel, 2.4)
+	c.flat(p.body(box(-6.8, -32, 8.4, -17.5, 6.5).within(box(-9, -29, 9, -25.8, 0))), team)
 	c.flat(p.body(box(-0.8, -25, 8, -19, 2)), skin)
 	c.flat(p.body(line(0.6, -1, -25.2, 8.4, -25.2)), ink)
 	eyes(c, p)
@@ -69,8 +70,7 @@ func soldier(c *canvas, p pose) {
 	c.solid(p.held(line(0.8, -3.4, -3, 3.4, -3)), gold, 0.6)
 	c.solid(p.held(disc(0, 0, 2.1)), steel, 0.8)
 	shield := p.body(polygon(-10, -16, -2, -16, -2, -9, -6, -5, -10, -9).grown(1.5))
-	c.solid(shield, steel, 1)
-	c.shaded(shield.grown(-1.2), team, 1.5)
+	c.solid(shield, team, 1.8)
 	c.flat(p.body(disc(-6, -11.5, 1.6)), gold)
 }
 
