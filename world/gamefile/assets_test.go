@@ -38,6 +38,9 @@ func TestLoadReadsAssetsAndParseOnlyDeclaresThem(t *testing.T) {
 	}
 	embedded, err := gamefile.LoadFS(os.DirFS("."), "g/main.sql")
 	testkit.Must(t, err)
+	testkit.Equal(t, "they wait to be read", asset.Same(embedded.Assets, declared), true)
+	embedded, err = embedded.ReadAssets()
+	testkit.Must(t, err)
 	testkit.Equal(t, "a file system gives the same", asset.Same(embedded.Assets, game.Assets), true)
 
 	sent, err := gamefile.Parse("main.sql", []byte(game.Source))

@@ -59,7 +59,8 @@ func load(path string) (p *parser, included []string, err error) {
 	return p, g.tried, err
 }
 
-// LoadFS is [Load] from a file system, such as an [embed.FS].
+// LoadFS is [Load] from a file system, such as an [embed.FS]. It leaves the assets for [world.New]
+// to read from there, so a program with many games decodes only the one that it plays.
 func LoadFS(files fs.FS, name string) (world.Game, error) {
 	data, err := readAll(files.Open(name))
 	if err != nil {
@@ -74,7 +75,10 @@ func LoadFS(files fs.FS, name string) (world.Game, error) {
 	if err != nil {
 		return world.Game{}, err
 	}
-	return p.readAssets(folder)
+	if len(p.game.Assets) > 0 {
+		p.game.Files = folder
+	}
+	return p.game, nil
 }
 
 // Parse reads a game that includes nothing, from its file's content. The name is for errors,
