@@ -1,7 +1,10 @@
 package world
 
-// MinZoom and MaxZoom bound a camera's zoom. At 1 the view has the game's size, and 2 magnifies.
-const MinZoom, MaxZoom = 0.25, 64
+// The bounds of a camera's zoom. At 1 the view has the game's size, and 2 magnifies.
+const (
+	MinZoom = 0.25
+	MaxZoom = 64
+)
 
 // Area is a part of the world, from its top left.
 type Area struct{ X, Y, W, H float64 }

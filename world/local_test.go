@@ -152,7 +152,8 @@ func TestGoThatPlaysOrJudgesCannotSeeLocal(t *testing.T) {
 }
 
 func TestAWorldsOwnTableWinsOverABuiltInLocalOne(t *testing.T) {
-	p := peerOf(t, "-- @setup\nCREATE TABLE camera(x); INSERT INTO camera VALUES ('mine'); CREATE TABLE local(send); INSERT INTO local VALUES (3)")
+	p := peerOf(t, `-- @setup
+CREATE TABLE camera(x); INSERT INTO camera VALUES ('mine'); CREATE TABLE local(send); INSERT INTO local VALUES (3)`)
 	p.sees("SELECT x, local.send FROM camera, local", "[[mine 3]]")
 	p.sees("SELECT x FROM local.camera", "[[640]]")
 }
@@ -306,7 +307,8 @@ var localMischief = []string{
 	"SELECT count(*) FROM Position a, Position b WHERE b.x BETWEEN a.x - 9 AND a.x + 9 AND b.y BETWEEN a.y - 9 AND a.y + 9",
 	"UPDATE camera SET x = random() % 999, zoom = 3", "SELECT * FROM fence WHERE x0 < 3", "SELECT count(*) FROM generate_series(1)",
 	"INSERT INTO send VALUES ('go', 1, 2, 'x')", "INSERT INTO control VALUES ('step', 1)", "INSERT OR ROLLBACK INTO selection VALUES (1), (1)",
-	"DELETE FROM log", "UPDATE main.Position SET x = 1", "INSERT INTO fence_rowid VALUES (99, 1)", "DELETE FROM entity", "UPDATE time SET tick = 0",
+	"DELETE FROM log", "UPDATE main.Position SET x = 1", "INSERT INTO fence_rowid VALUES (99, 1)", "DELETE FROM entity",
+	"UPDATE time SET tick = 0",
 	"DROP TABLE log", "CREATE TABLE main.t(x)", "CREATE INDEX i ON log(n)", "DELETE FROM sqlite_sequence", "COMMIT", "VACUUM", "ANALYZE",
 	"PRAGMA main.user_version = 3", "DETACH local", `DELETE FROM "tickbase journal"`, "SELECT tickbase_doubt(1)",
 }

@@ -131,7 +131,10 @@ func TestATickThatRunsOutOfTimeAfterWritingAnRTreeIsRolledBack(t *testing.T) {
 }
 
 func TestRejectTurnsDownItsOwnInputWithAReason(t *testing.T) {
-	w := fromFile(t, "-- @setup\nCREATE TABLE sold(n);\n-- @on buy\nINSERT INTO sold VALUES (:x); SELECT reject(iif(:x > 1, 'too dear', NULL))")
+	w := fromFile(t, `-- @setup
+CREATE TABLE sold(n);
+-- @on buy
+INSERT INTO sold VALUES (:x); SELECT reject(iif(:x > 1, 'too dear', NULL))`)
 	trial := w.Try(background, 1, world.Input{Action: "buy", X: 1}, world.Input{Action: "buy", X: 2})
 	testkit.Equal(t, "faults", len(trial.Faults), 1)
 	testkit.Equal(t, "the reason", trial.Faults[0].Err.Error(), "too dear")

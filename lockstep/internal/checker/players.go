@@ -73,7 +73,8 @@ func (p *players) next(ctx context.Context) ([]world.Input, error) {
 // play is one player's inputs for the next tick.
 func (p *players) play(ctx context.Context, player int) ([]world.Input, error) {
 	game := p.w.Game()
-	at := world.Input{Player: player, X: float64(p.random.IntN(max(game.Width, game.MapWidth))), Y: float64(p.random.IntN(max(game.Height, game.MapHeight)))}
+	width, height := max(game.Width, game.MapWidth), max(game.Height, game.MapHeight)
+	at := world.Input{Player: player, X: float64(p.random.IntN(width)), Y: float64(p.random.IntN(height))}
 	var inputs []world.Input
 	if game.Pointer && p.random.IntN(actsOneIn) == 0 {
 		inputs = append(inputs, withAction(at, world.Point, ""))

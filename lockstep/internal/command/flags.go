@@ -65,7 +65,7 @@ type HostFlags struct {
 	Paused         bool     `help:"Start paused."`
 	Speed          *float64 `placeholder:"X" help:"Start at this speed, from 0.1 to 64."`
 	Ticks          *int64   `placeholder:"N" help:"End the session after tick N."`
-	Control        *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone, host or slowest (default: the game's, or anyone)."`
+	Control        *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone (most games), host or slowest."`
 	Open           bool     `help:"Let in clients that have only the address."`
 	Resume         string   `placeholder:"FILE" help:"Go on, paused, from a recording or a save."`
 	At             *int64   `placeholder:"TICK" help:"With --resume, go on from this tick instead of the last."`
