@@ -4,7 +4,6 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -15,13 +14,6 @@ SELECT iif(value % 3, 'soldier', 'archer'), seat.id,
   1344 + (2 * team - 3) * (40 + value / 72 * 25), 60 + value % 72 * 25, 1344 - (2 * team - 3) * 600, 60 + value % 72 * 25
 FROM seat, generate_series((SELECT count(*) FROM Walker JOIN Body USING (entity_id) WHERE Body.team = seat.team), 2499)
 WHERE has_base`
-
-func battle(t testing.TB) *field {
-	f := newField(t, 1, 2)
-	f.exec("UPDATE match SET phase = 'battle', round = 1")
-	f.run(1)
-	return f
-}
 
 // Each round is a second of play. The fallen are replaced between rounds.
 func BenchmarkFiveThousandUnitsInBattle(b *testing.B) {
@@ -46,14 +38,9 @@ func BenchmarkAPicture(b *testing.B) {
 	f := newField(b, 1, 4)
 	f.playUntil("SELECT uptime > 120 FROM time", 125, 1, 2, 3, 4)
 	local := world.Local{Player: 1}
-	_, err := local.Frame(b.Context(), f.World, 0)
-	testkit.Must(b, err)
 	var shapes []world.Shape
 	for b.Loop() {
-		testkit.Must(b, local.View(b.Context(), f.World, func(v *world.View) (err error) {
-			shapes, err = v.Shapes(shapes[:0])
-			return err
-		}))
+		shapes = f.picture(&local)
 	}
 	b.ReportMetric(float64(len(shapes)), "shapes")
 }

@@ -1,80 +1,104 @@
 package skirmish_test
 
 import (
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/tickbase/tickbase/examples/skirmish"
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/check"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/gamefile"
 )
 
-const hz = 20
-
-// field is a world with players, who are numbered from 1.
-type field struct {
-	*world.World
-	t       testing.TB
-	players int
+func TestTheTestsInItsFiles(t *testing.T) {
+	t.Parallel()
+	check.Rules(t, skirmish.Game())
 }
 
-func newField(t testing.TB, seed uint64, players int) *field {
-	w, err := world.New(t.Context(), skirmish.Game(), world.Options{Seed: seed})
-	testkit.Must(t, err)
-	t.Cleanup(w.Close)
-	f := &field{World: w, t: t}
-	for range players {
-		f.join()
-	}
-	return f
+// The bots' first waves meet within these ticks.
+func TestItIsDeterministic(t *testing.T) {
+	t.Parallel()
+	check.Test(t, skirmish.Game, check.Options{Ticks: 35 * hz})
 }
 
-func (f *field) join() {
-	f.players++
-	f.run(1, world.Input{Kind: world.Join, Player: f.players, Data: "someone"})
+func TestItGetsNoWarning(t *testing.T) {
+	t.Parallel()
+	testkit.Equal(t, "warnings", len(gamefile.Lint(skirmish.Game())), 0)
 }
 
-// run gives the inputs to the first of the ticks.
-func (f *field) run(ticks int, inputs ...world.Input) {
-	f.t.Helper()
-	for range ticks {
-		testkit.Must(f.t, f.Step(f.t.Context(), inputs...))
-		inputs = nil
-	}
+func TestANewcomerWhoOnlyClicksReadyFightsWithinAMinute(t *testing.T) {
+	t.Parallel()
+	f := newField(t, 1, 3)
+	f.run(1, world.Input{Player: 1, Action: "ready"})
+	f.playUntil("SELECT count(*) FROM Body WHERE seat = 1 AND hurt_at > 0", 50, 2, 3)
 }
 
-func (f *field) exec(sql string) {
-	f.t.Helper()
-	testkit.Must(f.t, f.Exec(f.t.Context(), sql))
+func TestABotBeatsAPlayerWhoDoesNothing(t *testing.T) {
+	t.Parallel()
+	f := newField(t, 1, 2)
+	f.run(1, world.Input{Player: 1, Action: "ready"})
+	f.playUntil("SELECT phase = 'over' FROM match", 180, 2)
+	testkit.Equal(t, "winner", f.number("SELECT winner FROM match"), 2)
+	testkit.Equal(t, "kinds that the bot has", f.number("SELECT count(DISTINCT kind) FROM Body WHERE team = 2"), 6)
 }
 
-func (f *field) number(sql string) (number float64) {
-	f.t.Helper()
-	testkit.Must(f.t, f.View(f.t.Context(), func(v *world.View) error {
-		rows, err := world.Select[float64](v, "SELECT ("+sql+")")
-		if err == nil {
-			number = rows[0]
+func TestBotsEvenTheTeamsAndStartByThemselves(t *testing.T) {
+	t.Parallel()
+	f := newField(t, 1, 2)
+	f.run(1, world.Input{Player: 2, Action: "team", Data: "1"})
+	testkit.Equal(t, "in the red team", f.number("SELECT players FROM roster WHERE id = 2"), 0)
+	f.playUntil("SELECT count(DISTINCT team) = 2 FROM seat WHERE has_base", 20, 1, 2)
+}
+
+// A rejected input fails its tick, which a host then runs without it. One that is taken must fail no later tick, and no picture.
+func TestNoInputStopsTheGame(t *testing.T) {
+	t.Parallel()
+	f := battle(t)
+	local := world.Local{Player: 1}
+	everyone := `{"units": [20, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 1e999, [], {}], "target": `
+	data := []string{"", "\x00", "tower", "mine", "1", "[", `{"units": {}}`, everyone + "[1]}", everyone + "1e999}", everyone + "21}"}
+	places := []world.Input{{NoX: true, NoY: true}, {X: math.MaxFloat64, Y: -math.MaxFloat64}, {X: 2688}, {X: 448, Y: 960}}
+	taken := 0
+	for _, action := range []string{"order", "build", "train", "team", "ready", "again", "say"} {
+		for _, in := range places {
+			for _, in.Data = range data {
+				in.Player, in.Action = 1, action
+				local.Pending = []world.Input{in}
+				f.picture(&local)
+				if f.Step(t.Context(), in) == nil {
+					taken++
+				}
+				f.run(1)
+			}
 		}
-		return err
-	}))
-	return number
+	}
+	testkit.Equal(t, "some were taken, and some not", taken > 0 && taken < 7*len(places)*len(data), true)
 }
 
-// playUntil has bots play for some players until a query is true, and fails if that takes longer than the seconds given.
-func (f *field) playUntil(sql string, seconds int, bots ...int) {
-	f.t.Helper()
-	for tick := 0; tick%hz != 0 || f.number(sql) == 0; tick++ {
-		if tick > seconds*hz {
-			f.t.Fatalf("after %d seconds, still not: %s", seconds, sql)
-		}
-		var inputs []world.Input
-		for _, bot := range bots {
-			testkit.Must(f.t, f.View(f.t.Context(), func(v *world.View) error {
-				v.Player = bot
-				played, err := v.BotInputs()
-				inputs = append(inputs, played...)
-				return err
-			}))
-		}
-		f.run(1, inputs...)
+func TestTheFogHidesTheEnemyFromAPlayerButNotFromASpectator(t *testing.T) {
+	t.Parallel()
+	f := battle(t)
+	f.run(10)
+	for player, sees := range []bool{true, false, true} {
+		local := world.Local{Player: player}
+		f.picture(&local)
+		local.LookAt(world.Area{X: 1408, Y: 600, W: 1280, H: 720})
+		drawn := slices.ContainsFunc(f.picture(&local), func(s world.Shape) bool { return s.Image == "keep" && !s.Screen })
+		testkit.Equal(t, "the red keep is drawn", drawn, sees)
 	}
+}
+
+func TestUnitsWalkOnColumns(t *testing.T) {
+	t.Parallel()
+	f := battle(t)
+	f.run(hz)
+	var onColumns []string
+	for i, use := range f.ColumnUse() {
+		if use.Ran && use.WhyNot == "" {
+			onColumns = append(onColumns, f.Game().Systems[i].Name())
+		}
+	}
+	testkit.Equal(t, "steer and walk", slices.Contains(onColumns, "steer") && slices.Contains(onColumns, "walk"), true)
 }

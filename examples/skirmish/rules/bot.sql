@@ -43,9 +43,12 @@ SELECT * FROM (
 
 -- @bot every 20
 -- Idle fighters answer a threat to the team's buildings. Without one they attack: at once in the field,
--- and from home when they make a wave, which grows as the battle goes on.
+-- and from home when they make a wave. Some bots are more patient than others, and those of a larger team give the other a start.
 WITH
-  me AS (SELECT *, min(7 + (uptime - since) / 20, 22) AS wave FROM seat, match, time WHERE player_id = :player AND uptime > since + 14),
+  me AS (
+    SELECT seat.*, min(7 + (uptime - since) / iif(player_id % 2, 9, 25), 28) AS wave,
+      uptime - since > iif(players > (SELECT min(players) FROM roster), 50, 14) AS bold
+    FROM seat JOIN roster ON roster.id = team, match, time WHERE player_id = :player),
   threat AS (
     SELECT enemy.x, enemy.y FROM me, Building CROSS JOIN Body AS ours USING (entity_id) CROSS JOIN Body AS enemy
     WHERE ours.team = me.team AND enemy.team = 3 - me.team
@@ -58,4 +61,4 @@ WITH
 SELECT 'order' AS action, ifnull(threat.x, prize.x) AS x, ifnull(threat.y, prize.y) AS y,
   json_object('units', json_group_array(entity_id ORDER BY entity_id)) AS data
 FROM me, prize LEFT JOIN threat CROSS JOIN troop
-WHERE iif(at_home, threat.x NOT NULL OR gathered >= floor(wave), TRUE) HAVING count(*) > 0;
+WHERE iif(at_home, threat.x NOT NULL OR bold AND gathered >= floor(wave), TRUE) HAVING count(*) > 0;

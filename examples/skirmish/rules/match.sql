@@ -8,8 +8,8 @@ INSERT INTO team VALUES (1, 'Blue', '#4f9dff', 0), (2, 'Red', '#ff5c54', 0);
 CREATE TABLE seat(id INTEGER PRIMARY KEY, team INTEGER, color TEXT, home_x REAL, home_y REAL,
   player_id INTEGER UNIQUE, ready INTEGER DEFAULT 0, has_base INTEGER DEFAULT 0, gold INTEGER DEFAULT 0);
 INSERT INTO seat(team, color, home_x, home_y) VALUES
-  (1, '#4f9dff', 448, 960), (1, '#3fdbd0', 576, 320), (1, '#a58bff', 576, 1600),
-  (2, '#ff5c54', 2240, 960), (2, '#ffa03c', 2112, 1600), (2, '#ff7fc0', 2112, 320);
+  (1, '#4f9dff', 448, 960), (1, '#3fdbd0', 512, 320), (1, '#a58bff', 512, 1600),
+  (2, '#ff5c54', 2240, 960), (2, '#ffa03c', 2176, 1600), (2, '#ff7fc0', 2176, 320);
 CREATE VIEW roster AS SELECT team.*, (SELECT count(player_id) FROM seat WHERE seat.team = team.id) AS players FROM team;
 
 -- One row. The phases are 'lobby', 'battle' and 'over'. In the lobby, `since` is when someone was last not ready.

@@ -56,7 +56,7 @@ REPLACE INTO kind VALUES
   (4, 'barracks', NULL,       120,  8,    700,  46,    0,    0,     0,    0,     NULL,    176),
   (5, 'tower',    NULL,       100,  10,   450,  26,    0,    14,    220,  1.0,   'bow',   176),
   (6, 'keep',     NULL,       350,  20,   1600, 58,    0,    8,     200,  1.2,   'bow',   224),
-  (7, 'mine',     NULL,       NULL, NULL, 4500, 42,    0,    0,     0,    0,     NULL,    160);
+  (7, 'mine',     NULL,       NULL, NULL, 9000, 42,    0,    0,     0,    0,     NULL,    160);
 REPLACE INTO rule(rowid, first_gold, max_units, max_queue, full_load, build_range, sight_range) VALUES (1, 300, 1000, 5, 15, 300, 340);
 
 -- @system count_heads every 20
