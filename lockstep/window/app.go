@@ -143,8 +143,11 @@ func (a *app) aim() {
 
 // send drops what needs a seat, if this window has none.
 func (a *app) send(in world.Input) {
-	if a.scene.mayGive(in.Action) {
+	switch {
+	case a.scene.mayGive(in.Action):
 		a.news.report(a.source.Send(in))
+	case in.Kind == world.Release: // it is refused, but takes the key out of local.down, where it may be since before a reload
+		_ = a.source.Send(in)
 	}
 }
 

@@ -209,7 +209,7 @@ func TestDrawingKnowsWhatShowsAlsoWhilePaused(t *testing.T) {
 		return math.Abs(corner.X-area.X)+math.Abs(corner.Y-area.Y)+math.Abs(end.X-area.Right())+math.Abs(end.Y-area.Bottom()) < 1e-6
 	}
 	r.until("the whole area", fillsTheArea)
-	r.stage.camera.zoomAt(canvas.Pt(400, 200), 4)
+	r.stage.camera.zoomAt(canvas.Pt(400, 200), 4, r.scene.game)
 	r.until("the part that shows", fillsTheArea)
 	testkit.Equal(t, "its width", r.scene.frame.Shapes[0].W, 320)
 }

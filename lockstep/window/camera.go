@@ -73,11 +73,12 @@ func (c *camera) pan(by canvas.Point) {
 	}
 }
 
-// zoomAt keeps what is under a point in its place.
-func (c *camera) zoomAt(at canvas.Point, factor float64) {
+// zoomAt keeps what is under a point in its place. It goes no further out than the game's map.
+func (c *camera) zoomAt(at canvas.Point, factor float64, game world.Game) {
 	under := c.world().fromWindow(at)
 	zoom := canvas.Clamp(c.size.X/c.shown.W*factor, world.MinZoom, world.MaxZoom)
-	c.shown.W, c.shown.H = c.size.X/zoom, c.size.Y/zoom
+	allowed := game.Confine(world.Area{W: c.size.X / zoom, H: c.size.Y / zoom})
+	c.shown.W, c.shown.H = allowed.W, allowed.H
 	c.pan(at.Minus(c.world().toWindow(under)))
 	c.untold = true
 }
@@ -102,7 +103,7 @@ func (c *camera) follow(view world.Area, game world.Game) {
 	}
 	next := canvas.Box(view)
 	switch {
-	case !sameView(canvas.Box{W: next.W}, canvas.Box{W: c.shown.W}):
+	case !sameView(canvas.Box{W: next.W, H: next.H}, canvas.Box{W: c.shown.W, H: c.shown.H}):
 		c.home = next
 	case !sameView(next, c.shown): // the zoom is still the user's
 		c.home = canvas.Box(game.Confine(world.Area(next.Centred(c.home.W, c.home.H))))
@@ -113,5 +114,5 @@ func (c *camera) follow(view world.Area, game world.Game) {
 // sameView allows for rounding, since a session keeps a view as its centre and zoom.
 func sameView(a, b canvas.Box) bool {
 	const slack = 1e-5
-	return max(math.Abs(a.X-b.X), math.Abs(a.Y-b.Y), math.Abs(a.W-b.W)) <= slack*a.W
+	return max(math.Abs(a.X-b.X), math.Abs(a.Y-b.Y), math.Abs(a.W-b.W), math.Abs(a.H-b.H)) <= slack*a.W
 }

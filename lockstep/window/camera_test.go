@@ -51,7 +51,7 @@ func TestTheGameMovesTheCameraAndThePointerFollows(t *testing.T) {
 
 func TestAResetReturnsToWhereTheGameLastLooked(t *testing.T) {
 	r := hostRig(t, parse(t, mapGame), lockstep.Options{})
-	r.stage.camera.zoomAt(r.stage.camera.area.Centre(), 2)
+	r.stage.camera.zoomAt(r.stage.camera.area.Centre(), 2, r.scene.game)
 	r.untilView("1680 820 640")
 	r.tap(ebiten.KeyD)
 	r.untilView("2180 820 640")
@@ -94,4 +94,21 @@ func TestASpectatorAndAReplayHaveTheGamesUIAndNoOtherBinding(t *testing.T) {
 		r.startReplay(r.ctx)
 		check(t, r)
 	})
+}
+
+func TestTheWheelMovesNothingOnceTheWholeMapShows(t *testing.T) {
+	r := hostRig(t, parse(t, mapGame), lockstep.Options{})
+	for _, x := range []float64{640, 640, 1000} {
+		r.in.pointer, r.in.wheel = canvas.Pt(x, 360+topBarHeight), -maxNotchesPerFrame
+		r.tap()
+	}
+	r.untilView("222 0 3556")
+}
+
+func TestAResetFollowsAReloadOfTheGamesSize(t *testing.T) {
+	r := hostRig(t, parse(t, mapGame), lockstep.Options{})
+	testkit.Must(t, r.scene.live.session.Reload(r.ctx, parse(t, "-- @size 1280 1000\n"+mapGame)))
+	r.untilView("1360 500 1280")
+	testkit.Equal(t, "what a reset shows", r.stage.camera.home, r.stage.camera.shown)
+	testkit.Equal(t, "there is a view to reset", r.stage.camera.moved(), false)
 }

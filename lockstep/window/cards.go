@@ -29,9 +29,9 @@ type card struct {
 
 // The causes of cards. A failure reaches the window as a message, which tells one from the next.
 type (
-	tickFailed    struct{ message string }
-	drawingFailed struct{ message string }
-	sessionEnded  struct{}
+	tickFailed   struct{ message string }
+	localFailed  struct{ message string }
+	sessionEnded struct{}
 )
 
 // cards shows the current card, until the user dismisses it.
@@ -109,10 +109,10 @@ func currentCard(s *scene, heard headlines) *card {
 		return &card{Card: waitingCard(s)}
 	case s.frame.Err != nil:
 		message := s.frame.Err.Error()
-		return &card{cause: drawingFailed{message}, Card: widgets.Card{
-			Title: "The drawing failed", Tone: widgets.Danger, Placement: widgets.InCorner,
+		return &card{cause: localFailed{message}, Card: widgets.Card{
+			Title: "A local part of the game failed", Tone: widgets.Danger, Placement: widgets.InCorner,
 			Code: []string{message},
-			Hint: "The game goes on.",
+			Hint: "It runs for this window alone. The game goes on.",
 		}}
 	case heard.desync != nil && s.now.Sub(heard.desyncAt) < desyncLifetime:
 		return &card{Card: desyncCard(heard.desync), cause: heard.desync}

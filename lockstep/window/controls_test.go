@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/world"
 )
@@ -160,4 +161,17 @@ func TestEveryBindingOfALongListCanBeReadInASmallWindow(t *testing.T) {
 	for _, b := range list {
 		testkit.Has(t, read, "|"+b.Key+"|"+b.Label+"|")
 	}
+}
+
+func TestASpectatorsKeyComesUpAfterAReloadTakesItFromTheUI(t *testing.T) {
+	const game = "-- @bind D go\n-- @draw\nSELECT 'text' AS shape, 'down: ' || count(*) AS text FROM local.down\n"
+	r := hostRig(t, parse(t, game+"-- @ui go"), lockstep.Options{Spectate: true})
+	r.in.down = []ebiten.Key{ebiten.KeyD}
+	r.tap(ebiten.KeyD)
+	r.untilShown("down: 1")
+	testkit.Must(t, r.scene.live.session.Reload(r.ctx, parse(t, game)))
+	r.until("the reload", func() bool { return !r.bindings.has(ebiten.KeyD) })
+	r.in.down = nil
+	r.untilShown("down: 0")
+	testkit.Equal(t, "a complaint about the seat", strings.Contains(r.shownText(), "seat"), false)
 }

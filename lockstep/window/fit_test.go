@@ -225,10 +225,10 @@ func TestEveryCardFitsAnyWindow(t *testing.T) {
 			s.replay = &replay.Replay{}
 			s.status.Failure = longText
 		},
-		"Waiting for players":          func(s *scene) { s.status.Awaited = 100 },
-		"The drawing failed":           func(s *scene) { s.frame.Err = errors.New(longText) },
-		"Desync at tick 1,000,000,000": func(*scene) {},
-		"The session has ended":        func(s *scene) { s.live.over = true },
+		"Waiting for players":             func(s *scene) { s.status.Awaited = 100 },
+		"A local part of the game failed": func(s *scene) { s.frame.Err = errors.New(longText) },
+		"Desync at tick 1,000,000,000":    func(*scene) {},
+		"The session has ended":           func(s *scene) { s.live.over = true },
 		"The host plays another game": func(s *scene) {
 			s.live.over = true
 			s.live.err = fmt.Errorf("%w: %s", lockstep.ErrOtherRules, longText)

@@ -19,10 +19,12 @@ func findHUD(shapes []world.Shape, v view, area canvas.Box) (h hud) {
 		if !s.Screen && (s.Action == "" || s.Kind != world.Rect) {
 			continue
 		}
-		if p, ok := v.place(s); ok {
-			if b := area.Overlap(v.bounds(&p)); b.W > 0 && b.H > 0 && b.H < area.H/2 {
-				h = append(h, b.Inset(-widgets.Gap, -2*widgets.Gap))
-			}
+		p, ok := v.place(s)
+		if !ok || s.Kind == world.Text && !v.text(&p).mayTouch(area) {
+			continue
+		}
+		if b := area.Overlap(v.bounds(&p)); b.W > 0 && b.H > 0 && b.H < area.H/2 {
+			h = append(h, b.Inset(-widgets.Gap, -2*widgets.Gap))
 		}
 	}
 	return h

@@ -106,7 +106,7 @@ func (m *mouse) turnWheel(notches float64, in *input, s *scene) {
 	case isBound && !m.withViewKey(in):
 		m.pressNotches(notches, in, s)
 	default:
-		m.stage.camera.zoomAt(m.pointer, math.Pow(zoomPerNotch, notches))
+		m.stage.camera.zoomAt(m.pointer, math.Pow(zoomPerNotch, notches), s.game)
 	}
 }
 

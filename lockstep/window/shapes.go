@@ -99,9 +99,8 @@ func paintShapes(c *canvas.Canvas, shapes []world.Shape, v view, area canvas.Box
 		case world.Sprite:
 			c.Sprite(v.art.images[s.Image], s.Frame, p.sprite(), s.Color)
 		case world.Text:
-			if t := v.text(&p); textBytes < maxTextBytesPerFrame && t.mayTouch(area) {
-				textBytes += len(t.text)
-				t.paint(c, s.Color)
+			if textBytes < maxTextBytesPerFrame {
+				textBytes += v.text(&p).paint(c, area, s.Color)
 			}
 		}
 	}

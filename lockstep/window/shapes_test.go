@@ -1,6 +1,7 @@
 package window
 
 import (
+	"image/color"
 	"math"
 	"slices"
 	"strings"
@@ -128,6 +129,7 @@ func TestAnyNumbersGiveABoundedFrame(t *testing.T) {
 			X: number.Draw(t, "x"), Y: number.Draw(t, "y"), W: number.Draw(t, "w"), H: number.Draw(t, "h"), R: number.Draw(t, "r"),
 			Text: strings.Repeat("é", rapid.IntRange(0, 5000).Draw(t, "length")), Align: world.Align(rapid.IntRange(0, 3).Draw(t, "align")),
 			Image: "tiles", Frame: rapid.IntRange(-1, 3).Draw(t, "frame"), Angle: number.Draw(t, "angle"), Stroke: number.Draw(t, "stroke"),
+			Background: rapid.SampledFrom([]color.NRGBA{{}, widgets.Edge}).Draw(t, "background"),
 		}
 	})
 	rapid.Check(t, func(t *rapid.T) {

@@ -43,8 +43,7 @@ type echo struct {
 }
 
 // filter returns the letters of a frame that were meant for the field.
-func (e *echo) filter(in *input) []rune {
-	typed := in.typed
+func (e *echo) filter(typed []rune, in *input) []rune {
 	if e.active && e.letter == 0 && len(typed) > 0 {
 		e.letter, typed = typed[0], typed[1:]
 	} else if e.active && !slices.Contains(in.pressed, e.key) {
@@ -60,17 +59,25 @@ func (f *textField) close() { *f = textField{} }
 
 // open takes the input of the frame in which a chord was pressed.
 func (f *textField) open(binding world.Binding, by chord, in *input, now time.Time) {
-	isNumpad := by.key >= ebiten.KeyNumpad0 && by.key <= ebiten.KeyNumpadSubtract && by.key != ebiten.KeyNumpadEnter
-	types := inMainBlock(by.key) || isNumpad || by.key == ebiten.KeySpace
 	// With Ctrl and the like, it depends on the system whether a key types.
-	types = types && (by.with&^withShift == 0 || len(in.typed) > 0)
+	types := typesALetter(by.key) && (by.with&^withShift == 0 || len(in.typed) > 0)
 	*f = textField{binding: binding, editedAt: now, echo: echo{key: by.key, active: types}}
-	f.insert(f.echo.filter(in), now)
+	if slices.ContainsFunc(in.pressed, func(key ebiten.Key) bool { return key != by.key && typesALetter(key) }) {
+		f.insert(f.echo.filter(in.typed, in), now)
+		return
+	}
+	// No letter is for the field. The last may be the echo, and any before it come from a held key that was repeating.
+	f.echo.filter(in.typed[max(len(in.typed)-1, 0):], in)
+}
+
+func typesALetter(key ebiten.Key) bool {
+	isNumpad := key >= ebiten.KeyNumpad0 && key <= ebiten.KeyNumpadSubtract && key != ebiten.KeyNumpadEnter
+	return inMainBlock(key) || isNumpad || key == ebiten.KeySpace
 }
 
 // handle takes a frame's keys. If they finish a line that is not blank, it returns the input for that.
 func (f *textField) handle(in *input, now time.Time) (entered world.Input, ok bool) {
-	f.insert(f.echo.filter(in), now)
+	f.insert(f.echo.filter(in.typed, in), now)
 	for _, key := range in.pressed {
 		if f.edit(key, now) {
 			f.repeater = repeatFrom(key, now)

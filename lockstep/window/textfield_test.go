@@ -114,3 +114,19 @@ func TestToastsAndTheFieldKeepClearOfAGamesPanels(t *testing.T) {
 		testkit.Equal(t, text+" stands alone and clear", i >= 0 && contains(free, textItem(r.ui.Labels[i], 1).box), true)
 	}
 }
+
+func TestAKeyThatWasRepeatingIsNotTypedInAFieldThatOpens(t *testing.T) {
+	for key, typed := range map[ebiten.Key]string{ebiten.KeyT: "wt", ebiten.KeyEnter: "w"} {
+		r := diaryRig(t, world.Binding{Key: key.String(), Action: "say", Text: true})
+		r.in.down = []ebiten.Key{ebiten.KeyW, key}
+		r.write(typed, key)
+		r.write("ow", ebiten.KeyO, ebiten.KeyW)
+		testkit.Equal(t, "the line that "+key.String()+" opened", string(r.keyboard.field.letters), "ow")
+	}
+}
+
+func TestLettersThatFollowTheOpeningKeyWithinAFrameAreKept(t *testing.T) {
+	r := chatRig(t)
+	r.write("thi", ebiten.KeyH, ebiten.KeyI, ebiten.KeyT)
+	testkit.Equal(t, "the line", string(r.keyboard.field.letters), "hi")
+}

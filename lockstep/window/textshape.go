@@ -55,9 +55,20 @@ func (t textBlock) mayTouch(b canvas.Box) bool {
 	if t.wrapAt > 0 && t.wrapAt < width {
 		width, lines = t.wrapAt, len(t.text)
 	}
-	shared := b.Overlap(canvas.XYWH(t.at.X-t.anchor*width, t.at.Y, width, float64(lines)*t.font.Height))
+	shared := b.Overlap(t.box(width, float64(lines)*t.font.Height))
 	return shared.W > 0 && shared.H > 0
 }
+
+// box is where a text of that size lies, with its background.
+func (t textBlock) box(width, height float64) canvas.Box {
+	b := canvas.XYWH(t.at.X-t.anchor*width, t.at.Y, width, height)
+	if !t.hasBackground() {
+		return b
+	}
+	return b.Inset(-backgroundSides*t.font.Height, -backgroundEnds*t.font.Height)
+}
+
+func (t textBlock) hasBackground() bool { return t.background.A > 0 && t.text != "" }
 
 // lines gives each line with the top of its row.
 func (t textBlock) lines() iter.Seq2[string, float64] {
@@ -84,16 +95,17 @@ func (t textBlock) bounds() canvas.Box {
 	for line, top := range t.lines() {
 		width, bottom = max(width, t.ruler.Measure(line, t.font)), top+t.font.Height
 	}
-	box := canvas.XYWH(t.at.X-t.anchor*width, t.at.Y, width, bottom-t.at.Y)
-	if t.background.A == 0 || t.text == "" {
-		return box
-	}
-	return box.Inset(-backgroundSides*t.font.Height, -backgroundEnds*t.font.Height)
+	return t.box(width, bottom-t.at.Y)
 }
 
-func (t textBlock) paint(c *canvas.Canvas, paint color.NRGBA) {
-	if t.background.A > 0 && t.text != "" {
-		c.Fill(t.bounds(), backgroundEnds*t.font.Height, t.background)
+// paint returns about how many bytes it has laid out: none if nothing of it could be seen in the area.
+func (t textBlock) paint(c *canvas.Canvas, area canvas.Box, paint color.NRGBA) (laidOut int) {
+	if paint.A == 0 && !t.hasBackground() || !c.Legible(t.font) || !t.mayTouch(area) {
+		return 0
+	}
+	if t.hasBackground() {
+		limit := area.Inset(-t.font.Height, -t.font.Height) // a text may be enormous
+		c.Fill(limit.Overlap(t.bounds()), backgroundEnds*t.font.Height, t.background)
 	}
 	for line, top := range t.lines() {
 		left := t.at.X
@@ -102,4 +114,8 @@ func (t textBlock) paint(c *canvas.Canvas, paint color.NRGBA) {
 		}
 		c.Text(line, canvas.Pt(left, top), t.font, paint)
 	}
+	if t.wrapAt > 0 {
+		return len(t.text)
+	}
+	return min(len(t.text), (strings.Count(t.text, "\n")+1)*canvas.MaxLabelBytes) // the rest of a long line is never read
 }

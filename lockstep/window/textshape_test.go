@@ -1,7 +1,9 @@
 package window
 
 import (
+	"image/color"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,4 +60,37 @@ func TestABackgroundFitsItsText(t *testing.T) {
 	corner := c.Vertices[0] // which has half the box's size
 	testkit.Equal(t, "its width", math.Abs(2*float64(corner.Custom0)-c.Measure("WWW", c.Labels[0].Font)-20) <= 1, true)
 	testkit.Equal(t, "its height", 2*corner.Custom1, 50)
+}
+
+func TestABackgroundCountsAsPartOfItsText(t *testing.T) {
+	c := newCanvas(1)
+	button := world.Shape{Kind: world.Text, Text: "OK", X: 100, Y: 100, H: 40, Color: widgets.Bright, Background: widgets.Edge, Action: "a"}
+	pk := picker{shapes: []world.Shape{button}, view: testView(c, 1)}
+	for _, at := range []canvas.Point{canvas.Pt(82, 120), canvas.Pt(110, 92), canvas.Pt(110, 148)} {
+		testkit.Equal(t, "a click on its margin hits", pk.actionAt(at, func(string) bool { return true }) != nil, true)
+	}
+	button.X = testArea.W + 10
+	paintAlone(c, []world.Shape{button}, 1)
+	testkit.Equal(t, "quads of one whose margin alone shows", len(c.Vertices)/4, 1)
+}
+
+func TestTextThatIsNotDrawnDoesNotCrowdOutTheRest(t *testing.T) {
+	c := newCanvas(1)
+	last := world.Shape{Kind: world.Text, Text: "score", Color: widgets.Bright}
+	for name, first := range map[string][]world.Shape{
+		"too small to see": slices.Repeat([]world.Shape{{Kind: world.Text, Text: "a unit's name", H: 1, Color: widgets.Bright}}, 20_000),
+		"transparent":      slices.Repeat([]world.Shape{{Kind: world.Text, Text: "a unit's name", Color: color.NRGBA{R: 1}}}, 20_000),
+		"cut short":        slices.Repeat([]world.Shape{{Kind: world.Text, Text: strings.Repeat("a", maxTextBytes), Color: widgets.Bright}}, 20),
+	} {
+		paintAlone(c, append(first, last), 1)
+		testkit.Equal(t, "drawn after text that is "+name, slices.ContainsFunc(c.Labels, func(l canvas.Label) bool { return l.Text == "score" }), true)
+	}
+}
+
+// Measuring allocates, and is what would take the time.
+func TestTextOutOfSightIsNotMeasuredForTheHUD(t *testing.T) {
+	v := testView(newCanvas(1), 1)
+	list := slices.Repeat([]world.Shape{{Kind: world.Text, Screen: true, Text: "a row far down a list", Y: 2000, Color: widgets.Bright}}, 1000)
+	allocations := testing.AllocsPerRun(1, func() { findHUD(list, v, testArea) })
+	testkit.Equal(t, "each row was measured", allocations >= float64(len(list)), false)
 }

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	maxLabelBytes = 512
+	// MaxLabelBytes is where a line is cut off.
+	MaxLabelBytes = 512
 	// Glyphs are made at whole sizes up to exactTextPixels, then at a few sizes to an
 	// octave, and stretched: otherwise zooming would make them anew on every frame.
 	exactTextPixels = 64
@@ -48,7 +49,7 @@ func (r Ruler) Shorten(s string, f Font, width float64) string {
 // Wrap breaks a text into at most maxLines, at spaces where it can.
 func (r Ruler) Wrap(s string, f Font, width float64, maxLines int) []string {
 	var lines []string
-	s = safetext.Text(safetext.Cut(s, maxLines*maxLabelBytes))
+	s = safetext.Text(safetext.Cut(s, maxLines*MaxLabelBytes))
 	for s != "" {
 		line := r.fitting(s, f, width)
 		if line == s || line == "" || len(lines) == maxLines-1 {
@@ -65,7 +66,7 @@ func (r Ruler) Wrap(s string, f Font, width float64, maxLines int) []string {
 
 // fitting is the longest start of a text that is no wider than width.
 func (r Ruler) fitting(s string, f Font, width float64) string {
-	s = safetext.Cut(s, maxLabelBytes)
+	s = safetext.Cut(s, MaxLabelBytes)
 	if r.Measure(s, f) <= width {
 		return s
 	}
@@ -85,4 +86,4 @@ func (r Ruler) glyphs(f Font) (inPixels Font, stretch float64) {
 }
 
 // showable bounds a text and replaces its control characters. All text passes through it, since any may come from a stranger.
-func showable(s string) string { return safetext.Text(safetext.Cut(s, maxLabelBytes)) }
+func showable(s string) string { return safetext.Text(safetext.Cut(s, MaxLabelBytes)) }

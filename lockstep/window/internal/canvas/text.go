@@ -12,23 +12,28 @@ const (
 	baseline = 0.8
 )
 
-// Text draws one line with its top left at a point. It returns how many bytes it listed: none if the line is out of sight.
-func (c *Canvas) Text(s string, at Point, f Font, paint color.NRGBA) (listed int) {
+// Legible is false for a font that is too small or too large to be drawn.
+func (r Ruler) Legible(f Font) bool {
+	pixels := f.Height * r.Scale
+	return pixels >= minTextPixels && pixels <= maxTextPixels
+}
+
+// Text draws one line with its top left at a point.
+func (c *Canvas) Text(s string, at Point, f Font, paint color.NRGBA) {
 	at = at.Times(c.Scale)
 	pixels := f.Height * c.Scale
-	if s == "" || paint.A == 0 || pixels < minTextPixels || pixels > maxTextPixels {
-		return 0
+	if s == "" || paint.A == 0 || !c.Legible(f) {
+		return
 	}
 	s = showable(s)
 	widest := pixels * float64(len(s)+1) // cheaper than measuring: no byte takes more room than the text's height
 	if seen := c.clip.Overlap(XYWH(at.X, at.Y, widest, pixels)); seen.W == 0 || seen.H == 0 {
-		return 0
+		return
 	}
 	glyphs, stretch := c.glyphs(f)
 	start := Pt(math.Round(at.X), math.Round(at.Y+baseline*pixels))
 	c.extend(LabelBatch, c.scissor, len(c.Labels), nil)
 	c.Labels = append(c.Labels, Label{Text: s, At: start, Font: glyphs, Stretch: stretch, Paint: paint})
-	return len(s)
 }
 
 // Write puts as much of a line as fits at the left of a row, and cuts that part off the row.
