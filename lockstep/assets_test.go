@@ -59,6 +59,14 @@ func (p *peer) downloads() string {
 	return fmt.Sprint(counts)
 }
 
+// restartUnseenBy keeps the host's goodbye from a peer on a narrow link, as a kill would.
+func (r *rig) restartUnseenBy(p *peer, opts lockstep.Options) *peer {
+	p.link.Set(cut)
+	must(r, r.host.Close())
+	p.link.Set(narrow)
+	return r.start(world.Game{}, opts)
+}
+
 func TestAJoinerDownloadsOnlyTheAssetsThatItLacks(t *testing.T) {
 	play(t, func(r *rig) {
 		art := pictures{"ship": 1, "rock": 2, "twin": 2, "moon": 3}
@@ -85,17 +93,21 @@ func TestAJoinerDownloadsOnlyTheAssetsThatItLacks(t *testing.T) {
 
 func TestAGameThatWasNamedKeepsItsOwnPicturesUntilAReload(t *testing.T) {
 	play(t, func(r *rig) {
-		host := r.start(pictures{"ship": 1, "rock": 2}.game(), lockstep.Options{})
-		ada := r.joinWith(pictures{"ship": 7}.game(), nearby, lockstep.Options{})
+		opts := lockstep.Options{State: filepath.Join(r.dir, "kept")}
+		host := r.start(pictures{"ship": 1, "rock": 2}.game(), opts)
+		ada := r.joinWith(pictures{"ship": 7}.game(), narrow, lockstep.Options{})
 		pictures{"ship": 7, "rock": 2}.areIn(r.T, ada.Game())
 
 		redrawn := pictures{"ship": 1, "rock": 2}.in(tallySource + "-- a remark\n")
 		must(r, host.Reload(background, redrawn))
 		next[event.Reloaded](ada)
 		testkit.Equal(r, "her source is the host's", ada.Game().Source == redrawn.Source, true)
+		host = r.restartUnseenBy(ada, opts) // which brings her a snapshot
+		next[event.Resynced](ada)
+		pictures{"ship": 7, "rock": 2}.areIn(r.T, ada.Game())
 
 		must(r, host.Reload(background, pictures{"ship": 3}.game()))
-		next[event.Reloaded](ada)
+		r.agree(ada)
 		pictures{"ship": 3}.areIn(r.T, ada.Game())
 	})
 }
@@ -167,6 +179,20 @@ func TestALongDownloadOutlivesItsLinkAndHoldsUpNobody(t *testing.T) {
 	})
 }
 
+func TestAfterALongDownloadASnapshotTakesThePlaceOfALongReplay(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(pictures{"ship": 1, "rock": 2, "moon": 3, "star": 4}.game(), lockstep.Options{})
+		heavy := tally()
+		heavy.Bots = []world.Bot{world.BotGo(func(*world.View) ([]world.Input, error) {
+			time.Sleep(12 * time.Millisecond)
+			return nil, nil
+		})}
+		ada := r.joinWith(heavy, netsim.Quality{RoundTrip: 50 * time.Millisecond, BytesPerSecond: 50e3}, lockstep.Options{Bot: true})
+		caughtUp := ada.until("caught up", func(s event.Status) bool { return host.Status().Tick-s.Tick < 30 })
+		atMost(r.T, "the time to catch up", caughtUp, 5*time.Second)
+	})
+}
+
 func TestAReloadOfAssetsReachesEveryPeerAndItsRecording(t *testing.T) {
 	play(t, func(r *rig) {
 		host := r.start(pictures{"ship": 1}.game(), lockstep.Options{})
@@ -228,5 +254,36 @@ func TestAReloadOfAssetsKeepsEachPeersOwnState(t *testing.T) {
 			next[event.Reloaded](p)
 			testkit.Equal(r, "chosen", p.ask("SELECT id FROM chosen"), "7")
 		}
+	})
+}
+
+func TestAHostThatComesBackInMidDownloadFinishesIt(t *testing.T) {
+	play(t, func(r *rig) {
+		art, opts := pictures{"ship": 1, "rock": 2, "moon": 3}, lockstep.Options{State: filepath.Join(r.dir, "kept")}
+		host := r.start(pictures{"ship": 1}.game(), opts)
+		ada := r.joinWith(world.Game{}, narrow, lockstep.Options{})
+		must(r, host.Reload(background, art.game()))
+		next[event.Loading](ada)
+		r.restartUnseenBy(ada, opts)
+		r.agree(ada)
+		art.areIn(r.T, ada.Game())
+	})
+}
+
+func TestManyReloadsOfAPausedGameEndWithTheLast(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{})
+		ada := r.joinWith(world.Game{}, narrow, lockstep.Options{})
+		r.agree(ada)
+		for _, last := range []pictures{{"ship": 1, "twin": 1}, {}} {
+			for seed := range byte(12) {
+				must(r, host.Reload(background, pictures{"ship": seed + 10, "rock": seed + 30}.game()))
+				time.Sleep(time.Duration(seed) * 70 * time.Millisecond)
+			}
+			must(r, host.Reload(background, last.game()))
+			ada.until("reloaded", func(event.Status) bool { return ada.Game().Source == host.Game().Source })
+			last.areIn(r.T, ada.Game())
+		}
+		testkit.Equal(r, "leaves", len(all[event.Left](host)), 0)
 	})
 }

@@ -178,10 +178,7 @@ func (o Options) games(game world.Game) (known []world.Game, strict bool, err er
 		return []world.Game{game}, true, err
 	}
 	for _, game := range o.Games {
-		if read, err := game.ReadAssets(); err == nil { // a fault matters only in the game that is played
-			game = read
-		}
-		known = append(known, game)
+		known = append(known, gamelookup.WithAssets(game))
 	}
 	return known, false, nil
 }

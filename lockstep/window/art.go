@@ -35,6 +35,16 @@ func newArt(assets []asset.Asset) (a art, err error) {
 	return a, nil
 }
 
+// lostIn names the first asset that a damaged recording could not give.
+func lostIn(assets []asset.Asset) error {
+	for _, a := range assets {
+		if a.Content == nil {
+			return fmt.Errorf("the %v is damaged in the recording, so the game goes on without it", a)
+		}
+	}
+	return nil
+}
+
 // artLoader follows a game's assets. It decodes them on another goroutine, and the old ones show until that is done.
 type artLoader struct {
 	workers *sync.WaitGroup
@@ -52,6 +62,7 @@ func (l *artLoader) follow(assets []asset.Asset) art {
 		l.workers.Go(func() {
 			loaded, err := newArt(assets)
 			l.news.report(err)
+			l.news.report(lostIn(assets))
 			l.ready.Store(&loaded)
 			l.busy.Store(false)
 		})

@@ -1,10 +1,12 @@
 package window
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -16,6 +18,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/lockstep/window/internal/format"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/gamefile"
 )
 
 const recordedTicks = 1500
@@ -50,6 +53,28 @@ func (r *rig) untilTick(tick int64) {
 	r.t.Helper()
 	s := &r.scene
 	r.until("tick "+format.Int(tick), func() bool { return s.frame.Tick == tick && s.status.Tick == tick && s.status.Paused })
+}
+
+func TestAReplaySaysThatAnAssetIsDamaged(t *testing.T) {
+	game, err := gamefile.LoadFS(fstest.MapFS{
+		"g.sql":    {Data: []byte("-- @image ship ship.png\n-- @setup\nCREATE TABLE n(v);")},
+		"ship.png": {Data: testkit.NoisePNG(1, 8)},
+	}, "g.sql")
+	testkit.Must(t, err)
+	path := filepath.Join(t.TempDir(), "game.tick")
+	session, err := lockstep.Host(t.Context(), game, lockstep.Options{Record: path, Ticks: 1})
+	testkit.Must(t, err)
+	testkit.Must(t, session.Wait(t.Context()))
+	recorded, err := os.ReadFile(path)
+	testkit.Must(t, err)
+	testkit.Must(t, os.WriteFile(path, bytes.ReplaceAll(recorded, []byte("IHDR"), []byte("ihdr")), 0o600))
+
+	recording, err := replay.Open(t.Context(), path, nil)
+	testkit.Must(t, err)
+	t.Cleanup(func() { testkit.Must(t, recording.Close()) })
+	r := newRig(t, recording)
+	r.startReplay(r.ctx)
+	r.untilShown(`"ship.png" is damaged`)
 }
 
 func TestAReplayPlaysStepsAndScrubs(t *testing.T) {

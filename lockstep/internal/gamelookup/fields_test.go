@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/asset"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
 
@@ -70,13 +71,14 @@ func TestEveryFieldOfAGameComesFromTheOfferUnlessGoCodeHasSetIt(t *testing.T) {
 	}
 }
 
-func TestAGoGameKeepsItsFilesAndLosesTheAssetsThatTheHostsFileHasDropped(t *testing.T) {
+func TestAGoGameKeepsTheAssetsThatItAddedAndLosesThoseThatTheHostsFileHasDropped(t *testing.T) {
 	own := parse(t, dressed)
-	own.Files = fstest.MapFS{"ship.png": {Data: testkit.NoisePNG(1, 4)}}
-	own, err := own.ReadAssets()
+	own.Assets = append(own.Assets, asset.Image("logo", "logo.png"))
+	own.Files = fstest.MapFS{"ship.png": {Data: testkit.NoisePNG(1, 4)}, "logo.png": {Data: testkit.NoisePNG(2, 4)}}
+	logo, err := own.Assets[1].Read(own.Files)
 	testkit.Must(t, err)
 	hosts := parse(t, strings.Replace(dressed, "ship ship.png", "rock rock.png", 1))
-	got := find(t, hosts, own, false)
-	same(t, "assets", got.Assets, hosts.Assets)
-	same(t, "files", got.Files, own.Files)
+	got, err := find(t, hosts, own, false).ReadAssets() // which must not look for the host's among its own files
+	testkit.Must(t, err)
+	same(t, "assets", got.Assets, append(hosts.Assets, logo))
 }

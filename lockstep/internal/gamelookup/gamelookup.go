@@ -37,6 +37,7 @@ func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, erro
 	err := fmt.Errorf("%w: it is %q, a Go game that this program does not have", ErrOtherGame, offer.Name)
 	for _, game := range known {
 		if game.Identity() == offer.Identity {
+			game = WithAssets(game)
 			if strict {
 				return game, nil
 			}
@@ -54,6 +55,14 @@ func Find(offer *proto.Offer, known []world.Game, strict bool) (world.Game, erro
 		err = fmt.Errorf("%w: %s", ErrOtherGame, FirstDifference(game.Identity(), offer.Identity))
 	}
 	return game, err
+}
+
+// WithAssets is a known game that has read its assets, if it can. A fault in one is told by the world that needs it.
+func WithAssets(known world.Game) world.Game {
+	if read, err := known.ReadAssets(); err == nil {
+		return read
+	}
+	return known
 }
 
 // Follow returns the game that takes the place of the current one after a reload. What Go code had added to the

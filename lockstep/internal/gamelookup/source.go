@@ -21,6 +21,7 @@ func Pin(game world.Game) world.Game {
 
 // withOfferedSource is a known game as if its program had been built on the offer's file:
 // what it took from its own file is replaced, and what its Go code added or changed stays.
+// It does not keep its Files, in which the offer's assets are not to be looked for.
 func withOfferedSource(known world.Game, offer *proto.Offer) world.Game {
 	if known.Source == "" || offer.Source == "" || known.Source == offer.Source {
 		return known
@@ -51,7 +52,6 @@ func withOfferedSource(known world.Game, offer *proto.Offer) world.Game {
 	game.Frame = keepAdded(known.Frame, own.Frame, game.Frame)
 	game.Audio = keepAdded(known.Audio, own.Audio, game.Audio)
 	game.Assets = keepAddedAssets(known.Assets, own.Assets, game.Assets)
-	game.Files = known.Files
 	game.Assertions = keepAdded(known.Assertions, own.Assertions, game.Assertions)
 	if game.Validate() != nil {
 		return known

@@ -81,13 +81,11 @@ func (s *Shelf) Lacking() (items []Item) {
 	return items
 }
 
-// Assets are the items that have their content.
+// Assets are the items, each with its content if that has been found.
 func (s *Shelf) Assets() (assets []asset.Asset) {
 	for _, item := range s.items {
 		item.Content = s.contents[item.key()]
-		if item.Content != nil {
-			assets = append(assets, item.Asset)
-		}
+		assets = append(assets, item.Asset)
 	}
 	return assets
 }

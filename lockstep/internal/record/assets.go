@@ -59,7 +59,7 @@ func (f *File) readAsset(item manifest.Item) (asset.Asset, error) {
 }
 
 // equip gives a game the assets that it was recorded with: from the games at hand if they have them, and else from
-// the first of the files in which they are whole. One that is damaged in all is left out, and its file is named in lost.
+// the first of the files in which they are whole. One that is damaged in all has no content, and its file is named in lost.
 func equip(game world.Game, recorded gameRow, atHand []world.Game, files ...*File) (_ world.Game, lost []string, _ error) {
 	items, err := manifest.Decode(recorded.Assets)
 	if err != nil {

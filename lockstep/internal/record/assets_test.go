@@ -1,6 +1,7 @@
 package record_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/proto"
@@ -18,11 +20,19 @@ import (
 // sky takes two parts.
 var sky = testkit.NoisePNG(0, 800)
 
-func painted(t *testing.T, ship byte) world.Game {
-	game, err := gamefile.Parse("g.sql", []byte("-- @image sky sky.png\n-- @image ship ship.png\n-- @setup\nCREATE TABLE n(v);"))
+// builtIn has not read its assets.
+func builtIn(t *testing.T, directives string, files fstest.MapFS) world.Game {
+	files["g.sql"] = &fstest.MapFile{Data: []byte(directives + "\n-- @setup\nCREATE TABLE n(v);")}
+	game, err := gamefile.LoadFS(files, "g.sql")
 	testkit.Must(t, err)
-	game.Files = fstest.MapFS{"sky.png": {Data: sky}, "ship.png": {Data: testkit.NoisePNG(ship, 8)}}
-	game, err = game.ReadAssets()
+	return game
+}
+
+const skyAndShip = "-- @image sky sky.png\n-- @image ship ship.png"
+
+func painted(t *testing.T, ship byte) world.Game {
+	files := fstest.MapFS{"sky.png": {Data: sky}, "ship.png": {Data: testkit.NoisePNG(ship, 8)}}
+	game, err := builtIn(t, fmt.Sprint(skyAndShip, "\n-- ship number ", ship), files).ReadAssets()
 	testkit.Must(t, err)
 	return game
 }
@@ -98,4 +108,47 @@ func TestADamagedAssetLosesNoWorldAndAnOlderRecordingMendsIt(t *testing.T) {
 			testkit.Equal(t, "lost assets", len(mended.LostAssets), 0)
 		})
 	}
+}
+
+func TestARecordingOfABuiltInGameWithOtherAssetsResumesWithItsOwn(t *testing.T) {
+	s := repainted(t)
+	for _, directives := range []string{"-- @image sky sky.png", "-- @image ship boat.png"} {
+		files := fstest.MapFS{"sky.png": {Data: testkit.NoisePNG(5, 8)}, "boat.png": {Data: testkit.NoisePNG(6, 8)}}
+		resumed, err := record.Resume{Paths: []string{s.path}, Known: []world.Game{builtIn(t, directives, files)}}.Run(t.Context())
+		testkit.Must(t, err)
+		defer resumed.Close()
+		hasAssetsOf(t, resumed.World.Game(), painted(t, 1))
+	}
+}
+
+func TestABuiltInGameThatWasNamedShowsARecordingWithItsOwnAssets(t *testing.T) {
+	named := builtIn(t, skyAndShip, fstest.MapFS{"sky.png": {Data: sky}, "ship.png": {Data: testkit.NoisePNG(7, 8)}})
+	file := repainted(t).open()
+	game, err := file.Game([]world.Game{gamelookup.Pin(named)}, false)
+	testkit.Must(t, err)
+	player, err := file.Seek(t.Context(), game, 15)
+	testkit.Must(t, err)
+	defer player.Close()
+	hasAssetsOf(t, player.World.Game(), painted(t, 7))
+}
+
+func TestAResumeWithoutTheWorldOfAReloadStillHasItsGame(t *testing.T) {
+	s := repainted(t)
+	s.change("UPDATE part SET checksum = 0 WHERE id = (SELECT first_part FROM snapshot WHERE id = 2)")
+	resumed, err := s.resume(new(int64(15)))
+	testkit.Must(t, err)
+	testkit.Equal(t, "the source", resumed.World.Game().Source, painted(t, 2).Source)
+	hasAssetsOf(t, resumed.World.Game(), painted(t, 2))
+}
+
+func TestAReplayShowsNoEarlierPictureInPlaceOfADamagedOne(t *testing.T) {
+	s := repainted(t)
+	s.change(fmt.Sprintf("DELETE FROM asset WHERE sum = x'%x'", painted(t, 2).Assets[1].Content.Sum()))
+	file := s.open()
+	game, err := file.Game(nil, false)
+	testkit.Must(t, err)
+	player, err := file.Seek(t.Context(), game, 15)
+	testkit.Must(t, err)
+	defer player.Close()
+	testkit.Equal(t, "it has a ship", player.World.Game().Assets[1].Content != nil, false)
 }

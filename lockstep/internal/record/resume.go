@@ -221,8 +221,9 @@ func (s *search) playTo(ctx context.Context, p *Player, next leg, first int64) e
 	case !to.continues || p.State.Tick != to.first:
 		return cmp.Or(err, p.file.explain(errLogMissing))
 	}
-	if last := (leg{file: p.file, index: p.log.segment}); last.game().Identity != next.game().Identity {
-		if err := s.changeRules(ctx, p, next); err != nil {
+	last := leg{file: p.file, index: p.log.segment}
+	if last.game().Identity != next.game().Identity || last.game().Assets != next.game().Assets {
+		if err := s.changeGame(ctx, p, next); err != nil {
 			return err
 		}
 	}
@@ -230,8 +231,8 @@ func (s *search) playTo(ctx context.Context, p *Player, next leg, first int64) e
 	return nil
 }
 
-// changeRules follows an upgrade that has left the world as it was.
-func (s *search) changeRules(ctx context.Context, p *Player, next leg) error {
+// changeGame follows an upgrade, or a reload of assets, that has left the world as it was.
+func (s *search) changeGame(ctx context.Context, p *Player, next leg) error {
 	if !next.hasGame() {
 		return next.file.explain(errGameDamaged)
 	}

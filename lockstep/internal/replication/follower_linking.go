@@ -61,7 +61,8 @@ func (f *follower) gameFor(offer *proto.Offer) (world.Game, error) {
 }
 
 func (f *follower) take(offer *proto.Offer, game world.Game) {
-	f.insists = f.client.Strict && f.digest == 0 || f.insists && *offer == f.offer
+	unchanged := offer.Identity == f.offer.Identity && offer.Assets == f.offer.Assets
+	f.insists = f.client.Strict && f.digest == 0 || f.insists && unchanged
 	f.offer, f.game, f.digest = *offer, game, digestOf(offer.Identity)
 }
 

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/asset"
 )
 
 // local is the part of a node that outlives a role: the replica, the peer's own
@@ -69,7 +69,7 @@ func (l *local) tellReplicaChanged() {
 }
 
 func sameGame(a, b world.Game) bool {
-	return a.Source == b.Source && a.Version == b.Version && manifest.Encode(a.Assets) == manifest.Encode(b.Assets)
+	return a.Source == b.Source && a.Version == b.Version && asset.Same(a.Assets, b.Assets)
 }
 
 // apply has the replica follow an entry, and tells what came of it. The error is [replica.Replica.Apply]'s.

@@ -283,7 +283,7 @@ func (s *sequencer) receive(link Link, message proto.Message, reliable bool, now
 		case *proto.Desync:
 			err = s.heardDesync(p, m, now)
 		case *proto.Want:
-			s.heardWant(p, m)
+			s.heardWant(p, m, now)
 		default:
 			err = fmt.Errorf("a %T out of place", m)
 		}

@@ -24,8 +24,9 @@ const (
 type load struct {
 	pending bool
 	since   time.Time
-	took    time.Duration
-	tick    int64
+	// took is what the next snapshot is likely to cost. It leaves out the assets, which come only once.
+	took time.Duration
+	tick int64
 	// sent is nil once it has arrived.
 	sent *sentWorld
 	// askedForAssets is set once the peer has had its one answer.
@@ -85,11 +86,11 @@ func (s *sequencer) send(p *peer, sent *sentWorld, now time.Time) {
 
 // heardWant answers once for each snapshot, so a peer gets no more than the game's assets with each.
 // A request for an earlier snapshot needs no answer, since the later one brings a new request.
-func (s *sequencer) heardWant(p *peer, want *proto.Want) {
+func (s *sequencer) heardWant(p *peer, want *proto.Want, now time.Time) {
 	if p.load.sent == nil || p.load.sent.index != want.Index || p.load.askedForAssets {
 		return
 	}
-	p.load.askedForAssets = true
+	p.load.askedForAssets, p.load.took = true, now.Sub(p.load.since)
 	wanted := map[asset.Sum]bool{}
 	for _, sum := range want.Sums {
 		wanted[sum] = true

@@ -49,8 +49,10 @@ func (s *sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
 	known.Applied, known.Tick, known.TickCost = m.Applied, m.Tick, m.TickCost
 	s.pace.stale = true
 	if p.load.pending {
-		p.load.pending, p.load.took, p.steadySince = false, now.Sub(p.load.since), now
-		p.load.sent = nil
+		if !p.load.askedForAssets {
+			p.load.took = now.Sub(p.load.since)
+		}
+		p.load.pending, p.load.sent, p.steadySince = false, nil, now
 		s.recountLobby()
 	}
 	p.inLobby = true
