@@ -15,6 +15,11 @@ SELECT 'line' AS shape, 64 * row + col AS id, x - 8 + 22 * sin(7 * row + col) AS
 FROM time, generate_series(:view_y / 64, (:view_y + :view_h) / 64 + 1) CROSS JOIN corner ON row = value
 WHERE col BETWEEN :view_x / 64 - 1 AND (:view_x + :view_w) / 64 + 1 AND water = 2;
 
+-- Rings spread from those who wade.
+SELECT 'sprite' AS shape, 'effects' AS image, 4 AS frame, x, y - 1 AS y, 26 + 20 * t AS w, 13 + 10 * t AS h,
+  printf('#ffffff%02x', 200 * (1 - t)) AS color
+FROM (SELECT x, y, (tick + 7 * entity_id) % 20 / 20.0 AS t FROM time, in_view CROSS JOIN Walker USING (entity_id) WHERE wading);
+
 -- The floor of a wood is dark.
 SELECT 'sprite' AS shape, 'glow' AS image, x, y, 3.4 * r AS w, 3.4 * r AS h, '#1d4a3cb0' AS color FROM landmark WHERE what = 'wood';
 SELECT 'sprite' AS shape, 'bridge' AS image, x, y, 240 AS w, 120 AS h FROM landmark WHERE what = 'bridge';

@@ -34,8 +34,8 @@ SELECT 'text' AS shape, 1 AS screen, 'center' AS align, 130 + 340 * id AS x, 238
 FROM match, team WHERE phase = 'lobby';
 SELECT 'text' AS shape, 1 AS screen, 'center' AS align, 640 AS x, 568 AS y, 17 AS h, '#c9c4d8' AS color, CASE
   WHEN uptime > since THEN 'To arms!'
-  WHEN (SELECT min(players) FROM roster) = 0 THEN 'You have no opponent yet. Invite a friend (H), or start with --bots 2'
-  ELSE 'Raze every keep of the other team.  Enter chats, and H lists the keys'
+  WHEN (SELECT min(players) FROM roster) = 0 THEN 'You have no opponent yet. Invite a friend (F1), or start with --bots 2'
+  ELSE 'Raze every keep of the other team.  Enter chats, and F1 lists the keys'
 END AS text FROM match, time WHERE phase = 'lobby';
 
 -- The winner.

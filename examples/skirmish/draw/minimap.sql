@@ -1,4 +1,4 @@
--- The minimap. It has no action of its own, since a drag needs the button's release: ui/selection.sql looks for the press.
+-- The minimap. It has no action of its own, since a drag needs the button's release: ui/camera.sql looks for the press.
 
 -- @local
 CREATE TEMP VIEW chart AS SELECT * FROM minimap, me WHERE phase <> 'lobby';

@@ -51,7 +51,7 @@ INSERT INTO crowd VALUES (3);
 REPLACE INTO kind VALUES
   -- name        made by     cost  secs  hp    radius speed damage reach reload weapon   size
   (1, 'worker',   'keep',     40,   5,    40,   10,    66,   3,     22,   0.8,   'pick',  72),
-  (2, 'soldier',  'barracks', 50,   5,    110,  10,    70,   10,    24,   0.9,   'sword', 72),
+  (2, 'soldier',  'barracks', 50,   5,    110,  10,    70,   10,    30,   0.9,   'sword', 72),
   (3, 'archer',   'barracks', 60,   6,    55,   10,    70,   9,     170,  1.3,   'bow',   72),
   (4, 'barracks', NULL,       120,  8,    700,  46,    0,    0,     0,    0,     NULL,    176),
   (5, 'tower',    NULL,       100,  10,   450,  26,    0,    14,    220,  1.0,   'bow',   176),

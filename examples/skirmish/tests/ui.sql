@@ -83,6 +83,7 @@ SELECT x = 2048, y = 960 FROM camera;
 SELECT x > 700, y = 960 FROM camera;
 -- @input 1 home
 -- @input 1 press 140 1180
+-- @input 1 let_go 940 700
 -- @run 1
 -- @expect 1
 SELECT abs(x - 1440) < 1, abs(y - 480) < 1 FROM camera;

@@ -23,6 +23,12 @@ CREATE TEMP VIEW minimap(x0, y0, w, h, scale) AS VALUES (20, 540, 224, 160, 12.0
 -- @ui home
 UPDATE camera SET x = (SELECT home_x FROM me), y = (SELECT home_y FROM me);
 
+-- @ui press
+-- A press on the minimap moves the view at once, and then each frame does, until the button is let go.
+UPDATE hand SET drag = 'minimap' FROM minimap, me
+WHERE phase <> 'lobby' AND :screen_x - x0 BETWEEN 0 AND w AND :screen_y - y0 BETWEEN 0 AND h;
+UPDATE camera SET x = (:screen_x - x0) * scale, y = (:screen_y - y0) * scale FROM hand, minimap WHERE drag = 'minimap';
+
 -- @frame
 UPDATE camera SET
   x = x + 900 * :dt / zoom * (('right' IN local.down) - ('left' IN local.down)),

@@ -21,10 +21,7 @@ CREATE TEMP VIEW selected AS SELECT seen.* FROM selection CROSS JOIN seen ON ent
 -- @ui add
 
 -- @ui press
-UPDATE hand SET from_x = :x, from_y = :y, drag = CASE
-  WHEN :screen_x - x0 BETWEEN 0 AND w AND :screen_y - y0 BETWEEN 0 AND h THEN 'minimap'
-  WHEN placing IS NULL THEN 'box'
-END FROM minimap, me WHERE phase <> 'lobby';
+UPDATE hand SET drag = 'box', from_x = :x, from_y = :y FROM me WHERE phase <> 'lobby' AND drag IS NULL AND placing IS NULL;
 
 -- @ui let_go
 DELETE FROM selection WHERE (SELECT drag FROM hand) = 'box' AND 'add' NOT IN local.down;

@@ -1,5 +1,7 @@
 package main
 
+import "math"
+
 // A pose is one frame of a unit, which faces right.
 type pose struct {
 	// stride parts the feet, and bob lifts the body.
@@ -26,7 +28,7 @@ func (p pose) body(s shape) shape { return s.at(2*p.swing, -p.bob) }
 
 // held puts a shape, drawn upright from 0, 0, in the weapon hand.
 func (p pose) held(s shape) shape {
-	return p.body(s.turned(0.45+1.2*p.swing).at(9+p.swing, -13+2*p.swing))
+	return p.body(s.turned(0.45+max(1.1*p.swing, 0.5*p.swing)).at(9+3*math.Abs(p.swing), -13+min(2*p.swing, 8*p.swing)))
 }
 
 func torso(c *canvas, p pose) {
