@@ -90,6 +90,24 @@ func TestTheFogHidesTheEnemyFromAPlayerButNotFromASpectator(t *testing.T) {
 	}
 }
 
+func TestNobodyStaysStuckAmongWoodsAndBuildings(t *testing.T) {
+	t.Parallel()
+	f := newField(t, 1, 1)
+	f.exec("UPDATE match SET phase = 'battle'")
+	f.run(1)
+	f.exec(`
+		INSERT INTO spawn(name, seat, x, y, built)
+		SELECT 'barracks', 1, 576 + value % 3 * 128, 896 + value / 3 * 128, 1 FROM generate_series(0, 5);
+		INSERT INTO spawn(name, seat, x, y, goal_x, goal_y)
+		SELECT 'soldier', 1, 12 + 1300 * rand(value, 1), 12 + 1896 * rand(value, 2), 12 + 1300 * rand(value, 3), 12 + 1896 * rand(value, 4)
+		FROM generate_series(1, 150);
+		CREATE TABLE bound AS SELECT entity_id, goal_x AS to_x, goal_y AS to_y FROM Walker WHERE goal_x NOT NULL`)
+	f.playUntil("SELECT count(goal_x) = 0 FROM Walker", 45)
+	testkit.Equal(t, "far from a goal in the open", f.number(`
+		SELECT count(*) FROM bound JOIN Body AS b USING (entity_id) WHERE hypot(to_x - b.x, to_y - b.y) > 80
+			AND NOT EXISTS (SELECT 1 FROM Obstacle AS o WHERE hypot(to_x - o.x, to_y - o.y) < r + 18)`), 0)
+}
+
 func TestUnitsWalkOnColumns(t *testing.T) {
 	t.Parallel()
 	f := battle(t)

@@ -44,12 +44,13 @@ UPDATE seat SET ready = :data IS NOT 'no' FROM match WHERE player_id = :player A
 UPDATE match SET phase = 'lobby', since = uptime, winner = NULL FROM time WHERE phase = 'over';
 
 -- @system seat_players
--- One a tick, in an abandoned base if there is one, or else in the smaller team.
+-- One a tick, in an abandoned base if there is one, or else in the smaller team. A razed base comes last.
 UPDATE seat SET player_id = NULL, ready = 0 WHERE player_id IN (SELECT id FROM player WHERE NOT connected);
 UPDATE seat SET player_id = waiting
 FROM (SELECT min(id) AS waiting FROM player WHERE connected AND id NOT IN (SELECT player_id FROM seat WHERE player_id NOT NULL))
 WHERE waiting NOT NULL AND id = (
-  SELECT seat.id FROM seat JOIN roster ON roster.id = team WHERE player_id IS NULL ORDER BY has_base DESC, players, seat.id LIMIT 1);
+  SELECT free.id FROM seat AS free JOIN roster ON roster.id = team WHERE player_id IS NULL
+  ORDER BY free.id IN (SELECT seat FROM workshop) DESC, has_base, players, free.id LIMIT 1);
 
 -- @system lobby
 DELETE FROM entity WHERE id IN (SELECT entity_id FROM match CROSS JOIN Body WHERE phase = 'lobby');
