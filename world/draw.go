@@ -4,6 +4,7 @@ package world
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image/color"
 	"math"
@@ -13,12 +14,14 @@ import (
 
 	"github.com/tickbase/tickbase/world/asset"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
+	"github.com/tickbase/tickbase/world/internal/sqltext"
 )
 
 var white = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 
-// Shapes runs the game's drawing and appends the picture to shapes.
-func (v *View) Shapes(shapes []Shape) ([]Shape, error) {
+// Shapes runs the game's drawing and appends the picture to shapes. It goes on past a part
+// that fails, so that one bad sprite takes no HUD with it, and returns the first error.
+func (v *View) Shapes(shapes []Shape) (_ []Shape, failure error) {
 	if v.fatal != nil {
 		return shapes, v.fatal
 	}
@@ -35,6 +38,16 @@ func (v *View) Shapes(shapes []Shape) ([]Shape, error) {
 		layer++
 		return w.game.sizeSprites(shapes[from:])
 	}
+	readLayer := func(r *rowReader) (err error) {
+		from := len(shapes)
+		shapes, err = w.appendShapes(shapes, r)
+		err = cmp.Or(err, finishLayer(from))
+		if err != nil && !errors.Is(err, ErrLimit) {
+			failure = cmp.Or(failure, w.blame(drawName, &sqltext.LineError{Line: r.line, Err: err}))
+			return nil
+		}
+		return err
+	}
 	for _, d := range w.game.Draw {
 		var err error
 		if d.run != nil {
@@ -44,21 +57,18 @@ func (v *View) Shapes(shapes []Shape) ([]Shape, error) {
 				return cmp.Or(err, finishLayer(len(shapes)-len(drawn)))
 			})
 		} else {
-			err = w.blame(drawName, v.query(d.sql, nil, &w.rows, v.reading(func(r *rowReader) (err error) {
-				from := len(shapes)
-				shapes, err = w.appendShapes(shapes, r)
-				return cmp.Or(err, finishLayer(from))
-			})))
+			err = w.blame(drawName, v.query(d.sql, nil, &w.rows, v.reading(readLayer)))
 		}
-		if err != nil {
+		if errors.Is(err, ErrLimit) {
 			return shapes, err
 		}
+		failure = cmp.Or(failure, err)
 	}
-	return shapes, nil
+	return shapes, failure
 }
 
 // sizeSprites checks their images and frames, and fills in the sizes that are left out.
-func (g *Game) sizeSprites(shapes []Shape) (err error) {
+func (g *Game) sizeSprites(shapes []Shape) (failure error) {
 	var image asset.Asset
 	for i := range shapes {
 		s := &shapes[i]
@@ -66,18 +76,17 @@ func (g *Game) sizeSprites(shapes []Shape) (err error) {
 			continue
 		}
 		if s.Image != image.Name || s.Image == "" {
+			var err error
 			image, err = g.findAsset(asset.KindImage, s.Image)
-			if err != nil {
-				return err
-			}
+			failure = cmp.Or(failure, err)
 		}
 		size, count := image.Frames()
-		if image.Content != nil && (s.Frame < 0 || s.Frame >= count) {
-			return fmt.Errorf("the image %q has no frame %d: use 0 to %d", s.Image, s.Frame, count-1)
+		if image.Content != nil && (s.Frame < 0 || s.Frame >= count) && failure == nil {
+			failure = fmt.Errorf("the image %q has no frame %d: use 0 to %d", s.Image, s.Frame, count-1)
 		}
 		s.W, s.H = cmp.Or(s.W, float64(size.X)), cmp.Or(s.H, float64(size.Y))
 	}
-	return nil
+	return failure
 }
 
 func (g *Game) findAsset(kind asset.Kind, name string) (asset.Asset, error) {
@@ -85,10 +94,12 @@ func (g *Game) findAsset(kind asset.Kind, name string) (asset.Asset, error) {
 	switch {
 	case i >= 0:
 		return g.Assets[i], nil
-	case kind == asset.KindSound:
-		return asset.Asset{}, fmt.Errorf("unknown sound %.40q: declare it, with @sound", name)
+	case name == "" && kind == asset.KindImage:
+		return asset.Asset{}, errors.New("a sprite names no image")
+	case g.Source == "":
+		return asset.Asset{}, fmt.Errorf("unknown %v %.40q: add it to Game.Assets", kind, name)
 	}
-	return asset.Asset{}, fmt.Errorf("unknown image %.40q: declare it, with @image", name)
+	return asset.Asset{}, fmt.Errorf("unknown %v %.40q: declare it, with @%[1]v", kind, name)
 }
 
 var alignments = map[string]Align{"left": AlignLeft, "center": AlignCenter, "right": AlignRight}

@@ -50,12 +50,13 @@ func TestASpriteHasItsFramesSizeUnlessItStatesOne(t *testing.T) {
 	testkit.Equal(t, "sprites", strings.Join(got, ", "), "tiles 0 16 8 0.5, tiles 3 -4 8 0.5")
 
 	for columns, want := range map[string]string{
-		"'tile' AS image":              `line 1: unknown image "tile": declare it, with @image`,
-		"NULL AS image":                `unknown image ""`,
+		"'tile' AS image":              `line 1: unknown image "tile": add it to Game.Assets`,
+		"NULL AS image":                "a sprite names no image",
 		"'tiles' AS image, 4 AS frame": `the image "tiles" has no frame 4: use 0 to 3`,
 	} {
-		_, err := drawn(drawing(t, "SELECT 'sprite' AS shape, "+columns))
+		shapes, err := drawn(drawing(t, "SELECT 'sprite' AS shape, "+columns+"; SELECT 'text' AS shape"))
 		errorHas(t, err, want)
+		testkit.Equal(t, "the last shape", shapes[len(shapes)-1].Kind, world.Text)
 	}
 }
 

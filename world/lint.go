@@ -11,6 +11,8 @@ import (
 
 var shapeColumns = strings.Fields("shape id x y w h r color text screen action data image frame angle stroke align background entity")
 
+var soundColumns = strings.Fields("sound volume x y loop id")
+
 // Lint warns of what is legal in the game but probably mistyped.
 // Call it right after [New], which has prepared all of the game's SQL. Call it again after
 // some ticks for what it says of components and of shapes' values, which it knows only once they are used.
@@ -25,14 +27,17 @@ func (w *World) Lint() []string {
 }
 
 func (w *World) strayColumns() (warnings []string) {
-	for _, query := range w.drawn {
-		for _, column := range query.columns {
-			if !slices.Contains(shapeColumns, strings.ToLower(column)) {
-				const warning = "the drawing on %s ignores its column %q: a shape has %s"
-				warnings = append(warnings, fmt.Sprintf(warning, w.game.where(query.line), column, strings.Join(shapeColumns, ", ")))
+	find := func(queries []queryOutline, known []string, warning string) {
+		for _, query := range queries {
+			for _, column := range query.columns {
+				if !slices.Contains(known, strings.ToLower(column)) {
+					warnings = append(warnings, fmt.Sprintf(warning, w.game.where(query.line), column, strings.Join(known, ", ")))
+				}
 			}
 		}
 	}
+	find(w.drawn, shapeColumns, "the drawing on %s ignores its column %q: a shape has %s")
+	find(w.heard, soundColumns, "the audio on %s ignores its column %q: a sound has %s")
 	for _, m := range w.ignored {
 		const warning = "the drawing on %s ignores its column %q where that is not %s"
 		warnings = append(warnings, fmt.Sprintf(warning, w.game.where(m.line), m.column, m.want))
@@ -43,12 +48,12 @@ func (w *World) strayColumns() (warnings []string) {
 // sendsByItself reports whether something other than a key may send an action: a button, a bot, or a peer's own SQL.
 func (w *World) sendsByItself() bool {
 	inGo := func(d Drawing) bool { return d.run != nil }
-	hasButtons := func(query drawnQuery) bool { return columnIndex(query.columns, "action") >= 0 }
+	hasButtons := func(query queryOutline) bool { return columnIndex(query.columns, "action") >= 0 }
 	return slices.ContainsFunc(w.game.Draw, inGo) || slices.ContainsFunc(w.drawn, hasButtons) ||
 		len(w.bots) > 0 || len(w.game.UI) > 0 || len(w.game.Frame) > 0
 }
 
-// looseActions finds an @on that nothing sends, and an action that only its @bind names.
+// looseActions finds an @on or a @ui that nothing sends, and an action that only its @bind names.
 // A game that sends by itself may send any of its texts.
 func looseActions(game Game, sendsByItself bool) (unsent, unread string) {
 	if game.Source == "" {
@@ -67,15 +72,22 @@ func looseActions(game Game, sendsByItself bool) (unsent, unread string) {
 	for _, b := range game.Bindings {
 		bound[b.Action], bound[b.Release] = true, true
 	}
+	var answered []string
 	for _, system := range game.Systems {
-		handled[system.action] = true
-		sent := bound[system.action] || sendsByItself && named(system.action)
-		if system.action != "" && !sent {
-			unsent = system.action
+		answered = append(answered, system.action)
+	}
+	for _, ui := range game.UI {
+		answered = append(answered, ui.actions...)
+	}
+	for _, action := range answered {
+		handled[action] = true
+		sent := bound[action] || sendsByItself && named(action)
+		if action != "" && !sent {
+			unsent = action
 		}
 	}
 	for _, b := range game.Bindings {
-		if !handled[b.Action] && !game.IsUI(b.Action) && !named(b.Action) {
+		if !handled[b.Action] && !named(b.Action) {
 			unread = b.Action
 		}
 	}

@@ -19,6 +19,10 @@ func TestLint(t *testing.T) {
 
 		misspelt: `no key sends "jump", and nothing reads the bound action "jmup": is one of them misspelt?`,
 
+		"-- @bind I bag\n-- @ui bagg\nSELECT 1": `no key sends "bagg", and nothing reads the bound action "bag": is one of them misspelt?`,
+		"-- @audio\nSELECT NULL AS sound, 1 AS looping": `the audio on line 2 ignores its column "looping": ` +
+			`a sound has sound, volume, x, y, loop, id`,
+
 		// Without a button or a bot, no text can send an action.
 		misspelt + "-- @draw\nSELECT 'text' AS shape, 'jump' AS text": `no key sends "jump", ` +
 			`and nothing reads the bound action "jmup": is one of them misspelt?`,

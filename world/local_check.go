@@ -4,7 +4,6 @@ package world
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tickbase/tickbase/world/internal/store"
 )
@@ -27,7 +26,7 @@ func (w *World) checkLocalSQL(ctx context.Context, systemsChangeSchema bool) err
 		return err
 	}
 	err = later.checkBesideLocal(ctx)
-	w.drawn = later.drawn
+	w.drawn, w.heard = later.drawn, later.heard
 	return err
 }
 
@@ -45,9 +44,11 @@ func (w *World) checkBesideLocal(ctx context.Context) error {
 		return err
 	}
 	for _, a := range w.game.Audio {
-		if err := view.checkOn(l.db, l.db.Cached(a.sql), "sound"); err != nil {
+		script := l.db.Cached(a.sql)
+		if err := view.checkOn(l.db, script, "sound"); err != nil {
 			return w.blame(audioName, err)
 		}
+		w.heard = append(w.heard, queriesOf(script)...)
 	}
 	var sections []localSection
 	for _, ui := range w.game.UI {
@@ -64,10 +65,17 @@ func (w *World) checkBesideLocal(ctx context.Context) error {
 	return nil
 }
 
-// drawnQuery is what [World.Lint] needs to know of one query of the drawing.
-type drawnQuery struct {
+// queryOutline is what [World.Lint] needs to know of one query of the drawing or the audio.
+type queryOutline struct {
 	line    int
 	columns []string
+}
+
+func queriesOf(prepared *store.Script) (queries []queryOutline) {
+	for _, st := range prepared.Statements {
+		queries = append(queries, queryOutline{line: st.Line, columns: st.Columns})
+	}
+	return queries
 }
 
 func (w *World) checkDrawing(db *store.Store, view *scope) error {
@@ -77,9 +85,7 @@ func (w *World) checkDrawing(db *store.Store, view *scope) error {
 		if err := view.checkOn(db, script, "shape"); err != nil {
 			return w.blame(drawName, err)
 		}
-		for _, st := range script.Statements {
-			w.drawn = append(w.drawn, drawnQuery{line: st.Line, columns: slices.Clone(st.Columns)})
-		}
+		w.drawn = append(w.drawn, queriesOf(script)...)
 	}
 	return nil
 }

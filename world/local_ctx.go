@@ -63,9 +63,9 @@ func (c *LocalCtx) Down(action string) bool {
 // Camera is where the view is.
 func (c *LocalCtx) Camera() Camera { return c.local.sight.camera(c.w.game) }
 
-// SetCamera moves the view, as far as the game's map allows.
+// SetCamera moves the view, as far as the game's map allows. A Zoom of 0 leaves the zoom as it is.
 func (c *LocalCtx) SetCamera(to Camera) error {
-	if err := c.Exec("UPDATE local.camera SET x = ?, y = ?, zoom = ?", to.X, to.Y, to.Zoom); err != nil {
+	if err := c.Exec("UPDATE local.camera SET x = ?, y = ?, zoom = ?", to.X, to.Y, cmp.Or(to.Zoom, c.Camera().Zoom)); err != nil {
 		return err
 	}
 	err := c.local.readCamera()

@@ -161,9 +161,9 @@ CREATE TABLE camera(x); INSERT INTO camera VALUES ('mine'); CREATE TABLE local(s
 func TestFaultsInAPeersOwnSQLShowAtLoad(t *testing.T) {
 	line := fmt.Sprintf("g.sql:%d: ", strings.Count(herd, "\n")+2)
 	for section, want := range map[string]string{
-		"@local\nCREATE TABLE mine(x)":                                          `@local: making mine there is not allowed: @local makes tables`,
-		"@local\nCREATE TEMP TABLE mine(x)":                                     `@local: making mine there is not allowed`,
-		"@local\nCREATE INDEX i ON log(n)":                                      `@local: making i there is not allowed`,
+		"@local\nCREATE TABLE mine(x)":                                          `@local: mine, outside local, is not allowed: write local.mine`,
+		"@local\nCREATE TEMP TABLE mine(x)":                                     `@local: mine, outside local, is not allowed`,
+		"@local\nCREATE INDEX i ON log(n)":                                      `@local: i, outside local, is not allowed`,
 		"@local\nCREATE TEMP VIEW v AS SELECT nothing_ FROM log":                `@local: view v: no such column`,
 		"@local\nCREATE VIRTUAL TABLE local.c USING component(x)":               `@local: a component in local is not allowed`,
 		"@local\nCREATE TEMP TRIGGER t AFTER INSERT ON log BEGIN SELECT 1; END": `@local: a trigger on the world's log is not allowed`,
@@ -283,8 +283,7 @@ func TestAFrameSystemInGoReadsAndAsks(t *testing.T) {
 		c.Send(world.Input{Action: "select", X: third.X + c.Alpha, Y: c.PointerY})
 		c.Step(2)
 		c.SetSpeed(4)
-		camera := c.Camera()
-		camera.X += 100 * c.Dt
+		camera := world.Camera{X: c.Camera().X + 100*c.Dt}
 		return errors.Join(err, c.SetCamera(camera), c.Exec("INSERT INTO selection VALUES (?)", c.ViewX))
 	})}
 	p := &peer{T: t, w: fromFile(t, herd)}

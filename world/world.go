@@ -50,9 +50,9 @@ type World struct {
 	// own is for [World.View], and locals are all that read this world now.
 	own    Local
 	locals []*Local
-	// drawn are the queries of the drawing, and ignored the values in them that were ignored.
-	drawn   []drawnQuery
-	ignored []ignoredValue
+	// drawn and heard are the queries of the drawing and the audio, and ignored lists the values that did not fit a shape.
+	drawn, heard []queryOutline
+	ignored      []ignoredValue
 
 	components   map[reflect.Type]*component
 	batchLayouts map[reflect.Type]*batchLayout

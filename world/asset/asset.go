@@ -5,6 +5,7 @@ package asset
 import (
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"slices"
 )
 
@@ -53,18 +54,22 @@ func (a Asset) String() string {
 }
 
 // Image is a PNG.
-func Image(name, file string) Asset { return Asset{Kind: KindImage, Name: name, File: file} }
+func Image(name, file string) Asset {
+	return Asset{Kind: KindImage, Name: name, File: path.Clean(file)}
+}
 
 // Sheet is a PNG of frames, which all have one size.
 func Sheet(name, file string, frameWidth, frameHeight int) Asset {
-	return Asset{Kind: KindImage, Name: name, File: file, FrameWidth: frameWidth, FrameHeight: frameHeight}
+	return Asset{Kind: KindImage, Name: name, File: path.Clean(file), FrameWidth: frameWidth, FrameHeight: frameHeight}
 }
 
 // Sound is a WAV or Ogg Vorbis file.
-func Sound(name, file string) Asset { return Asset{Kind: KindSound, Name: name, File: file} }
+func Sound(name, file string) Asset {
+	return Asset{Kind: KindSound, Name: name, File: path.Clean(file)}
+}
 
 // Font is a TrueType or OpenType font, for all of the game's text.
-func Font(file string) Asset { return Asset{Kind: KindFont, File: file} }
+func Font(file string) Asset { return Asset{Kind: KindFont, File: path.Clean(file)} }
 
 // Sum is the SHA-256 of a file, which names it on the wire, in the cache and in recordings.
 type Sum [sha256.Size]byte

@@ -40,7 +40,7 @@ func (p *parser) font(said saying) error { return p.addAsset(asset.Font(said.res
 
 func (p *parser) addAsset(a asset.Asset) error {
 	written := strings.Trim(a.File, `"'`)
-	if written == "" {
+	if path.Clean(written) == "." {
 		return errUsage
 	}
 	a.File = path.Clean(strings.ReplaceAll(written, `\`, "/"))
@@ -55,10 +55,13 @@ func (p *parser) addAsset(a asset.Asset) error {
 // readAssets returns the parsed game, with the content of each of its assets.
 func (p *parser) readAssets(folder fs.FS) (world.Game, error) {
 	var total asset.Total
-	for i, a := range p.game.Assets {
-		a, err := a.Read(folder)
+	for i, declared := range p.game.Assets {
+		a, err := declared.Read(folder)
 		if err == nil {
 			err = total.Add(a)
+		} else if strings.Contains(declared.File, " ") { // more likely a misplaced word than part of the path
+			d, _ := lookUp(declared.Kind.String())
+			err = fmt.Errorf(`%w; the form is "-- %s"`, err, d.usage)
 		}
 		if err != nil {
 			return world.Game{}, p.faultAt(p.assetLines[i], err)

@@ -54,6 +54,7 @@ func TestLoadReadsAssetsAndParseOnlyDeclaresThem(t *testing.T) {
 func TestABadAssetNamesItsFileItsLineAndItsCause(t *testing.T) {
 	for directive, want := range map[string]string{
 		"@image b gone.png":      `image "b" in "gone.png": there is no such file`,
+		"@image b a.png 4x4":     `the form is "-- @image NAME FILE [W H]"`,
 		"@image b art":           "that is not a file",
 		"@image b a.wav":         "not a PNG",
 		"@image b a.png 3 3":     "frames of 3 by 3 do not fit",

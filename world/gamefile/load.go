@@ -75,9 +75,7 @@ func LoadFS(files fs.FS, name string) (world.Game, error) {
 	if err != nil {
 		return world.Game{}, err
 	}
-	if len(p.game.Assets) > 0 {
-		p.game.Files = folder
-	}
+	p.game.Files = folder
 	return p.game, nil
 }
 

@@ -124,6 +124,9 @@ func (r *testRun) take(ctx context.Context, step world.TestStep) (err error) {
 		}
 	case step.Expect != "":
 		err = r.local(step.Player).Expect(ctx, r.w, step.Expect)
+		if err != nil && step.Player == 0 && r.w.Game().Local != "" {
+			err = fmt.Errorf(`%w; to read a player's local, write "-- @expect PLAYER"`, err)
+		}
 	case step.Do != "":
 		err = r.w.SetScene(ctx, step.Do)
 		r.opts.passOnPrints(r.w)

@@ -81,7 +81,7 @@ func (g *Guard) explainLocal(err error) error {
 	table, unwritable := strings.CutSuffix(err.Error(), " may not be modified")
 	switch {
 	case g.local == nil && lacksLocal:
-		return fmt.Errorf("%w; systems, bots and assertions cannot see local", err)
+		return fmt.Errorf("%w; rules, bots and a test's scene cannot see local", err)
 	case g.local == nil:
 	case lacksLocal && g.kinds[sqltext.Fold(missing)] != "":
 		return fmt.Errorf("%w; only a TEMP view or trigger can name the world's tables, and no foreign key of local can", err)
@@ -103,7 +103,7 @@ func judgeLocalCreate(a sqlite.Access) error {
 	}
 	switch {
 	case a.Database != "local" || !slices.Contains(creates, a.Action):
-		return Refuse("making "+a.First+" there", onlyLocalObjects)
+		return Refuse(a.First+", outside local,", "write local."+a.First+"; "+onlyLocalObjects)
 	case a.Action == sqlite.ActionCreateVirtualTable && sqltext.Fold(a.Second) == "component":
 		return Refuse("a component in local", "use an ordinary table, with the entity's id as its key")
 	case a.Action == sqlite.ActionCreateVirtualTable:
