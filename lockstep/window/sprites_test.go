@@ -8,10 +8,12 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"golang.org/x/image/font/gofont/gomono"
@@ -165,3 +167,20 @@ func BenchmarkTenThousandSprites(b *testing.B) {
 }
 
 func drawNothing(*ebiten.Image, *lockstep.Frame, ebiten.GeoM) {}
+
+// The GPU has a page for as long as anything refers to its pixels.
+func TestAListKeepsNoPageOfAnEarlierFrame(t *testing.T) {
+	c, shown := newCanvas(1), &canvas.List{}
+	v := testView(c, 1)
+	v.art = must(newArt([]asset.Asset{withBlankImage(asset.Image("old", "old.png"), 8, 8)}))
+	c.Reset(testArea)
+	paintShapes(c, []world.Shape{sprite("old", 50, 50, 8, 8)}, v, testArea, nil)
+	shown.CopyFrom(&c.List)
+	page := weak.Make(c.Batches[0].Page)
+	c.Reset(testArea)
+	shown.CopyFrom(&c.List)
+	runtime.GC()
+	testkit.Equal(t, "the page is gone", page.Value() == nil, true)
+	runtime.KeepAlive(c)
+	runtime.KeepAlive(shown)
+}

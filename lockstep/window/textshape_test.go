@@ -83,7 +83,8 @@ func TestTextThatIsNotDrawnDoesNotCrowdOutTheRest(t *testing.T) {
 		"cut short":        slices.Repeat([]world.Shape{{Kind: world.Text, Text: strings.Repeat("a", maxTextBytes), Color: widgets.Bright}}, 20),
 	} {
 		paintAlone(c, append(first, last), 1)
-		testkit.Equal(t, "drawn after text that is "+name, slices.ContainsFunc(c.Labels, func(l canvas.Label) bool { return l.Text == "score" }), true)
+		drawn := slices.ContainsFunc(c.Labels, func(l canvas.Label) bool { return l.Text == "score" })
+		testkit.Equal(t, "drawn after text that is "+name, drawn, true)
 	}
 }
 

@@ -16,7 +16,7 @@ type Canvas struct {
 
 // Reset empties the list, and clips to the window.
 func (c *Canvas) Reset(window Box) {
-	c.List = List{Vertices: c.Vertices[:0], Labels: c.Labels[:0], Batches: c.Batches[:0]}
+	c.CopyFrom(&List{})
 	c.ClipTo(window)
 }
 

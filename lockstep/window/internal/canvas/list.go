@@ -57,6 +57,8 @@ func (l *List) Equal(other *List) bool {
 
 // CopyFrom makes l a copy of another list, reusing its memory.
 func (l *List) CopyFrom(other *List) {
+	clear(l.Labels) // or their spare room would keep the font and the pages of a game that has been reloaded
+	clear(l.Batches)
 	l.Vertices = append(l.Vertices[:0], other.Vertices...)
 	l.Labels = append(l.Labels[:0], other.Labels...)
 	l.Batches = append(l.Batches[:0], other.Batches...)
