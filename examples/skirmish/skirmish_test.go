@@ -1,15 +1,16 @@
 package skirmish_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tickbase/tickbase/examples/skirmish"
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep/check"
 	"github.com/tickbase/tickbase/world"
-	"github.com/tickbase/tickbase/world/gamefile"
 )
 
 func TestTheTestsInItsFiles(t *testing.T) {
@@ -17,15 +18,19 @@ func TestTheTestsInItsFiles(t *testing.T) {
 	check.Rules(t, skirmish.Game())
 }
 
-// The bots' first waves meet within these ticks.
-func TestItIsDeterministic(t *testing.T) {
-	t.Parallel()
-	check.Test(t, skirmish.Game, check.Options{Ticks: 35 * hz})
+// noWarnings fails on a warning, which check.Test only logs.
+type noWarnings struct{ *testing.T }
+
+func (t noWarnings) Log(report ...any) {
+	if strings.Contains(fmt.Sprint(report...), "warning") {
+		t.Error(report...)
+	}
 }
 
-func TestItGetsNoWarning(t *testing.T) {
+// These ticks reach the first fight.
+func TestItIsDeterministicAndGetsNoWarning(t *testing.T) {
 	t.Parallel()
-	testkit.Equal(t, "warnings", len(gamefile.Lint(skirmish.Game())), 0)
+	check.Test(noWarnings{t}, skirmish.Game, check.Options{Ticks: 40 * hz})
 }
 
 func TestANewcomerWhoOnlyClicksReadyFightsWithinAMinute(t *testing.T) {
