@@ -15,9 +15,9 @@ UPDATE Fighter SET (target, target_x, target_y, target_r) = (
     (SELECT id FROM (
       SELECT entity_id AS id, hypot(x - me.x, y - me.y) AS gap FROM Body
       WHERE x BETWEEN me.x - 230 AND me.x + 230 AND y BETWEEN me.y - 230 AND me.y + 230 AND team = 3 - me.team
-      ORDER BY entity_id DESC LIMIT 12) ORDER BY gap, id LIMIT 1)))
+      ORDER BY entity_id DESC LIMIT 8) ORDER BY gap, id LIMIT 1)))
 FROM Body AS me
-WHERE turn((SELECT turns FROM crowd) * iif(engaged, 9, 3), Fighter.entity_id) AND calm_until <= (SELECT uptime FROM time)
+WHERE turn((SELECT turns FROM crowd) * iif(engaged, 8, 4), Fighter.entity_id) AND calm_until <= (SELECT uptime FROM time)
   AND me.entity_id = Fighter.entity_id;
 
 -- @system track_targets
@@ -33,9 +33,7 @@ FROM time, match CROSS JOIN Fighter CROSS JOIN Body USING (entity_id) CROSS JOIN
 WHERE phase = 'battle' AND engaged = 1 AND ready_at <= uptime
   AND team <> (SELECT team FROM Body WHERE entity_id = target) -- a worker does not strike its keep
 ORDER BY entity_id;
-UPDATE Fighter SET ready_at = at + reload * (0.9 + 0.2 * rand(attacker))
-FROM time CROSS JOIN blow CROSS JOIN Body ON Body.entity_id = attacker CROSS JOIN kind ON kind.id = Body.kind
-WHERE at = uptime AND attacker = Fighter.entity_id;
+UPDATE Fighter SET ready_at = uptime + reload * (0.9 + 0.2 * rand(entity_id)) FROM time WHERE engaged AND ready_at <= uptime;
 
 -- @system land_blows
 UPDATE Body SET hp = hp - damage, hurt_at = uptime

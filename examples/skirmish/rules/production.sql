@@ -57,8 +57,8 @@ UPDATE seat SET gold = gold - cost FROM kind WHERE player_id = :player AND name 
 -- For a moment `built` is 2, which marks those just finished. A tower then takes up its bow.
 UPDATE Building SET built = iif(built + delta / seconds < 1, built + delta / seconds, 2)
 FROM Body, kind, time WHERE built < 1 AND Body.entity_id = Building.entity_id AND kind.id = Body.kind;
-INSERT INTO Fighter(entity_id, reach)
-SELECT entity_id, reach FROM Building CROSS JOIN Body USING (entity_id) JOIN kind ON id = kind WHERE built > 1 AND damage > 0;
+INSERT INTO Fighter(entity_id, reach, reload)
+SELECT entity_id, reach, reload FROM Building CROSS JOIN Body USING (entity_id) JOIN kind ON id = kind WHERE built > 1 AND damage > 0;
 INSERT INTO event(at, what, seat, x, y)
 SELECT uptime, 'made', seat, x, y FROM Building CROSS JOIN Body USING (entity_id), time WHERE built > 1 ORDER BY entity_id;
 UPDATE Building SET built = 1 WHERE built > 1;

@@ -10,11 +10,12 @@ CREATE TABLE rule(first_gold INTEGER, max_units INTEGER, max_queue INTEGER, full
 CREATE VIRTUAL TABLE Body USING component(kind INTEGER NOT NULL, seat INTEGER NOT NULL, team INTEGER NOT NULL,
   x REAL NOT NULL, y REAL NOT NULL, radius REAL NOT NULL, hp INTEGER NOT NULL, hurt_at REAL DEFAULT -100);
 -- It picks no target by itself before `calm_until`. It is `engaged` while its target is within reach.
-CREATE VIRTUAL TABLE Fighter USING component(reach REAL NOT NULL, target INTEGER, target_x REAL, target_y REAL, target_r REAL,
-  engaged INTEGER DEFAULT 0, ready_at REAL DEFAULT 0, calm_until REAL DEFAULT 0);
+CREATE VIRTUAL TABLE Fighter USING component(reach REAL NOT NULL, reload REAL NOT NULL,
+  target INTEGER, target_x REAL, target_y REAL, target_r REAL, engaged INTEGER DEFAULT 0, ready_at REAL DEFAULT 0, calm_until REAL DEFAULT 0);
 -- Where it is bound, how its neighbours push it, and the nearest obstacle.
 CREATE VIRTUAL TABLE Walker USING component(speed REAL NOT NULL, goal_x REAL, goal_y REAL, heading REAL DEFAULT 0,
-  moving INTEGER DEFAULT 0, wading INTEGER DEFAULT 0, push_x REAL DEFAULT 0, push_y REAL DEFAULT 0, rock_x REAL, rock_y REAL, rock_r REAL);
+  moving INTEGER DEFAULT 0, wading INTEGER DEFAULT 0, neighbours INTEGER DEFAULT 0, push_x REAL DEFAULT 0, push_y REAL DEFAULT 0,
+  rock_x REAL, rock_y REAL, rock_r REAL);
 CREATE VIRTUAL TABLE Worker USING component(mine INTEGER, load INTEGER DEFAULT 0);
 -- `built` goes from 0 to 1. The units that it trains go to its rally point.
 CREATE VIRTUAL TABLE Building USING component(built REAL NOT NULL, rally_x REAL, rally_y REAL);
@@ -29,8 +30,8 @@ CREATE TRIGGER spawn_one INSTEAD OF INSERT ON spawn BEGIN
   INSERT INTO Body(entity_id, kind, seat, team, x, y, radius, hp)
     SELECT last_insert_rowid(), id, new.seat, ifnull((SELECT team FROM seat WHERE id = new.seat), 0), new.x, new.y, radius, max_hp
     FROM kind WHERE name = new.name;
-  INSERT INTO Fighter(entity_id, reach)
-    SELECT last_insert_rowid(), reach FROM kind WHERE name = new.name AND damage > 0 AND new.built IS NOT 0;
+  INSERT INTO Fighter(entity_id, reach, reload)
+    SELECT last_insert_rowid(), reach, reload FROM kind WHERE name = new.name AND damage > 0 AND new.built IS NOT 0;
   INSERT INTO Walker(entity_id, speed, goal_x, goal_y, heading)
     SELECT last_insert_rowid(), speed, new.goal_x, new.goal_y, iif(new.x < 1344, 0, pi()) FROM kind WHERE name = new.name AND speed > 0;
   INSERT INTO Worker(entity_id) SELECT last_insert_rowid() WHERE new.name = 'worker';
@@ -60,7 +61,7 @@ REPLACE INTO kind VALUES
 REPLACE INTO rule(rowid, first_gold, max_units, max_queue, full_load, build_range, sight_range) VALUES (1, 300, 1000, 5, 15, 300, 340);
 
 -- @system count_heads every 20
-UPDATE crowd SET turns = 3 + (SELECT count(*) FROM Walker) / 500;
+UPDATE crowd SET turns = 3 + (SELECT count(*) FROM Walker) / 300;
 
 -- @system forget every 20
 DELETE FROM event WHERE at < (SELECT uptime - 8 FROM time);
