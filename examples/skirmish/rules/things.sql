@@ -11,7 +11,8 @@ CREATE VIRTUAL TABLE Body USING component(kind INTEGER NOT NULL, seat INTEGER NO
   x REAL NOT NULL, y REAL NOT NULL, radius REAL NOT NULL, hp INTEGER NOT NULL, hurt_at REAL DEFAULT -100);
 -- It picks no target by itself before `calm_until`. It is `engaged` while its target is within reach.
 CREATE VIRTUAL TABLE Fighter USING component(reach REAL NOT NULL, reload REAL NOT NULL,
-  target INTEGER, target_x REAL, target_y REAL, target_r REAL, engaged INTEGER DEFAULT 0, ready_at REAL DEFAULT 0, calm_until REAL DEFAULT 0);
+  target INTEGER, target_x REAL, target_y REAL, target_r REAL,
+  engaged INTEGER DEFAULT 0, ready_at REAL DEFAULT 0, calm_until REAL DEFAULT 0);
 -- Where it is bound, how its neighbours push it, and the nearest obstacle.
 CREATE VIRTUAL TABLE Walker USING component(speed REAL NOT NULL, goal_x REAL, goal_y REAL, heading REAL DEFAULT 0,
   moving INTEGER DEFAULT 0, wading INTEGER DEFAULT 0, neighbours INTEGER DEFAULT 0, push_x REAL DEFAULT 0, push_y REAL DEFAULT 0,
