@@ -30,14 +30,13 @@ FROM Body WHERE Body.entity_id = Walker.entity_id AND goal_x NOT NULL
 UPDATE Walker SET moving = NOT engaged AND ifnull(target_x, goal_x) NOT NULL,
   heading = ifnull(atan2(ifnull(target_y, goal_y) - y, ifnull(target_x, goal_x) - x), heading)
 FROM Body JOIN Fighter USING (entity_id) WHERE Body.entity_id = Walker.entity_id;
--- With someone in its way it steps aside, so a crowd flows round its enemy and does not pile up.
-UPDATE Walker SET heading = heading + iif(entity_id % 2, 1.2, -1.2)
-WHERE moving AND neighbours > 0 AND push_x * cos(heading) + push_y * sin(heading) < -25;
--- With an obstacle ahead it follows the edge, on the side that it was leaning to. It swings wide of anyone there.
-UPDATE Walker SET heading = atan2(rock_y - y, rock_x - x)
-  + iif(sin(heading - atan2(rock_y - y, rock_x - x)) < 0, -1, 1) * (pi() / 2 + iif(neighbours > 0, 0.4, 0))
+-- With an obstacle ahead it follows the edge, on the side that it was leaning to.
+UPDATE Walker SET heading = atan2(rock_y - y, rock_x - x) + iif(sin(heading - atan2(rock_y - y, rock_x - x)) < 0, -pi() / 2, pi() / 2)
 FROM Body WHERE Body.entity_id = Walker.entity_id AND moving AND rock_r NOT NULL AND hypot(rock_x - x, rock_y - y) < rock_r + 16
   AND (rock_x - x) * cos(heading) + (rock_y - y) * sin(heading) > 0;
+-- With someone in its way it steps aside, so two can pass, and a crowd flows round its enemy.
+UPDATE Walker SET heading = heading + iif(push_y * cos(heading) < push_x * sin(heading), -1.2, 1.2)
+WHERE moving AND neighbours > 0 AND push_x * cos(heading) + push_y * sin(heading) < -25;
 
 -- @system walk
 UPDATE Body SET x = x + delta * speed * iif(wading, 0.55, 1) * cos(heading), y = y + delta * speed * iif(wading, 0.55, 1) * sin(heading)
