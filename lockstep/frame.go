@@ -54,6 +54,7 @@ func (s *Session) paint(now, wake time.Time) time.Time {
 		return wake
 	}
 	painted := s.painter.Paint(context.Background(), r.World, s.viewer(), now)
+	s.node.Drew(painted.Took)
 	if painted.Err != nil && len(s.pictureFaults) < maxPictureFaults && !slices.Contains(s.pictureFaults, painted.Err.Error()) {
 		s.pictureFaults = append(s.pictureFaults, painted.Err.Error())
 		s.emit(event.Error{Message: painted.Err.Error()})

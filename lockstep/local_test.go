@@ -222,3 +222,23 @@ func TestAGameNamesItsControlAndAHostMayOverrideThat(t *testing.T) {
 		})
 	}
 }
+
+func TestAClientWhoseDrawingStallsIsNotTakenForOneThatTicksSlowly(t *testing.T) {
+	play(t, func(r *rig) {
+		game := parse("-- @hz 20\n" + tallySource)
+		r.start(game, lockstep.Options{})
+		drawings := 0
+		game.Draw = append(game.Draw, world.DrawGo(func(*world.View) ([]world.Shape, error) {
+			drawings++
+			if drawings%100 == 0 {
+				time.Sleep(3 * time.Second)
+			}
+			time.Sleep(12 * time.Millisecond)
+			return nil, nil
+		}))
+		ada := r.joinWith(game, nearby, lockstep.Options{})
+		watch(ada, 60*60)
+		testkit.Equal(r, "snapshots after the first", len(all[event.Resynced](ada)), 0)
+		r.agree(ada)
+	})
+}

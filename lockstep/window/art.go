@@ -1,6 +1,7 @@
 package window
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"sync"
@@ -9,7 +10,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
 	"github.com/tickbase/tickbase/lockstep/window/internal/atlas"
-	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/world/asset"
 )
 
@@ -26,7 +26,7 @@ func newArt(assets []asset.Asset) (a art, err error) {
 	}
 	for _, file := range assets {
 		if file.Kind == asset.KindFont && file.Content != nil {
-			a.font, err = canvas.ParseFont(file.Content.Bytes())
+			a.font, err = text.NewGoTextFaceSource(bytes.NewReader(file.Content.Bytes()))
 			if err != nil {
 				return a, fmt.Errorf("font %s: %w", file.File, err)
 			}

@@ -2,7 +2,6 @@ package window
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
@@ -124,15 +123,6 @@ func TestAGamesTextIsInItsFontAndTheWindowsIsNot(t *testing.T) {
 	font := r.ui.Labels[0].Font
 	testkit.Equal(t, "i is as wide as m", r.ui.Measure("iiii", font), r.ui.Measure("mmmm", font))
 	testkit.Equal(t, "the bar's text has it", r.ui.Labels[len(r.ui.Labels)-1].Font.Own != nil, false)
-}
-
-func TestAFontWithEnormousGlyphsIsRefused(t *testing.T) {
-	data := slices.Clone(gomono.TTF)
-	const tableOffset, unitsPerEm = 8, 18
-	head := binary.BigEndian.Uint32(data[bytes.Index(data, []byte("head"))+tableOffset:])
-	binary.BigEndian.PutUint16(data[head+unitsPerEm:], 16)
-	_, err := newArt([]asset.Asset{must(asset.Font("huge.ttf").With(data))})
-	testkit.ErrorHas(t, err, "huge.ttf", "times as large as the text")
 }
 
 func TestAGameThatPaintsItselfHasChosenShapesPaintedUnderAndOver(t *testing.T) {

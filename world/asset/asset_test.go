@@ -61,6 +61,7 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 	picture, font := testkit.PNG(24, 8), goregular.TTF
 	with(t, anImage, picture) // having passed as one thing excuses nothing as another
 	glyphTable := bytes.Index(font, []byte("glyf"))
+	unitsPerEm := int(binary.BigEndian.Uint32(font[bytes.Index(font, []byte("head"))+8:])) + 18
 	for _, c := range []struct {
 		asset Asset
 		data  []byte
@@ -82,6 +83,7 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 		{aFont, changed(font, glyphTable+12, 0xFF), "cut short"},
 		{aFont, changed(font, glyphTable+12, 0, 0, 0, 1), "damaged"},
 		{aFont, changed(font, glyphTable, 'x'), "damaged"},
+		{aFont, changed(font, unitsPerEm, 0, 16), "times as large as the text"},
 		{Asset{Kind: 9}, picture, "kind is unknown"},
 	} {
 		_, err := c.asset.With(c.data)

@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 
 	"github.com/go-text/typesetting/font"
 )
 
-// triedGlyphs is how many of a font's glyphs are decoded to check it.
-const triedGlyphs = 1024
+const (
+	maxGlyphs = 1 << 16
+	// maxReach bounds a glyph, in heights of the text. Drawing a far larger one could use up the memory.
+	maxReach = 8
+)
 
 // checkFont uses the parser that Ebitengine does.
 func checkFont(data []byte) error {
@@ -23,14 +27,27 @@ func checkFont(data []byte) error {
 	face.FontHExtents()
 	face.FontVExtents()
 	drawable := false
-	for glyph := range font.GID(triedGlyphs) {
+	for glyph := range font.GID(maxGlyphs) {
 		face.HorizontalAdvance(glyph)
-		drawable = face.GlyphData(glyph) != nil || drawable
+		data := face.GlyphData(glyph)
+		drawable = drawable || data != nil
+		if outline, _ := data.(font.GlyphOutline); reachOf(outline) > maxReach*float32(face.Upem()) {
+			return fmt.Errorf("glyph %d is over %d times as large as the text", glyph, maxReach)
+		}
 	}
 	if !drawable {
 		return damaged("none of its glyphs can be read")
 	}
 	return nil
+}
+
+func reachOf(outline font.GlyphOutline) (reach float32) {
+	for _, segment := range outline.Segments {
+		for _, p := range segment.ArgsSlice() {
+			reach = max(reach, p.X, -p.X, p.Y, -p.Y)
+		}
+	}
+	return reach
 }
 
 // checkFontTables finds a table that the file does not hold. The parser would set aside its memory, and then go on without it.

@@ -121,6 +121,8 @@ func (p *Painter) Frame(f *Frame) (asked bool) {
 type Painted struct {
 	// Rest is how long it must wait before it can make the picture that is wanted.
 	Rest time.Duration
+	// Took is the time of a picture that it has made.
+	Took time.Duration
 	// Effects are those of the frame systems, short of their sounds.
 	Effects world.Effects
 	// Err is that of a picture which it has just made.
@@ -159,7 +161,8 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 		painted.Err = next.err
 	}
 	p.shown, p.answered = current, false
-	p.restTill = time.Now().Add(restAfter(time.Since(start), viewer))
+	painted.Took = time.Since(start)
+	p.restTill = time.Now().Add(restAfter(painted.Took, viewer))
 	p.wanted.Store(false)
 	p.latest.Store(next)
 	return painted

@@ -81,6 +81,8 @@ type follower struct {
 	polledAt  time.Time
 	// ticked is set if the last poll ran a tick, whose cost the next one measures.
 	ticked bool
+	// drawing is the time since that poll which is no part of that cost.
+	drawing time.Duration
 
 	// mayHaveKeysDown is set from a new epoch until its world has come, since its log may have lost a release.
 	mayHaveKeysDown bool
@@ -191,9 +193,9 @@ func (f *follower) notePoll(now time.Time) {
 	elapsed := now.Sub(f.polledAt)
 	f.polledAt = now
 	if f.ticked {
-		f.work.add(elapsed)
-		f.ticked = false
+		f.work.add(max(elapsed-f.drawing, 0))
 	}
+	f.ticked, f.drawing = false, 0
 	if elapsed > ownStall {
 		f.heardAt = earliest(f.heardAt.Add(elapsed), now)
 		f.linkedAt = earliest(f.linkedAt.Add(elapsed), now)

@@ -183,6 +183,14 @@ func (n *Node) CatchingUp() bool {
 	return following && time.Duration(f.inbox.ticks-2)*clock.Period(f.World.Game().Hz, f.State.Clock.Speed) > caughtUpWithin
 }
 
+// Drew tells of time that went to a picture. A client that is behind runs many ticks for each, so the host must not take
+// that time for the cost of one. In fast-forward it counts, since the cost is then a mean over many.
+func (n *Node) Drew(took time.Duration) {
+	if f, following := n.role.(*follower); following && !f.fastForward() {
+		f.drawing += took
+	}
+}
+
 // Done reports whether the session is over for this peer.
 func (n *Node) Done() bool { return n.local.done }
 

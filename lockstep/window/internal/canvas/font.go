@@ -2,12 +2,10 @@ package canvas
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"github.com/go-text/typesetting/font"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/gofont/gomono"
@@ -45,26 +43,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-// ParseFont reads a game's font. It refuses one with a glyph so large that drawing it could use up the memory.
-func ParseFont(data []byte) (*text.GoTextFaceSource, error) {
-	const maxGlyphs, maxReach = 1 << 16, 8 // the reach is in heights of the text
-	face, err := font.ParseTTF(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	for glyph := range font.GID(maxGlyphs) {
-		outline, _ := face.GlyphData(glyph).(font.GlyphOutline)
-		for _, segment := range outline.Segments {
-			for _, p := range segment.ArgsSlice() {
-				if max(p.X, -p.X, p.Y, -p.Y) > maxReach*float32(face.Upem()) {
-					return nil, fmt.Errorf("glyph %d is over %d times as large as the text", glyph, maxReach)
-				}
-			}
-		}
-	}
-	return text.NewGoTextFaceSource(bytes.NewReader(data))
 }
 
 // Font is a typeface at a size.
