@@ -5,7 +5,7 @@
 CREATE TABLE blow(id INTEGER PRIMARY KEY AUTOINCREMENT, attacker INTEGER, weapon TEXT, damage INTEGER, target INTEGER,
   at REAL, lands_at REAL, x REAL, y REAL, to_x REAL, to_y REAL);
 
--- @system look_for_enemies
+-- @system look_for_enemies every 4
 -- The nearest enemy that is close, or else the nearest of a few in view. Those who already fight look less often.
 UPDATE Fighter SET (target, target_x, target_y, target_r) = (
   SELECT entity_id, x, y, radius FROM Body WHERE entity_id = ifnull(
@@ -17,16 +17,16 @@ UPDATE Fighter SET (target, target_x, target_y, target_r) = (
       WHERE x BETWEEN me.x - 230 AND me.x + 230 AND y BETWEEN me.y - 230 AND me.y + 230 AND team = 3 - me.team
       ORDER BY entity_id DESC LIMIT 8) ORDER BY gap, id LIMIT 1)))
 FROM Body AS me
-WHERE turn((SELECT turns FROM crowd) * iif(engaged, 8, 4), Fighter.entity_id) AND calm_until <= (SELECT uptime FROM time)
+WHERE turn((SELECT turns FROM crowd) * iif(engaged, 4, 2), Fighter.entity_id) AND calm_until <= (SELECT uptime FROM time)
   AND me.entity_id = Fighter.entity_id;
 
--- @system track_targets
+-- @system track_targets every 2
 UPDATE Fighter SET target_x = x, target_y = y, target_r = radius
 FROM Body WHERE turn((SELECT turns FROM crowd), Fighter.entity_id) AND Body.entity_id = target;
 UPDATE Fighter SET engaged = ifnull(hypot(target_x - x, target_y - y) <= reach + target_r, 0)
 FROM Body WHERE Body.entity_id = Fighter.entity_id;
 
--- @system strike
+-- @system strike every 2
 INSERT INTO blow(attacker, weapon, damage, target, at, lands_at, x, y, to_x, to_y)
 SELECT entity_id, weapon, damage, target, uptime, uptime + iif(weapon = 'bow', 0.5, 0.1), x, y - iif(speed > 0, 0, 50), target_x, target_y
 FROM time, match CROSS JOIN Fighter CROSS JOIN Body USING (entity_id) CROSS JOIN kind ON kind.id = Body.kind

@@ -45,9 +45,9 @@ CREATE TABLE event(id INTEGER PRIMARY KEY AUTOINCREMENT, at REAL, what TEXT, sea
 CREATE INDEX event_by_time ON event(at);
 
 -- Reading another entity goes row by row, so units take turns at it and keep the answer in their own columns.
--- Each has one turn in `turns` ticks: the larger the crowd, the fewer.
+-- Each has one turn in `turns` runs of such a system: the larger the crowd, the fewer.
 CREATE TABLE crowd(turns INTEGER);
-INSERT INTO crowd VALUES (3);
+INSERT INTO crowd VALUES (2);
 
 -- @data
 REPLACE INTO kind VALUES
@@ -62,7 +62,7 @@ REPLACE INTO kind VALUES
 REPLACE INTO rule(rowid, first_gold, max_units, max_queue, full_load, build_range, sight_range) VALUES (1, 300, 1000, 5, 15, 300, 340);
 
 -- @system count_heads every 20
-UPDATE crowd SET turns = 3 + (SELECT count(*) FROM Walker) / 300;
+UPDATE crowd SET turns = 2 + (SELECT count(*) FROM Walker) / 450;
 
 -- @system forget every 20
 DELETE FROM event WHERE at < (SELECT uptime - 8 FROM time);
