@@ -21,8 +21,8 @@ compiler:
 	@command -v $$($(GO) env CC | cut -d ' ' -f 1) >/dev/null || { echo "Tickbase needs a C compiler, for SQLite: install gcc or clang, and run make again."; exit 1; }
 	@test -d bin || echo "The first build compiles SQLite, which takes about a minute."
 
-run: build ## Play against two bots; ARGS adds flags, as in ARGS='--game sumo'
-	bin/client --listen 127.0.0.1:0 --bots 2 --or-headless $(ARGS)
+run: build ## Play skirmish with two bots; ARGS adds flags, as in ARGS='--game colony'
+	bin/client --game skirmish --listen 127.0.0.1:0 --bots 2 --or-headless $(ARGS)
 
 build: compiler ## Build the commands in bin/
 	$(GO) build -o bin/ ./cmd/...
@@ -38,7 +38,7 @@ lint: compiler $(LINT) ## Check formatting, go vet, tickvet and golangci-lint
 	$(LINT) run
 
 bench: compiler ## Measure speed against baselines, and the network targets in virtual time
-	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./lockstep/internal/triage ./lockstep/internal/simulator
+	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./lockstep/internal/triage ./lockstep/internal/simulator ./examples/skirmish
 	$(GO) test -run '^$$' -bench '64x|Join|Million' ./lockstep
 	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./lockstep
 	$(GO) test -count 1 -v -run Target ./lockstep -full | grep -v '^=== '

@@ -17,6 +17,8 @@ import (
 type art struct {
 	images atlas.Atlas
 	font   *text.GoTextFaceSource
+	// awaited is set until a game's first assets are decoded. Without them its picture would be only scraps.
+	awaited bool
 }
 
 func newArt(assets []asset.Asset) (a art, err error) {
@@ -70,5 +72,5 @@ func (l *artLoader) follow(assets []asset.Asset) art {
 	if ready := l.ready.Load(); ready != nil {
 		return *ready
 	}
-	return art{}
+	return art{awaited: len(assets) > 0}
 }

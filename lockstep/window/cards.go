@@ -92,6 +92,8 @@ func currentCard(s *scene, heard headlines) *card {
 			Title: "Catching up", Tone: widgets.Accent, Busy: true, Progress: loaded(heard.loading),
 			Body: "Loading " + beingLoaded(heard.loading) + ".",
 		}}
+	case s.art.awaited:
+		return &card{Card: widgets.Card{Title: "Loading the pictures", Tone: widgets.Accent, Busy: true}}
 	case heard.notReloaded != nil:
 		return &card{cause: heard.notReloaded, Card: widgets.Card{
 			Title: "Not reloaded", Tone: widgets.Danger, Placement: widgets.InCorner,

@@ -47,7 +47,9 @@ func (st *stage) paint(ui *widgets.UI, region canvas.Box, s *scene, inspected *w
 	c.ClipTo(area)
 	c.Fill(area, 0, widgets.GameGround)
 	v := st.view(c.Ruler, s)
-	st.paintGame(c, s.frame.Shapes, v)
+	if !s.art.awaited {
+		st.paintGame(c, s.frame.Shapes, v)
+	}
 	if inspected != nil {
 		st.paintSelection(c, s.frame.Shapes, v, inspected)
 	}

@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
   tb_conn *c = calloc(1, sizeof *c);
   c->steps_left = INT64_MAX;
   sqlite3_stmt *s;
-  if (tb_register_vfs() || tb_open(c) || sqlite3_prepare_v2(c->db, sql, -1, &s, 0)) return fail(sqlite3_errmsg(c->db));
+  if (tb_register_vfs() || tb_open(c, c) || sqlite3_prepare_v2(c->db, sql, -1, &s, 0)) return fail(sqlite3_errmsg(c->db));
 
   tb_rows rows = {0};
   for (uint64_t pair[2]; fread(pair, sizeof pair, 1, in);) {
