@@ -121,7 +121,7 @@ func TestTheStepsOfATest(t *testing.T) {
 func TestADirectiveWithoutItsAtSignGetsAWarningAndProseDoesNot(t *testing.T) {
 	for comment, warns := range map[string]bool{
 		"-- system fly": true, "--SYSTEM fly every 3": true, "-- on jump": true, "-- draw": true, "-- bind A left": true, "-- hz 30": true,
-		"-- include rules.sql": true, "-- assert solvent": true,
+		"-- include rules.sql": true, "-- assert solvent": true, "-- ui select": true, "-- ui comes last": false,
 		"-- System overview": false, "-- system of a down": false, "-- setup": false, "-- game over": false, "-- on the left": false,
 		"-- include walls": false, "-- run 5": false, "SELECT 1; -- system fly": false, "/* system fly */": false,
 	} {

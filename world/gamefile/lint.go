@@ -40,13 +40,16 @@ func Lint(game world.Game) (warnings []string) {
 // tooLikeProse are the directives that take any words, or that nobody writes by hand.
 var tooLikeProse = []string{"@game", "@test", "@line"}
 
+// takeManyWords are those that are told from prose only when they have one.
+var takeManyWords = []string{"@assert", "@ui"}
+
 // looksLikeDirective passes over a word with one capital, which starts a sentence or a heading.
 func looksLikeDirective(said saying, inTest bool) bool {
 	d, err := lookUp(said.word)
 	if err != nil || said.word != strings.ToLower(said.word) && said.word != strings.ToUpper(said.word) {
 		return false
 	}
-	if slices.Contains(tooLikeProse, d.word()) || d.word() == "@assert" && len(said.args()) > 1 {
+	if slices.Contains(tooLikeProse, d.word()) || slices.Contains(takeManyWords, d.word()) && len(said.args()) > 1 {
 		return false
 	}
 	p := newParser("game.sql", "")
