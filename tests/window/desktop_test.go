@@ -109,12 +109,18 @@ func (d *desktop) place(title string, left, height int) *window {
 		if w.id == "" {
 			return "no window is called " + title
 		}
-		// Until its first frame, a window may still place itself.
+		return ""
+	})
+	isDrawn := func() (wrong string) {
 		if d.pixel(screenWidth/2+windowWidth/4, gameHeight) == "#000000" {
 			return "nothing is drawn in " + title
 		}
 		return ""
-	})
+	}
+	// Ebitengine sets a window's size once more after its first frame. A trip off the screen wipes that frame, so the next one shows.
+	until(d.t, isDrawn)
+	d.do("windowmove --relative %s 0 %d windowmove --relative %[1]s 0 -%[2]d", w.id, screenHeight)
+	until(d.t, isDrawn)
 	d.do("windowsize %s %d %d windowmove %[1]s %[4]d 0", w.id, windowWidth, height, left)
 	return w
 }
