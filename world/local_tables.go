@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/tickbase/tickbase/clock"
-	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 // A NULL leaves the camera where it is, as when a game centres it on an empty selection.
@@ -158,7 +157,7 @@ func (l *Local) takeRequests(e *Effects) error {
 	readControls := func(r *rowReader) error {
 		for r.next() {
 			c := Control{Command: strings.ToLower(r.text(0)), Value: r.number(1)}
-			if c.Command == "step" && r.cell(1).Kind == sqlite.Null {
+			if c.Command == "step" && r.isNull(1) {
 				c.Value = 1
 			}
 			e.Controls = append(e.Controls, c)

@@ -73,7 +73,7 @@ func (p *Painter) Listen(ctx context.Context, w *world.World, viewer Viewer, now
 		return
 	}
 	e.heardAt, e.heard = now, e.heard[:0]
-	if e.listens(now) {
+	if len(w.Game().Audio) > 0 && e.listens(now) {
 		p.audio.run(now, func() error {
 			return p.View(ctx, w, viewer, now, func(v *world.View) (err error) {
 				e.heard, err = v.Sounds(e.heard)

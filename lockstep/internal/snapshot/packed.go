@@ -44,7 +44,7 @@ func (u Unpacker) Read(from io.Reader) (*Snapshot, error) {
 	var frozen *world.Frozen
 	err := compress.Read(from, u.MaxBytes+tailBytes, func(data io.Reader, size int64) (err error) {
 		if u.Progress != nil {
-			data = io.TeeReader(data, &progress{total: size, tell: u.Progress})
+			data = WithProgress(data, size, u.Progress)
 		}
 		frozen, err = world.ReadFrozen(xor(data, u.Against), u.Like.frozenOrNil())
 		return err
@@ -67,6 +67,11 @@ func (u unusable) Unwrap() []error {
 		return []error{u.fault, world.ErrFull}
 	}
 	return []error{u.fault, world.ErrDamaged}
+}
+
+// WithProgress returns a reader that tells how much of a total has been read through it.
+func WithProgress(data io.Reader, total int64, tell func(done, total int64)) io.Reader {
+	return io.TeeReader(data, &progress{total: total, tell: tell})
 }
 
 type progress struct {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world/asset"
 )
@@ -79,12 +80,13 @@ func (l *Link) readAssets(stream io.Reader, list string) error {
 		return err
 	}
 	defer l.endpoint.cache.Trim()
-	progress := &assetProgress{tell: l.progress(true)}
+	var total int64
 	for _, item := range items {
-		progress.total += int64(item.Size)
+		total += int64(item.Size)
 	}
+	files := snapshot.WithProgress(stream, total, l.progress(true))
 	for _, item := range items {
-		data, err := io.ReadAll(io.TeeReader(io.LimitReader(stream, int64(item.Size)), progress))
+		data, err := io.ReadAll(io.LimitReader(files, int64(item.Size)))
 		if err != nil {
 			return err
 		}
@@ -103,15 +105,4 @@ func (l *Link) readAssets(stream io.Reader, list string) error {
 		return fmt.Errorf("%w: bytes after the last asset", proto.ErrMalformed)
 	}
 	return err
-}
-
-type assetProgress struct {
-	done, total int64
-	tell        func(done, total int64)
-}
-
-func (p *assetProgress) Write(data []byte) (int, error) {
-	p.done += int64(len(data))
-	p.tell(p.done, p.total)
-	return len(data), nil
 }

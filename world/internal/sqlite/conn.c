@@ -38,7 +38,8 @@ int tb_open(tb_conn *c, tb_conn *owner) {
   static const char *kept_modules[] = {"rtree", "rtree_i32", "json_each", "json_tree", 0};
   int beside = owner != c;
   c->owner = owner;
-  int rc = sqlite3_open_v2(beside ? TB_SHOWN_NAME : "world", &c->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, "tickbase");
+  int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+  int rc = sqlite3_open_v2(beside ? TB_SHOWN_NAME : "world", &c->db, flags, "tickbase");
   if (rc) return rc;
   sqlite3_limit(c->db, SQLITE_LIMIT_LENGTH, TB_MAX_VALUE_BYTES);
   sqlite3_limit(c->db, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, TB_MAX_PATTERN_BYTES);

@@ -66,7 +66,8 @@ func main() {
 		}
 	}
 	ebiten.SetVsyncEnabled(false)
-	if err := window.Play(ctx, host, window.Options{Draw: count, Under: func(s world.Shape) bool { return s.Kind == kinds[turn()] }}); err != nil {
+	hasTurn := func(s world.Shape) bool { return s.Kind == kinds[turn()] }
+	if err := window.Play(ctx, host, window.Options{Draw: count, Under: hasTurn}); err != nil {
 		log.Print(err)
 		return
 	}
