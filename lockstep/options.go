@@ -109,6 +109,12 @@ type Options struct {
 	Listen string
 	// Open admits clients that give only the address.
 	Open bool
+	// Relay is the HOST:PORT of a relay through which the host can be reached too, and RelaySecret is that relay's secret.
+	Relay, RelaySecret string
+	// MapPort asks the router, by UPnP or NAT-PMP, to forward the host's port while the session lasts.
+	MapPort bool
+	// LAN announces the session on the local network. That never gives away its invite.
+	LAN bool
 	// Resume is a recording or a save to go on from, paused, with its seed and seats.
 	// Damage in it is passed over as far as can be, with a notice. A game of the same name
 	// and a higher version upgrades its world, as it does that of State.

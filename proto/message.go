@@ -137,6 +137,7 @@ type Peer struct {
 	Loss             float64
 	Verified, Behind int64
 	Silent, Loading  bool
+	Relayed          bool
 }
 
 // TableHash is the hash of one table's rows.
@@ -233,7 +234,7 @@ func (m *Roster) code(c *wire.Coder) {
 		c.Float(&p.Loss, true)
 		wire.Number(c, &p.Verified, maxCount)
 		wire.Number(c, &p.Behind, maxCount)
-		c.Flags(&p.Silent, &p.Loading)
+		c.Flags(&p.Silent, &p.Loading, &p.Relayed)
 	})
 }
 

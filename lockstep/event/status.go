@@ -17,6 +17,15 @@ const (
 	Over      Phase = "over"
 )
 
+// Route is the way that a client's packets take to its host.
+type Route string
+
+// The routes.
+const (
+	Direct  Route = "direct"
+	Relayed Route = "relayed"
+)
+
 // Status is a session as one peer sees it.
 type Status struct {
 	Tick int64 `json:"tick"`
@@ -43,6 +52,8 @@ type Status struct {
 
 	// HostBusy means that the host is in the middle of a long tick, or of other long work.
 	HostBusy bool `json:"host_busy"`
+	// Route is empty on a host, and while a client has no link.
+	Route Route `json:"route,omitempty"`
 	// HostSilent, RoundTrip, Buffered and LateTicks describe a client's link.
 	HostSilent bool          `json:"host_silent"`
 	RoundTrip  time.Duration `json:"rtt_ns"`
@@ -71,6 +82,8 @@ type Peer struct {
 	Behind   int64 `json:"behind"`
 	Silent   bool  `json:"silent"`
 	Loading  bool  `json:"loading"`
+	// Relayed means that the host reaches it through a relay.
+	Relayed bool `json:"relayed"`
 }
 
 // Cost is the mean time that a system takes in a tick.

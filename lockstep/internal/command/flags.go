@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
@@ -19,6 +20,8 @@ const (
 	maxBots = 64
 	// explicitZero asks for none in an option where 0 means the default.
 	explicitZero = -1
+	// RelaySecretVariable holds a relay's secret, since anyone on a machine can read a flag.
+	RelaySecretVariable = "TICKBASE_RELAY_SECRET"
 )
 
 // PeerFlags are those of every peer.
@@ -67,6 +70,9 @@ type HostFlags struct {
 	Ticks          *int64   `placeholder:"N" help:"End the session after tick N."`
 	Control        *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone (most games), host or slowest."`
 	Open           bool     `help:"Let in clients that have only the address."`
+	Relay          string   `placeholder:"HOST:PORT" help:"Be reachable through this relay too. Its secret is in TICKBASE_RELAY_SECRET."`
+	MapPort        bool     `help:"Ask the router to forward the port, by UPnP or NAT-PMP."`
+	LAN            bool     `name:"lan" help:"Announce the session on the local network."`
 	Resume         string   `placeholder:"FILE" help:"Go on, paused, from a recording or a save."`
 	At             *int64   `placeholder:"TICK" help:"With --resume, go on from this tick instead of the last."`
 	State          *string  `placeholder:"DIR" help:"Keep the key and the session here, and go on from them after any stop."`
@@ -110,6 +116,10 @@ func (f HostFlags) hasKeptWorld() bool { return f.State != nil && statedir.HasWo
 func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	opts.Listen = cmp.Or(f.Listen, ":"+transport.DefaultPort)
 	opts.Open = f.Open
+	opts.Relay = f.Relay
+	opts.RelaySecret = cmp.Or(opts.RelaySecret, os.Getenv(RelaySecretVariable))
+	opts.MapPort = f.MapPort
+	opts.LAN = f.LAN
 	opts.Paused = f.Paused
 	opts.PauseWhenEmpty = f.PauseWhenEmpty
 	opts.Resume = f.Resume
