@@ -17,6 +17,8 @@ func describe(e event.Event) []string {
 	switch e := e.(type) {
 	case event.Listening:
 		return []string{"listening on " + e.Addr + "; to join, run client with this invite:", "  " + e.Invite}
+	case event.Found:
+		return describeFound(e)
 	case event.Loading:
 		what := "the world"
 		if e.Assets {
@@ -80,6 +82,18 @@ func describe(e event.Event) []string {
 		return e.Lines()
 	}
 	return line("%s", e.Kind())
+}
+
+func describeFound(e event.Found) []string {
+	players := fmt.Sprint(e.Players, " players")
+	if e.Players == 1 {
+		players = "1 player"
+	}
+	how := "  to join, ask its host for the invite"
+	if e.Open {
+		how = "  open; to join, run client with " + e.Addr
+	}
+	return []string{fmt.Sprintf("%s, hosted by %s at %s, %s", e.Game, e.Name, e.Addr, players), how}
 }
 
 func describeDesync(e event.Desync) []string {
