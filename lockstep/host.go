@@ -28,6 +28,7 @@ func Host(ctx context.Context, game world.Game, opts Options) (*Session, error) 
 		s.release()
 		return nil, err
 	}
+	s.announce()
 	go s.run()
 	return s, nil
 }

@@ -20,6 +20,7 @@ Examples:
   client INVITE --name ada          join; the same name gets the seat back after a restart
   client INVITE --headless --bot    let the game's bot play, with no window
   client INVITE --spectate          watch
+  client --list                     list the sessions on the local network
   client --game ants.sql --bots 2   host your own game and play it against two bots
   client --state DIR                go on from where a hosting window said that it saves
   client --replay night.tick        watch a recording
@@ -37,6 +38,7 @@ type clientFlags struct {
 	Bot         bool           `xor:"seat" help:"Let the game's bot play."`
 	Spectate    bool           `xor:"seat" help:"Watch without a seat."`
 	Mute        bool           `help:"Start with the sound off."`
+	List        bool           `help:"List the sessions on the local network, and end."`
 	Replay      string         `placeholder:"FILE" help:"Show a recording."`
 	As          *int           `placeholder:"PLAYER" help:"With --replay, draw for the player of that number."`
 	HostTimeout *time.Duration `placeholder:"D" help:"Give up on a lost host after this long (default 1m)."`
@@ -54,6 +56,9 @@ func clientCommand(windowOptions window.Options) command.Command {
 	return command.Command{Usage: usage, Flags: &flags, Work: func(in *command.Invocation) error {
 		if err := in.RefuseGameFile(flags.Invite); err != nil {
 			return err
+		}
+		if flags.List {
+			return listSessions(in, flags)
 		}
 		windowOptions.Mute = windowOptions.Mute || flags.Mute
 		if flags.Replay != "" {
