@@ -1,4 +1,4 @@
-// Tickbase is all the commands in one program: host, client, check and new.
+// Tickbase is all the commands in one program: host, client, check and new. With no argument it opens the menu.
 package main
 
 import (
@@ -14,9 +14,11 @@ import (
 
 const help = `Usage: tickbase [COMMAND] [flags]
 
+With no argument, it opens the menu. So does --menu, which takes flags.
+
 Commands:
   new       Make a folder with a small game and its tests.
-  client    Play in a window: join an invite, or host. This is the default.
+  client    Play in a window: join an invite, or host. Flags alone mean this.
   host      Host a session, with no window.
   check     Check a game or a recording.
 
@@ -47,7 +49,7 @@ func main() {
 			os.Exit(exitUsage)
 		}
 	default:
-		cli.App{Games: builtin.Games()}.Main()
+		cli.App{Games: builtin.Games(), Menu: true}.Main()
 	}
 }
 

@@ -17,19 +17,22 @@ type App struct {
 	Games []Game
 	// Window configures the client's window.
 	Window window.Options
+	// Menu makes the program open the menu when it has no argument at all, as after a double click.
+	// Without it, only --menu does.
+	Menu bool
 }
 
 // Main is all three commands in one program, whose first argument is host,
-// client or check. With no argument, or flags alone, it is the client.
+// client or check. With no argument, or flags alone, it is the client; but see Menu.
 func (a App) Main() {
-	command.RunNamed(a.Games, clientCommand(a.Window), command.Host(), command.Check())
+	command.RunNamed(a.Games, clientCommand(a), command.Host(), command.Check())
 }
 
 // Host is the host command.
 func (a App) Host() { server.App{Games: a.Games}.Host() }
 
 // Client is the client command.
-func (a App) Client() { command.Run(a.Games, clientCommand(a.Window)) }
+func (a App) Client() { command.Run(a.Games, clientCommand(a)) }
 
 // Check is the check command.
 func (a App) Check() { server.App{Games: a.Games}.Check() }

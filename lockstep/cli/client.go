@@ -6,9 +6,11 @@ import (
 	"os"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/command"
 	"github.com/tickbase/tickbase/lockstep/internal/filename"
+	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/window"
 )
 
@@ -17,6 +19,7 @@ Type "help" for the console's commands.
 
 Examples:
 
+  client --menu                     host, join and load with the mouse
   client INVITE --name ada          join; the same name gets the seat back after a restart
   client INVITE --headless --bot    let the game's bot play, with no window
   client INVITE --spectate          watch
@@ -32,6 +35,7 @@ const fallbackWatch = 2 * time.Second
 
 type clientFlags struct {
 	Invite      string         `arg:"" optional:"" help:"tickbase://HOST:PORT/TOKEN, or the address of an open host."`
+	Menu        bool           `help:"Open the menu. Other flags apply to the sessions that it starts."`
 	Name        string         `placeholder:"NAME" help:"What others call you."`
 	Headless    bool           `help:"Open no window."`
 	OrHeadless  bool           `help:"With no display, let the bot play in the terminal instead of failing."`
@@ -50,7 +54,8 @@ type clientFlags struct {
 
 func (f clientFlags) hasHostingFlags() bool { return f.Hosting != command.HostFlags{} }
 
-func clientCommand(windowOptions window.Options) command.Command {
+func clientCommand(a App) command.Command {
+	windowOptions := a.Window
 	var flags clientFlags
 	usage := command.Usage{Name: "client", Summary: "Play in a window: join an invite, or host.", Help: clientHelp, BeforeGame: "--game"}
 	return command.Command{Usage: usage, Flags: &flags, Work: func(in *command.Invocation) error {
@@ -61,6 +66,9 @@ func clientCommand(windowOptions window.Options) command.Command {
 			return listSessions(in, flags)
 		}
 		windowOptions.Mute = windowOptions.Mute || flags.Mute
+		if flags.Menu || a.Menu && len(os.Args) == 1 {
+			return showMenu(in, flags, windowOptions)
+		}
 		if flags.Replay != "" {
 			return showRecording(in, flags, windowOptions)
 		}
@@ -81,7 +89,7 @@ func play(in *command.Invocation, flags clientFlags, windowOptions window.Option
 		return peer.RunInTerminal()
 	}
 	if flags.Invite == "" && flags.Hosting.State == nil {
-		peer.Options.Autosave, err = savesFolder()
+		peer.Options.Autosave, err = menu.SavesFolder()
 		if err != nil {
 			in.Out.Emit(event.Notice{Message: fmt.Sprintf("the session is not saved, unless you use --state: %v", err)})
 		}
@@ -102,15 +110,6 @@ func play(in *command.Invocation, flags clientFlags, windowOptions window.Option
 	return peer.RunInTerminal()
 }
 
-// savesFolder is where hosting windows keep their sessions.
-func savesFolder() (string, error) {
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return "", err
-	}
-	return filename.Join(dir, "tickbase/saves"), nil
-}
-
 // cacheFolder is that of --cache, or else the user's.
 func cacheFolder(in *command.Invocation, named *string) string {
 	if named != nil {
@@ -124,18 +123,23 @@ func cacheFolder(in *command.Invocation, named *string) string {
 	return filename.Join(dir, "tickbase/assets")
 }
 
+// peerOptions checks the flags that any session has, and returns the options that they set.
+func (f clientFlags) peerOptions() (lockstep.Options, error) {
+	opts, err := f.Options()
+	opts.Name = f.Name
+	opts.Bot = f.Bot
+	opts.Spectate = f.Spectate
+	if f.HostTimeout != nil {
+		opts.HostTimeout = *f.HostTimeout
+	}
+	return opts, errors.Join(err, command.Within("--host-timeout", f.HostTimeout, time.Second, 24*time.Hour))
+}
+
 // newPeer prepares to join the invite or, without one, to host.
 func newPeer(in *command.Invocation, flags clientFlags) (*command.Peer, error) {
-	opts, err := flags.Options()
-	err = errors.Join(err, command.Within("--host-timeout", flags.HostTimeout, time.Second, 24*time.Hour))
+	opts, err := flags.peerOptions()
 	if err != nil {
 		return nil, err
-	}
-	opts.Name = flags.Name
-	opts.Bot = flags.Bot
-	opts.Spectate = flags.Spectate
-	if flags.HostTimeout != nil {
-		opts.HostTimeout = *flags.HostTimeout
 	}
 	if opts.KeyFile == "" && flags.Name != "" {
 		opts.KeyFile, err = keyFor(flags.Name)

@@ -9,5 +9,5 @@ func newGame() world.Game { return world.Game{Name: "tally", Setup: "CREATE TABL
 
 // This is the whole main function of a game's own program.
 func ExampleApp_Main() {
-	cli.App{Games: []cli.Game{newGame}}.Main()
+	cli.App{Games: []cli.Game{newGame}, Menu: true}.Main()
 }

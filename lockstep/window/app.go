@@ -11,6 +11,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/clipboard"
 	"github.com/tickbase/tickbase/lockstep/window/internal/panels"
 	"github.com/tickbase/tickbase/lockstep/window/internal/sound"
 	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
@@ -45,6 +46,7 @@ type app struct {
 	topBar    topBar
 	bottomBar bottomBar
 	help      help
+	gameMenu  gameMenu
 }
 
 // newApp takes a nil replay for a window that will play a session.
@@ -55,10 +57,12 @@ func newApp(opts Options, r *replay.Replay) *app {
 	a.speaker = speaker{news: &a.news, play: sound.Play, percent: fullVolume, muted: opts.Mute}
 	a.stage = stage{opts: opts}
 	a.bindings = bindings{send: a.send}
-	a.keyboard = keyboard{bindings: &a.bindings}
+	a.keyboard = keyboard{bindings: &a.bindings, news: &a.news, clipboard: clipboard.System{}}
 	a.mouse = mouse{ui: &a.ui, stage: &a.stage, bindings: &a.bindings, keyboard: &a.keyboard, panel: a.panel}
 	a.help = help{bindings: &a.bindings}
-	a.topBar = topBar{help: &a.help, panel: a.panel, camera: &a.stage.camera}
+	a.gameMenu = gameMenu{scene: &a.scene, news: &a.news, clock: &a.clock, workers: &a.workers}
+	a.gameMenu.keys.clipboard = clipboard.System{}
+	a.topBar = topBar{help: &a.help, panel: a.panel, camera: &a.stage.camera, gameMenu: &a.gameMenu}
 	a.bottomBar = bottomBar{clock: &a.clock}
 	return a
 }
@@ -96,6 +100,8 @@ func (a *app) update(ctx context.Context, in *input, now time.Time) {
 		a.source.Frame(&a.scene.frame)
 		a.stage.camera.follow(a.scene.frame.View, a.scene.game)
 		a.speaker.follow(ctx, &a.scene)
+	} else {
+		a.gameMenu.handleStart(in, &a.mouse)
 	}
 	a.paint()
 }
@@ -123,8 +129,13 @@ func (a *app) handle(in *input) {
 	s := &a.scene
 	a.mouse.move(in, s)
 	a.aim() // so that the game knows the view in which a click was made
-	for _, c := range a.keyboard.handle(in, a.mouse.inWorld(), s) {
-		a.do(c)
+	if a.gameMenu.isOpen {
+		a.keyboard.letGo(a.mouse.inWorld())
+		a.gameMenu.handle(in)
+	} else {
+		for _, c := range a.keyboard.handle(in, a.mouse.inWorld(), s) {
+			a.do(c)
+		}
 	}
 	for _, key := range in.pressed {
 		if isMouseButton(key) {
@@ -183,6 +194,12 @@ func (a *app) do(c command) {
 		a.speaker.turn(volumeStep)
 	case toggleHelp:
 		a.help.toggle()
+	case copyInvite:
+		a.gameMenu.copyInvite()
+	case saveGame:
+		a.gameMenu.save()
+	case openGameMenu:
+		a.gameMenu.open()
 	case closeTopmost:
 		a.closeTopmost()
 	}
@@ -195,8 +212,10 @@ func (a *app) closeTopmost() {
 		a.help.toggle()
 	case a.cards.canDismiss(card):
 		a.cards.dismiss(card)
-	default:
+	case a.panel.IsOpen():
 		a.panel.CloseTopmost()
+	case a.scene.origin != nil:
+		a.gameMenu.open()
 	}
 }
 
@@ -236,7 +255,7 @@ func (a *app) paint() {
 	ui.Begin(a.window, a.mouse.state(), s.now)
 	if !s.hasWorld() {
 		ui.Fill(a.window, 0, widgets.Backdrop)
-		a.cards.paint(ui, a.window, currentCard(s, heard))
+		a.cards.paint(ui, a.window, a.gameMenu.addButton(currentCard(s, heard)))
 		return
 	}
 	r := a.layOut()
@@ -245,24 +264,32 @@ func (a *app) paint() {
 		a.panel.Paint(ui, r.panel)
 	}
 	ui.ClipTo(r.stage)
-	a.cards.paint(ui, r.stage, currentCard(s, heard))
+	a.cards.paint(ui, r.stage, a.gameMenu.addButton(currentCard(s, heard)))
 	area := a.stage.camera.area
 	gameHUD := sync.OnceValue(func() hud { return findHUD(s.frame.Shapes, a.stage.view(ui.Ruler, s), area) })
+	toasts := heard.toasts
 	if r.bottom.H == 0 {
-		heard.toasts = append(slices.Clip(heard.toasts), clockAlert(s))
+		toasts = append(slices.Clip(toasts), clockAlert(s))
 	}
-	paintToasts(ui, r.stage, heard.toasts, gameHUD, s)
+	if !a.gameMenu.isOpen {
+		paintToasts(ui, r.stage, toasts, gameHUD, s)
+	}
 	if field := &a.keyboard.field; field.isOpen() {
 		field.paint(ui, area, gameHUD, s.now)
 	}
 	ui.ClipTo(a.window)
 	if r.top.H > 0 {
 		a.topBar.paint(ui, r.top, s)
+	} else {
+		a.gameMenu.paintCornerButton(ui, r.stage, gameHUD)
 	}
 	if r.bottom.H > 0 {
 		a.bottomBar.paint(ui, r.bottom, s)
 	}
 	if a.help.open {
 		a.help.paint(ui, a.window, s, heard.savedIn)
+	}
+	if a.gameMenu.isOpen {
+		a.gameMenu.paint(ui, a.window, heard.toasts)
 	}
 }

@@ -24,7 +24,8 @@ type card struct {
 	widgets.Card
 	// cause is nil for a card that cannot be dismissed. Otherwise it is one of the
 	// types below, an *event.Desync or a *present.NotReloaded; a card with another cause is a new card.
-	cause any
+	cause       any
+	showsInvite bool
 }
 
 // The causes of cards. A failure reaches the window as a message, which tells one from the next.
@@ -70,7 +71,7 @@ func currentCard(s *scene, heard headlines) *card {
 		c.Placement = widgets.Alone
 		return &card{Card: c}
 	case s.live.over:
-		return &card{Card: withSave(endCard(s), heard.savedIn), cause: sessionEnded{}}
+		return &card{Card: withSave(endCard(s), s, heard.savedIn), cause: sessionEnded{}}
 	case s.isReplay() && status.Failure != "":
 		return &card{cause: tickFailed{status.Failure}, Card: widgets.Card{
 			Title: "The recording stops here", Tone: widgets.Danger,
@@ -108,7 +109,7 @@ func currentCard(s *scene, heard headlines) *card {
 			Hint: "Resume or step to try the next tick. The host can reload a mended game.",
 		}}
 	case status.Awaited > 0:
-		return &card{Card: waitingCard(s)}
+		return &card{Card: waitingCard(s), showsInvite: s.hasInvite()}
 	case s.frame.Err != nil:
 		message := s.frame.Err.Error()
 		return &card{cause: localFailed{message}, Card: widgets.Card{
@@ -131,6 +132,8 @@ func startCard(s *scene, heard headlines) widgets.Card {
 		return widgets.Card{Title: "Loading " + beingLoaded(heard.loading), Tone: widgets.Accent, Busy: true, Progress: loaded(heard.loading)}
 	case heard.resuming.Last > 0:
 		return widgets.Card{Title: "Resuming", Tone: widgets.Accent, Busy: true, Progress: replayed(heard.resuming)}
+	case s.origin != nil && s.origin.plan.Invite == "":
+		return widgets.Card{Title: "Starting", Tone: widgets.Accent, Busy: true}
 	}
 	return widgets.Card{Title: "Connecting", Tone: widgets.Accent, Busy: true, Body: "The game starts as soon as the host answers."}
 }
@@ -152,14 +155,12 @@ func replayed(e event.Resuming) widgets.Progress {
 }
 
 // withSave adds where the game is saved, if it is.
-func withSave(c widgets.Card, dir string) widgets.Card {
+func withSave(c widgets.Card, s *scene, dir string) widgets.Card {
 	if dir != "" {
-		c.Code = append(c.Code, howToGoOn(dir))
+		c.Code = append(c.Code, s.howToGoOn(dir))
 	}
 	return c
 }
-
-func howToGoOn(dir string) string { return `To go on later, add: --state "` + dir + `"` }
 
 func waitingCard(s *scene) widgets.Card {
 	present := 0

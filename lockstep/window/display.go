@@ -22,39 +22,62 @@ const (
 	repaintEvery = 500 * time.Millisecond
 )
 
-// display is the Ebitengine game: it feeds the app with input and puts its canvas on the screen.
+// content is what a window holds: one session or replay, or the menu with all that is started from it.
+type content interface {
+	frame(in *input, at moment) picture
+}
+
+// moment is when and where a frame is made.
+type moment struct {
+	now    time.Time
+	window canvas.Box
+	// scale is the number of pixels in a point.
+	scale float64
+}
+
+// picture is a frame, ready for the screen.
+type picture struct {
+	list *canvas.List
+	// drawCustom is nil unless the game paints itself.
+	drawCustom func(area *ebiten.Image)
+	title      string
+	cursor     ebiten.CursorShapeType
+	// done closes the window.
+	done bool
+}
+
+// display is the Ebitengine game: it feeds its content with input and puts the picture on the screen.
 type display struct {
-	ctx    context.Context
-	app    *app
-	onOpen func()
-	opened bool
-	// fitted is set once the window's first size has been suited to the game.
-	fitted bool
+	ctx     context.Context
+	content content
+	opened  bool
 
 	renderer *canvas.Renderer
 	input    input
-	title    string
+	at       moment
+	picture  picture
 	// shown is what the screen holds, and shownOn that screen, which a resize replaces.
 	shown   canvas.List
 	shownOn *ebiten.Image
 	shownAt time.Time
 }
 
-// show runs the window to its end. It calls onOpen once it is certain that there is one.
-func show(ctx context.Context, a *app, onOpen func()) error {
+// show runs the window to its end. It asks for no frame until it is certain that there is one.
+// The first size has room for a lower bar of that height.
+func show(ctx context.Context, c content, title string, bottom float64) error {
 	// Without a monitor Ebitengine would take over Linux's console, where it reads no keys.
 	monitor := ebiten.Monitor()
 	if monitor == nil {
 		return whyNoMonitor()
 	}
-	size := image.Pt(firstAreaWidth, firstAreaHeight+topBarHeight+int(bottomHeight(&a.scene)))
+	size := image.Pt(firstAreaWidth, firstAreaHeight+topBarHeight+int(bottom))
 	if width, height := monitor.Size(); width > 0 && height > 0 {
 		size = image.Pt(min(size.X, width), min(size.Y, height-frameAllowance))
 	}
 	ebiten.SetWindowSize(max(size.X, minWindowWidth), max(size.Y, minWindowHeight))
 	ebiten.SetWindowSizeLimits(minWindowWidth, minWindowHeight, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
-	ebiten.SetWindowTitle(a.scene.title())
+	ebiten.SetWindowTitle(title)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
 
@@ -62,7 +85,7 @@ func show(ctx context.Context, a *app, onOpen func()) error {
 	if err != nil {
 		return err
 	}
-	d := &display{ctx: ctx, app: a, onOpen: onOpen, renderer: renderer}
+	d := &display{ctx: ctx, content: c, renderer: renderer, at: moment{scale: 1}}
 	err = ebiten.RunGameWithOptions(d, &ebiten.RunGameOptions{X11ClassName: "Tickbase", X11InstanceName: "tickbase"})
 	switch {
 	case err == nil:
@@ -77,48 +100,32 @@ func (d *display) Update() error {
 	if d.ctx.Err() != nil {
 		return ebiten.Termination
 	}
-	if !d.opened {
-		d.opened = true
-		d.onOpen()
+	d.opened = true
+	d.at.now = time.Now()
+	d.input.read(d.at.scale, d.at.now)
+	oldTitle := d.picture.title
+	d.picture = d.content.frame(&d.input, d.at)
+	if d.picture.done {
+		return ebiten.Termination
 	}
-	a := d.app
-	now := time.Now()
-	d.input.read(a.ui.Scale, now)
-	a.update(d.ctx, &d.input, now)
-	if a.scene.hasWorld() && !d.fitted {
-		d.fitted = true
-		d.dropBars()
+	if d.picture.title != oldTitle {
+		ebiten.SetWindowTitle(d.picture.title)
 	}
-	if title := a.scene.title(); title != d.title {
-		d.title = title
-		ebiten.SetWindowTitle(title)
-	}
-	ebiten.SetCursorShape(a.mouse.cursor(&a.scene))
+	ebiten.SetCursorShape(d.picture.cursor)
 	return nil
-}
-
-// dropBars gives back the room of the bars that a game hides, unless the user has chosen a size.
-func (d *display) dropBars() {
-	width, height := ebiten.WindowSize()
-	top, bottom := d.app.barHeights()
-	if top == 0 && width == firstAreaWidth && height == firstAreaHeight+topBarHeight+int(bottomHeight(&d.app.scene)) {
-		ebiten.SetWindowSize(width, firstAreaHeight+int(bottom))
-	}
 }
 
 // Draw leaves an unchanged screen alone, so a paused or waiting window costs next to nothing.
 func (d *display) Draw(screen *ebiten.Image) {
-	a := d.app
-	fresh := screen == d.shownOn && a.scene.now.Sub(d.shownAt) < repaintEvery
-	if fresh && a.opts.Draw == nil && a.ui.Equal(&d.shown) {
+	p := d.picture
+	fresh := screen == d.shownOn && d.at.now.Sub(d.shownAt) < repaintEvery
+	if p.list == nil || fresh && p.drawCustom == nil && p.list.Equal(&d.shown) {
 		return
 	}
-	d.renderer.Render(screen, &a.ui.List, func(area *ebiten.Image) {
-		a.opts.Draw(area, &a.scene.frame, a.stage.camera.world().geoM(a.ui.Scale))
-	})
-	d.shown.CopyFrom(&a.ui.List)
+	d.renderer.Render(screen, p.list, p.drawCustom)
+	d.shown.CopyFrom(p.list)
 	d.shownOn = screen
-	d.shownAt = a.scene.now
+	d.shownAt = d.at.now
 }
 
 // DrawFinalScreen copies without blending or filtering, which are slow without a GPU.
@@ -129,10 +136,10 @@ func (d *display) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.I
 // LayoutF asks for one pixel of the screen for each of the monitor's.
 func (d *display) LayoutF(width, height float64) (screenWidth, screenHeight float64) {
 	if monitor := ebiten.Monitor(); monitor != nil {
-		d.app.ui.Scale = monitor.DeviceScaleFactor()
+		d.at.scale = monitor.DeviceScaleFactor()
 	}
-	d.app.window = canvas.Box{W: width, H: height}
-	scale := d.app.ui.Scale
+	d.at.window = canvas.Box{W: width, H: height}
+	scale := d.at.scale
 	return max(math.Round(width*scale), 1), max(math.Round(height*scale), 1)
 }
 

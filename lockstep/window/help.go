@@ -30,16 +30,9 @@ func (h *help) paint(ui *widgets.UI, window canvas.Box, s *scene, savedIn string
 	ui.Dim(window)
 	ui.AddHotspot(widgets.Hotspot{Box: window, Click: h.toggle})
 
-	var lines []string
-	if s.hasInvite() {
-		lines = append(lines, "Invite: "+s.live.invite)
-	}
-	if savedIn != "" {
-		lines = append(lines, howToGoOn(savedIn))
-	}
 	most := window.Inset(widgets.Margin+widgets.SheetPadding, widgets.Margin+widgets.SheetPadding)
 	columnWidth := min(helpColumnWidth, most.W/2)
-	hosting := widgets.Code(ui.Ruler, lines, 2*columnWidth, 3)
+	hosting := hostingHelp(ui.Ruler, s, savedIn, 2*columnWidth)
 	roomForRows := most.H - helpTitleHeight - hosting.Height()
 
 	sections := [][]helpRow{gameHelp(h.bindings.list, s), viewHelp(h.bindings, s), shortcutHelp(h.bindings, s)}
@@ -66,6 +59,19 @@ func (h *help) paint(ui *widgets.UI, window canvas.Box, s *scene, savedIn string
 		paintHelpColumn(ui, body.CutLeft(columnWidth), rows, rowHeight)
 	}
 	ui.Paragraph(&room, hosting)
+}
+
+// hostingHelp is a host's invite, whole, and where it saves.
+func hostingHelp(ruler canvas.Ruler, s *scene, savedIn string, width float64) widgets.Paragraph {
+	const maxFolderLines = 3
+	var lines []string
+	if s.hasInvite() {
+		lines = widgets.CodeLines(ruler, "Invite: "+s.live.invite, width, maxInviteLines)
+	}
+	if savedIn != "" {
+		lines = append(lines, widgets.CodeLines(ruler, s.howToGoOn(savedIn), width, maxFolderLines)...)
+	}
+	return widgets.Code(ruler, lines, width, 1)
 }
 
 // arrange puts the sections in as few and as short columns as will do. If more are needed than go across, it fills them.

@@ -31,6 +31,8 @@ type input struct {
 	wheel                   float64
 	focused                 bool
 	lostFocus               bool
+	// closing is a try to close the window, where that is left to the program.
+	closing bool
 
 	layout       layout
 	layoutReadAt time.Time
@@ -89,6 +91,7 @@ func (in *input) read(pixelsPerPoint float64, now time.Time) {
 	}
 	in.pointer = canvas.Pt(ebiten.CursorPositionF()).Times(1 / pixelsPerPoint)
 	_, in.wheel = ebiten.Wheel()
+	in.closing = ebiten.IsWindowBeingClosed()
 	focused := ebiten.IsFocused()
 	in.lostFocus = in.focused && !focused
 	in.focused = focused

@@ -6,11 +6,14 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/clipboard"
 )
 
 // keyboard decides what keys act on: the text field first, then the game's bindings, then the window's shortcuts.
 type keyboard struct {
 	bindings  *bindings
+	news      *news
+	clipboard clipboard.Board
 	field     textField
 	shortcuts shortcuts
 }
@@ -19,6 +22,12 @@ type keyboard struct {
 func (k *keyboard) handle(in *input, at canvas.Point, s *scene) (commands []command) {
 	if !slices.Contains(k.bindings.list, k.field.binding) { // the game was reloaded, or has ended
 		k.field.close()
+	}
+	if k.field.isOpen() && in.asksToPaste() {
+		text, err := k.clipboard.Paste()
+		k.news.report(err)
+		k.field.line.Paste(text, s.now)
+		return nil
 	}
 	if k.field.isOpen() {
 		if entered, ok := k.field.handle(in, s.now); ok {
@@ -47,11 +56,16 @@ func (k *keyboard) handle(in *input, at canvas.Point, s *scene) (commands []comm
 func (k *keyboard) openField(key ebiten.Key, in *input, at canvas.Point, s *scene) (opened bool) {
 	for _, bound := range k.bindings.match(in.chord(key)) {
 		if bound.Text && !k.field.isOpen() {
-			k.bindings.release(at, func(ebiten.Key) bool { return true })
-			k.shortcuts = shortcuts{}
+			k.letGo(at)
 			k.field.open(bound.Binding, in.chord(key), in, s.now)
 			return true
 		}
 	}
 	return false
+}
+
+// letGo ends all that is held, when something else takes the keys.
+func (k *keyboard) letGo(at canvas.Point) {
+	k.bindings.release(at, func(ebiten.Key) bool { return true })
+	k.shortcuts = shortcuts{}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/lockstep/internal/safetext"
 	"github.com/tickbase/tickbase/world"
@@ -19,6 +20,8 @@ type scene struct {
 	// live is empty in a replay, and replay is nil in a session.
 	live   sessionState
 	replay *replay.Replay
+	// origin is nil in a window that has no menu to go back to. It never changes.
+	origin *origin
 
 	// These are empty until there is a world.
 	game   world.Game
@@ -48,7 +51,17 @@ func (s *scene) bindings() []world.Binding {
 }
 
 // hasInvite reports whether this is a host that others can join.
-func (s *scene) hasInvite() bool { return s.live.invite != "" }
+func (s *scene) hasInvite() bool {
+	return s.live.invite != "" && (s.origin == nil || s.origin.plan.Audience != menu.OnlyMe)
+}
+
+// howToGoOn takes the folder in which a host saves by itself.
+func (s *scene) howToGoOn(dir string) string {
+	if s.origin != nil {
+		return `To go on later, load it from the menu's saves`
+	}
+	return `To go on later, add: --state "` + dir + `"`
+}
 
 func (s *scene) title() string {
 	switch {

@@ -24,10 +24,15 @@ type sessionState struct {
 }
 
 func (l *liveSession) latest() sessionState {
-	if state := l.state.Load(); state != nil {
-		return *state
+	stored := l.state.Load()
+	if stored == nil {
+		return sessionState{}
 	}
-	return sessionState{}
+	state := *stored
+	if state.session != nil {
+		state.invite = state.session.Invite() // it changes when a router or a relay answers
+	}
+	return state
 }
 
 // run returns when the session or the context has ended.
@@ -40,12 +45,11 @@ func (l *liveSession) run(ctx context.Context, start Start, onEvent func(event.E
 		l.state.Store(&sessionState{over: true, err: err})
 		return
 	}
-	invite := session.Invite()
-	l.state.Store(&sessionState{session: session, invite: invite})
+	l.state.Store(&sessionState{session: session})
 	select {
 	case <-ctx.Done():
 	case <-session.Done():
 	}
 	err = session.Close()
-	l.state.Store(&sessionState{session: session, invite: invite, over: true, err: err})
+	l.state.Store(&sessionState{session: session, over: true, err: err})
 }

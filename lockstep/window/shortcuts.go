@@ -32,8 +32,14 @@ const (
 	quieter
 	louder
 	toggleHelp
+	copyInvite
+	saveGame
+	openGameMenu
 	closeTopmost
 )
+
+// The keys of the game's menu, which also work while that is open.
+const copyKey, saveKey, gameMenuKey = ebiten.KeyF3, ebiten.KeyF5, ebiten.KeyF10
 
 // repeats reports whether a command is given again and again while its key is down.
 func (c command) repeats() bool { return c == stepForward || c == stepBack }
@@ -63,14 +69,14 @@ type shortcutGroup struct {
 	liveOnly, replayOnly bool
 	// clock marks those that a game can hide, though not from its replays.
 	clock bool
-	// sound marks those that only a game with sounds has.
-	sound     bool
+	// onlyIf, if set, alone decides whether they apply.
+	onlyIf    func(*scene) bool
 	shortcuts []shortcut
 }
 
 func (g *shortcutGroup) appliesTo(s *scene) bool {
-	if g.sound {
-		return s.hasSounds()
+	if g.onlyIf != nil {
+		return g.onlyIf(s)
 	}
 	if s.isReplay() {
 		return !g.liveOnly
@@ -101,11 +107,14 @@ var shortcutGroups = []shortcutGroup{
 	}},
 	{help: "Reset pan and zoom", shortcuts: []shortcut{on(resetView, ebiten.KeyDigit0, ebiten.KeyNumpad0)}},
 	{help: "Players and plots", liveOnly: true, shortcuts: []shortcut{on(toggleStats, ebiten.KeyF2)}},
-	{help: "Sound off or on", sound: true, shortcuts: []shortcut{on(toggleMute, ebiten.KeyM, ebiten.KeyF6)}},
-	{help: "Quieter, louder", sound: true, shortcuts: []shortcut{
+	{help: "Sound off or on", onlyIf: (*scene).hasSounds, shortcuts: []shortcut{on(toggleMute, ebiten.KeyM, ebiten.KeyF6)}},
+	{help: "Quieter, louder", onlyIf: (*scene).hasSounds, shortcuts: []shortcut{
 		on(quieter, ebiten.KeyF7).orTyping("["),
 		on(louder, ebiten.KeyF8).orTyping("]"),
 	}},
+	{help: "Copy the invite", onlyIf: (*scene).hasInvite, shortcuts: []shortcut{on(copyInvite, copyKey)}},
+	{help: "Save", liveOnly: true, shortcuts: []shortcut{on(saveGame, saveKey)}},
+	{help: "The menu", onlyIf: (*scene).hasGameMenu, shortcuts: []shortcut{on(openGameMenu, gameMenuKey)}},
 	{help: "Full screen", shortcuts: []shortcut{on(toggleFullScreen, ebiten.KeyF11)}},
 	{help: "This help", shortcuts: []shortcut{on(toggleHelp, ebiten.KeyH, ebiten.KeyF1).orTyping("?/")}},
 	{help: "Close what is open", shortcuts: []shortcut{on(closeTopmost, ebiten.KeyEscape)}},

@@ -4,32 +4,23 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/form"
 	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 	"github.com/tickbase/tickbase/world"
 )
 
-const (
-	// maxFieldLetters is the longest line that can be typed.
-	maxFieldLetters = 1000
-
-	fieldWidth, fieldHeight = 560, 38
-	caretBlink              = 530 * time.Millisecond
-)
+const fieldWidth, fieldHeight = 560, 38
 
 // textField is the line that a text binding opens. The zero value is closed.
 type textField struct {
-	binding world.Binding
-	letters []rune
-	// caret is the number of letters before it, and first that of the first letter in sight.
-	caret, first int
-	editedAt     time.Time
-	repeater     repeater
-	echo         echo
+	binding  world.Binding
+	line     form.Line
+	repeater repeater
+	echo     echo
 	// lift is how far it stands above the game's lower edge. It is found once, so that the field stays put.
 	lift float64
 }
@@ -61,9 +52,10 @@ func (f *textField) close() { *f = textField{} }
 func (f *textField) open(binding world.Binding, by chord, in *input, now time.Time) {
 	// With Ctrl and the like, it depends on the system whether a key types.
 	types := typesALetter(by.key) && (by.with&^withShift == 0 || len(in.typed) > 0)
-	*f = textField{binding: binding, editedAt: now, echo: echo{key: by.key, active: types}}
+	*f = textField{binding: binding, echo: echo{key: by.key, active: types}}
+	f.line.Wake(now)
 	if slices.ContainsFunc(in.pressed, func(key ebiten.Key) bool { return key != by.key && typesALetter(key) }) {
-		f.insert(f.echo.filter(in.typed, in), now)
+		f.line.Insert(f.echo.filter(in.typed, in), now)
 		return
 	}
 	// No letter is for the field. The last may be the echo, and any before it come from a held key that was repeating.
@@ -77,57 +69,24 @@ func typesALetter(key ebiten.Key) bool {
 
 // handle takes a frame's keys. If they finish a line that is not blank, it returns the input for that.
 func (f *textField) handle(in *input, now time.Time) (entered world.Input, ok bool) {
-	f.insert(f.echo.filter(in.typed, in), now)
+	f.line.Insert(f.echo.filter(in.typed, in), now)
 	for _, key := range in.pressed {
-		if f.edit(key, now) {
+		if f.line.Edit(key, now) {
 			f.repeater = repeatFrom(key, now)
 		}
 	}
 	if f.repeater.due(in, now) {
-		f.edit(f.repeater.key, now)
+		f.line.Edit(f.repeater.key, now)
 	}
 	padB, _ := padKeyNamed("B")
 	switch {
 	case in.wasPressed(ebiten.KeyEscape, padB):
 		f.close()
 	case in.wasPressed(ebiten.KeyEnter, ebiten.KeyNumpadEnter):
-		entered = world.Input{Action: f.binding.Action, Data: string(f.letters)}
+		entered = world.Input{Action: f.binding.Action, Data: f.line.String()}
 		f.close()
 	}
 	return entered, strings.TrimSpace(entered.Data) != ""
-}
-
-func (f *textField) insert(typed []rune, now time.Time) {
-	for _, letter := range typed {
-		if len(f.letters) < maxFieldLetters && !unicode.IsControl(letter) {
-			f.letters = slices.Insert(f.letters, f.caret, letter)
-			f.caret++
-			f.editedAt = now
-		}
-	}
-}
-
-func (f *textField) edit(key ebiten.Key, now time.Time) (isEditingKey bool) {
-	before, after := max(f.caret-1, 0), min(f.caret+1, len(f.letters))
-	switch key {
-	case ebiten.KeyBackspace:
-		f.letters = slices.Delete(f.letters, before, f.caret)
-		f.caret = before
-	case ebiten.KeyDelete:
-		f.letters = slices.Delete(f.letters, f.caret, after)
-	case ebiten.KeyArrowLeft:
-		f.caret = before
-	case ebiten.KeyArrowRight:
-		f.caret = after
-	case ebiten.KeyHome:
-		f.caret = 0
-	case ebiten.KeyEnd:
-		f.caret = len(f.letters)
-	default:
-		return false
-	}
-	f.editedAt = now
-	return true
 }
 
 // paint puts the field low in the game's area, above whatever the game keeps there.
@@ -145,30 +104,8 @@ func (f *textField) paint(ui *widgets.UI, area canvas.Box, hud func() hud, now t
 	row := b.Inset(widgets.Margin, 0)
 	ui.Write(&row, ui.Shorten(bindingLabel(f.binding), widgets.StrongText, row.W/3), widgets.StrongText, widgets.Accent)
 	row.CutLeft(widgets.Margin)
-	if len(f.letters) == 0 {
+	if f.line.String() == "" {
 		ui.WriteRight(&row, "Enter sends, Esc closes", widgets.SmallText, widgets.Faint)
 	}
-
-	toCaret := f.scroll(ui.Ruler, row.W)
-	if now.Sub(f.editedAt)/caretBlink%2 == 0 {
-		ui.Fill(canvas.XYWH(row.X+toCaret, row.Centre().Y-9, 1, 18), 0, widgets.Bright)
-	}
-	ui.Write(&row, string(f.letters[f.first:]), widgets.LeadText, widgets.Bright)
-}
-
-// scroll keeps the caret in sight, with some of the text before it, and returns how far along it is.
-func (f *textField) scroll(ruler canvas.Ruler, width float64) float64 {
-	const (
-		context     = 8   // letters
-		maxInSight  = 120 // letters, which keeps them within what a label can hold
-		roomForMore = 16  // points, for an ellipsis
-	)
-	f.first = max(min(f.first, f.caret-context), f.caret-maxInSight, 0)
-	for {
-		toCaret := ruler.Measure(string(f.letters[f.first:f.caret]), widgets.LeadText)
-		if toCaret <= width-roomForMore || f.first == f.caret {
-			return toCaret
-		}
-		f.first++
-	}
+	f.line.Paint(ui, row, now)
 }

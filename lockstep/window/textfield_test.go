@@ -11,6 +11,7 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/form"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -60,7 +61,7 @@ func TestTheOpeningKeyIsNotTypedEvenLateOrRepeated(t *testing.T) {
 	r.in.down = nil
 	r.tap()
 	r.write("t", ebiten.KeyT)
-	testkit.Equal(t, "the line", string(r.keyboard.field.letters), "at")
+	testkit.Equal(t, "the line", r.keyboard.field.line.String(), "at")
 }
 
 func TestALineCanBeEdited(t *testing.T) {
@@ -69,7 +70,7 @@ func TestALineCanBeEdited(t *testing.T) {
 	step := func(want, typed string, keys ...ebiten.Key) {
 		t.Helper()
 		f.handle(&input{typed: []rune(typed), pressed: keys, down: keys}, now)
-		testkit.Equal(t, "the line", string(slices.Insert(slices.Clone(f.letters), f.caret, '|')), want)
+		testkit.Equal(t, "the line", string(slices.Insert([]rune(f.line.String()), f.line.Caret(), '|')), want)
 	}
 	step("|", "", ebiten.KeyBackspace, ebiten.KeyDelete, ebiten.KeyArrowLeft, ebiten.KeyArrowRight)
 	step("añb|c", "añbc", ebiten.KeyArrowLeft)
@@ -87,11 +88,11 @@ func TestALineCanBeEdited(t *testing.T) {
 func TestALongLineScrollsAndHasALimit(t *testing.T) {
 	r := chatRig(t)
 	r.write("t", ebiten.KeyT)
-	r.write("start" + strings.Repeat("é", maxFieldLetters-8) + "end and more")
+	r.write("start" + strings.Repeat("é", form.MaxLetters-8) + "end and more")
 	r.untilShown("éend|")
 	r.tap(ebiten.KeyHome)
 	r.untilShown("|starté")
-	testkit.Equal(t, "letters", len(r.keyboard.field.letters), maxFieldLetters)
+	testkit.Equal(t, "letters", len([]rune(r.keyboard.field.line.String())), form.MaxLetters)
 }
 
 func TestToastsAndTheFieldKeepClearOfAGamesPanels(t *testing.T) {
@@ -121,12 +122,12 @@ func TestAKeyThatWasRepeatingIsNotTypedInAFieldThatOpens(t *testing.T) {
 		r.in.down = []ebiten.Key{ebiten.KeyW, key}
 		r.write(typed, key)
 		r.write("ow", ebiten.KeyO, ebiten.KeyW)
-		testkit.Equal(t, "the line that "+key.String()+" opened", string(r.keyboard.field.letters), "ow")
+		testkit.Equal(t, "the line that "+key.String()+" opened", r.keyboard.field.line.String(), "ow")
 	}
 }
 
 func TestLettersThatFollowTheOpeningKeyWithinAFrameAreKept(t *testing.T) {
 	r := chatRig(t)
 	r.write("thi", ebiten.KeyH, ebiten.KeyI, ebiten.KeyT)
-	testkit.Equal(t, "the line", string(r.keyboard.field.letters), "hi")
+	testkit.Equal(t, "the line", r.keyboard.field.line.String(), "hi")
 }

@@ -2,6 +2,7 @@ package window
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/lockstep/window/internal/panels"
@@ -11,14 +12,16 @@ import (
 const (
 	topBarHeight = 40
 	// itemGap is the room between two peers, or two figures, in a bar.
-	itemGap = 18
+	itemGap         = 18
+	menuButtonWidth = 60
 )
 
 // topBar shows the game's name, the peers, and the buttons that act on the window.
 type topBar struct {
-	help   *help
-	panel  *panels.Side
-	camera *camera
+	help     *help
+	panel    *panels.Side
+	camera   *camera
+	gameMenu *gameMenu
 }
 
 func (t *topBar) paint(ui *widgets.UI, bar canvas.Box, s *scene) {
@@ -28,6 +31,12 @@ func (t *topBar) paint(ui *widgets.UI, bar canvas.Box, s *scene) {
 	ui.Button(row.CutRight(56), widgets.Button{Label: "Help", On: t.help.open, Click: t.help.toggle})
 	if !s.isReplay() {
 		ui.Button(row.CutRight(58), widgets.Button{Label: "Stats", On: t.panel.StatsOpen(), Click: t.panel.ToggleStats})
+	}
+	if s.hasGameMenu() {
+		ui.Button(row.CutRight(menuButtonWidth), widgets.Button{Label: "Menu", On: t.gameMenu.isOpen, Click: t.gameMenu.open})
+	}
+	if s.hasInvite() && !s.live.over {
+		ui.Button(row.CutRight(96), widgets.Button{Label: "Copy invite", Click: t.gameMenu.copyInvite})
 	}
 	if t.camera.moved() {
 		ui.Button(row.CutRight(92), widgets.Button{Label: "Reset view", Click: t.camera.reset})
@@ -40,6 +49,10 @@ func (t *topBar) paint(ui *widgets.UI, bar canvas.Box, s *scene) {
 		ui.Tag(&row, "REPLAY")
 	case s.status.Player == 0:
 		ui.Tag(&row, "WATCHING")
+	}
+	if route := s.status.Route; route != "" {
+		row.CutLeft(widgets.Gap)
+		ui.Tag(&row, strings.ToUpper(string(route)))
 	}
 	row.CutLeft(widgets.Margin)
 	paintPeers(ui, row, s)
@@ -58,6 +71,10 @@ func paintPeers(ui *widgets.UI, row canvas.Box, s *scene) {
 		if !s.isReplay() {
 			width += linkWidth
 		}
+		route := widgets.PeerRoute(peer)
+		if route != "" {
+			width += ui.Measure(route, widgets.SmallText) + 6
+		}
 		if width > row.W-countWidth {
 			ui.Write(&row, fmt.Sprintf("+%d", len(s.status.Peers)-i), widgets.BodyText, widgets.Muted)
 			return
@@ -66,6 +83,10 @@ func paintPeers(ui *widgets.UI, row canvas.Box, s *scene) {
 		ui.PeerDot(&slot, peer)
 		ui.Write(&slot, name, widgets.BodyText, widgets.Bright)
 		if !s.isReplay() {
+			if route != "" {
+				slot.CutLeft(6)
+				ui.Write(&slot, route, widgets.SmallText, widgets.Warning)
+			}
 			link, tone := widgets.PeerLink(peer)
 			slot.CutLeft(6)
 			ui.Write(&slot, link, widgets.SmallText, tone)

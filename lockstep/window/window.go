@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
 )
@@ -48,7 +49,8 @@ func Play(ctx context.Context, start Start, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	a := newApp(opts, nil)
-	windowErr := show(ctx, a, func() { a.startSession(ctx, start) })
+	a.gameMenu.saves, _ = menu.SavesFolder() // without one, a save says so
+	windowErr := showSingle(ctx, a, func() { a.startSession(ctx, start) })
 	cancel()
 	a.workers.Wait()
 	return cmp.Or(windowErr, a.live.latest().err)
@@ -69,7 +71,7 @@ func Replay(ctx context.Context, path string, games []world.Game, opts Options) 
 	}
 	r.WatchAs(opts.ReplayAs)
 	a := newApp(opts, r)
-	windowErr := show(ctx, a, func() { a.startReplay(ctx) })
+	windowErr := showSingle(ctx, a, func() { a.startReplay(ctx) })
 	cancel()
 	a.workers.Wait()
 	return cmp.Or(windowErr, r.Close())

@@ -58,6 +58,8 @@ type Invocation struct {
 	name       string
 	beforeGame string
 	parsed     *kong.Context
+	// series is nil in a command that runs one session.
+	series *series
 }
 
 // Run is the whole of a program that has one command. It ends the process.

@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	maxBots = 64
+	// MaxBots is the most that a host can have.
+	MaxBots = 64
 	// explicitZero asks for none in an option where 0 means the default.
 	explicitZero = -1
 	// RelaySecretVariable holds a relay's secret, since anyone on a machine can read a flag.
@@ -81,7 +82,8 @@ type HostFlags struct {
 	Bots           int      `placeholder:"N" help:"Have N bots join over QUIC."`
 }
 
-func (f HostFlags) check() error {
+// Check refuses values that are out of range, and flags that do not go together.
+func (f HostFlags) Check() error {
 	if f.Resume != "" && f.Seed != nil {
 		return errors.New("--resume takes the seed from its file: leave out --seed")
 	}
@@ -101,7 +103,7 @@ func (f HostFlags) check() error {
 		Within("--max-players", f.MaxPlayers, 1, proto.MaxPlayers),
 		Within("--ticks", f.Ticks, 1, 1e18),
 		Within("--speed", f.Speed, clock.MinSpeed, clock.MaxSpeed),
-		Within("--bots", &f.Bots, 0, maxBots),
+		Within("--bots", &f.Bots, 0, MaxBots),
 	)
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -95,4 +96,14 @@ func (in *Invocation) ReplayGames(name string) ([]world.Game, error) {
 	}
 	game, err := in.games.named(name)
 	return []world.Game{gamelookup.Pin(game)}, err
+}
+
+// HostableGames are that of a --game flag, if it names a file, and then the built-in ones.
+func (in *Invocation) HostableGames(name string) (fromFile *world.Game, builtIn []world.Game, err error) {
+	builtIn = in.games.all()
+	if name == "" || slices.ContainsFunc(builtIn, func(game world.Game) bool { return game.Name == name }) {
+		return nil, builtIn, nil
+	}
+	game, err := in.games.named(name)
+	return &game, builtIn, err
 }

@@ -23,6 +23,9 @@ type Peer struct {
 	debug    bool
 	bots     int
 	reloader reloader
+	// botSeats holds the player of each bot that has joined.
+	botSeats sync.Map
+	series   *series
 	// open hosts or joins.
 	open func(context.Context, lockstep.Options) (*lockstep.Session, error)
 
@@ -32,8 +35,13 @@ type Peer struct {
 }
 
 func (in *Invocation) newPeer(flags PeerFlags, opts lockstep.Options) *Peer {
-	ctx, quit := in.UntilSignal()
-	return &Peer{Options: opts, Watch: flags.Watch, out: in.Out, debug: flags.Debug, reloader: reloader{in: in}, ctx: ctx, quit: quit}
+	p := &Peer{Options: opts, Watch: flags.Watch, out: in.Out, debug: flags.Debug, reloader: reloader{in: in}, series: in.series}
+	if p.series != nil {
+		p.ctx, p.quit = context.WithCancel(p.series.ctx)
+	} else {
+		p.ctx, p.quit = in.UntilSignal()
+	}
+	return p
 }
 
 // Context ends on a signal, or on the console's quit.
@@ -42,13 +50,14 @@ func (p *Peer) Context() context.Context { return p.ctx }
 // Start hosts or joins. Each event is printed, and then passed to onEvent.
 // The caller closes the session, and then calls Stop.
 func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
-	listening := make(chan event.Listening, 1)
+	listening := make(chan struct{})
+	inviteIsOut := sync.OnceFunc(func() { close(listening) }) // a host tells of its invite again whenever that changes
 	opts := p.Options
 	opts.OnEvent = func(e event.Event) {
-		if l, ok := e.(event.Listening); ok {
-			listening <- l
-		}
 		p.out.Emit(e)
+		if _, ok := e.(event.Listening); ok {
+			inviteIsOut()
+		}
 		onEvent(e)
 	}
 	session, err := p.open(ctx, opts)
@@ -69,15 +78,24 @@ func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.
 	if p.reloader.watcher != nil {
 		p.background.Go(func() { p.reloader.keepReloading(p.ctx, session) })
 	}
+	p.startConsole(session)
+	return session, nil
+}
+
+func (p *Peer) startConsole(session *lockstep.Session) {
 	reload := func(ctx context.Context, path string) error { return p.reloader.load(ctx, session, path, false) }
 	commands := &console.Console{Session: session, Out: p.out, Debug: p.debug, Reload: reload, Quit: p.quit}
+	if p.series != nil {
+		commands.Quit = p.series.quit
+		p.series.console.Store(commands)
+		return
+	}
 	p.background.Go(func() {
 		// The last lines are printed when the session ends, since a window may stay open long after.
 		err := session.Wait(context.Background())
 		commands.WhenIdle(func() { p.out.Finish(adviseOnLimits(err)) })
 	})
 	go commands.Run(p.ctx, shell.Input()) // never waited for: a read of standard input cannot be cancelled
-	return session, nil
 }
 
 // Stop ends the bots and waits until the last lines are printed.

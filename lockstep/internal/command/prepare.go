@@ -13,7 +13,7 @@ import (
 
 // HostingPeer prepares a peer that hosts.
 func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts lockstep.Options) (*Peer, error) {
-	if err := hosting.check(); err != nil {
+	if err := hosting.Check(); err != nil {
 		return nil, err
 	}
 	opts.Games = in.games.all()

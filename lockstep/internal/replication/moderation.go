@@ -34,7 +34,7 @@ func (n *Node) Seat(name string, player int, now time.Time) error {
 // ExpectBot gives whoever proves a key the seat of the host's own bot of that number, which outlives the key.
 func (n *Node) ExpectBot(number int, key proto.Key) error {
 	return n.asHost(func(s *sequencer) error {
-		s.bots[key] = standInKey(fmt.Sprint("bot ", number))
+		s.bots[key] = BotKey(number)
 		return nil
 	})
 }

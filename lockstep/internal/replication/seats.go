@@ -3,7 +3,6 @@ package replication
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -117,9 +116,6 @@ func leavingAtStart(state *proto.State, host HostConfig, own int) (players []int
 	return players
 }
 
-// standInKey marks a seat that goes to whoever hosts, or to one of its bots. Nobody can prove to have such a key.
-func standInKey(owner string) proto.Key { return sha256.Sum256([]byte("tickbase seat of " + owner)) }
-
 // ownPeer is the host as a peer, with the seat and the name that it will have.
 func ownPeer(cfg Config, host HostConfig, r *replica.Replica, now time.Time) (*peer, error) {
 	state := &r.State
@@ -129,7 +125,7 @@ func ownPeer(cfg Config, host HostConfig, r *replica.Replica, now time.Time) (*p
 		return self, nil
 	}
 	if host.Keyless && seat == nil {
-		self.key = standInKey("the host")
+		self.key = KeylessHostKey()
 	}
 	self.player = seatOf(state, self.key)
 	if self.player > proto.MaxSeats {

@@ -35,25 +35,48 @@ type Console struct {
 
 // Run reads one command a line, until the input or the context ends. The end of the input does not end the session.
 func (c *Console) Run(ctx context.Context, input io.Reader) {
+	readLines(ctx, input, c.Out, func(line string) { c.runLine(ctx, line) })
+}
+
+// RunInTurn is Run for a program that has one session after another. Each line goes to the console that is current,
+// which is nil between sessions. Then only quit works.
+func RunInTurn(ctx context.Context, input io.Reader, out *printer.Printer, current func() *Console, quit func()) {
+	readLines(ctx, input, out, func(line string) {
+		word, _ := nextWord(line)
+		switch c := current(); {
+		case c != nil:
+			c.runLine(ctx, line)
+		case strings.EqualFold(word, "quit"):
+			quit()
+		case word != "":
+			out.Emit(event.Error{Message: `no session is running: host or join one in the window, or type "quit"`})
+		}
+	})
+}
+
+func readLines(ctx context.Context, input io.Reader, out *printer.Printer, run func(line string)) {
 	lines := bufio.NewReaderSize(input, maxLineBytes)
 	for {
 		line, tooLong, err := lines.ReadLine()
 		if err != nil || ctx.Err() != nil {
 			return
 		}
-		c.busy.Lock()
 		if tooLong {
-			err = fmt.Errorf("a line may have at most %d bytes", maxLineBytes)
+			out.Emit(event.Error{Message: fmt.Sprintf("a line may have at most %d bytes", maxLineBytes)})
 		} else {
-			err = c.execute(ctx, strings.TrimPrefix(string(line), "\ufeff"))
+			run(strings.TrimPrefix(string(line), "\ufeff"))
 		}
-		if err != nil {
-			c.Out.Emit(event.Error{Message: err.Error()})
-		}
-		c.busy.Unlock()
 		for tooLong { // skip the rest of the line
 			_, tooLong, _ = lines.ReadLine()
 		}
+	}
+}
+
+func (c *Console) runLine(ctx context.Context, line string) {
+	c.busy.Lock()
+	defer c.busy.Unlock()
+	if err := c.execute(ctx, line); err != nil {
+		c.Out.Emit(event.Error{Message: err.Error()})
 	}
 }
 

@@ -93,6 +93,19 @@ func (p *Printer) Table(rows [][]string) {
 	}
 }
 
+// EndSession prints the error of a session, if any, and its last event, in a program that goes on.
+func (p *Printer) EndSession(err error) {
+	if err != nil {
+		p.Emit(event.Error{Message: err.Error()})
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.ended != nil && !p.finished {
+		p.output.add(text{to: os.Stdout, lines: encode(*p.ended)})
+		p.ended = nil
+	}
+}
+
 // Finish prints the error that ended the program, if any, and the last event. It lets nothing follow them.
 func (p *Printer) Finish(err error) {
 	p.mu.Lock()

@@ -26,6 +26,12 @@ func (c *Canvas) ClipTo(b Box) {
 	c.scissor = image.Rect(int(c.clip.X+0.5), int(c.clip.Y+0.5), int(c.clip.Right()+0.5), int(c.clip.Bottom()+0.5))
 }
 
+// Shows reports whether any of a box is within the clip.
+func (c *Canvas) Shows(b Box) bool {
+	seen := c.clip.Overlap(b.times(c.Scale))
+	return seen.W > 0 && seen.H > 0
+}
+
 // Snap moves a box's edges onto pixels.
 func (c *Canvas) Snap(b Box) Box {
 	return Between(c.SnapPoint(b.TopLeft()), c.SnapPoint(b.BottomRight()))

@@ -99,6 +99,7 @@ func (s *stats) paintPeers(rows *column) {
 		cellFromRight(62, link)
 		cellFromRight(46, fmt.Sprint(peer.Behind))
 		cellFromRight(36, fmt.Sprintf("%.0f%%", 100*peer.Loss))
+		ui.WriteRight(&row, widgets.PeerRoute(peer), widgets.SmallText, widgets.Warning)
 		ui.Write(&row, widgets.PeerName(peer, s.status.Player), widgets.BodyText, widgets.Bright)
 	}
 }
@@ -109,6 +110,9 @@ func (s *stats) paintLink(rows *column) {
 		roundTripName, bufferName = "Longest round trip", "Furthest behind"
 	}
 	rows.heading("NETWORK", fmt.Sprintf("last %.0f s", (maxSamples*sampleEvery).Seconds()))
+	if s.status.Route != "" {
+		rows.pair("Route", string(s.status.Route))
+	}
 	paintPlot(rows, roundTripName, s.roundTrip, durationPlot)
 	paintPlot(rows, bufferName, s.buffer, ticksPlot)
 	rows.pair("Late ticks", format.Int(s.status.LateTicks))

@@ -11,7 +11,7 @@ const (
 	cardTitleHeight            = 30
 	cardProgressHeight         = 44
 	// maxParagraphLines bounds each part of a card, whose text may come from anyone.
-	maxParagraphLines = 6
+	maxParagraphLines = 10
 )
 
 // Placement is where a card goes.
@@ -41,6 +41,8 @@ type Card struct {
 	Placement Placement
 	// Close, if set, is what its close button does.
 	Close func()
+	// Button goes beside the title, if it has a label.
+	Button Button
 }
 
 // Progress is how far some work has got.
@@ -109,9 +111,9 @@ func (card *Card) paragraphs(ruler canvas.Ruler, width float64, maxLines int) []
 	// The texts in Code share the lines, but get two each unless maxLines is 1.
 	linesEach := max(maxLines/max(len(card.Code), 1), min(maxLines, 2))
 	return []Paragraph{
-		prose(ruler, card.Body, LeadText, width, maxLines),
+		Prose(ruler, card.Body, LeadText, width, maxLines),
 		Code(ruler, card.Code, width, linesEach),
-		prose(ruler, card.Hint, SmallText, width, maxLines),
+		Prose(ruler, card.Hint, SmallText, width, maxLines),
 	}
 }
 
@@ -125,6 +127,9 @@ func (card *Card) paintTitle(ui *UI, row canvas.Box) {
 	}
 	if card.Close != nil {
 		ui.CloseButton(&row, card.Close)
+	}
+	if label := card.Button.Label; label != "" {
+		ui.Button(row.CutRight(ui.Measure(label, StrongText)+2*Margin+Gap), card.Button)
 	}
 	row.CutLeft(Margin)
 	ui.Write(&row, card.Title, TitleText, Bright)

@@ -28,7 +28,7 @@ type Toast struct {
 
 // NewToast takes the width that there is room for.
 func NewToast(ruler canvas.Ruler, text string, width float64) Toast {
-	t := Toast{text: prose(ruler, text, BodyText, min(width, maxToastWidth)-toastDotWidth-Margin, maxToastLines)}
+	t := Toast{text: Prose(ruler, text, BodyText, min(width, maxToastWidth)-toastDotWidth-Margin, maxToastLines)}
 	for _, line := range t.text.lines {
 		t.Size.X = max(t.Size.X, toastDotWidth+ruler.Measure(line, BodyText)+Margin)
 	}

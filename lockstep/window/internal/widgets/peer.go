@@ -37,3 +37,11 @@ func PeerLink(peer event.Peer) (text string, tone color.NRGBA) {
 	}
 	return fmt.Sprintf("%d ms", peer.RoundTrip.Round(time.Millisecond).Milliseconds()), Muted
 }
+
+// PeerRoute is empty unless the host reaches the peer through a relay.
+func PeerRoute(peer event.Peer) string {
+	if peer.Relayed {
+		return string(event.Relayed)
+	}
+	return ""
+}

@@ -30,7 +30,8 @@ type Paragraph struct {
 	inWell bool
 }
 
-func prose(ruler canvas.Ruler, text string, font canvas.Font, width float64, maxLines int) Paragraph {
+// Prose is a paragraph of at most maxLines.
+func Prose(ruler canvas.Ruler, text string, font canvas.Font, width float64, maxLines int) Paragraph {
 	return Paragraph{lines: ruler.Wrap(text, font, width, maxLines), font: font, paint: Muted}
 }
 
@@ -38,9 +39,14 @@ func prose(ruler canvas.Ruler, text string, font canvas.Font, width float64, max
 func Code(ruler canvas.Ruler, texts []string, width float64, maxLines int) Paragraph {
 	p := Paragraph{font: CodeText, paint: Bright, inWell: true}
 	for _, text := range texts {
-		p.lines = append(p.lines, ruler.Wrap(text, CodeText, width-2*Margin, maxLines)...)
+		p.lines = append(p.lines, CodeLines(ruler, text, width, maxLines)...)
 	}
 	return p
+}
+
+// CodeLines wraps one text as [Code] does.
+func CodeLines(ruler canvas.Ruler, text string, width float64, maxLines int) []string {
+	return ruler.Wrap(text, CodeText, width-2*Margin, maxLines)
 }
 
 func (p Paragraph) lineHeight() float64 { return p.font.Height + 6 }

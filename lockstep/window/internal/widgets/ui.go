@@ -44,6 +44,11 @@ func (ui *UI) Begin(window canvas.Box, mouse Mouse, now time.Time) {
 	ui.now = now
 }
 
+// Hovers reports whether the pointer rests on the part of a box that shows.
+func (ui *UI) Hovers(b canvas.Box) bool {
+	return b.Has(ui.mouse.At) && !ui.mouse.Dragging && ui.Shows(canvas.Around(ui.mouse.At, 0.5))
+}
+
 // AddHotspot lays one on top of the others.
 func (ui *UI) AddHotspot(h Hotspot) { ui.Hotspots = append(ui.Hotspots, h) }
 

@@ -1,0 +1,114 @@
+package window
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/internal/menu"
+	"github.com/tickbase/tickbase/lockstep/window/internal/form"
+	"github.com/tickbase/tickbase/lockstep/window/internal/format"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
+)
+
+// gameMenu is what can be done with a session besides playing it: copying the invite, saving and leaving.
+// Each has a key, and a button on its sheet.
+type gameMenu struct {
+	scene   *scene
+	news    *news
+	clock   *clockControls
+	workers *sync.WaitGroup
+	// saves is the folder to save in.
+	saves  string
+	saving atomic.Bool
+
+	isOpen bool
+	form   form.Form
+	keys   formKeyboard
+	// asking is the exit that the sheet wants confirmed, and taken the one that the user has decided on.
+	asking, taken exit
+}
+
+// exit is a way out of a session or a replay.
+type exit uint8
+
+const (
+	noExit exit = iota
+	toMenu
+	toDesktop
+)
+
+// hasGameMenu is false in a replay that did not come from the menu.
+func (s *scene) hasGameMenu() bool { return s.origin != nil || !s.isReplay() }
+
+func (g *gameMenu) open() {
+	g.isOpen = true
+	g.form = form.Form{}
+	g.form.Focus(backID)
+}
+
+func (g *gameMenu) close() { g.isOpen, g.asking = false, noExit }
+
+// copyInvite opens the sheet, which shows the invite, if it cannot be copied.
+func (g *gameMenu) copyInvite() {
+	if !g.scene.hasInvite() {
+		return
+	}
+	if err := g.keys.clipboard.Copy(g.scene.live.invite); err != nil {
+		g.news.post("The invite was not copied: "+err.Error(), widgets.Danger)
+		if !g.isOpen {
+			g.open()
+		}
+		return
+	}
+	g.news.post("The invite is copied", widgets.Good)
+}
+
+// save goes on in the background, also if the window is closed meanwhile.
+func (g *gameMenu) save() {
+	session := g.scene.live.session
+	if session == nil || !g.saving.CompareAndSwap(false, true) {
+		return
+	}
+	g.workers.Go(func() {
+		defer g.saving.Store(false)
+		tick, err := menu.SaveSession(context.Background(), session, g.saves, time.Now())
+		switch {
+		case err != nil:
+			g.news.post("Not saved: "+err.Error(), widgets.Danger)
+		case g.scene.origin == nil:
+			g.news.post("Saved at tick "+format.Int(tick)+", in "+g.saves, widgets.Good)
+		default:
+			g.news.post("Saved at tick "+format.Int(tick), widgets.Good)
+		}
+	})
+}
+
+// leave asks first if that would end the game for others, and takes a second try for a yes.
+func (g *gameMenu) leave(by exit) {
+	if g.guests() == 0 || g.asking == by {
+		g.taken = by
+		return
+	}
+	g.open()
+	g.asking = by
+}
+
+// guests counts the people who depend on this window as their host.
+func (g *gameMenu) guests() (count int) {
+	s := g.scene
+	if s.origin == nil || !s.hasInvite() || s.live.over {
+		return 0
+	}
+	for _, peer := range s.status.Peers {
+		isSelf := peer.Player > 0 && peer.Player == s.status.Player
+		if !isSelf && !s.origin.isOwnBot(peer.Player) {
+			count++
+		}
+	}
+	if s.status.Player == 0 { // a host that only watches is among the peers too
+		count = max(count-1, 0)
+	}
+	return count
+}

@@ -1,0 +1,174 @@
+package window
+
+// How the game's menu looks, and how it takes input.
+
+import (
+	"slices"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/form"
+	"github.com/tickbase/tickbase/lockstep/window/internal/format"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
+)
+
+const (
+	gameSheetWidth, gameSheetTitleHeight = 616, 32
+	// maxInviteLines holds the longest invite in the narrowest window.
+	maxInviteLines = 8
+
+	backID form.ID = "back"
+)
+
+// handle takes all keys while the sheet is open.
+func (g *gameMenu) handle(in *input) {
+	keys, _ := g.keys.read(in, g.scene.now) // the sheet has no field to paste in
+	switch {
+	case keys.Has(ebiten.KeyEscape), keys.Has(gameMenuKey):
+		g.close()
+	case keys.Has(copyKey):
+		g.copyInvite()
+	case keys.Has(saveKey):
+		g.save()
+	default:
+		g.form.Handle(keys, g.scene.now)
+	}
+}
+
+// handleStart lets the user give up on a session that is yet to start.
+func (g *gameMenu) handleStart(in *input, m *mouse) {
+	m.pointer = in.pointer
+	if g.scene.origin != nil && asksToCancel(in, m.ui) {
+		g.leave(toMenu)
+	}
+}
+
+// asksToCancel is for a window with nothing but a card, whose one button cancels.
+func asksToCancel(in *input, ui *widgets.UI) bool {
+	h := ui.HotspotAt(in.pointer)
+	padB, _ := padKeyNamed("B")
+	return in.wasPressed(ebiten.KeyEscape, padB) || in.wasPressed(mouseLeft) && h != nil && h.Click != nil
+}
+
+// addButton gives a card the one that belongs on it, if any.
+func (g *gameMenu) addButton(c *card) *card {
+	switch {
+	case c == nil:
+	case !g.scene.hasWorld() && g.scene.origin != nil:
+		c.Button = widgets.Button{Label: "Cancel", Click: func() { g.leave(toMenu) }}
+	case c.showsInvite:
+		c.Button = widgets.Button{Label: "Copy invite", Click: g.copyInvite}
+	}
+	return c
+}
+
+// paintCornerButton keeps the menu within the mouse's reach in a game that hides the bars. It gives way to the game's own panels.
+func (g *gameMenu) paintCornerButton(ui *widgets.UI, stage canvas.Box, findHUD func() hud) {
+	if g.scene.origin == nil {
+		return
+	}
+	slot := canvas.XYWH(stage.Right()-widgets.Gap-menuButtonWidth, stage.Y+widgets.Gap, menuButtonWidth, form.Height)
+	ui.Button(findHUD().below(slot, stage.Centre().Y), widgets.Button{Label: "Menu", Click: g.open})
+}
+
+// sheetContent is what the sheet says and offers.
+type sheetContent struct {
+	title, text string
+	invite      []string
+	buttons     []form.Button
+}
+
+func (g *gameMenu) content() sheetContent {
+	s := g.scene
+	if g.asking != noExit {
+		return g.question()
+	}
+	c := sheetContent{title: s.game.Name, text: "The game goes on while this is open."}
+	c.buttons = []form.Button{{ID: backID, Label: "Back", Primary: true, Press: g.close}}
+	switch {
+	case s.isReplay():
+		c.text = "This is a replay."
+	case s.live.over:
+		c.text = "The session has ended."
+	case g.clock.asked.paused && s.status.Awaited == 0:
+		c.text = "The game is paused at tick " + format.Int(s.status.Tick) + "."
+		if s.seated() || s.hasInvite() {
+			c.buttons[0].Label, c.buttons[0].Press = "Resume", g.resume
+		}
+	}
+	if s.hasInvite() && !s.live.over {
+		c.text += " Others join with this invite:"
+		c.invite = []string{s.live.invite}
+		c.buttons = append(c.buttons, form.Button{ID: "copy", Label: "Copy invite", Press: g.copyInvite})
+	}
+	if !s.isReplay() {
+		c.buttons = append(c.buttons, form.Button{ID: "save", Label: "Save", Press: g.save})
+	}
+	if s.origin != nil {
+		c.buttons = append(c.buttons, form.Button{ID: "leave", Label: "Leave to the menu", Press: func() { g.leave(toMenu) }})
+	}
+	return c
+}
+
+func (g *gameMenu) resume() {
+	g.clock.togglePause()
+	g.close()
+}
+
+func (g *gameMenu) question() sheetContent {
+	others := "1 other person"
+	if count := g.guests(); count != 1 {
+		others = format.Int(int64(count)) + " other people"
+	}
+	return sheetContent{
+		title: "End the game for everyone?",
+		text:  "You are the host, so leaving ends it for " + others + ".",
+		buttons: []form.Button{
+			{ID: backID, Label: "Stay", Primary: true, Press: g.close},
+			{ID: "end", Label: "End the game", Press: func() { g.taken = g.asking }},
+		},
+	}
+}
+
+// paint shows the latest news on the sheet itself, since that is where the answer to a button is looked for.
+func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, toasts []toast) {
+	const newsHeight = 2*widgets.RowHeight + widgets.Gap
+	g.form.Begin(ui, g.scene.now)
+	defer g.form.End()
+	ui.Dim(window)
+	ui.AddHotspot(widgets.Hotspot{Box: window, Click: g.close})
+
+	c := g.content()
+	width := min(gameSheetWidth, window.W-2*widgets.Margin) - 2*widgets.SheetPadding
+	text := widgets.Prose(ui.Ruler, c.text, widgets.LeadText, width, 2)
+	invite := widgets.Code(ui.Ruler, c.invite, width, maxInviteLines)
+	inner := window.Centred(width, gameSheetTitleHeight+text.Height()+invite.Height()+newsHeight+form.Height)
+	room := ui.Sheet(inner.Inset(-widgets.SheetPadding, -widgets.SheetPadding))
+	title := room.CutTop(gameSheetTitleHeight)
+	ui.CloseButton(&title, g.close)
+	ui.Write(&title, c.title, widgets.TitleText, widgets.Bright)
+	ui.Paragraph(&room, text)
+	ui.Paragraph(&room, invite)
+
+	row := room.CutBottom(form.Height)
+	g.form.Button(row.CutLeft(c.buttons[0].Width(ui.Ruler)), c.buttons[0])
+	g.form.ButtonsAtRight(&row, c.buttons[1:]...)
+	for _, t := range slices.Backward(toasts) {
+		if g.scene.now.Sub(t.born) < toastLifetime {
+			paintNews(ui, room, t)
+			break
+		}
+	}
+}
+
+func paintNews(ui *widgets.UI, room canvas.Box, t toast) {
+	const lineHeight, dotWidth = 17, 16
+	ui.Circle(room.CutLeft(dotWidth).Centre().Minus(canvas.Pt(3, 0)), 4, t.tone)
+	lines := ui.Wrap(t.text, widgets.BodyText, room.W, 2)
+	room = room.Centred(room.W, float64(len(lines))*lineHeight)
+	for _, line := range lines {
+		row := room.CutTop(lineHeight)
+		ui.Write(&row, line, widgets.BodyText, widgets.Bright)
+	}
+}
