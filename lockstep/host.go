@@ -3,13 +3,9 @@ package lockstep
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net"
-	"slices"
 	"time"
 
-	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
@@ -34,6 +30,9 @@ func Host(ctx context.Context, game world.Game, opts Options) (*Session, error) 
 }
 
 func (s *Session) host(ctx context.Context, game world.Game, id transport.Identity) (err error) {
+	if err := s.opts.checkWays(); err != nil {
+		return err
+	}
 	if s.opts.Conn == nil && s.opts.Listen != "" {
 		s.opts.Conn, err = s.listenAsBefore(s.opts.Listen)
 		if err != nil {
@@ -52,6 +51,9 @@ func (s *Session) host(ctx context.Context, game world.Game, id transport.Identi
 	if len(kept) > 0 {
 		goOnAsBefore(&cfg, r.State.Clock, s.opts.Wait)
 	}
+	if err == nil && s.opts.Conn != nil {
+		err = s.openWays(ctx, id)
+	}
 	if err == nil {
 		err = s.node.Host(cfg, r, time.Now())
 	}
@@ -63,25 +65,15 @@ func (s *Session) host(ctx context.Context, game world.Game, id transport.Identi
 	if err := s.recordStart(ctx, r.World.Game().Name); err != nil {
 		return err
 	}
-	if conn := s.opts.Conn; conn != nil {
+	if s.opts.Conn != nil {
 		s.openEndpoint(id)
 		if err := s.endpoint.Listen(); err != nil {
 			return err
 		}
-		s.invite = transport.NewInvite(id, conn.LocalAddr()).String()
-		listening := event.Listening{Addr: conn.LocalAddr().String(), Invite: s.invite}
-		s.unpublished = slices.Insert(s.unpublished, 0, queuedEvent{event: listening}) // scripts look for the invite first
+		s.issueFirstInvite()
 	}
 	s.publish(time.Now())
 	return nil
-}
-
-func listen(addr string) (net.PacketConn, error) {
-	conn, err := net.ListenPacket("udp", addr)
-	if failure, ok := errors.AsType[*net.OpError](err); ok {
-		return nil, fmt.Errorf("cannot listen on %s: %w; give another address, such as :7778, or :0 for any free port", addr, failure.Err)
-	}
-	return conn, err
 }
 
 func (o Options) hostConfig(game world.Game, id transport.Identity) (replication.HostConfig, error) {
@@ -110,7 +102,3 @@ func (o Options) hostConfig(game world.Game, id transport.Identity) (replication
 	}
 	return cfg, nil
 }
-
-// Invite is what others pass to [Join]; empty unless this peer hosts and listens.
-// Whoever has it can get in.
-func (s *Session) Invite() string { return s.invite }

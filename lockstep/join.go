@@ -8,7 +8,9 @@ import (
 	"net"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/relay"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/route"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/world"
 )
@@ -53,12 +55,12 @@ func (s *Session) join(ctx context.Context, game world.Game, text string, id tra
 	if err != nil {
 		return err
 	}
-	addr, err := resolve(ctx, invite.Addr)
+	s.dialer.Dialer, err = transport.NewDialer(ctx, invite)
 	if err != nil {
 		return fmt.Errorf("%w at %s: %w", ErrUnreachable, invite.Addr, err)
 	}
 	if s.opts.Conn == nil {
-		s.opts.Conn, err = listen(localAddrFor(addr))
+		s.opts.Conn, err = transport.Listen(s.dialer.LocalAddr())
 		if err != nil {
 			return err
 		}
@@ -70,42 +72,17 @@ func (s *Session) join(ctx context.Context, game world.Game, text string, id tra
 	}
 	cfg.ReachWithin = min(reachWithin, cfg.GiveUpAfter)
 	s.node.Follow(cfg, time.Now())
+	if via := invite.Relay; via.Addr != "" {
+		s.opts.Conn = route.Open(s.opts.Conn, route.Relay{Addr: via.Addr, Credential: relay.GuestCredential(via.Pass, invite.Room())})
+	}
 	s.openEndpoint(id)
-	s.dialer.dial = func() error { return s.endpoint.Dial(s.running, addr, invite) }
 	return nil
-}
-
-// resolve prefers IPv4, since a host that listens on 0.0.0.0 has nothing else.
-func resolve(ctx context.Context, hostPort string) (*net.UDPAddr, error) {
-	host, port, _ := net.SplitHostPort(hostPort) // ParseInvite has joined them
-	addrs, err := net.DefaultResolver.LookupIPAddr(ctx, host)
-	if err != nil {
-		return nil, errors.New("no such host name")
-	}
-	best := addrs[0]
-	for _, addr := range addrs {
-		if best.IP.To4() == nil && addr.IP.To4() != nil {
-			best = addr
-		}
-	}
-	return net.ResolveUDPAddr("udp", net.JoinHostPort(best.String(), port))
-}
-
-// localAddrFor stays unbound to any one network, so that a changed address keeps the connection.
-func localAddrFor(host *net.UDPAddr) string {
-	switch {
-	case !host.IP.IsLoopback():
-		return ":0"
-	case host.IP.To4() != nil:
-		return "127.0.0.1:0"
-	}
-	return "[::1]:0"
 }
 
 // JoinBot has one of a host's own bots join it over QUIC, as a session of its own. The bot of each number,
 // from 1, has one seat, also when the session is resumed, and needs no key for it. The host must listen.
 func (s *Session) JoinBot(ctx context.Context, number int, opts Options) (*Session, error) {
-	if s.invite == "" {
+	if s.Invite() == "" {
 		return nil, errors.New("only a host that listens can have bots")
 	}
 	opts.Bot = true
@@ -124,7 +101,8 @@ func (s *Session) JoinBot(ctx context.Context, number int, opts Options) (*Sessi
 
 // localInvite reaches this host without leaving the machine.
 func (s *Session) localInvite() string {
-	invite, _ := transport.ParseInvite(s.invite)
+	invite, _ := transport.ParseInvite(s.Invite())
+	invite.Others, invite.Relay = nil, transport.ViaRelay{}
 	if host, port, _ := net.SplitHostPort(s.opts.Conn.LocalAddr().String()); net.ParseIP(host).IsUnspecified() {
 		invite.Addr = net.JoinHostPort("127.0.0.1", port)
 	}

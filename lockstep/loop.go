@@ -4,6 +4,8 @@ package lockstep
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -124,6 +126,9 @@ func (s *Session) do(work func(now time.Time)) {
 
 func (s *Session) finish() {
 	s.err = s.node.Err()
+	if errors.Is(s.err, ErrUnreachable) {
+		s.err = fmt.Errorf("%w. %s", s.err, s.dialer.Explain())
+	}
 	s.keepEnd()
 	s.saveEnd()
 	s.statusAt = time.Time{}
@@ -145,6 +150,7 @@ func (s *Session) release() {
 	} else if s.opts.Conn != nil {
 		_ = s.opts.Conn.Close()
 	}
+	s.closeWays()
 	s.stopRecording()
 	s.node.Close()
 	s.events.close()

@@ -25,7 +25,7 @@ func (s *Session) openEndpoint(id transport.Identity) {
 
 // dialer is a client's way to its host.
 type dialer struct {
-	dial   func() error
+	*transport.Dialer
 	busy   bool
 	nextAt time.Time
 }
@@ -38,7 +38,7 @@ func (s *Session) keepLinked(now time.Time) {
 	}
 	d.busy = true
 	s.workers.Go(func() {
-		err := d.dial()
+		err := d.Dial(s.running, s.endpoint)
 		s.fromNetwork(func(now time.Time) {
 			d.busy, d.nextAt = false, now.Add(redialAfter)
 			if impostor, ok := errors.AsType[*transport.ImpostorError](err); ok {

@@ -122,8 +122,13 @@ func (r *rig) newPeer(opts *lockstep.Options, conn net.PacketConn) *peer {
 // start hosts without a seat.
 func (r *rig) start(game world.Game, opts lockstep.Options) *peer {
 	r.Helper()
+	return r.startOn(r.net.Host(), game, opts)
+}
+
+func (r *rig) startOn(conn net.PacketConn, game world.Game, opts lockstep.Options) *peer {
+	r.Helper()
 	opts.Spectate = true
-	p := r.newPeer(&opts, r.net.Host())
+	p := r.newPeer(&opts, conn)
 	var err error
 	p.Session, err = lockstep.Host(background, game, opts)
 	must(r, err)
@@ -134,12 +139,17 @@ func (r *rig) start(game world.Game, opts lockstep.Options) *peer {
 
 func (r *rig) tryJoin(game world.Game, invite string, link netsim.Quality, opts lockstep.Options) (p *peer, err error) {
 	way := r.net.Client(link)
-	p = r.newPeer(&opts, way.Conn)
+	p, err = r.tryJoinOn(way.Conn, game, invite, opts)
+	p.link = way
+	return p, err
+}
+
+func (r *rig) tryJoinOn(conn net.PacketConn, game world.Game, invite string, opts lockstep.Options) (p *peer, err error) {
+	p = r.newPeer(&opts, conn)
 	p.Session, err = lockstep.Join(background, game, invite, opts)
 	if err == nil {
 		r.Cleanup(func() { _ = p.Close() })
 	}
-	p.link = way
 	return p, err
 }
 

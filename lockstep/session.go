@@ -28,13 +28,13 @@ import (
 type Session struct {
 	opts    Options
 	hosting bool
-	invite  string
 
 	// The loop's goroutine owns these.
 	node          *replication.Node
 	recordings    recordings
 	folder        *statedir.Folder // nil without one
 	dialer        dialer
+	reach         reach
 	unpublished   []queuedEvent
 	statusAt      time.Time // when the whole status is next worked out
 	ranAt         time.Time // when the last tick ran
@@ -62,6 +62,7 @@ type Session struct {
 	mu     sync.Mutex
 	status event.Status
 	game   world.Game
+	invite string
 }
 
 // Game is the game being played, with defaults filled in. A reload changes it.

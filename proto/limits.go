@@ -43,6 +43,8 @@ const (
 	maxRefusals = 1024
 	// maxWanted bounds the assets of one request. It is above what a game may have.
 	maxWanted = 1 << 14
+	// maxAddresses bounds those that one peer asks another to try.
+	maxAddresses = 8
 	// maxCount bounds ticks, indexes and sequence numbers, far below where sums overflow.
 	maxCount = math.MaxInt64 >> 2
 )

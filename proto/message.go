@@ -1,6 +1,8 @@
 package proto
 
 import (
+	"math"
+	"net/netip"
 	"time"
 
 	"github.com/tickbase/tickbase/proto/internal/wire"
@@ -44,6 +46,13 @@ type Offer struct {
 type Want struct {
 	Index int64
 	Sums  [][32]byte
+}
+
+// Addresses are where the sender may be found. A client whose invite has a relay sends its own, and the host answers.
+type Addresses struct {
+	Direct []netip.AddrPort
+	// Relayed is the sender's port on the relay, or 0.
+	Relayed uint16
 }
 
 // Accept says that the client has the offered game.
@@ -185,6 +194,18 @@ func (m *Want) code(c *wire.Coder) {
 	wire.List(c, &m.Sums, maxWanted, func(sum *[32]byte, c *wire.Coder) { c.Fixed(sum[:]) })
 }
 
+func (m *Addresses) code(c *wire.Coder) {
+	wire.List(c, &m.Direct, maxAddresses, func(addr *netip.AddrPort, c *wire.Coder) {
+		ip, port := addr.Addr().As16(), addr.Port()
+		c.Fixed(ip[:])
+		wire.Number(c, &port, math.MaxUint16)
+		if c.Reading() {
+			*addr = netip.AddrPortFrom(netip.AddrFrom16(ip).Unmap(), port)
+		}
+	})
+	wire.Number(c, &m.Relayed, math.MaxUint16)
+}
+
 func (*Accept) code(*wire.Coder) {}
 
 func (m *Welcome) code(c *wire.Coder) {
@@ -251,22 +272,23 @@ func codeTables(c *wire.Coder, tables *[]TableHash) {
 	})
 }
 
-func (*Hello) messageKind() uint8    { return 0 }
-func (*Goodbye) messageKind() uint8  { return 1 }
-func (*Offer) messageKind() uint8    { return 2 }
-func (*Accept) messageKind() uint8   { return 3 }
-func (*Welcome) messageKind() uint8  { return 4 }
-func (*Log) messageKind() uint8      { return 5 }
-func (*Commands) messageKind() uint8 { return 6 }
-func (*Report) messageKind() uint8   { return 7 }
-func (*Pulse) messageKind() uint8    { return 8 }
-func (*Roster) messageKind() uint8   { return 9 }
-func (*Desync) messageKind() uint8   { return 10 }
-func (*Want) messageKind() uint8     { return 11 }
+func (*Hello) messageKind() uint8     { return 0 }
+func (*Goodbye) messageKind() uint8   { return 1 }
+func (*Offer) messageKind() uint8     { return 2 }
+func (*Accept) messageKind() uint8    { return 3 }
+func (*Welcome) messageKind() uint8   { return 4 }
+func (*Log) messageKind() uint8       { return 5 }
+func (*Commands) messageKind() uint8  { return 6 }
+func (*Report) messageKind() uint8    { return 7 }
+func (*Pulse) messageKind() uint8     { return 8 }
+func (*Roster) messageKind() uint8    { return 9 }
+func (*Desync) messageKind() uint8    { return 10 }
+func (*Want) messageKind() uint8      { return 11 }
+func (*Addresses) messageKind() uint8 { return 12 }
 
 var messageKinds = []func() coded{
 	empty[Hello], empty[Goodbye], empty[Offer], empty[Accept], empty[Welcome], empty[Log],
-	empty[Commands], empty[Report], empty[Pulse], empty[Roster], empty[Desync], empty[Want],
+	empty[Commands], empty[Report], empty[Pulse], empty[Roster], empty[Desync], empty[Want], empty[Addresses],
 }
 
 // Encode returns a message's bytes. On a stream, their number goes first, as a varint.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/netip"
 	"reflect"
 	"testing"
 
@@ -40,6 +41,7 @@ var (
 		},
 		&proto.Offer{Name: "a", Identity: "b", File: "c", Source: "d", Assets: "e"}, &proto.Accept{},
 		&proto.Want{Index: 1, Sums: [][32]byte{{2}}},
+		&proto.Addresses{Direct: []netip.AddrPort{netip.MustParseAddrPort("10.0.0.1:7"), netip.MustParseAddrPort("[fd00::1]:8")}, Relayed: 9},
 		&proto.Welcome{Epoch: 1, Player: 2, Name: "n", Mark: 3}, &proto.Goodbye{Reason: proto.Full, Text: "t"},
 		&proto.Log{First: 1, Entries: []byte{7}},
 		&proto.Commands{First: 1, List: []proto.Command{

@@ -15,12 +15,15 @@ type App struct {
 	Games []Game
 }
 
-// Main is both commands in one program, whose first argument is host or check.
+// Main is these commands in one program, whose first argument is host, check or relay.
 // With no argument, or flags alone, it is the host.
-func (a App) Main() { command.RunNamed(a.Games, command.Host(), command.Check()) }
+func (a App) Main() { command.RunNamed(a.Games, command.Host(), command.Check(), command.Relay()) }
 
 // Host is the host command.
 func (a App) Host() { command.Run(a.Games, command.Host()) }
 
 // Check is the check command.
 func (a App) Check() { command.Run(a.Games, command.Check()) }
+
+// Relay is the relay command. It serves any game.
+func (a App) Relay() { command.Run(a.Games, command.Relay()) }

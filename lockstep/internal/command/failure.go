@@ -95,7 +95,7 @@ func strayArgument(err error) string {
 
 // RefuseGameFile takes an argument from a place where no game belongs. If it is a game file, the error says where to put it.
 func (in *Invocation) RefuseGameFile(arg string) error {
-	if !strings.EqualFold(filepath.Ext(arg), ".sql") {
+	if in.beforeGame == "" || !strings.EqualFold(filepath.Ext(arg), ".sql") {
 		return nil
 	}
 	return fmt.Errorf("%s is out of place: write %s %s %[1]s", arg, in.name, in.beforeGame)

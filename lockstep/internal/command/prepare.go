@@ -31,6 +31,9 @@ func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts locks
 		game = opts.Games[0]
 	}
 	hosting.apply(&opts, game)
+	if opts.Relay != "" && opts.RelaySecret == "" {
+		return nil, errors.New("--relay needs that relay's secret in " + RelaySecretVariable + ": ask whoever runs it")
+	}
 	p := in.newPeer(flags, opts)
 	p.bots, p.reloader.hosting = hosting.Bots, true
 	if game.File == flags.Game { // and so it is not built in

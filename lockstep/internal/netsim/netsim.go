@@ -1,6 +1,6 @@
 // Package netsim is a bad network in memory, for real QUIC to run over: one
 // host, and clients whose links each have their own delay, loss and bandwidth.
-// It works in real time and under testing/synctest.
+// [Internet] has many sites instead, behind NATs. Both work in real time and under testing/synctest.
 package netsim
 
 import (
@@ -27,11 +27,16 @@ type Quality struct {
 	BytesPerSecond int
 }
 
-// Network connects clients to one host.
-type Network struct {
+// wires runs the pipes of a network.
+type wires struct {
 	seed    uint64
 	closed  chan struct{}
 	workers sync.WaitGroup
+}
+
+// Network connects clients to one host.
+type Network struct {
+	wires
 
 	mu    sync.Mutex
 	host  simnet.PacketReceiver
@@ -41,11 +46,11 @@ type Network struct {
 
 // New returns a network whose losses follow from a seed.
 func New(seed uint64) *Network {
-	return &Network{seed: seed, closed: make(chan struct{}), links: map[int]*Link{}}
+	return &Network{wires: wires{seed: seed, closed: make(chan struct{})}, links: map[int]*Link{}}
 }
 
 // Close stops the network. Close its sockets first.
-func (n *Network) Close() {
+func (n *wires) Close() {
 	close(n.closed)
 	n.workers.Wait()
 }
@@ -145,7 +150,7 @@ type flight struct {
 	arrives time.Time
 }
 
-func (n *Network) newPipe(id int) *pipe {
+func (n *wires) newPipe(id int) *pipe {
 	p := &pipe{random: rand.New(rand.NewPCG(n.seed, uint64(id))), inFlight: make(chan flight, maxInFlight)}
 	n.workers.Go(func() {
 		for {

@@ -133,7 +133,7 @@ func (s *sequencer) roster(now time.Time) []proto.Peer {
 	}
 	for _, p := range s.peers {
 		peers = append(peers, proto.Peer{
-			Name: p.name, Player: p.player, RoundTrip: p.loss.roundTrip, Loss: p.loss.share,
+			Name: p.name, Player: p.player, RoundTrip: p.loss.roundTrip, Loss: p.loss.share, Relayed: p.loss.relayed,
 			Verified: p.report.Tick, Behind: s.State.Tick - p.report.Tick, Silent: p.silent(now), Loading: p.load.pending,
 		})
 	}

@@ -242,7 +242,11 @@ func (f *follower) status(now time.Time) event.Status {
 		status.ActualSpeed = 0
 	}
 	if f.link != nil {
-		status.RoundTrip = f.link.Stats().RoundTrip
+		stats := f.link.Stats()
+		status.RoundTrip, status.Route = stats.RoundTrip, event.Direct
+		if stats.Relayed {
+			status.Route = event.Relayed
+		}
 	}
 	return status
 }

@@ -141,8 +141,7 @@ func (f *follower) watchHost(now time.Time) {
 	switch {
 	case f.done:
 	case f.linkState == reaching && silence > f.client.ReachWithin:
-		const text = "%w at %s: no answer within %v; check the address, and that its UDP port is open"
-		f.finish(nil, fmt.Errorf(text, ErrUnreachable, f.client.Addr, f.client.ReachWithin))
+		f.finish(nil, fmt.Errorf("%w at %s within %v", ErrUnreachable, f.client.Addr, f.client.ReachWithin))
 	case silence > f.client.GiveUpAfter:
 		f.finish(nil, fmt.Errorf("%w: nothing heard for %v", ErrHostLost, f.client.GiveUpAfter))
 	case f.link != nil && silenceOnLink > f.patience():

@@ -55,4 +55,6 @@ type LinkStats struct {
 	PacketsSent, PacketsLost uint64
 	// Loaded counts the bytes of transfers received, and the reports sent while restoring.
 	Loaded int64
+	// Relayed means that it now goes through a relay.
+	Relayed bool
 }

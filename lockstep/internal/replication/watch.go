@@ -10,8 +10,9 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// lossMeter follows a link's round trip and its recent loss.
+// lossMeter follows a link's route, its round trip and its recent loss.
 type lossMeter struct {
+	relayed    bool
 	roundTrip  time.Duration
 	share      float64
 	sent, lost uint64
@@ -19,7 +20,7 @@ type lossMeter struct {
 
 func (m *lossMeter) update(stats LinkStats) {
 	const packetsPerSample = 200
-	m.roundTrip = stats.RoundTrip
+	m.relayed, m.roundTrip = stats.Relayed, stats.RoundTrip
 	sent, lost := float64(stats.PacketsSent-m.sent), max(float64(stats.PacketsLost)-float64(m.lost), 0)
 	if sent >= packetsPerSample {
 		m.share, m.sent, m.lost = (m.share+min(lost/sent, 1))/2, stats.PacketsSent, stats.PacketsLost

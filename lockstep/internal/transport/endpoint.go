@@ -14,6 +14,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/assetcache"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/route"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -46,6 +47,7 @@ type Endpoint struct {
 	handler       Handler
 	maxWorldBytes int64
 	cache         *assetcache.Cache
+	socket        *route.Socket // nil without a relay
 	quic          *quic.Transport
 	listener      *quic.Listener
 	connections   atomic.Int32
@@ -55,9 +57,20 @@ type Endpoint struct {
 	workers sync.WaitGroup
 }
 
-// NewEndpoint takes over a socket. It takes in no world that is over the limits.
+// Listen opens a UDP socket.
+func Listen(addr string) (net.PacketConn, error) {
+	conn, err := net.ListenPacket("udp", addr)
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return nil, fmt.Errorf("cannot listen on %s: %w; give another address, such as :7778, or :0 for any free port", addr, failure.Err)
+	}
+	return conn, err
+}
+
+// NewEndpoint takes over a socket, which is a [route.Socket] if there is a relay.
+// It takes in no world that is over the limits.
 func NewEndpoint(conn net.PacketConn, id Identity, limits world.Limits, cache *assetcache.Cache, handler Handler) *Endpoint {
 	e := &Endpoint{id: id, handler: handler, maxWorldBytes: limits.WithDefaults().WorldBytes, cache: cache, links: map[*Link]bool{}}
+	e.socket, _ = conn.(*route.Socket)
 	// With a reset key that outlives a restart, clients learn at once that their connection is gone.
 	resetKey := quic.StatelessResetKey(id.derive("stateless reset"))
 	e.quic = &quic.Transport{
@@ -102,36 +115,6 @@ func (e *Endpoint) Listen() error {
 		}
 	})
 	return nil
-}
-
-// ImpostorError is a host with another key than the invite names. Another try would not mend that.
-type ImpostorError struct{ Addr string }
-
-func (e *ImpostorError) Error() string {
-	return fmt.Sprintf("the host at %s is not the one that made this invite: ask for a new invite", e.Addr)
-}
-
-// Dial tries once to reach a host, and hands the link to the handler.
-func (e *Endpoint) Dial(ctx context.Context, addr net.Addr, invite Invite) error {
-	var impostor atomic.Bool
-	config, err := e.id.tlsConfig(func(key proto.Key) error {
-		if invite.host != (fingerprint{}) && invite.host != fingerprintOf(key) {
-			impostor.Store(true)
-			return &ImpostorError{invite.Addr}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	conn, err := e.quic.Dial(ctx, addr, config, quicConfig(-1))
-	if impostor.Load() {
-		return &ImpostorError{invite.Addr}
-	}
-	if err == nil {
-		e.adopt(conn, false)
-	}
-	return err
 }
 
 func (e *Endpoint) adopt(conn *quic.Conn, hosting bool) {

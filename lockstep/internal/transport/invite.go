@@ -3,14 +3,19 @@ package transport
 import (
 	"crypto/sha256"
 	"encoding/base32"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/tickbase/tickbase/lockstep/internal/relay"
+	"github.com/tickbase/tickbase/lockstep/internal/route"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -19,11 +24,13 @@ const (
 	// DefaultPort is where a host listens unless told otherwise.
 	DefaultPort = "7777"
 	tokenBytes  = len(fingerprint{}) + len(proto.Secret{})
+	roomBytes   = 10
 )
 
 var (
 	schemeInAnyCase = regexp.MustCompile(`(?i)` + scheme)
 	leadingLetters  = regexp.MustCompile(`^[a-zA-Z0-9]*`)
+	hostName        = regexp.MustCompile(`^[a-zA-Z0-9._-]+$`)
 	// invisible matches soft hyphens, zero-width spaces and marks of direction, which chats put into long words.
 	invisible = regexp.MustCompile(`\p{Cf}`)
 )
@@ -41,61 +48,88 @@ type Invite struct {
 	Addr   string
 	host   fingerprint
 	Secret proto.Secret
+	// Others are more addresses to try.
+	Others []netip.AddrPort
+	// Relay is zero without one.
+	Relay ViaRelay
 }
 
 // ErrBadInvite is wrapped by every error about an invite's text.
 var ErrBadInvite = errors.New("cannot read the invite")
 
-// NewInvite invites to a host that listens on an address.
+// NewInvite invites to a host that listens on an address. If that is no particular one, it lists this machine's.
 func NewInvite(id Identity, listening net.Addr) Invite {
-	addr := listening.String()
-	if udp, ok := listening.(*net.UDPAddr); ok && udp.IP.IsUnspecified() {
-		addr = (&net.UDPAddr{IP: reachableIP(), Port: udp.Port}).String()
+	invite := Invite{Addr: listening.String(), host: fingerprintOf(id.Key()), Secret: id.Secret()}
+	udp, ok := listening.(*net.UDPAddr)
+	if !ok || !udp.IP.IsUnspecified() {
+		return invite
 	}
-	return Invite{Addr: addr, host: fingerprintOf(id.Key()), Secret: id.Secret()}
+	invite.Addr = fmt.Sprint("127.0.0.1:", udp.Port)
+	if own := route.Own(listening); len(own) > 0 {
+		invite.Addr, invite.Others = own[0].String(), own[1:]
+	}
+	return invite
 }
 
-// reachableIP guesses the address that others on this network would use.
-func reachableIP() net.IP {
-	interfaces, _ := net.Interfaces()
-	for _, candidate := range interfaces {
-		addrs, _ := candidate.Addrs()
-		for _, addr := range addrs {
-			network, ok := addr.(*net.IPNet)
-			if ok && candidate.Flags&net.FlagRunning != 0 && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
-				return network.IP
-			}
-		}
+// With adds an address, unless it is zero.
+func (i Invite) With(addr netip.AddrPort) Invite {
+	if addr.IsValid() {
+		i.Others = append(slices.Clip(i.Others), addr)
 	}
-	return net.IPv4(127, 0, 0, 1)
+	return i
 }
+
+// Room names the host to a relay.
+func (i Invite) Room() string { return hex.EncodeToString(i.host[:roomBytes]) }
 
 func (i Invite) String() string {
-	return scheme + i.Addr + "/" + strings.ToLower(base32.StdEncoding.EncodeToString(append(i.host[:], i.Secret[:]...)))
+	return scheme + i.Addr + "/" + encodeLetters(append(i.host[:], i.Secret[:]...)) + i.via()
 }
 
-// ParseInvite reads tickbase://HOST:PORT/TOKEN or a bare address, as pasted from a chat.
+// ParseInvite reads tickbase://HOST:PORT/TOKEN, with or without /via/ and more, or a bare address, as pasted from a chat.
 func ParseInvite(text string) (Invite, error) {
-	addr, token, _ := strings.Cut(unwrap(text), "/")
-	host, port, err := net.SplitHostPort(addr)
-	if err != nil {
-		host, port = strings.Trim(addr, "[]"), DefaultPort
-	}
-	number, err := strconv.ParseUint(port, 10, 16)
-	if err != nil || number == 0 || host == "" || strings.ContainsFunc(host, unicode.IsSpace) {
+	addr, rest, _ := strings.Cut(unwrap(text), "/")
+	addr, ok := withPort(addr, DefaultPort)
+	if !ok {
 		return Invite{}, fmt.Errorf("%w: it should look like %sHOST:PORT/TOKEN", ErrBadInvite, scheme)
 	}
-	invite := Invite{Addr: net.JoinHostPort(host, port)}
-	if token == "" {
+	invite := Invite{Addr: addr}
+	if rest == "" {
 		return invite, nil
 	}
-	raw, err := base32.StdEncoding.DecodeString(strings.ToUpper(tokenLetters(token)))
+	token := tokenLetters(rest)
+	raw, err := decodeLetters(token)
 	if err != nil || len(raw) != tokenBytes {
 		return Invite{}, fmt.Errorf("%w: its token is cut short or mistyped; copy it again, whole", ErrBadInvite)
 	}
 	copy(invite.host[:], raw)
 	copy(invite.Secret[:], raw[len(invite.host):])
+	unbroken := strings.Join(strings.Fields(rest), "")
+	if err := invite.readVia(unbroken[len(token):]); err != nil {
+		return Invite{}, fmt.Errorf("%w: %w; copy it again, whole", ErrBadInvite, err)
+	}
 	return invite, nil
+}
+
+// withPort makes HOST:PORT of an address whose port may be left out.
+func withPort(addr, defaultPort string) (hostPort string, ok bool) {
+	host, port, err := net.SplitHostPort(addr)
+	if err != nil {
+		host, port = strings.Trim(addr, "[]"), defaultPort
+	}
+	number, err := strconv.ParseUint(port, 10, 16)
+	return net.JoinHostPort(host, port), err == nil && number != 0 && host != "" && !strings.ContainsFunc(host, unicode.IsSpace)
+}
+
+// RelayAddr checks a relay's address, and gives it TURN's port if it has none.
+func RelayAddr(text string) (string, error) {
+	addr, ok := withPort(text, relay.DefaultPort)
+	host, _, _ := net.SplitHostPort(addr)
+	_, notIP := netip.ParseAddr(host)
+	if !ok || len(addr) > maxRelayNameBytes || notIP != nil && !hostName.MatchString(host) {
+		return "", fmt.Errorf("%q is not a relay's address: it should look like relay.example.com:%s", text, relay.DefaultPort)
+	}
+	return addr, nil
 }
 
 // unwrap takes off the scheme and all before it, the marks and spaces at both ends, and what is invisible.

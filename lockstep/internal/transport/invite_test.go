@@ -2,6 +2,7 @@ package transport
 
 import (
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -30,7 +31,7 @@ func TestAnInviteIsReadThroughWhatAChatPutsAroundIt(t *testing.T) {
 			texts = append(texts, strings.Replace(wrapping, "@", whole, 1), strings.Replace(wrapping, "@", whole[len(scheme):], 1))
 		}
 		for _, text := range texts {
-			if got, err := ParseInvite(text); err != nil || got != want {
+			if got, err := ParseInvite(text); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%q gives %v, %v", text, got, err)
 			}
 		}
@@ -44,7 +45,7 @@ func TestABareAddressIsReadThroughTheSame(t *testing.T) {
 	} {
 		for _, wrapping := range wrappings {
 			pasted := strings.Replace(wrapping, "@", text, 1)
-			if got, err := ParseInvite(pasted); err != nil || got != (Invite{Addr: want}) {
+			if got, err := ParseInvite(pasted); err != nil || !reflect.DeepEqual(got, Invite{Addr: want}) {
 				t.Errorf("%q gives %v, %v", pasted, got, err)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/quic-go/quic-go"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
+	"github.com/tickbase/tickbase/lockstep/internal/route"
 	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/proto"
 )
@@ -33,6 +34,7 @@ type Link struct {
 	conn     *quic.Conn
 	key      proto.Key
 	hosting  bool
+	routing  routing
 
 	maxMessageBytes atomic.Int64
 	loaded          atomic.Int64
@@ -62,6 +64,7 @@ func newLink(e *Endpoint, conn *quic.Conn, hosting bool) *Link {
 		endpoint: e, conn: conn, hosting: hosting, wake: make(chan struct{}, 1), closing: make(chan *proto.Goodbye, 1),
 		datagrams: make(chan []byte, maxQueuedDatagrams), transfers: make(chan *replication.Transfer, maxQueuedTransfers),
 		expected: make(chan snapshot.Unpacker, maxQueuedTransfers), fetches: make(chan fetch, 1), opened: make(chan struct{}),
+		routing: routing{welcomed: make(chan struct{}, 1)},
 	}
 	l.key, _ = peerKey(conn.ConnectionState().TLS) // the handshake has checked it
 	l.maxMessageBytes.Store(proto.MaxHostBytes)
@@ -122,13 +125,18 @@ func (l *Link) abort() { l.once.Do(func() { l.closing <- nil }) }
 // Admit implements [replication.Link].
 func (l *Link) Admit() { l.maxMessageBytes.Store(proto.MaxClientBytes) }
 
+func (l *Link) admitted() bool { return l.maxMessageBytes.Load() == proto.MaxClientBytes }
+
 // Key implements [replication.Link].
 func (l *Link) Key() proto.Key { return l.key }
 
 // Stats implements [replication.Link].
 func (l *Link) Stats() replication.LinkStats {
 	s := l.conn.ConnectionStats()
-	return replication.LinkStats{RoundTrip: s.SmoothedRTT, PacketsSent: s.PacketsSent, PacketsLost: s.PacketsLost, Loaded: l.loaded.Load()}
+	return replication.LinkStats{
+		RoundTrip: s.SmoothedRTT, PacketsSent: s.PacketsSent, PacketsLost: s.PacketsLost,
+		Loaded: l.loaded.Load(), Relayed: route.IsRelayed(l.conn.RemoteAddr()),
+	}
 }
 
 // run serves the link until its connection has ended.
@@ -146,7 +154,7 @@ func (l *Link) run() {
 	stream, err := open(l.conn.Context())
 	if err == nil {
 		workers.Go(func() { l.writeStream(stream) })
-		for _, work := range []func(){l.writeDatagrams, l.readDatagrams, l.writeTransfers, l.readTransfers, l.fetchAssets} {
+		for _, work := range []func(){l.writeDatagrams, l.readDatagrams, l.writeTransfers, l.readTransfers, l.fetchAssets, l.keepRoute} {
 			workers.Go(work)
 		}
 		err = l.readStream(bufio.NewReader(stream))
@@ -202,7 +210,9 @@ func (l *Link) readStream(stream *bufio.Reader) error {
 		if err != nil {
 			return err
 		}
-		l.endpoint.handler.Receive(l, m, true)
+		if !l.takeRouting(m) {
+			l.endpoint.handler.Receive(l, m, true)
+		}
 	}
 }
 

@@ -7,7 +7,7 @@ func (e *Endpoint) Pulse(pulse *proto.Pulse) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for link := range e.links {
-		if admitted := link.maxMessageBytes.Load() == proto.MaxClientBytes; admitted {
+		if link.admitted() {
 			link.SendDatagram(pulse)
 		}
 	}

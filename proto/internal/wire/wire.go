@@ -49,7 +49,7 @@ func (c *Coder) Require(ok bool, what string) {
 }
 
 type integer interface {
-	~int | ~int64 | ~uint8 | ~uint64
+	~int | ~int64 | ~uint8 | ~uint16 | ~uint64
 }
 
 // Number codes a number from 0 to limit as a varint.

@@ -19,6 +19,10 @@ func describe(e event.Event) []string {
 		return []string{"listening on " + e.Addr + "; to join, run client with this invite:", "  " + e.Invite}
 	case event.Found:
 		return describeFound(e)
+	case RelayListening:
+		return line("relaying on %s; hosts name it with --relay", e.Addr)
+	case RelayUsage:
+		return line("%v", e)
 	case event.Loading:
 		what := "the world"
 		if e.Assets {
@@ -121,6 +125,9 @@ func describeClock(s event.Status) string {
 	if s.LimitedBy != "" {
 		text += ", limited by " + s.LimitedBy
 	}
+	if s.Route != "" {
+		text += ", " + string(s.Route)
+	}
 	if s.HostSilent {
 		text += ", the host is silent"
 	}
@@ -148,6 +155,8 @@ func describePeers(peers []event.Peer) []string {
 			state = "silent"
 		} else if p.Loading {
 			state = "loading"
+		} else if p.Relayed {
+			state = "relayed"
 		}
 		roundTrip := p.RoundTrip.Round(100 * time.Microsecond).String()
 		loss := fmt.Sprintf("%.0f%%", 100*p.Loss)

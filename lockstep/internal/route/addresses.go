@@ -1,0 +1,90 @@
+package route
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"slices"
+)
+
+// A machine may have any number of addresses. This many of each kind are worth trying.
+const (
+	maxOwnIPv4 = 4
+	maxOwnIPv6 = 3
+)
+
+// addrPort gives IPv4 in its short form, so that addresses compare. It is zero for what is not UDP.
+func addrPort(addr net.Addr) netip.AddrPort {
+	udp, _ := addr.(*net.UDPAddr)
+	full := udp.AddrPort()
+	return netip.AddrPortFrom(full.Addr().Unmap(), full.Port())
+}
+
+// Own lists the addresses at which other machines might find a socket, IPv4 first.
+// That of a socket which is bound to one address is that one, even if it is loopback.
+func Own(local net.Addr) []netip.AddrPort {
+	bound := addrPort(local)
+	if bound.Addr().IsValid() && !bound.Addr().IsUnspecified() {
+		return []netip.AddrPort{bound}
+	}
+	var v4, v6 []netip.AddrPort
+	for _, ip := range interfaceIPs() {
+		switch addr := netip.AddrPortFrom(ip, bound.Port()); {
+		case ip.Is4() && len(v4) < maxOwnIPv4:
+			v4 = append(v4, addr)
+		case ip.Is6() && len(v6) < maxOwnIPv6 && !bound.Addr().Is4():
+			v6 = append(v6, addr)
+		}
+	}
+	return append(v4, v6...)
+}
+
+func interfaceIPs() (ips []netip.Addr) {
+	interfaces, _ := net.Interfaces()
+	for _, candidate := range interfaces {
+		addrs, _ := candidate.Addrs()
+		for _, addr := range addrs {
+			prefix, _ := netip.ParsePrefix(addr.String())
+			if candidate.Flags&net.FlagRunning != 0 && prefix.Addr().IsGlobalUnicast() {
+				ips = append(ips, prefix.Addr())
+			}
+		}
+	}
+	return ips
+}
+
+// ErrNoSuchName is a host's name that could not be looked up.
+var ErrNoSuchName = errors.New("no such host name")
+
+// Resolve looks up HOST:PORT. IPv4 comes first, since a host that listens on 0.0.0.0 may have nothing else.
+func Resolve(ctx context.Context, hostPort string) ([]netip.AddrPort, error) {
+	host, port, _ := net.SplitHostPort(hostPort)
+	ips, err := net.DefaultResolver.LookupIPAddr(ctx, host)
+	if err != nil {
+		return nil, ErrNoSuchName
+	}
+	var addrs []netip.AddrPort
+	for _, ip := range ips {
+		addr, err := netip.ParseAddrPort(net.JoinHostPort(ip.String(), port))
+		if err != nil {
+			return nil, err
+		}
+		addrs = append(addrs, addr)
+	}
+	slices.SortStableFunc(addrs, func(a, b netip.AddrPort) int { return a.Addr().BitLen() - b.Addr().BitLen() })
+	return addrs, nil
+}
+
+// IsPublic reports whether the internet can reach an address, as far as its number tells.
+func IsPublic(ip netip.Addr) bool { return ip.IsGlobalUnicast() && !ip.IsPrivate() }
+
+// worthProbing leaves out what a peer must not make this machine send to: itself, a group, or its own link.
+func worthProbing(addrs []netip.AddrPort) (worthy []netip.AddrPort) {
+	for _, addr := range addrs {
+		if addr.Addr().IsGlobalUnicast() && addr.Port() != 0 {
+			worthy = append(worthy, addr)
+		}
+	}
+	return worthy
+}

@@ -1,0 +1,182 @@
+package lockstep
+
+// The ways to a host besides its own addresses, and the invite that lists them all.
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/portmap"
+	"github.com/tickbase/tickbase/lockstep/internal/relay"
+	"github.com/tickbase/tickbase/lockstep/internal/route"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
+)
+
+// awaitWaysFor is how long the first invite waits for a relay and a router.
+const awaitWaysFor = 4 * time.Second
+
+// reach is a host's. The loop's goroutine owns it, once that runs.
+type reach struct {
+	// invite has no mapped address.
+	invite transport.Invite
+	mapped netip.AddrPort
+
+	awaitsRelay, awaitsRouter bool
+	relayDown, routerDown     bool
+
+	// The mapping outlasts the session's other workers, since the last goodbye needs it.
+	stopMapping context.CancelFunc
+	mapper      sync.WaitGroup
+}
+
+// openWays starts on the relay and the router that the options ask for, and gives them a moment.
+func (s *Session) openWays(ctx context.Context, id transport.Identity) error {
+	r := &s.reach
+	r.invite = transport.NewInvite(id, s.opts.Conn.LocalAddr())
+	if s.opts.Relay != "" {
+		addr, _ := transport.RelayAddr(s.opts.Relay) // the options have been checked
+		room := r.invite.Room()
+		// Tickbase's relay gives every host that port, so the invite is right even if the relay comes up later.
+		r.invite.Relay = transport.ViaRelay{Addr: addr, Port: relay.HostPort, Pass: relay.GuestPass(s.opts.RelaySecret, room)}
+		socket := route.Open(s.opts.Conn, route.Relay{Addr: addr, Credential: relay.HostCredential(s.opts.RelaySecret, room)})
+		s.opts.Conn, r.awaitsRelay = socket, true
+		s.workers.Go(func() { s.followRelay(socket) })
+	}
+	if s.opts.MapPort {
+		s.startMapping()
+	}
+	timeout := time.After(awaitWaysFor)
+	for r.awaitsRelay || r.awaitsRouter {
+		select {
+		case work := <-s.network:
+			work(time.Now())
+		case <-timeout:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (s *Session) followRelay(socket *route.Socket) {
+	for {
+		state, changed := socket.Relay()
+		if state != (route.RelayState{}) {
+			s.fromNetwork(func(time.Time) { s.relayChanged(state) })
+		}
+		select {
+		case <-changed:
+		case <-s.running.Done():
+			return
+		}
+	}
+}
+
+func (s *Session) relayChanged(state route.RelayState) {
+	r := &s.reach
+	r.awaitsRelay = false
+	if !state.Up() {
+		const text = "the relay %s %v; players who can reach this host directly still can, and it keeps trying"
+		s.emit(event.Error{Message: fmt.Sprintf(text, s.opts.Relay, state.Err)})
+		r.relayDown = true
+		return
+	}
+	if r.relayDown {
+		s.notice("the relay %s works now", s.opts.Relay)
+	}
+	r.relayDown = false
+	r.invite.Relay.Port = state.Allocated.Port()
+	if public := state.Allocated.Addr(); route.IsPublic(public) && !route.IsPublic(state.Server.Addr()) {
+		r.invite.Relay.Addr = netip.AddrPortFrom(public, state.Server.Port()).String() // this host's name for it is of no use elsewhere
+	}
+	s.renewInvite()
+}
+
+func (s *Session) startMapping() {
+	r := &s.reach
+	ctx, stop := context.WithCancel(context.Background())
+	r.stopMapping, r.awaitsRouter = stop, true
+	local, _ := netip.ParseAddrPort(s.opts.Conn.LocalAddr().String())
+	r.mapper.Go(func() {
+		portmap.Keep(ctx, local, func(external netip.AddrPort, err error) {
+			s.fromNetwork(func(time.Time) { s.mappingChanged(external, err) })
+		})
+	})
+}
+
+// mappingChanged leaves a lost mapping in the invite, since it is likely to come back as it was.
+func (s *Session) mappingChanged(external netip.AddrPort, err error) {
+	r := &s.reach
+	r.awaitsRouter = false
+	if err != nil {
+		s.emit(event.Error{Message: fmt.Sprintf("the port is not mapped: %v", err)})
+		return
+	}
+	s.notice("the router forwards %s to this host", external)
+	r.mapped = external
+	s.renewInvite()
+}
+
+// closeWays follows the closing of the socket.
+func (s *Session) closeWays() {
+	if r := &s.reach; r.stopMapping != nil {
+		r.stopMapping()
+		r.mapper.Wait()
+	}
+}
+
+// issueInvite makes the invite of the moment the session's.
+func (s *Session) issueInvite() event.Listening {
+	invite := s.reach.invite.With(s.reach.mapped).String()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.invite = invite
+	return event.Listening{Addr: s.opts.Conn.LocalAddr().String(), Invite: invite}
+}
+
+// issueFirstInvite puts it before all other events, where scripts look for it.
+func (s *Session) issueFirstInvite() {
+	s.unpublished = slices.Insert(s.unpublished, 0, queuedEvent{event: s.issueInvite()})
+}
+
+func (s *Session) renewInvite() {
+	before := s.Invite()
+	if before == "" {
+		return
+	}
+	if listening := s.issueInvite(); listening.Invite != before {
+		s.notice("the host has a new address, so players on other networks need the new invite")
+		s.emit(listening)
+	}
+}
+
+// Invite is what others pass to [Join]; empty unless this peer hosts and listens. Whoever has it can get in.
+// It changes if a router or a relay gives the host a new address, and an [event.Listening] then says so.
+func (s *Session) Invite() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.invite
+}
+
+// checkWays checks a host's options for being reached.
+func (o Options) checkWays() error {
+	if o.Relay == "" && !o.MapPort {
+		return nil
+	}
+	_, err := transport.RelayAddr(cmp.Or(o.Relay, "none"))
+	switch {
+	case o.Conn == nil && o.Listen == "":
+		return errors.New("a relay or a mapped port is for a host that listens")
+	case o.Relay != "" && o.RelaySecret == "":
+		return errors.New("a relay needs its secret")
+	}
+	return err
+}
