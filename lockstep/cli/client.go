@@ -62,12 +62,12 @@ func clientCommand(a App) command.Command {
 		if err := in.RefuseGameFile(flags.Invite); err != nil {
 			return err
 		}
-		if flags.List {
-			return listSessions(in, flags)
-		}
 		windowOptions.Mute = windowOptions.Mute || flags.Mute
 		if flags.Menu || a.Menu && len(os.Args) == 1 {
 			return showMenu(in, flags, windowOptions)
+		}
+		if flags.List {
+			return listSessions(in, flags)
 		}
 		if flags.Replay != "" {
 			return showRecording(in, flags, windowOptions)

@@ -62,6 +62,7 @@ func (f clientFlags) checkForMenu() error {
 		{given: f.Invite != "", what: "an invite", why: "paste it there"},
 		{given: f.Headless, what: "--headless", why: needsWindow},
 		{given: f.OrHeadless, what: "--or-headless", why: needsWindow},
+		{given: f.List, what: "--list", why: "look for sessions there"},
 		{given: f.Replay != "", what: "--replay", why: "pick a replay there"},
 		{given: f.As != nil, what: "--as", why: "it is for --replay"},
 		{given: f.Record != "", what: "--record", why: oneSession},

@@ -119,7 +119,7 @@ func (a *app) observe(ctx context.Context, now time.Time) {
 	}
 	s.status, s.game = a.source.Status(), a.source.Game()
 	a.clock.observe(s.status, now)
-	a.panel.Observe(s.status, s.hasInvite(), now)
+	a.panel.Observe(s.status, s.listens(), now)
 	s.art = a.artLoader.follow(s.game.Assets)
 	a.bindings.follow(s.bindings())
 }

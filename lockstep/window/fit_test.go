@@ -24,8 +24,9 @@ import (
 const fitSlack = 1
 
 var (
-	longName = strings.Repeat("Wilhelmina ", 11)
-	longText = strings.Repeat("something went wrong, ", 60)
+	longName   = strings.Repeat("Wilhelmina ", 11)
+	longText   = strings.Repeat("something went wrong, ", 60)
+	longInvite = "tickbase://[2001:db8::1]:7777/" + strings.Repeat("w", 400) + "end"
 )
 
 // item is a text or a button, and the box that it covers.
@@ -149,6 +150,7 @@ func (r *rig) checkBarsPanelAndHelp() {
 		r.checkPart("the top bar", in.top, func(ui *widgets.UI, b canvas.Box) { r.topBar.paint(ui, b, s) })
 		r.checkPart("the bottom bar", in.bottom, func(ui *widgets.UI, b canvas.Box) { r.bottomBar.paint(ui, b, s) })
 		r.checkPart("the help", r.window, func(ui *widgets.UI, b canvas.Box) { r.help.paint(ui, b, s, longText) })
+		r.checkPart("the game's menu", r.window, func(ui *widgets.UI, b canvas.Box) { r.gameMenu.paint(ui, b, r.news.read().toasts) })
 		r.checkPart("the toasts", in.stage, func(ui *widgets.UI, b canvas.Box) {
 			paintToasts(ui, b, r.news.read().toasts, func() hud { return nil }, s)
 		})
@@ -183,9 +185,14 @@ func (r *rig) fillUp() {
 		Phase: event.Playing, Player: s.status.Player, Tick: 1e9, Time: 1e7, Speed: 0.125, LimitedBy: longName, LateTicks: 1e9,
 		Systems: []event.Cost{{Name: longName, Time: time.Minute}, {Name: "move", Time: time.Microsecond}},
 	}
+	s.status.Route = event.Relayed
+	if s.hasInvite() {
+		s.live.invite = longInvite
+	}
 	for i := range 40 {
 		name := []string{longName, "bo"}[i%2]
 		peer := event.Peer{Name: name, Player: i, RoundTrip: time.Duration(i) * time.Second, Loss: 1, Behind: 1e6, Loading: i == 2}
+		peer.Relayed = i%3 == 1
 		s.status.Peers = append(s.status.Peers, peer)
 	}
 	r.panel.Observe(s.status, s.hasInvite(), s.now.Add(time.Second))
@@ -237,12 +244,13 @@ func TestEveryCardFitsAnyWindow(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0"})
 	heard := headlines{loading: event.Loading{Bytes: 1e8, Total: 1e9}, desync: desync, desyncAt: r.scene.now, savedIn: longText}
 	running := r.scene
+	running.live.invite = longInvite
 	for title, cause := range causes {
 		for range 2 { // with the panel open, then closed
 			r.panel.ToggleStats()
 			r.scene = running
 			cause(&r.scene)
-			card := currentCard(&r.scene, heard)
+			card := r.gameMenu.addButton(currentCard(&r.scene, heard))
 			testkit.Equal(t, "the title", card.Title, title)
 			r.atEachSize(func(in regions) {
 				area := in.stage

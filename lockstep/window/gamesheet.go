@@ -93,7 +93,7 @@ func (g *gameMenu) content() sheetContent {
 		c.text = "The session has ended."
 	case g.clock.asked.paused && s.status.Awaited == 0:
 		c.text = "The game is paused at tick " + format.Int(s.status.Tick) + "."
-		if s.seated() || s.hasInvite() {
+		if s.seated() || s.listens() {
 			c.buttons[0].Label, c.buttons[0].Press = "Resume", g.resume
 		}
 	}

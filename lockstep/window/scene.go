@@ -50,9 +50,12 @@ func (s *scene) bindings() []world.Binding {
 	return slices.DeleteFunc(slices.Clone(s.game.Bindings), needsSeat)
 }
 
+// listens is true also of a host that only its own bots can join.
+func (s *scene) listens() bool { return s.live.invite != "" }
+
 // hasInvite reports whether this is a host that others can join.
 func (s *scene) hasInvite() bool {
-	return s.live.invite != "" && (s.origin == nil || s.origin.plan.Audience != menu.OnlyMe)
+	return s.listens() && (s.origin == nil || s.origin.plan.Audience != menu.OnlyMe)
 }
 
 // howToGoOn takes the folder in which a host saves by itself.

@@ -11,7 +11,8 @@ import (
 func TestANewGameInGoBuildsAndPassesItsTestsAndTickvet(t *testing.T) {
 	const script = `tickbase new 'my games/ants' --go && cd 'my games/ants'
 		go test -v && go tool tickvet ./...
-		go run . client --headless --bot --listen 127.0.0.1:0 --speed 64 --ticks 60`
+		go run . client --headless --bot --listen 127.0.0.1:0 --speed 64 --ticks 60
+		! DISPLAY= go run .`
 	cmd := exec.Command("sh", "-ec", script)
 	cmd.Dir = newMachine(t).Dir
 	cmd.Env = append(os.Environ(), "PATH="+pathWithPrograms(), "TICKBASE=")
@@ -20,4 +21,5 @@ func TestANewGameInGoBuildsAndPassesItsTestsAndTickvet(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	testkit.Has(t, string(output), "PASS: TestTheRules/running_to_the_coin_collects_it", "ended at tick 60")
+	testkit.Has(t, string(output), "the menu needs a window")
 }

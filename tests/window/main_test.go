@@ -17,7 +17,7 @@ const (
 )
 
 var programs = harness.Programs{Packages: []string{
-	"./cmd/client", "./examples/ownloop", "./tests/window/testdata/owndraw", "./tests/window/testdata/frametime",
+	"./cmd/client", "./cmd/tickbase", "./examples/ownloop", "./tests/window/testdata/owndraw", "./tests/window/testdata/frametime",
 }}
 
 func TestMain(m *testing.M) { programs.Main(m) }

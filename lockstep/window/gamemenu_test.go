@@ -1,0 +1,147 @@
+package window
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/menu"
+	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
+	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
+	"github.com/tickbase/tickbase/world"
+)
+
+func TestAGameIsSavedLeftLoadedAndWatched(t *testing.T) {
+	r := newMenuRig(t)
+	session := r.host()
+	r.click("Copy invite")
+	testkit.Equal(t, "the clipboard", r.board.text, session.Invite())
+	r.visit.app.speaker.toggleMute()
+	r.press(escape)
+	r.click("Save")
+	r.untilShown("Saved at tick")
+	r.click("Leave to the menu")
+	r.untilShown("Host a game")
+	testkit.Equal(t, "the session's phase", session.Status().Phase, event.Over)
+
+	r.click("Saves and replays", "Save", "Load")
+	r.untilShown("The game is paused at tick")
+	testkit.Equal(t, "the sound is still off", r.visit.app.speaker.muted, true)
+	r.click("Resume")
+	r.until("the clock to run", func() bool { return !r.visit.app.scene.status.Paused })
+	r.press(gameMenuKey, left, enter)
+
+	r.click("Autosave", "Watch")
+	r.untilShown("REPLAY")
+	r.click("Menu", "Leave to the menu")
+	r.untilShown("Autosave")
+	testkit.Equal(t, "stops", r.launcher.stops.Load(), 2)
+}
+
+func TestAHostIsAskedBeforeItEndsTheGameForOthers(t *testing.T) {
+	host, guest := newMenuRig(t), newMenuRig(t)
+	guest.board.text = host.host().Invite()
+	guest.click("Join", "Paste", "Join")
+	guest.untilShown("ada-2 (you)")
+	host.until("the guest", func() bool { return len(host.visit.app.scene.status.Peers) == 2 })
+
+	host.click("Menu", "Leave to the menu")
+	host.untilShown("End the game for everyone?", "1 other person")
+	host.press(enter)
+	testkit.Equal(t, "it stays", host.visit != nil && !host.visit.app.gameMenu.isOpen, true)
+	host.in.closing = true
+	host.refresh()
+	testkit.Equal(t, "the window closes unasked", host.shown.done, false)
+	host.click("End the game")
+	testkit.Equal(t, "the window closes", host.shown.done, true)
+	guest.untilShown("The game is over", "The host ended it at tick", "tickbase://")
+}
+
+func TestAGameForItsHostAloneHasNoInvite(t *testing.T) {
+	r := newMenuRig(t)
+	r.click("Only me")
+	r.host()
+	r.press(copyKey, gameMenuKey)
+	r.untilShown("Leave to the menu")
+	testkit.Equal(t, "an invite shows or is copied", strings.Contains(r.text(), "invite") || r.board.text != "", false)
+}
+
+func TestAWindowWithoutAMenuCopiesAndSavesButCannotLeave(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0"})
+	board := &fakeClipboard{}
+	r.gameMenu.keys.clipboard, r.gameMenu.saves = board, t.TempDir()
+	r.tap(copyKey, saveKey)
+	r.untilShown("The invite is copied", "Saved at tick")
+	testkit.Equal(t, "the clipboard", board.text, r.scene.live.session.Invite())
+	saves, err := menu.ListSaves(t.Context(), r.gameMenu.saves)
+	testkit.Must(t, err)
+	testkit.Equal(t, "saves", len(saves), 1)
+
+	board.err = errors.New("the clipboard is out of reach")
+	r.tap(copyKey)
+	r.untilShown("The invite was not copied: the clipboard is out of reach", "tickbase://127.0.0.1")
+	testkit.Equal(t, "it offers to leave", strings.Contains(r.shownText(), "Leave"), false)
+}
+
+func TestTheSheetLetsGoOfKeysAndKeepsThemFromTheGame(t *testing.T) {
+	r := diaryRig(t, world.Binding{Key: "D", Action: "go", Release: "stop"}, world.Binding{Key: "Tab", Action: "next"})
+	r.in.down = []ebiten.Key{ebiten.KeyD}
+	r.tap(ebiten.KeyD)
+	r.tap(gameMenuKey)
+	r.tap(tab)
+	testkit.Equal(t, "inputs", r.actions(), "go stop")
+}
+
+func TestAGameWithoutBarsHasAButtonForTheMenu(t *testing.T) {
+	r := newMenuRig(t)
+	game := diaryGame
+	game.Hide.Bars = true
+	r.launcher.game = game
+	r.click("Host the game", "Menu")
+	testkit.Equal(t, "a bar shows", strings.Contains(r.text(), "Stats"), false)
+	r.click("Leave to the menu")
+	r.untilShown("Host a game")
+}
+
+func TestALongInviteShowsWholeInTheSmallestWindow(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Wait: 2})
+	r.window = canvas.Box{W: minWindowWidth, H: minWindowHeight}
+	r.scene.live.invite = longInvite
+	for name, paint := range map[string]func(){
+		"the card":  r.paint,
+		"the help":  func() { r.help.paint(&r.ui, r.window, &r.scene, longText) },
+		"the sheet": func() { r.gameMenu.paint(&r.ui, r.window, nil) },
+	} {
+		r.ui.Begin(r.window, widgets.Mouse{}, r.scene.now)
+		paint()
+		testkit.Equal(t, name+" has it", strings.Contains(strings.ReplaceAll(r.shownText(), "|", ""), longInvite), true)
+	}
+}
+
+func TestTheRouteShowsInTheBarAndThePanel(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{})
+	r.tap(ebiten.KeyF2)
+	r.scene.status.Route = event.Relayed
+	r.scene.status.Peers = []event.Peer{{Name: "bob", Player: 2, Relayed: true}, {Name: "cy", Player: 3}}
+	r.panel.Observe(r.scene.status, false, r.scene.now)
+	r.paint()
+	testkit.Has(t, r.shownText(), "RELAYED|bob|relayed|0 ms|cy|0 ms", "0%|relayed|bob|", "0%|cy|", "Route", "relayed")
+}
+
+func TestTheGamesTextFieldTakesAPasteWhereverTheLayoutHasV(t *testing.T) {
+	r := diaryRig(t, world.Binding{Key: "Enter", Action: "say", Text: true})
+	r.keyboard.clipboard = &fakeClipboard{text: "two\r\nlines\x1b"}
+	r.in.layout = layout{ebiten.KeyPeriod: "v", ebiten.KeyV: "k"} // Dvorak
+	r.tap(enter)
+	r.in.down = []ebiten.Key{ebiten.KeyControlLeft}
+	r.tap(ebiten.KeyV)
+	r.write("v", ebiten.KeyPeriod)
+	r.in.down = nil
+	r.tap(enter)
+	testkit.Equal(t, "inputs", r.actions(), "say:two lines")
+}
