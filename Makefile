@@ -42,6 +42,7 @@ bench: compiler ## Measure speed against baselines, and the network targets in v
 	$(GO) test -run '^$$' -bench '64x|Join|Million' ./lockstep
 	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./lockstep
 	$(GO) test -count 1 -v -run Target ./lockstep -full | grep -v '^=== '
+	$(GO) test -count 1 -v -run RelaysCost ./tests/commands -relay-cost
 
 big: compiler ## Measure worlds of 20 and 200 MB, and crash the recorder at every write
 	$(GO) test -count 1 -timeout 30m -run EveryFileOpens ./lockstep/internal/statedir -every-point
@@ -51,6 +52,7 @@ fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzMessage -fuzztime $(FUZZTIME) ./proto
 	$(GO) test -run '^$$' -fuzz FuzzLog -fuzztime $(FUZZTIME) ./proto
 	$(GO) test -run '^$$' -fuzz FuzzFormats -fuzztime $(FUZZTIME) ./proto/stored
+	$(GO) test -run '^$$' -fuzz FuzzInvite -fuzztime $(FUZZTIME) ./lockstep/internal/transport
 	$(GO) test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./world/gamefile
 	$(GO) test -run '^$$' -fuzz FuzzFile -fuzztime $(FUZZTIME) -fuzzminimizetime 100x ./world/asset
 	$(GO) test -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME) ./world/internal/columns

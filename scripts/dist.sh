@@ -44,6 +44,7 @@ try() {
 	"$@" "$name/client" --headless --bot --listen 127.0.0.1:0 --game "$name/sumo.sql" --bots 1 --wait 2 --speed 4 --ticks 240 --record try.tick >/dev/null </dev/null
 	"$@" "$name/check" replay try.tick
 	"$@" "$name/host" --version
+	"$@" "$name/tickbase" relay --version
 }
 
 (try amd64)

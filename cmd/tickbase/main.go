@@ -1,4 +1,4 @@
-// Tickbase is all the commands in one program: host, client, check and new. With no argument it opens the menu.
+// Tickbase is all the commands in one program: the menu, host, client, check, relay and new. With no argument it opens the menu.
 package main
 
 import (
@@ -21,6 +21,7 @@ Commands:
   client    Play in a window: join an invite, or host. Flags alone mean this.
   host      Host a session, with no window.
   check     Check a game or a recording.
+  relay     Join hosts and players who cannot reach each other.
 
 Run "tickbase COMMAND --help" for a command's flags and examples.
 `

@@ -22,10 +22,10 @@ type App struct {
 	Menu bool
 }
 
-// Main is all three commands in one program, whose first argument is host,
-// client or check. With no argument, or flags alone, it is the client; but see Menu.
+// Main is all the commands in one program, whose first argument is host,
+// client, check or relay. With no argument, or flags alone, it is the client; but see Menu.
 func (a App) Main() {
-	command.RunNamed(a.Games, clientCommand(a), command.Host(), command.Check())
+	command.RunNamed(a.Games, clientCommand(a), command.Host(), command.Check(), command.Relay())
 }
 
 // Host is the host command.

@@ -94,6 +94,7 @@ func TestOnlyWhatOpensAWindowLinksEbitengine(t *testing.T) {
 		"cmd/tickbase":    true,
 		"cmd/host":        false,
 		"cmd/check":       false,
+		"cmd/relay":       false,
 		"lockstep/server": false,
 		"lockstep/check":  false,
 	} {

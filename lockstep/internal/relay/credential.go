@@ -5,11 +5,12 @@ import (
 	"crypto/sha1" //nolint:gosec // TURN servers that share a secret all use it
 	"encoding/base64"
 	"strings"
+
+	"github.com/pion/turn/v5"
 )
 
-// expiry is the start of 2090. A credential must name a time, yet an invite must not run out.
-// Coturn compares times in 32 bits, so it can be no more than 68 years ahead.
-const expiry = "3786912000"
+// expiry is in January 2038, the latest time that coturn 4.6 reads. A credential must name one, but this relay ignores it.
+const expiry = "2147483647"
 
 // The two kinds of user in a room.
 const (
@@ -50,6 +51,15 @@ func (c Credential) Username() string { return expiry + ":" + c.user }
 
 // Password is as TURN takes it.
 func (c Credential) Password() string { return base64.StdEncoding.EncodeToString(c.pass[:]) }
+
+// keyFor tells pion what a request must be signed with.
+func keyFor(secret string) turn.AuthHandler {
+	return func(request *turn.RequestAttributes) (user string, key []byte, ok bool) {
+		user, ok = strings.CutPrefix(request.Username, expiry+":")
+		c := Credential{user: user, pass: sign(secret, user)}
+		return user, turn.GenerateAuthKey(c.Username(), request.Realm, c.Password()), ok
+	}
+}
 
 // roomOf reads a user's name. The room is empty for a name that Tickbase did not make.
 func roomOf(user string) (room string, isHost bool) {

@@ -54,7 +54,7 @@ func Serve(conn net.PacketConn, cfg Config) (*Server, error) {
 		Realm:               realm,
 		LoggerFactory:       Silent,
 		StrictAddressFamily: true, // allocations are IPv4, also for a peer that comes by IPv6
-		AuthHandler:         turn.LongTermTURNRESTAuthHandler(cfg.Secret, Silent.NewLogger("")),
+		AuthHandler:         keyFor(cfg.Secret),
 		QuotaHandler:        func(user, _ string, _ net.Addr) bool { return rooms.hasPlace(user) },
 		EventHandler: turn.EventHandler{
 			OnChannelCreated: func(_, _ net.Addr, _, user, _ string, own, _ net.Addr, _ uint16) { rooms.countChannel(user, own) },

@@ -71,7 +71,7 @@ func TestAnInviteKeepsItsText(t *testing.T) {
 		"b4areiabbw4aaaaaaaaaaaaaaaaaaatbdyaqnsyaoebgehqcfdaaabyibeaaaaaa" +
 		"aaaaaaaaaaaaaaaaaaaaa4tfnrqxsltfpbqw24dmmu5dgnbxhaaabejv"
 	testkit.Equal(t, "invite", longInvite.String(), text)
-	testkit.Equal(t, "user", relay.GuestCredential(relay.Pass{}, longInvite.Room()).Username(), "3786912000:guest-01020300000000000000")
+	testkit.Equal(t, "user", relay.GuestCredential(relay.Pass{}, longInvite.Room()).Username(), "2147483647:guest-01020300000000000000")
 }
 
 func FuzzInvite(f *testing.F) {
