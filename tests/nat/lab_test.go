@@ -83,7 +83,7 @@ func (n *network) machine() *machine {
 
 // Host starts the host command, which by default listens on port 7777 of every address, and returns it with its first invite.
 func (m *machine) Host(args ...string) (*harness.Process, string) {
-	m.node.t.Helper()
+	m.t.Helper()
 	p := m.Start("host", args...)
 	return p, p.Take("event=listening").Text("invite")
 }

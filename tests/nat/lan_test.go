@@ -18,29 +18,29 @@ var sparksFile = harness.Path("tests/commands/testdata/sparks.sql")
 
 // list runs client --list, and returns its found events.
 func (m *machine) list() []harness.Event {
-	m.node.t.Helper()
+	m.t.Helper()
 	p := m.Start("client", "--list")
-	testkit.Equal(m.node.t, "exit status of --list", p.Exit(), 0)
+	testkit.Equal(m.t, "exit status of --list", p.Exit(), 0)
 	return slices.DeleteFunc(p.Unread(), func(e harness.Event) bool { return !e.Has("event=found") })
 }
 
 // awaitList lists until the sessions are just those that have the fields, in that order.
 func (m *machine) awaitList(fields ...string) (found []harness.Event) {
-	m.node.t.Helper()
-	eventually(m.node.t, fmt.Sprintf("the list is %q", fields), func() bool {
+	m.t.Helper()
+	eventually(m.t, fmt.Sprintf("the list is %q", fields), func() bool {
 		found = m.list()
-		m.node.t.Log("listed:", found)
+		m.t.Log("listed:", found)
 		return slices.EqualFunc(found, fields, harness.Event.Has)
 	})
 	return found
 }
 
 func (m *machine) listInWords() string {
-	m.node.t.Helper()
+	m.t.Helper()
 	p := m.StartPiped("client", "--list")
 	text, err := io.ReadAll(p.Stdout)
-	must(m.node.t, err)
-	testkit.Equal(m.node.t, "exit status of --list", p.Exit(), 0)
+	must(m.t, err)
+	testkit.Equal(m.t, "exit status of --list", p.Exit(), 0)
 	return string(text)
 }
 

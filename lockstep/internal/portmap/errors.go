@@ -32,15 +32,15 @@ func (e *refusedError) Error() string {
 
 // explain picks the most telling of the protocols' failures, and adds what to do.
 func explain(failures error, port uint16) error {
-	const byHand = "forward that UDP port by hand, or use a relay"
+	byHand := fmt.Sprintf("forward UDP port %d by hand, or use a relay", port)
 	if notPublic, ok := errors.AsType[*notPublicError](failures); ok {
-		return fmt.Errorf("cannot map port %d: %w; use a relay, or let someone else host", port, notPublic)
+		return fmt.Errorf("%w; use a relay, or let someone else host", notPublic)
 	}
 	if refused, ok := errors.AsType[*refusedError](failures); ok {
-		return fmt.Errorf("cannot map port %d: %w; allow this machine to map ports in the router's settings, %s", port, refused, byHand)
+		return fmt.Errorf("%w; allow this machine to map ports in the router's settings, %s", refused, byHand)
 	}
 	if errors.Is(failures, errNoGateway) {
-		return fmt.Errorf("cannot map port %d: %w", port, errNoGateway)
+		return errNoGateway
 	}
-	return fmt.Errorf("cannot map port %d: the router answers neither UPnP nor NAT-PMP; turn one on in its settings, %s", port, byHand)
+	return fmt.Errorf("the router answers neither UPnP nor NAT-PMP; turn one on in its settings, %s", byHand)
 }

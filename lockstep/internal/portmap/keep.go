@@ -4,7 +4,6 @@ package portmap
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/netip"
 	"time"
 )
@@ -50,7 +49,7 @@ type finder func(ctx context.Context) (router, error)
 func Keep(ctx context.Context, local netip.AddrPort, report func(external netip.AddrPort, err error)) {
 	local = netip.AddrPortFrom(local.Addr().Unmap(), local.Port())
 	if err := checkLocal(local); err != nil {
-		report(netip.AddrPort{}, fmt.Errorf("cannot map port %d: %w", local.Port(), err))
+		report(netip.AddrPort{}, err)
 		<-ctx.Done()
 		return
 	}
@@ -62,7 +61,11 @@ func keep(ctx context.Context, localPort uint16, finders []finder, report func(n
 	defer m.remove(ctx)
 	var reported netip.AddrPort
 	failures, retryAfter := 0, minRetryAfter
-	for within := firstTryWithin; ; within = tryWithin {
+	for first := true; ; first = false {
+		within := tryWithin
+		if first {
+			within = firstTryWithin
+		}
 		err := m.renew(ctx, within)
 		if ctx.Err() != nil {
 			return
@@ -79,7 +82,7 @@ func keep(ctx context.Context, localPort uint16, finders []finder, report func(n
 			failures++
 			wait, retryAfter = retryAfter, min(2*retryAfter, maxRetryAfter)
 			lost := reported.IsValid() && (failures >= maxFailures || time.Now().After(m.expires))
-			if lost || within == firstTryWithin {
+			if lost || first {
 				reported = netip.AddrPort{}
 				report(reported, explain(err, localPort))
 			}
@@ -138,7 +141,8 @@ func (m *mapping) ask(ctx context.Context, r router) error {
 	m.asked = r
 	port, granted, err := r.forward(ctx, m.wanted)
 	if err != nil {
-		return err
+		// It has just answered, so it has the protocol. A reason of its own comes first.
+		return errors.Join(err, &refusedError{reason: "it did not answer the request for a port"})
 	}
 	m.wanted = port // invites hold it now
 	m.external = netip.AddrPortFrom(addr, port)

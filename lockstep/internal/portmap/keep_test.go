@@ -167,7 +167,7 @@ func TestAShortSilenceIsNoNewsAndALongOneIsToldOnce(t *testing.T) {
 		testkit.Equal(t, "one renewal fails", f.after(renewEvery+tryWithin, func() { f.silent = true }), "")
 		testkit.Equal(t, "the next works", f.after(time.Minute, func() { f.silent = false }), "")
 
-		testkit.Has(t, f.after(2*time.Minute, func() { f.silent = true }), "invalid AddrPort cannot map port 7777")
+		testkit.Has(t, f.after(2*time.Minute, func() { f.silent = true }), "invalid AddrPort the router answers neither")
 		testkit.Equal(t, "the next hour", f.after(time.Hour, func() { f.searches = 0 }), "")
 		f.with(func() { testkit.Equal(t, "its searches are few", f.searches <= int(time.Hour/maxRetryAfter)+2, true) })
 		testkit.Equal(t, "the router is back", f.after(maxRetryAfter+tryWithin, func() { f.silent = false }), "203.0.113.1:7777 <nil>")
