@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 
@@ -103,7 +104,7 @@ func TestStrangersAnnouncementsAreBoundedAndSafeToShow(t *testing.T) {
 	testkit.Equal(t, "sessions listed outside the local network", len(laptop.list()), 0)
 
 	stranger.announceMany(100, "\x1b[2J"+strings.Repeat("x", 200), stranger.ip)
-	found := laptop.list()
-	testkit.Equal(t, "sessions listed", len(found), 64)
+	const maxListed = 64
+	found := laptop.awaitList(slices.Repeat([]string{"open=false"}, maxListed)...)
 	testkit.Equal(t, "the game", found[0].Text("game"), "\ufffd[2J"+strings.Repeat("x", 58))
 }
