@@ -35,6 +35,7 @@ func (m *Menu) paintMessage(ui *widgets.UI, room *canvas.Box) {
 	maxLines := max(int((room.H-roomForControls-titleHeight)/lineHeight), 1)
 	lines := ui.Wrap(m.message.Text, widgets.BodyText, room.W-2*padding-2*widgets.Margin, maxLines)
 	box := room.CutTop(titleHeight+float64(len(lines))*lineHeight+10).Inset(padding, 0)
+	room.CutTop(widgets.Gap)
 	ui.Fill(box, 6, canvas.Faded(m.message.Tone, 0.12))
 	ui.Border(box, 6, 1, canvas.Faded(m.message.Tone, 0.5))
 	title := box.CutTop(titleHeight)
