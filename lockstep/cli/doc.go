@@ -3,6 +3,7 @@
 // [App.Main] makes one program of all three; [App.Host], [App.Client] and
 // [App.Check] make one each. They have the flags, console, events and exit
 // statuses of bin/host, bin/client and bin/check, and run .sql games too.
+// The client has a menu, which [App].Menu opens when there is no argument.
 //
 // A program that needs no window can use package server instead, and link no Ebitengine.
 package cli

@@ -290,6 +290,6 @@ func (a *app) paint() {
 		a.help.paint(ui, a.window, s, heard.savedIn)
 	}
 	if a.gameMenu.isOpen {
-		a.gameMenu.paint(ui, a.window, heard.toasts)
+		a.gameMenu.paint(ui, a.window, heard)
 	}
 }

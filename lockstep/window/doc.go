@@ -2,6 +2,7 @@
 //
 //   - To host or join in a window, call [Play].
 //   - To watch a recording, call [Replay].
+//   - For a menu that does both in turn, set Menu in the App of package cli.
 //   - To paint a game with Ebitengine's own calls, set [Options].Draw. Its Under and Over leave some shapes to the window.
 //
 // The window paints the game's shapes, turns its bindings into inputs, and adds

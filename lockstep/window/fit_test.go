@@ -150,7 +150,7 @@ func (r *rig) checkBarsPanelAndHelp() {
 		r.checkPart("the top bar", in.top, func(ui *widgets.UI, b canvas.Box) { r.topBar.paint(ui, b, s) })
 		r.checkPart("the bottom bar", in.bottom, func(ui *widgets.UI, b canvas.Box) { r.bottomBar.paint(ui, b, s) })
 		r.checkPart("the help", r.window, func(ui *widgets.UI, b canvas.Box) { r.help.paint(ui, b, s, longText) })
-		r.checkPart("the game's menu", r.window, func(ui *widgets.UI, b canvas.Box) { r.gameMenu.paint(ui, b, r.news.read().toasts) })
+		r.checkPart("the game's menu", r.window, func(ui *widgets.UI, b canvas.Box) { r.gameMenu.paint(ui, b, r.news.read()) })
 		r.checkPart("the toasts", in.stage, func(ui *widgets.UI, b canvas.Box) {
 			paintToasts(ui, b, r.news.read().toasts, func() hud { return nil }, s)
 		})

@@ -2,6 +2,8 @@ package window
 
 import (
 	"errors"
+	"net"
+	"net/netip"
 	"strings"
 	"testing"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
+	"github.com/tickbase/tickbase/lockstep/internal/relay"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 	"github.com/tickbase/tickbase/world"
@@ -115,12 +118,33 @@ func TestALongInviteShowsWholeInTheSmallestWindow(t *testing.T) {
 	for name, paint := range map[string]func(){
 		"the card":  r.paint,
 		"the help":  func() { r.help.paint(&r.ui, r.window, &r.scene, longText) },
-		"the sheet": func() { r.gameMenu.paint(&r.ui, r.window, nil) },
+		"the sheet": func() { r.gameMenu.paint(&r.ui, r.window, headlines{}) },
 	} {
 		r.ui.Begin(r.window, widgets.Mouse{}, r.scene.now)
 		paint()
 		testkit.Equal(t, name+" has it", strings.Contains(strings.ReplaceAll(r.shownText(), "|", ""), longInvite), true)
 	}
+}
+
+// The relay claims another address than the host knows it by, which goes into the invite. Nobody dials that.
+func TestTheSheetTellsOfALateRelayAndThenHasTheNewInvite(t *testing.T) {
+	conn, err := net.ListenPacket("udp", "127.0.0.1:0")
+	testkit.Must(t, err)
+	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Relay: conn.LocalAddr().String(), RelaySecret: "hush"})
+	first := r.scene.live.invite
+	r.until("the relay's error", func() bool { return r.news.read().trouble != "" })
+	r.news.change(func(h *headlines) { h.toasts = nil })
+	r.tap(gameMenuKey)
+	r.untilShown("does not answer")
+
+	server, err := relay.Serve(conn, relay.Config{Secret: "hush", PublicIP: netip.MustParseAddr("203.0.113.1"), Limits: relay.DefaultLimits})
+	testkit.Must(t, err)
+	defer server.Close()
+	r.until("the new invite", func() bool {
+		invite := r.scene.live.session.Invite()
+		return invite != first && strings.Contains(strings.ReplaceAll(r.shownText(), "|", ""), invite) && r.news.read().trouble == ""
+	})
+	testkit.Must(t, r.scene.live.session.Close())
 }
 
 func TestTheRouteShowsInTheBarAndThePanel(t *testing.T) {

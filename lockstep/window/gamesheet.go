@@ -3,8 +3,6 @@ package window
 // How the game's menu looks, and how it takes input.
 
 import (
-	"slices"
-
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
@@ -132,7 +130,8 @@ func (g *gameMenu) question() sheetContent {
 }
 
 // paint shows the latest news on the sheet itself, since that is where the answer to a button is looked for.
-func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, toasts []toast) {
+// Without news it shows any trouble, so that nobody sends an invite whose relay is down.
+func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, heard headlines) {
 	const newsHeight = 2*widgets.RowHeight + widgets.Gap
 	g.form.Begin(ui, g.scene.now)
 	defer g.form.End()
@@ -154,11 +153,10 @@ func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, toasts []toast) {
 	row := room.CutBottom(form.Height)
 	g.form.Button(row.CutLeft(c.buttons[0].Width(ui.Ruler)), c.buttons[0])
 	g.form.ButtonsAtRight(&row, c.buttons[1:]...)
-	for _, t := range slices.Backward(toasts) {
-		if g.scene.now.Sub(t.born) < toastLifetime {
-			paintNews(ui, room, t)
-			break
-		}
+	if last := len(heard.toasts) - 1; last >= 0 && g.scene.now.Sub(heard.toasts[last].born) < toastLifetime {
+		paintNews(ui, room, heard.toasts[last])
+	} else if heard.trouble != "" {
+		paintNews(ui, room, toast{text: format.Sentence(heard.trouble), tone: widgets.Danger})
 	}
 }
 

@@ -38,6 +38,8 @@ type headlines struct {
 	resuming event.Resuming
 	// savedIn is the folder in which a host saves by itself.
 	savedIn string
+	// trouble is the latest error, such as that of a relay, until a notice follows it.
+	trouble string
 	// notReloaded is why the last reload failed, if it did.
 	notReloaded *present.NotReloaded
 	// desync is the latest, of this peer or, on a host, of any.
@@ -61,8 +63,10 @@ func (n *news) hear(e event.Event) {
 	case event.Rejected:
 		n.post(strings.TrimPrefix(cmp.Or(e.Reason, e.Message), "CHECK constraint failed: "), widgets.Danger)
 	case event.Error:
+		n.change(func(h *headlines) { h.trouble = e.Message })
 		n.post(e.Message, widgets.Danger)
 	case event.Notice:
+		n.change(func(h *headlines) { h.trouble = "" })
 		n.post(format.Sentence(e.Message), widgets.Accent)
 	case event.Loading:
 		n.change(func(h *headlines) { h.loading = e })
