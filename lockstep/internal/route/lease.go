@@ -31,6 +31,9 @@ type lease struct {
 	credential relay.Credential
 	out        *outlet
 	client     *turn.Client
+	// mismatched means that the relay holds an allocation for this socket already.
+	// Coturn says so before it has asked who is there, and pion then loses the reason.
+	mismatched atomic.Bool
 
 	// These are set once it is allocated.
 	conn    net.PacketConn
@@ -76,11 +79,28 @@ func newLease(conn net.PacketConn, server netip.AddrPort, credential relay.Crede
 }
 
 // take is given each packet from the relay.
-func (l *lease) take(data []byte) { _, _ = l.client.HandleInbound(data, l.serverAddr) }
+func (l *lease) take(data []byte) {
+	if isMismatch(data) {
+		l.mismatched.Store(true)
+	}
+	_, _ = l.client.HandleInbound(data, l.serverAddr)
+}
+
+func isMismatch(data []byte) bool {
+	if !stun.IsMessage(data) {
+		return false
+	}
+	answer := &stun.Message{Raw: data}
+	var code stun.ErrorCodeAttribute
+	return answer.Decode() == nil && code.GetFrom(answer) == nil && code.Code == stun.CodeAllocMismatch
+}
 
 // allocate passes what arrives to deliver, until close.
 func (l *lease) allocate(ctx context.Context, deliver func([]byte, net.Addr)) (err error) {
 	l.conn, err = l.client.AllocateWithContext(ctx)
+	if err != nil && l.mismatched.Load() {
+		return errHeld
+	}
 	if err != nil {
 		return explain(err)
 	}
@@ -106,8 +126,6 @@ func explain(err error) error {
 	switch code := refusal.ErrorCodeAttr.Code; code {
 	case stun.CodeUnauthorized:
 		return ErrRefuses
-	case stun.CodeAllocMismatch:
-		return errHeld
 	case stun.CodeAllocQuotaReached, stun.CodeInsufficientCapacity:
 		return ErrFull
 	case stun.CodeForbidden:
