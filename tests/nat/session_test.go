@@ -53,7 +53,7 @@ type player struct {
 func (m *machine) hostChat(args ...string) *session {
 	m.Env = []string{"TICKBASE_RELAY_SECRET=" + relaySecret}
 	m.WriteFile("chat.sql", chatGame)
-	s := &session{t: m.node.t}
+	s := &session{t: m.t}
 	s.host, s.invite = m.Host(append(args, "--game", "chat.sql")...)
 	return s
 }

@@ -21,8 +21,10 @@ const (
 	// A relay that is silent is asked again soon, so that players are back before their seats are given up.
 	askSilentAfter   = 250 * time.Millisecond
 	askRefusingAfter = 2 * time.Second
-	// An allocation that the relay says it holds is given up after maxHeld such answers. By then it is not this socket's, or is broken.
-	maxHeld = 3
+	// If the relay says that it holds this socket's silent allocation, that is believed trustHeld times. Then it is evicted.
+	trustHeld = 3
+	// An eviction gets awaitEviction more tries to work. Coturn takes a second or two, and starts anew if it is asked again.
+	awaitEviction = 10
 )
 
 // Relay names a relay, and who this peer is to it.
@@ -76,7 +78,7 @@ func (s *Socket) setLeases(inUse, asking *lease) {
 // It may only have been cut off for a while, and another relay than Tickbase's would give a new one another port.
 func (s *Socket) keepLease(ctx context.Context, r Relay) {
 	var current *lease
-	failures, held := 0, 0
+	silences, held := 0, 0
 	for ctx.Err() == nil {
 		if current != nil && current.echoes(ctx) {
 			s.setState(RelayState{Server: current.server, Allocated: addrPort(current.relayed), SeenAs: current.seenAs})
@@ -84,20 +86,24 @@ func (s *Socket) keepLease(ctx context.Context, r Relay) {
 			sleep(ctx, echoEvery)
 			continue
 		}
-		next, err := s.ask(ctx, r, current, failures, current == nil || held >= maxHeld)
+		if current == nil {
+			held = max(held, trustHeld)
+		}
+		next, err := s.ask(ctx, r, current, silences, held == trustHeld)
 		if err == nil {
 			s.replace(current, next)
-			current = next
+			current, held = next, 0
 			continue
 		}
-		if errors.Is(err, errHeld) && held < maxHeld {
+		if errors.Is(err, errHeld) && held < trustHeld+awaitEviction {
 			held++
 			sleep(ctx, askSilentAfter)
 			continue
 		}
 		s.setState(RelayState{Err: err})
+		held = 0
 		if errors.Is(err, ErrSilent) {
-			failures++
+			silences++
 			sleep(ctx, askSilentAfter)
 		} else {
 			sleep(ctx, askRefusingAfter)
