@@ -45,7 +45,8 @@ func openLab(t *testing.T, hasIPv6 bool) *lab {
 func (l *lab) newNetwork(owner *node, gateway, gateway6 string) network {
 	n := network{node: owner, lab: l, gateway: netip.MustParseAddr(gateway), gateway6: netip.MustParseAddr(gateway6)}
 	n.last, n.last6 = n.gateway, n.gateway6
-	n.configure("link add lan up type bridge mcast_snooping 0 \n address add %s/24 dev lan", gateway)
+	// Without an address of its own, a bridge takes its lowest port's. A new machine could then cut the others off for 40 s.
+	n.configure("link add lan up address 02:00:00:00:00:01 type bridge mcast_snooping 0 \n address add %s/24 dev lan", gateway)
 	if l.hasIPv6 {
 		n.sysctl("net/ipv6/conf/all/forwarding", "1")
 		n.configure("address add %s/64 dev lan", gateway6)
