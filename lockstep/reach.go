@@ -29,7 +29,7 @@ type reach struct {
 	mapped netip.AddrPort
 
 	awaitsRelay, awaitsRouter bool
-	relayDown, routerDown     bool
+	relayDown                 bool
 
 	// The mapping outlasts the session's other workers, since the last goodbye needs it.
 	stopMapping context.CancelFunc

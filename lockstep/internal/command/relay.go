@@ -13,7 +13,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 )
 
-const relayHelp = `Join hosts and players who cannot reach each other. Run it on a machine that all of them can reach, with its UDP port open.
+const relayHelp = `Join hosts and players who cannot reach each other. Run it where all of them can reach its UDP port.
 It serves the hosts that know the secret in ` + RelaySecretVariable + `, and whoever has their invites.
 
 Examples:
@@ -29,7 +29,7 @@ const minSecretBytes = 8
 
 type relayFlags struct {
 	Listen     string        `placeholder:"ADDR" default:":3478" help:"Listen on this UDP address (default :3478)."`
-	PublicIP   string        `placeholder:"IP" help:"This machine's public IPv4 address, for the invites of hosts that name it by a local one."`
+	PublicIP   string        `placeholder:"IP" help:"Its public IPv4 address, for the invites of hosts that name it by a local one."`
 	Watch      time.Duration `placeholder:"D" help:"Print what it holds and has forwarded this often, as in 1m."`
 	MaxHosts   *int          `group:"Limits" placeholder:"N" help:"Hosts at once (default 1000)."`
 	MaxClients *int          `group:"Limits" placeholder:"N" help:"Clients of each host (default 1024)."`

@@ -151,11 +151,12 @@ func describePeers(peers []event.Peer) []string {
 			seat = "spectator"
 		}
 		var state string
-		if p.Silent {
+		switch {
+		case p.Silent:
 			state = "silent"
-		} else if p.Loading {
+		case p.Loading:
 			state = "loading"
-		} else if p.Relayed {
+		case p.Relayed:
 			state = "relayed"
 		}
 		roundTrip := p.RoundTrip.Round(100 * time.Microsecond).String()
