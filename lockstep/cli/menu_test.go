@@ -98,7 +98,7 @@ func TestTwoWindowsOfOneNameHaveAKeyEach(t *testing.T) {
 	testkit.Equal(t, "once the first has left", mustHold(t, "ada", "").file, asWithTheFlag)
 }
 
-// autosave plays with two bots, who join after the recording's only snapshot.
+// autosave is that of a session with two bots.
 func autosave(t *testing.T, name, keyFile string) (path string) {
 	dir := t.TempDir()
 	game := world.Game{Name: "tally", Bots: []world.Bot{world.BotSQL("SELECT 'wait' AS action WHERE false")}}
