@@ -9,8 +9,10 @@ import (
 
 func TestSeatsIncludeThoseTakenAfterTheLastSnapshot(t *testing.T) {
 	s := newSession(t)
-	s.log(&proto.Join{Player: 1, Name: "ada", Key: proto.Key{1}, Run: 1})
 	s.recorder.Snapshot(s.host.Checkpoint(), false)
+	s.log(&proto.Join{Player: 1, Name: "ada", Key: proto.Key{1}, Run: 1})
+	s.play(3)
+	s.recorder.Snapshot(s.host.Checkpoint(), true)
 	s.play(3)
 	s.log(&proto.Join{Player: 2, Name: "bob", Key: proto.Key{2}, Run: 2})
 	s.play(3)
