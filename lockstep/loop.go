@@ -126,7 +126,7 @@ func (s *Session) do(work func(now time.Time)) {
 
 func (s *Session) finish() {
 	s.err = s.node.Err()
-	if errors.Is(s.err, ErrUnreachable) {
+	if errors.Is(s.err, ErrUnreachable) || errors.Is(s.err, ErrHostLost) && s.dialer.RelayFailed() {
 		s.err = fmt.Errorf("%w. %s", s.err, s.dialer.Explain())
 	}
 	s.keepEnd()

@@ -28,8 +28,8 @@ type reach struct {
 	invite transport.Invite
 	mapped netip.AddrPort
 
-	awaitsRelay, awaitsRouter bool
-	relayDown                 bool
+	awaitsRelay, awaitsRouter   bool
+	relayDown, toldOfLocalRelay bool
 
 	// The mapping outlasts the session's other workers, since the last goodbye needs it.
 	stopMapping context.CancelFunc
@@ -94,8 +94,13 @@ func (s *Session) relayChanged(state route.RelayState) {
 	}
 	r.relayDown = false
 	r.invite.Relay.Port = state.Allocated.Port()
-	if public := state.Allocated.Addr(); route.IsPublic(public) && !route.IsPublic(state.Server.Addr()) {
-		r.invite.Relay.Addr = netip.AddrPortFrom(public, state.Server.Port()).String() // this host's name for it is of no use elsewhere
+	switch public := state.Allocated.Addr(); {
+	case route.IsPublic(state.Server.Addr()):
+	case route.IsPublic(public): // this host's name for it is of no use elsewhere
+		r.invite.Relay.Addr = netip.AddrPortFrom(public, state.Server.Port()).String()
+	case !r.toldOfLocalRelay:
+		r.toldOfLocalRelay = true
+		s.notice("the internet cannot reach the relay as %s: name it by its public address, or start it with --public-ip", s.opts.Relay)
 	}
 	s.renewInvite()
 }

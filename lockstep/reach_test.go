@@ -2,6 +2,7 @@ package lockstep_test
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"testing"
 	"time"
@@ -149,4 +150,26 @@ func TestOptionsForARelayAreChecked(t *testing.T) {
 		_, err := lockstep.Host(background, tally(), opts)
 		errorHas(t, err, want)
 	}
+}
+
+func TestOfTwoHostsWithOneKeyTheOneThatKeepsLosingTheRelayIsToldWhy(t *testing.T) {
+	playAnywhere(t, netsim.Home, func(n *internet) {
+		opts := lockstep.Options{KeyFile: filepath.Join(n.dir, "key")}
+		first := n.start(tally(), opts)
+		n.hostSite = n.Site(netsim.Home, homeLink)
+		second := n.start(tally(), opts)
+		time.Sleep(30 * time.Second)
+		testkit.Has(n, fmt.Sprint(all[event.Error](first), all[event.Error](second)), "two hosts have one key")
+	})
+}
+
+func TestAPlayerWhoLosesItsHostIsToldWhatTheRelayDid(t *testing.T) {
+	playAnywhere(t, netsim.Home, func(n *internet) {
+		n.start(tally(), lockstep.Options{})
+		ada := n.join("ada", n.Site(netsim.Symmetric, homeLink))
+		n.startRelay("another secret")
+		err := ada.Wait(background)
+		testkit.Equal(n, "the host is lost", errors.Is(err, lockstep.ErrHostLost), true)
+		errorHas(n, err, "it does not accept this invite")
+	})
 }

@@ -176,3 +176,20 @@ func TestTargetGoingDirectAndFallingBackAreQuick(t *testing.T) {
 		})
 	}
 }
+
+func TestADirectPlayerReturnsAfterAnOutageThoughTheRelayIsGone(t *testing.T) {
+	playAnywhere(t, netsim.Home, func(n *internet) {
+		n.start(tally(), lockstep.Options{})
+		home := n.Site(netsim.Home, homeLink)
+		ada := n.join("ada", home)
+		check := n.chatter(ada)
+		ada.untilRoute(event.Direct)
+		n.stopRelay()
+		home.Set(cut)
+		time.Sleep(7 * time.Second)
+		home.Set(homeLink)
+		next[event.Reconnected](ada)
+		check()
+		n.agree(ada)
+	})
+}

@@ -31,6 +31,7 @@ func hostBehindRelay(t *testing.T, m *harness.Machine, args ...string) (relay, h
 func TestAClientWithNoSecretPlaysThroughTheRelayOfItsInvite(t *testing.T) {
 	m := newMachine(t)
 	relay, host, invite := hostBehindRelay(t, m, "--game", "sumo")
+	testkit.Has(t, host.Await("event=notice").Text("message"), "the internet cannot reach the relay", "--public-ip")
 	client := m.Client(invite, "--name", "ada")
 	testkit.Equal(t, "route", client.Say("status").Take("event=status").Text("route"), "relayed")
 	relay.Await("event=usage hosts=1 allocations=2")

@@ -63,6 +63,8 @@ func Relay() Command {
 			select {
 			case <-ctx.Done():
 				return nil
+			case err := <-server.Failed():
+				return err
 			case <-due:
 				in.Out.Emit(printer.RelayUsage(server.Usage()))
 			}

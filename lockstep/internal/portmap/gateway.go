@@ -7,14 +7,11 @@ import (
 	"net/netip"
 
 	"github.com/jackpal/gateway"
+
+	"github.com/tickbase/tickbase/lockstep/internal/route"
 )
 
-// carrierNAT is the range that providers use behind a NAT of their own.
-var carrierNAT = netip.MustParsePrefix("100.64.0.0/10")
-
-func isPublic(addr netip.Addr) bool {
-	return addr.Is4() && addr.IsGlobalUnicast() && !addr.IsPrivate() && !carrierNAT.Contains(addr)
-}
+func isPublic(addr netip.Addr) bool { return addr.Is4() && route.IsPublic(addr) }
 
 // checkLocal refuses an address to which no router could ever forward.
 func checkLocal(local netip.AddrPort) error {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"slices"
 	"time"
 )
 
@@ -41,7 +42,7 @@ type router interface {
 // finder looks for the router by one protocol.
 type finder func(ctx context.Context) (router, error)
 
-// Keep has the router forward a port to a local one until the context ends, and then removes the mapping, within two seconds.
+// Keep has the router forward a port to a local one until the context ends, and then removes the mapping, within about two seconds.
 // The local address may be unspecified.
 //
 // It reports its first result within about three seconds, and after that only changes: another external address,
@@ -99,10 +100,10 @@ func keep(ctx context.Context, localPort uint16, finders []finder, report func(n
 type mapping struct {
 	finders []finder
 	wanted  uint16
-	// asked is the router that was last asked to forward, or nil.
-	asked    router
-	external netip.AddrPort
-	expires  time.Time
+	// asked is the router that was last asked to forward, and granted the last that did. Either may be nil.
+	asked, granted router
+	external       netip.AddrPort
+	expires        time.Time
 }
 
 // renew asks the router that it knows, and then looks for one anew: after a restart, that may listen elsewhere.
@@ -144,6 +145,7 @@ func (m *mapping) ask(ctx context.Context, r router) error {
 		// It has just answered, so it has the protocol. A reason of its own comes first.
 		return errors.Join(err, &refusedError{reason: "it did not answer the request for a port"})
 	}
+	m.granted = r
 	m.wanted = port // invites hold it now
 	m.external = netip.AddrPortFrom(addr, port)
 	m.expires = time.Now().Add(granted)
@@ -151,10 +153,11 @@ func (m *mapping) ask(ctx context.Context, r router) error {
 }
 
 func (m *mapping) remove(ended context.Context) {
-	if m.asked == nil {
-		return
+	for _, r := range slices.Compact([]router{m.granted, m.asked}) {
+		if r != nil {
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ended), removeWithin)
+			r.remove(ctx)
+			cancel()
+		}
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ended), removeWithin)
-	defer cancel()
-	m.asked.remove(ctx)
 }

@@ -219,3 +219,21 @@ func TestAnAddressThatNoRouterCanReachIsRefused(t *testing.T) {
 	}
 	testkit.Must(t, checkLocal(netip.MustParseAddrPort("[::]:7777")))
 }
+
+// deafRouter is the same router by a protocol that tells its address, and forwards nothing.
+type deafRouter struct{ foundRouter }
+
+func (deafRouter) forward(context.Context, uint16) (uint16, time.Duration, error) {
+	return 0, 0, errors.New("connection refused")
+}
+
+func (deafRouter) remove(context.Context) {}
+
+func TestAMappingIsRemovedThoughItsLastRenewalWentAnotherWay(t *testing.T) {
+	f, ctx := newFakeRouter(), t.Context()
+	m := mapping{wanted: 7777}
+	testkit.Must(t, m.ask(ctx, foundRouter{fakeRouter: f}))
+	testkit.ErrorHas(t, m.ask(ctx, deafRouter{foundRouter{fakeRouter: f}}), "refused")
+	m.remove(ctx)
+	testkit.Equal(t, "the forwarded port", f.port, 0)
+}

@@ -8,7 +8,7 @@ import (
 
 // Limits bound what a relay gives.
 type Limits struct {
-	// Hosts bounds the rooms.
+	// Hosts bounds those that are there. Guests who wait for a host take nobody's place.
 	Hosts int
 	// Clients bounds the guests of one host. Those who have gone direct keep their place, to fall back on.
 	Clients int
@@ -23,8 +23,8 @@ var DefaultLimits = Limits{Hosts: 1000, Clients: proto.MaxPeers, BytesPerSecond:
 const MaxClients = 1<<16 - 1 - HostPort
 
 const (
-	// maxAllocations bounds those of all rooms together.
-	maxAllocations = 1 << 16
+	// maxGuests bounds those of all rooms together.
+	maxGuests = 1 << 16
 	// One guest gets one part in guestShare of its room's bytes, so that it cannot crowd out the rest.
 	guestShare = 4
 	// A guest needs a channel to its host and one to itself. The host needs one for each guest.

@@ -40,6 +40,7 @@ type Config struct {
 type Server struct {
 	turn    *turn.Server
 	rooms   *rooms
+	failed  chan error
 	stop    chan struct{}
 	sweeper sync.WaitGroup
 }
@@ -50,6 +51,7 @@ func Serve(conn net.PacketConn, cfg Config) (*Server, error) {
 		_ = udp.SetReadBuffer(socketBufferBytes) // a smaller one only loses more of a burst
 	}
 	rooms := newRooms(cmp.Or(cfg.PublicIP, netip.AddrFrom4([4]byte{127, 0, 0, 1})).AsSlice(), cfg.Limits)
+	failed := make(chan error, 1)
 	server, err := turn.NewServer(turn.ServerConfig{
 		Realm:               realm,
 		LoggerFactory:       Silent,
@@ -60,7 +62,7 @@ func Serve(conn net.PacketConn, cfg Config) (*Server, error) {
 			OnChannelCreated: func(_, _ net.Addr, _, user, _ string, own, _ net.Addr, _ uint16) { rooms.countChannel(user, own) },
 		},
 		PacketConnConfigs: []turn.PacketConnConfig{{
-			PacketConn:            &door{PacketConn: conn},
+			PacketConn:            &door{PacketConn: conn, failed: failed},
 			RelayAddressGenerator: rooms,
 			PermissionHandler:     func(_ net.Addr, peer net.IP) bool { return peer.Equal(rooms.ip) },
 		}},
@@ -68,7 +70,7 @@ func Serve(conn net.PacketConn, cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{turn: server, rooms: rooms, stop: make(chan struct{})}
+	s := &Server{turn: server, rooms: rooms, failed: failed, stop: make(chan struct{})}
 	s.sweeper.Go(s.keepSweeping)
 	return s, nil
 }
@@ -94,6 +96,9 @@ type Usage struct {
 // Usage returns the latest.
 func (s *Server) Usage() Usage { return s.rooms.usage() }
 
+// Failed gives the error of a socket that can no longer be read. The relay is of no use then.
+func (s *Server) Failed() <-chan error { return s.failed }
+
 // Close stops the relay, and closes its socket.
 func (s *Server) Close() {
 	close(s.stop)
@@ -104,6 +109,7 @@ func (s *Server) Close() {
 // door is the relay's socket. It keeps out requests for STUN, which pion would answer for anyone.
 type door struct {
 	net.PacketConn
+	failed chan<- error
 	// buffer takes any datagram. On Windows, one that does not fit is an error, and that would stop pion.
 	buffer [1 << 16]byte
 }
@@ -112,6 +118,7 @@ func (d *door) ReadFrom(into []byte) (int, net.Addr, error) {
 	for {
 		n, from, err := d.PacketConn.ReadFrom(d.buffer[:])
 		if err != nil {
+			d.failed <- err // once, since pion reads no more
 			return 0, nil, err
 		}
 		if packet := d.buffer[:n]; !isBinding(packet) {

@@ -146,8 +146,10 @@ func TestAllocationsAreLimitedForEachHost(t *testing.T) {
 		r.allocate(guest("a"))
 		r.refused("a third guest", guest("a"), stun.CodeAllocQuotaReached)
 		r.allocate(host("a"))
-		r.allocate(guest("b"))
+		r.allocate(guest("of a host that is gone"))
+		r.allocate(host("b"))
 		r.refused("a third host", host("c"), stun.CodeAllocQuotaReached)
+		r.allocate(host("b"))
 		must(r, first.Close())
 		synctest.Wait()
 		r.allocate(guest("a"))
@@ -184,7 +186,7 @@ func TestAHostThatReturnsTakesItsPortAndTheSilentAreFreed(t *testing.T) {
 		}
 		testkit.Equal(r, "allocations, once the guest has been silent", r.server.Usage().Allocations, 1)
 		time.Sleep(10 * time.Second)
-		testkit.Equal(r, "rooms, once all have", r.server.Usage().Hosts, 0)
+		testkit.Equal(r, "hosts, once all have", r.server.Usage().Hosts, 0)
 	})
 }
 

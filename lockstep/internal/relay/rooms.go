@@ -42,13 +42,15 @@ func (r *rooms) hasPlace(user string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	name, isHost := roomOf(user)
-	switch room := r.byName[name]; {
-	case name == "" || r.totals.Allocations >= maxAllocations:
+	switch in := r.byName[name]; {
+	case name == "":
 		return false
-	case room == nil:
-		return len(r.byName) < r.limits.Hosts
+	case isHost:
+		return r.totals.Hosts < r.limits.Hosts || in != nil && in.byPort[HostPort] != nil
+	case r.totals.Allocations-r.totals.Hosts >= maxGuests:
+		return false
 	default:
-		return isHost || room.freeGuestPort() <= HostPort+r.limits.Clients
+		return in == nil || in.freeGuestPort() <= HostPort+r.limits.Clients
 	}
 }
 
@@ -76,6 +78,7 @@ func (r *rooms) AllocatePacketConn(request turn.AllocateListenerConfig) (net.Pac
 	a := &allocation{rooms: r, room: in, addr: &net.UDPAddr{IP: r.ip}, heardAt: time.Now(), closed: make(chan struct{})}
 	if isHost {
 		r.free(in.byPort[HostPort]) // the same host, which has started anew or changed its address
+		r.totals.Hosts++
 		a.addr.Port = HostPort
 		a.queue = make(chan packet, maxQueuedForHost)
 		a.bytes = rate.NewLimiter(rate.Inf, 0)
@@ -140,13 +143,14 @@ func (r *rooms) free(a *allocation) {
 	if len(a.room.byPort) == 0 {
 		delete(r.byName, a.room.name)
 	}
+	if a.addr.Port == HostPort {
+		r.totals.Hosts--
+	}
 	r.totals.Allocations--
 }
 
 func (r *rooms) usage() Usage {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	usage := r.totals
-	usage.Hosts = len(r.byName)
-	return usage
+	return r.totals
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net"
 	"net/netip"
-	"slices"
 )
 
 // A machine may have any number of addresses. This many of each kind are worth trying.
@@ -54,30 +53,36 @@ func interfaceIPs() (ips []netip.Addr) {
 	return ips
 }
 
-// ErrNoSuchName is a host's name that could not be looked up.
-var ErrNoSuchName = errors.New("no such host name")
-
-// Resolve looks up HOST:PORT. IPv4 comes first, since a host that listens on 0.0.0.0 may have nothing else.
-func Resolve(ctx context.Context, hostPort string) ([]netip.AddrPort, error) {
+// Resolve looks up HOST:PORT. It takes IPv4 if this machine has a route for that:
+// a host that listens on 0.0.0.0 may have nothing else, and only by IPv4 does a relay see a peer's NAT.
+func Resolve(ctx context.Context, hostPort string) (netip.AddrPort, error) {
 	host, port, _ := net.SplitHostPort(hostPort)
 	ips, err := net.DefaultResolver.LookupIPAddr(ctx, host)
 	if err != nil {
-		return nil, ErrNoSuchName
+		return netip.AddrPort{}, errors.New("no such host name")
 	}
-	var addrs []netip.AddrPort
+	best := ips[0] // the resolver puts those without a route last
 	for _, ip := range ips {
-		addr, err := netip.ParseAddrPort(net.JoinHostPort(ip.String(), port))
-		if err != nil {
-			return nil, err
+		if best.IP.To4() == nil && ip.IP.To4() != nil && hasRoute(ip.IP) {
+			best = ip
 		}
-		addrs = append(addrs, addr)
 	}
-	slices.SortStableFunc(addrs, func(a, b netip.AddrPort) int { return a.Addr().BitLen() - b.Addr().BitLen() })
-	return addrs, nil
+	return netip.ParseAddrPort(net.JoinHostPort(best.String(), port))
 }
 
+// hasRoute sends nothing.
+func hasRoute(ip net.IP) bool {
+	conn, err := net.DialUDP("udp", nil, &net.UDPAddr{IP: ip, Port: 1})
+	return err == nil && conn.Close() == nil
+}
+
+// carrierNAT is the range that providers use behind a NAT of their own, and some VPNs.
+var carrierNAT = netip.MustParsePrefix("100.64.0.0/10")
+
 // IsPublic reports whether the internet can reach an address, as far as its number tells.
-func IsPublic(ip netip.Addr) bool { return ip.IsGlobalUnicast() && !ip.IsPrivate() }
+func IsPublic(ip netip.Addr) bool {
+	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !carrierNAT.Contains(ip)
+}
 
 // worthProbing leaves out what a peer must not make this machine send to: itself, a group, or its own link.
 func worthProbing(addrs []netip.AddrPort) (worthy []netip.AddrPort) {

@@ -25,6 +25,10 @@ const (
 	trustHeld = 3
 	// An eviction gets awaitEviction more tries to work. Coturn takes a second or two, and starts anew if it is asked again.
 	awaitEviction = 10
+	// After maxShortLived allocations in a row that were lost within shortLife, a new one is not the cure.
+	maxShortLived    = 3
+	shortLife        = 10 * time.Second
+	askUnsteadyAfter = 10 * time.Second
 )
 
 // Relay names a relay, and who this peer is to it.
@@ -74,76 +78,95 @@ func (s *Socket) setLeases(inUse, asking *lease) {
 	}
 }
 
-// keepLease holds on to a silent allocation until there is a new one.
-// It may only have been cut off for a while, and another relay than Tickbase's would give a new one another port.
-func (s *Socket) keepLease(ctx context.Context, r Relay) {
-	var current *lease
-	silences, held := 0, 0
+// keeper keeps one socket's allocation.
+type keeper struct {
+	socket *Socket
+	relay  Relay
+	// current is held on to while it is silent, until there is a new one.
+	// It may only have been cut off for a while, and another relay than Tickbase's would give a new one another port.
+	current *lease
+	gotAt   time.Time
+	// held counts the answers that the relay holds an allocation already, and shortLived the allocations that were soon lost.
+	held, shortLived int
+}
+
+func (k *keeper) run(ctx context.Context) {
 	for ctx.Err() == nil {
-		if current != nil && current.echoes(ctx) {
-			s.setState(RelayState{Server: current.server, Allocated: addrPort(current.relayed), SeenAs: current.seenAs})
-			held = 0
-			sleep(ctx, echoEvery)
-			continue
-		}
-		if current == nil {
-			held = max(held, trustHeld)
-		}
-		next, err := s.ask(ctx, r, current, silences, held == trustHeld)
-		if err == nil {
-			s.replace(current, next)
-			current, held = next, 0
-			continue
-		}
-		if errors.Is(err, errHeld) && held < trustHeld+awaitEviction {
-			held++
-			sleep(ctx, askSilentAfter)
-			continue
-		}
-		s.setState(RelayState{Err: err})
-		held = 0
-		if errors.Is(err, ErrSilent) {
-			silences++
-			sleep(ctx, askSilentAfter)
-		} else {
-			sleep(ctx, askRefusingAfter)
+		select {
+		case <-time.After(k.step(ctx)):
+		case <-ctx.Done():
 		}
 	}
-	s.setLeases(nil, nil)
-	if current != nil {
-		current.close()
+	k.socket.setLeases(nil, nil)
+	if k.current != nil {
+		k.current.close()
 	}
 }
 
-func (s *Socket) replace(old, next *lease) {
-	s.setLeases(next, nil)
-	if old != nil {
+// step tests the allocation or else asks for one, and says how soon to come again.
+func (k *keeper) step(ctx context.Context) time.Duration {
+	switch l := k.current; {
+	case l == nil:
+		k.held = max(k.held, trustHeld)
+	case l.echoes(ctx):
+		k.held = 0
+		k.socket.setState(RelayState{Server: l.server, Allocated: addrPort(l.relayed), SeenAs: l.seenAs})
+		return echoEvery
+	case k.shortLived >= maxShortLived && time.Since(k.gotAt) < shortLife:
+		k.socket.setState(RelayState{Err: errUnsteady})
+		return askUnsteadyAfter
+	}
+	next, err := k.ask(ctx)
+	if err == nil {
+		k.use(next)
+		return 0
+	}
+	if errors.Is(err, errHeld) && k.held < trustHeld+awaitEviction {
+		k.held++
+		return askSilentAfter
+	}
+	k.held = 0
+	k.socket.setState(RelayState{Err: err})
+	if errors.Is(err, ErrSilent) {
+		return askSilentAfter
+	}
+	return askRefusingAfter
+}
+
+func (k *keeper) use(next *lease) {
+	k.socket.setLeases(next, nil)
+	if old := k.current; old != nil {
+		k.shortLived++
+		if old.echoedAt.Sub(k.gotAt) >= shortLife {
+			k.shortLived = 0
+		}
 		old.abandon()
 		old.close()
 	}
+	k.current, k.gotAt, k.held = next, time.Now(), 0
 }
 
-// ask tries once for an allocation. After each silence it takes the next of the relay's addresses.
-func (s *Socket) ask(ctx context.Context, r Relay, inUse *lease, silences int, evict bool) (*lease, error) {
+// ask tries once for an allocation.
+func (k *keeper) ask(ctx context.Context) (*lease, error) {
 	ctx, cancel := context.WithTimeout(ctx, allocateWithin)
 	defer cancel()
-	servers, err := Resolve(ctx, r.Addr)
+	server, err := Resolve(ctx, k.relay.Addr)
 	if err != nil {
 		return nil, errUnknown
 	}
-	l, err := newLease(s.conn, servers[silences%len(servers)], r.Credential)
+	l, err := newLease(k.socket.conn, server, k.relay.Credential)
 	if err != nil {
 		return nil, err
 	}
-	s.setLeases(inUse, l)
-	err = l.allocate(ctx, s.deliver)
+	k.socket.setLeases(k.current, l)
+	err = l.allocate(ctx, k.socket.deliver)
 	if err == nil {
 		return l, nil
 	}
-	if errors.Is(err, errHeld) && evict {
+	if errors.Is(err, errHeld) && k.held == trustHeld {
 		l.evict(ctx)
 	}
-	s.setLeases(inUse, nil)
+	k.socket.setLeases(k.current, nil)
 	l.close()
 	return nil, err
 }
@@ -158,6 +181,7 @@ func (l *lease) echoes(ctx context.Context) bool {
 		l.send(echo, Relayed(l.relayed.Port))
 		select {
 		case <-l.echoed:
+			l.echoedAt = time.Now()
 			return true
 		case <-ctx.Done():
 			return false
@@ -165,11 +189,4 @@ func (l *lease) echoes(ctx context.Context) bool {
 		}
 	}
 	return false
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }

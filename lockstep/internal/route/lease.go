@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/pion/stun/v4"
 	"github.com/pion/turn/v5"
@@ -17,12 +18,19 @@ import (
 
 // The ways in which a relay fails. Each reads on from its name.
 var (
-	ErrSilent  = errors.New("does not answer")
-	ErrRefuses = errors.New("does not accept the secret")
-	ErrFull    = errors.New("is full")
-	errUnknown = errors.New("has a name that cannot be looked up")
-	errHeld    = errors.New("still holds this port for an earlier session")
+	ErrSilent   = errors.New("does not answer")
+	ErrRefuses  = errors.New("does not accept the secret")
+	ErrFull     = errors.New("is full")
+	errUnknown  = errors.New("has a name that cannot be looked up")
+	errHeld     = errors.New("still holds this port for an earlier session")
+	errForbids  = errors.New("does not let its peers send to its own address")
+	errUnsteady = errors.New("gives allocations that forward nothing or soon end, as when two hosts have one key")
 )
+
+// turnError is any other refusal. Like those above it equals itself, so it is no news when it comes again.
+type turnError stun.ErrorCode
+
+func (code turnError) Error() string { return fmt.Sprintf("answers with TURN's error %d", int(code)) }
 
 // lease is one allocation on a relay, with a TURN client of its own.
 type lease struct {
@@ -39,9 +47,12 @@ type lease struct {
 	conn    net.PacketConn
 	relayed *net.UDPAddr
 	// seenAs is this socket's address as the relay sees it, from the far side of any NAT.
-	seenAs netip.AddrPort
-	echoed chan struct{}
-	reader sync.WaitGroup
+	seenAs   netip.AddrPort
+	echoed   chan struct{}
+	echoedAt time.Time
+	// sending keeps pion from binding two channels to one peer, for which it would lose the allocation.
+	sending sync.Mutex
+	reader  sync.WaitGroup
 }
 
 // outlet is the socket as a TURN client sees it.
@@ -129,9 +140,9 @@ func explain(err error) error {
 	case stun.CodeAllocQuotaReached, stun.CodeInsufficientCapacity:
 		return ErrFull
 	case stun.CodeForbidden:
-		return errors.New("does not let its peers send to each other")
+		return errForbids
 	default:
-		return fmt.Errorf("answers with TURN's error %d", code)
+		return turnError(code)
 	}
 }
 
@@ -157,6 +168,8 @@ func (l *lease) read(deliver func([]byte, net.Addr)) {
 }
 
 func (l *lease) send(data []byte, to Relayed) {
+	l.sending.Lock()
+	defer l.sending.Unlock()
 	_, _ = l.conn.WriteTo(data, &net.UDPAddr{IP: l.relayed.IP, Port: int(to)})
 }
 

@@ -29,6 +29,7 @@ const (
 type Path struct {
 	name    string
 	current atomic.Pointer[net.Addr]
+	direct  atomic.Pointer[netip.AddrPort]
 	offers  chan *proto.Addresses
 }
 
@@ -44,8 +45,17 @@ func (*Path) Network() string { return "path" }
 
 func (p *Path) String() string { return p.name }
 
-func (p *Path) hop() net.Addr     { return *p.current.Load() }
-func (p *Path) take(hop net.Addr) { p.current.Store(&hop) }
+func (p *Path) hop() net.Addr { return *p.current.Load() }
+
+func (p *Path) take(hop net.Addr) {
+	if direct := addrPort(hop); direct.IsValid() || p.direct.Load() == nil {
+		p.direct.Store(&direct)
+	}
+	p.current.Store(&hop)
+}
+
+// Direct is the direct way in use or, while relayed, the last that worked. It is zero if none has.
+func (p *Path) Direct() netip.AddrPort { return *p.direct.Load() }
 
 // IsRelayed reports whether packets to an address now go through the relay.
 func IsRelayed(addr net.Addr) bool {
@@ -76,8 +86,6 @@ type steering struct {
 	token  Token
 	tell   func(*proto.Addresses)
 
-	// direct is the way in use or, while relayed, the last that worked.
-	direct     netip.AddrPort
 	unanswered int
 	// fallback is the host's port on the relay; 0 until it has named one.
 	fallback   Relayed
@@ -96,7 +104,7 @@ func (s *Socket) Steer(ctx context.Context, path *Path, token Token, tell func(*
 		default:
 		}
 	})()
-	st := &steering{socket: s, path: path, token: token, tell: tell, direct: addrPort(path.hop()), roundGap: firstRoundGap}
+	st := &steering{socket: s, path: path, token: token, tell: tell, roundGap: firstRoundGap}
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for {
@@ -122,8 +130,8 @@ func (st *steering) step(now time.Time) time.Duration {
 		st.roundAt = now.Add(st.roundGap)
 		st.roundGap = min(2*st.roundGap, lastRoundGap)
 	}
-	if st.direct.IsValid() {
-		st.ping(st.direct)
+	if direct := st.path.Direct(); direct.IsValid() {
+		st.ping(direct)
 	}
 	if IsRelayed(st.path) {
 		st.pingCandidates()
@@ -172,9 +180,9 @@ func (st *steering) heardProbe(p probe) {
 	case p.kind == knock && relayed:
 		st.ping(p.from) // a host behind a symmetric NAT comes from a port that it does not know
 	case p.kind == pong && relayed:
-		st.direct, st.unanswered = p.from, 0
+		st.unanswered = 0
 		st.path.take(net.UDPAddrFromAddrPort(p.from))
-	case p.kind == pong && p.from.Port() == st.direct.Port(): // a host with several addresses may answer from another
+	case p.kind == pong && p.from.Port() == st.path.Direct().Port(): // a host with several addresses may answer from another
 		st.unanswered = 0
 	}
 }

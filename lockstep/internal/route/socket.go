@@ -42,7 +42,7 @@ type Socket struct {
 	failure  error // set before failed closes
 
 	stop    context.CancelFunc
-	keeper  sync.WaitGroup
+	keeping sync.WaitGroup
 	readers sync.WaitGroup
 
 	mu     sync.Mutex
@@ -72,7 +72,7 @@ func Open(conn net.PacketConn, relay Relay) *Socket {
 		probed:   map[Token]func(probeKind, netip.AddrPort){},
 	}
 	s.readers.Go(s.read)
-	s.keeper.Go(func() { s.keepLease(ctx, relay) })
+	s.keeping.Go(func() { (&keeper{socket: s, relay: relay}).run(ctx) })
 	return s
 }
 
@@ -147,7 +147,7 @@ func (s *Socket) WriteTo(data []byte, to net.Addr) (int, error) {
 // Close gives the allocation back, and closes the socket.
 func (s *Socket) Close() error {
 	s.stop()
-	s.keeper.Wait()
+	s.keeping.Wait()
 	err := s.conn.Close()
 	s.readers.Wait()
 	return err

@@ -25,9 +25,11 @@ const awaitRelayFor = 3 * time.Second
 // Dialer reaches the host of one invite. One goroutine at a time may dial.
 type Dialer struct {
 	invite Invite
-	ways   []*way
+	// last is the path of the last link, if that had one.
+	last *route.Path
 
-	mu sync.Mutex // guards the failures of the ways
+	mu   sync.Mutex // for those who do not dial
+	ways []*way
 }
 
 // way is an address, or the relay. The address is zero if its name could not be looked up.
@@ -35,6 +37,8 @@ type way struct {
 	name    string
 	addr    netip.AddrPort
 	relayed bool
+	// found means that a link came upon it, and the invite does not have it.
+	found   bool
 	failure error
 }
 
@@ -54,11 +58,7 @@ func (e *ImpostorError) Error() string {
 // NewDialer fails if the invite's only address is a name that cannot be looked up.
 func NewDialer(ctx context.Context, invite Invite) (*Dialer, error) {
 	first := &way{name: invite.Addr}
-	addrs, err := route.Resolve(ctx, invite.Addr)
-	if err == nil {
-		first.addr = addrs[0]
-	}
-	first.failure = err
+	first.addr, first.failure = route.Resolve(ctx, invite.Addr)
 	d := &Dialer{invite: invite, ways: []*way{first}}
 	for _, addr := range invite.Others {
 		if addr != first.addr {
@@ -69,9 +69,9 @@ func NewDialer(ctx context.Context, invite Invite) (*Dialer, error) {
 		d.ways = append(d.ways, &way{name: "the relay " + invite.Relay.Addr, relayed: true})
 	}
 	if len(d.ways) > 1 {
-		err = nil
+		return d, nil
 	}
-	return d, err
+	return d, first.failure
 }
 
 // LocalAddr is where to open the client's socket. It stays unbound to any one network, so that a changed address keeps the connection.
@@ -93,6 +93,7 @@ func (d *Dialer) LocalAddr() string {
 func (d *Dialer) Dial(ctx context.Context, e *Endpoint) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	d.addLastWay()
 	var won atomic.Bool
 	var tries sync.WaitGroup
 	for _, w := range d.ways {
@@ -104,6 +105,7 @@ func (d *Dialer) Dial(ctx context.Context, e *Endpoint) error {
 			switch {
 			case err == nil && won.CompareAndSwap(false, true):
 				cancel()
+				d.last, _ = conn.RemoteAddr().(*route.Path)
 				e.adopt(conn, false)
 			case err == nil:
 				_ = conn.CloseWithError(0, "")
@@ -115,10 +117,36 @@ func (d *Dialer) Dial(ctx context.Context, e *Endpoint) error {
 		})
 	}
 	tries.Wait()
-	if won.Load() || slices.ContainsFunc(d.ways, func(w *way) bool { return !errors.Is(w.failure, errImpostor) }) {
+	if won.Load() {
+		d.forgetFailures()
+	}
+	if slices.ContainsFunc(d.ways, func(w *way) bool { return !errors.Is(w.failure, errImpostor) }) {
 		return nil
 	}
 	return &ImpostorError{Addr: d.invite.Addr}
+}
+
+// addLastWay lets a client return by the way that it opened through the NATs, even if the relay is gone.
+func (d *Dialer) addLastWay() {
+	if d.last == nil {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if addr := d.last.Direct(); addr.IsValid() && !slices.ContainsFunc(d.ways, func(w *way) bool { return w.addr == addr }) {
+		d.ways = slices.DeleteFunc(d.ways, func(w *way) bool { return w.found })
+		d.ways = append(d.ways, &way{name: addr.String(), addr: addr, found: true})
+	}
+}
+
+func (d *Dialer) forgetFailures() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, w := range d.ways {
+		if w.relayed || w.addr.IsValid() {
+			w.failure = nil
+		}
+	}
 }
 
 func (d *Dialer) try(ctx context.Context, e *Endpoint, w *way) (*quic.Conn, error) {

@@ -26,6 +26,13 @@ func (f relayFailure) Error() string {
 	return "it " + f.Unwrap().Error()
 }
 
+// RelayFailed reports whether the relay has been tried in vain since the last link.
+func (d *Dialer) RelayFailed() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.ContainsFunc(d.ways, func(w *way) bool { return w.relayed && w.failure != nil })
+}
+
 // Explain says what was tried, and what to do. Any goroutine may call it.
 func (d *Dialer) Explain() string {
 	d.mu.Lock()
