@@ -42,7 +42,7 @@ bench: compiler ## Measure speed against baselines, and the network targets in v
 	$(GO) test -run '^$$' -bench '64x|Join|Million' ./lockstep
 	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./lockstep
 	$(GO) test -count 1 -v -run Target ./lockstep -full | grep -v '^=== '
-	$(GO) test -count 1 -v -run RelaysCost ./tests/commands -relay-cost
+	$(GO) test -count 1 -parallel 1 -v -run MeasureTheRelays ./tests/commands -relay-cost
 
 big: compiler ## Measure worlds of 20 and 200 MB, and crash the recorder at every write
 	$(GO) test -count 1 -timeout 30m -run EveryFileOpens ./lockstep/internal/statedir -every-point

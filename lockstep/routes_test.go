@@ -153,6 +153,42 @@ func TestTargetTheRelayAddsNothingToItsPath(t *testing.T) {
 	})
 }
 
+// cutOff cuts the direct way of the host's one client, and returns when the host has followed it to the relay.
+func (n *internet) cutOff(home *netsim.Site) time.Duration {
+	home.Block(n.hostSite, true)
+	n.hostSite.Block(home, true)
+	defer home.Block(n.hostSite, false)
+	defer n.hostSite.Block(home, false)
+	return n.host.until("relayed", func(s event.Status) bool { return s.Peers[0].Relayed })
+}
+
+// Loss shrinks a client's congestion window, and while that is full it cannot answer the host's check of the new way.
+func TestTargetFallingBackOnALossyLinkKeepsTheConnection(t *testing.T) {
+	if !*full {
+		t.Skip("needs -full")
+	}
+	for _, roundTrip := range []time.Duration{40 * time.Millisecond, 150 * time.Millisecond} {
+		t.Run(roundTrip.String(), func(t *testing.T) {
+			playAnywhere(t, netsim.Home, func(n *internet) {
+				n.start(tally(), lockstep.Options{})
+				home := n.Site(netsim.Home, netsim.Quality{RoundTrip: roundTrip - homeLink.RoundTrip, Loss: 0.02})
+				ada := n.join("ada", home)
+				check := n.chatter(ada)
+				var times []time.Duration
+				for range 20 {
+					ada.untilRoute(event.Direct)
+					time.Sleep(15 * time.Second)
+					times = append(times, n.cutOff(home))
+				}
+				slices.Sort(times)
+				n.Logf("at %v, from each cut until both are relayed: %v", roundTrip, times)
+				check()
+				n.unbroken(ada)
+			})
+		})
+	}
+}
+
 func TestTargetGoingDirectAndFallingBackAreQuick(t *testing.T) {
 	for _, roundTrip := range []time.Duration{40 * time.Millisecond, 150 * time.Millisecond} {
 		t.Run(roundTrip.String(), func(t *testing.T) {
@@ -166,10 +202,7 @@ func TestTargetGoingDirectAndFallingBackAreQuick(t *testing.T) {
 				atMost(n.T, "from the start of the join until both are direct", time.Since(started), 2*time.Second)
 				check := n.chatter(ada)
 				time.Sleep(2 * time.Second)
-				home.Block(n.hostSite, true)
-				n.hostSite.Block(home, true)
-				back := n.host.until("relayed", func(s event.Status) bool { return s.Peers[0].Relayed })
-				atMost(n.T, "from the cut until both are relayed", back, time.Second)
+				atMost(n.T, "from the cut until both are relayed", n.cutOff(home), time.Second)
 				check()
 				n.unbroken(ada)
 			})

@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,27 +13,34 @@ import (
 	"github.com/tickbase/tickbase/tests/internal/harness"
 )
 
-var relayCost = flag.Bool("relay-cost", false, "measure the relay's CPU time for each client, which takes Linux and half a minute")
+var relayCost = flag.Bool("relay-cost", false, "measure the relay's CPU time and delay, which takes Linux and half a minute")
 
 const relaySecret = "TICKBASE_RELAY_SECRET=known to hosts"
 
-// hostBehindRelay returns an invite whose direct address leads nowhere. Peers never probe loopback, so its clients stay relayed.
-func hostBehindRelay(t *testing.T, m *harness.Machine, args ...string) (relay, host *harness.Process, invite string) {
+type relayedSession struct {
+	relay, host *harness.Process
+	// direct is the host's invite. In relayed its address leads nowhere, and since peers never probe loopback, a client stays relayed.
+	direct, relayed string
+}
+
+func hostBehindRelay(t *testing.T, m *harness.Machine, args ...string) (s relayedSession) {
 	m.Env = []string{relaySecret}
-	relay = m.Start("relay", "--listen", "127.0.0.1:0", "--watch", "100ms")
-	host, invite = m.Host(append(args, "--relay", relay.Await("event=listening").Text("addr"))...)
+	s.relay = m.Start("relay", "--listen", "127.0.0.1:0", "--watch", "100ms")
+	s.host, s.direct = m.Host(append(args, "--relay", s.relay.Await("event=listening").Text("addr"))...)
 	m.Env = nil
 	nowhere, err := net.ListenPacket("udp", "127.0.0.1:0")
 	must(t, err)
 	t.Cleanup(func() { _ = nowhere.Close() })
-	return relay, host, regexp.MustCompile(`127\.0\.0\.1:\d+`).ReplaceAllString(invite, nowhere.LocalAddr().String())
+	s.relayed = regexp.MustCompile(`127\.0\.0\.1:\d+`).ReplaceAllString(s.direct, nowhere.LocalAddr().String())
+	return s
 }
 
 func TestAClientWithNoSecretPlaysThroughTheRelayOfItsInvite(t *testing.T) {
 	m := newMachine(t)
-	relay, host, invite := hostBehindRelay(t, m, "--game", "sumo")
+	s := hostBehindRelay(t, m, "--game", "sumo")
+	relay, host := s.relay, s.host
 	testkit.Has(t, host.Await("event=notice").Text("message"), "the internet cannot reach the relay", "--public-ip")
-	client := m.Client(invite, "--name", "ada")
+	client := m.Client(s.relayed, "--name", "ada")
 	testkit.Equal(t, "route", client.Say("status").Take("event=status").Text("route"), "relayed")
 	relay.Await("event=usage hosts=1 allocations=2")
 	host.Say("quit")
@@ -68,13 +76,33 @@ func TestMeasureTheRelaysCost(t *testing.T) {
 	}
 	const clients, period = 16, 20 * time.Second
 	m := newMachine(t)
-	relay, host, invite := hostBehindRelay(t, m, "--game", "sumo", "--max-players", "16")
+	s := hostBehindRelay(t, m, "--game", "sumo", "--max-players", "16")
+	relay, host := s.relay, s.host
 	for range clients {
-		testkit.Equal(t, "route", m.Client(invite, "--bot").Say("status").Take("event=status").Text("route"), "relayed")
+		testkit.Equal(t, "route", m.Client(s.relayed, "--bot").Say("status").Take("event=status").Text("route"), "relayed")
 	}
 	relayBefore, hostBefore := relay.CPUTime(), host.CPUTime()
 	time.Sleep(period)
 	relayTime, hostTime := relay.CPUTime()-relayBefore, host.CPUTime()-hostBefore
 	each := relayTime / clients / (period / time.Second)
 	t.Logf("the relay: %v a second for each client, %.2f times the host's own time", each, float64(relayTime)/float64(hostTime))
+}
+
+// Virtual time hides the relay's own work, so this times that on loopback.
+func TestMeasureTheRelaysDelay(t *testing.T) {
+	if !*relayCost {
+		t.Skip("needs -relay-cost")
+	}
+	m := newMachine(t)
+	s := hostBehindRelay(t, m, "--game", "sumo")
+	clients := map[string]*harness.Process{"relayed": m.Client(s.relayed, "--bot"), "direct": m.Client(s.direct, "--bot")}
+	roundTrips := map[string][]int64{}
+	for range 100 {
+		time.Sleep(100 * time.Millisecond)
+		for route, client := range clients {
+			roundTrips[route] = append(roundTrips[route], client.Say("status").Take("event=status route="+route).Int("rtt_ns"))
+		}
+	}
+	median := func(route string) time.Duration { return time.Duration(slices.Sorted(slices.Values(roundTrips[route]))[50]) }
+	t.Logf("the median round trip: %v relayed, %v direct", median("relayed"), median("direct"))
 }
