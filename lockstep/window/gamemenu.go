@@ -107,8 +107,5 @@ func (g *gameMenu) guests() (count int) {
 			count++
 		}
 	}
-	if s.status.Player == 0 { // a host that only watches is among the peers too
-		count = max(count-1, 0)
-	}
 	return count
 }

@@ -65,6 +65,18 @@ func TestAHostIsAskedBeforeItEndsTheGameForOthers(t *testing.T) {
 	guest.untilShown("The game is over", "The host ended it at tick", "tickbase://")
 }
 
+func TestAHostWithoutASeatIsAskedToo(t *testing.T) {
+	r := newMenuRig(t)
+	r.launcher.spectates = true
+	r.click("Host the game", "Copy invite")
+	guest, err := lockstep.Join(t.Context(), diaryGame, r.board.text, lockstep.Options{Name: "bob"})
+	testkit.Must(t, err)
+	defer guest.Close()
+	r.untilShown("bob")
+	r.click("Menu", "Leave to the menu")
+	testkit.Has(t, r.text(), "End the game for everyone?", "1 other person")
+}
+
 func TestAGameForItsHostAloneHasNoInvite(t *testing.T) {
 	r := newMenuRig(t)
 	r.click("Only me")

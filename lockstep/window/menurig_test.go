@@ -39,6 +39,8 @@ func (c *fakeClipboard) Paste() (string, error) { return c.text, c.err }
 type fakeLauncher struct {
 	game  world.Game
 	saves string
+	// spectates leaves its sessions without a seat.
+	spectates bool
 	// instead, if set, is what a start does.
 	instead    func(context.Context) error
 	plans      chan menu.Plan
@@ -51,7 +53,7 @@ type fakeLauncher struct {
 
 func (l *fakeLauncher) Start(ctx context.Context, plan menu.Plan, onEvent func(event.Event)) (*lockstep.Session, error) {
 	l.plans <- plan
-	opts := lockstep.Options{Name: plan.Name, OnEvent: onEvent}
+	opts := lockstep.Options{Name: plan.Name, Spectate: l.spectates, OnEvent: onEvent}
 	switch {
 	case l.instead != nil:
 		return nil, l.instead(ctx)
