@@ -22,6 +22,8 @@ type gameMenu struct {
 	// saves is the folder to save in.
 	saves  string
 	saving atomic.Bool
+	// saveFailed lasts until the window has seen it.
+	saveFailed atomic.Bool
 
 	isOpen bool
 	form   form.Form
@@ -76,6 +78,7 @@ func (g *gameMenu) save() {
 		tick, err := menu.SaveSession(context.Background(), session, g.saves, time.Now())
 		switch {
 		case err != nil:
+			g.saveFailed.Store(true)
 			g.news.post("Not saved: "+err.Error(), widgets.Danger)
 		case g.scene.origin == nil:
 			g.news.post("Saved at tick "+format.Int(tick)+", in "+g.saves, widgets.Good)
@@ -83,6 +86,15 @@ func (g *gameMenu) save() {
 			g.news.post("Saved at tick "+format.Int(tick), widgets.Good)
 		}
 	})
+}
+
+// stayIfNotSaved takes back an exit that was waiting for a save, if that has failed. The sheet then says why.
+func (g *gameMenu) stayIfNotSaved() {
+	failed := g.saveFailed.Swap(false)
+	if failed && g.taken != noExit {
+		g.asking, g.taken = noExit, noExit
+		g.open()
+	}
 }
 
 // leave asks first if that would end the game for others, and takes a second try for a yes.

@@ -77,6 +77,18 @@ func TestAHostWithoutASeatIsAskedToo(t *testing.T) {
 	testkit.Has(t, r.text(), "End the game for everyone?", "1 other person")
 }
 
+func TestASaveThatFailsOnTheWayOutKeepsTheGameOpen(t *testing.T) {
+	r := newMenuRig(t)
+	r.setup.Saves = ""
+	r.host()
+	r.in.closing, r.in.pressed = true, []ebiten.Key{saveKey}
+	r.until("the sheet, or the end", func() bool { return r.shown.done || strings.Contains(r.text(), "Leave to the menu") })
+	testkit.Equal(t, "the window closes", r.shown.done, false)
+	r.untilShown("Not saved")
+	r.click("Leave to the menu")
+	r.untilShown("Host a game")
+}
+
 func TestAGameForItsHostAloneHasNoInvite(t *testing.T) {
 	r := newMenuRig(t)
 	r.click("Only me")

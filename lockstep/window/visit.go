@@ -109,7 +109,11 @@ func (v *visit) frame(in *input, at moment) picture {
 // isOver waits for a save that is under way, which the end of the session would stop.
 func (v *visit) isOver() bool {
 	g := &v.app.gameMenu
-	return (g.taken != noExit || v.app.scene.live.over) && !g.saving.Load()
+	if g.saving.Load() {
+		return false
+	}
+	g.stayIfNotSaved()
+	return g.taken != noExit || v.app.scene.live.over
 }
 
 // endVisit closes the session or the replay in the background, since a host's last save may take a while.
