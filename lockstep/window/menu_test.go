@@ -196,6 +196,20 @@ func TestALongListScrollsAndADamagedSaveIsLeftAlone(t *testing.T) {
 	testkit.Equal(t, "its content", string(kept), "no recording")
 }
 
+// The keys of one frame all go to the controls of the frame before.
+func TestNothingIsLoadedFromAListThatIsBeingReadAgain(t *testing.T) {
+	r := newMenuRig(t)
+	r.addDamagedSaves(3)
+	r.click("Saves and replays")
+	r.untilShown("2.tick")
+	r.in.pressed = []ebiten.Key{mouseLeft, down, down, enter}
+	r.refresh()
+	testkit.Equal(t, "something has started", r.isBusy(), false)
+	r.untilShown("2.tick")
+	r.click("Load")
+	testkit.Equal(t, "the file", filepath.Base(r.plan().Load), "0.tick")
+}
+
 func TestEveryPageFitsAnyWindow(t *testing.T) {
 	r := newMenuRig(t)
 	r.addDamagedSaves(3)

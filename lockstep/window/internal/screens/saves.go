@@ -27,6 +27,15 @@ type listing struct {
 	err   error
 }
 
+// onChosen makes what a button does. By the time of a key, the list that was painted may have gone.
+func (l *saveList) onChosen(do func(path string)) func() {
+	return func() {
+		if l.chosen < len(l.saves) {
+			do(l.saves[l.chosen].Path)
+		}
+	}
+}
+
 // listSaves reads the list anew.
 func (m *Menu) listSaves() {
 	if m.saves.cancel != nil {
@@ -45,7 +54,7 @@ func (m *Menu) savesContent(now time.Time) content {
 	list := &m.saves
 	select {
 	case list.listing = <-list.coming:
-		list.coming = nil
+		list.coming, list.chosen = nil, 0
 		if list.err != nil {
 			m.Tell(Failure("The saves cannot be listed", list.err))
 		}
@@ -54,8 +63,8 @@ func (m *Menu) savesContent(now time.Time) content {
 	watch := form.Button{ID: "watch", Label: "Watch"}
 	load := form.Button{ID: startID, Label: "Load", Primary: true}
 	if len(list.saves) > 0 {
-		load.Press = func() { m.start(menu.Plan{Load: list.saves[list.chosen].Path}) }
-		watch.Press = func() { m.actions.Watch(list.saves[list.chosen].Path) }
+		load.Press = list.onChosen(func(path string) { m.start(menu.Plan{Load: path}) })
+		watch.Press = list.onChosen(m.actions.Watch)
 	}
 	return content{
 		title: "Saves and replays", note: m.whoMayJoin(), buttons: []form.Button{watch, load},
