@@ -61,6 +61,23 @@ func TestEveryChoiceForHostingCanBeMadeByMouseAndByKeyboard(t *testing.T) {
 	}
 }
 
+func TestAGameWithRoomForFewerBotsChangesNoSetting(t *testing.T) {
+	r := newMenuRig(t)
+	r.launcher.instead = waitForCancel
+	r.setup.Settings.Game, r.setup.Settings.Bots = "duel.sql", 5
+	r.menuWindow = newMenuWindow(t.Context(), r.setup, Options{}, r.board)
+	r.refresh()
+	r.pointAt("2")
+	r.click("Host the game")
+	testkit.Equal(t, "the bots that play", r.plan().Bots, 2)
+	testkit.Equal(t, "what is remembered", r.launcher.remembered, menu.Settings{})
+	r.click("Cancel")
+	r.pointAt("2")
+	r.in.pointer.X -= 40
+	r.press(mouseLeft)
+	testkit.Equal(t, "one fewer", r.screens.Settings().Bots, 1)
+}
+
 func TestANameCanBeReplacedAndIsRememberedOnQuitting(t *testing.T) {
 	r := newMenuRig(t)
 	r.pressWith(ebiten.KeyShiftLeft, tab)

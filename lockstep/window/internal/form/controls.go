@@ -85,9 +85,10 @@ func (f *Form) Check(row *canvas.Box, id ID, label string, on *bool) {
 	f.add(control{id: id, box: box, press: toggle})
 }
 
-// Stepper paints a number from 0 to most, between a minus and a plus.
+// Stepper paints a number from 0 to most, between a minus and a plus. One beyond that range is changed only by a step.
 func (f *Form) Stepper(box canvas.Box, id ID, number *int, most int) {
-	step := func(by int) { *number = max(0, min(*number+by, most)) }
+	within := func(n int) int { return max(0, min(n, most)) }
+	step := func(by int) { *number = within(within(*number) + by) }
 	f.ui.Fill(box, radius, widgets.WellFill)
 	middle := box
 	for _, end := range []struct {
@@ -99,7 +100,7 @@ func (f *Form) Stepper(box canvas.Box, id ID, number *int, most int) {
 		{box: middle.CutRight(box.H), icon: widgets.PlusIcon, by: 1},
 	} {
 		fill, ink := widgets.ButtonFill, widgets.Bright
-		if next := *number + end.by; next < 0 || next > most {
+		if next := within(*number) + end.by; next < 0 || next > most {
 			ink = widgets.Faint
 		} else if f.ui.Hovers(end.box) {
 			fill = widgets.HoverFill
@@ -108,7 +109,7 @@ func (f *Form) Stepper(box canvas.Box, id ID, number *int, most int) {
 		end.icon(&f.ui.Canvas, end.box.Centre(), ink)
 		f.onClick(id, end.box, func() { step(end.by) })
 	}
-	f.ui.WriteCentred(middle, strconv.Itoa(*number), widgets.NameText, widgets.Bright)
+	f.ui.WriteCentred(middle, strconv.Itoa(within(*number)), widgets.NameText, widgets.Bright)
 	f.add(control{id: id, box: box, across: step})
 }
 

@@ -74,7 +74,6 @@ func (m *Menu) paintBots(ui *widgets.UI, column *canvas.Box) {
 		ui.Write(&row, "This game has none.", widgets.BodyText, widgets.Muted)
 		return
 	}
-	m.chosen.Bots = max(0, min(m.chosen.Bots, most))
 	m.form.Stepper(row.CutLeft(stepperWidth), "bots", &m.chosen.Bots, most)
 	row.CutLeft(widgets.Margin)
 	ui.Write(&row, "Each takes a player's seat.", widgets.SmallText, widgets.Muted)
