@@ -16,6 +16,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/lockstep/window/internal/screens"
 )
@@ -143,6 +144,13 @@ func TestJoiningCanBeCancelledAndAFailureKeepsWhatWasTyped(t *testing.T) {
 	r.press(enter)
 	r.untilShown("The host does not answer", "Cannot reach the host: no answer. A host on another network", "127.0.0.1:1")
 	testkit.Equal(t, "stops", r.launcher.stops.Load(), 3)
+}
+
+func TestAHostThatHasARelayIsNotSaidToNeedOne(t *testing.T) {
+	invite := transport.Invite{Addr: "127.0.0.1:1", Relay: transport.ViaRelay{Addr: "127.0.0.1:2", Port: 3}}
+	err := fmt.Errorf("%w. Try again later", lockstep.ErrUnreachable)
+	message := farewell(sessionState{over: true, err: err}, menu.Plan{Invite: invite.String()}, false)
+	testkit.Equal(t, "the text", message.Text, "Cannot reach the host. Try again later.")
 }
 
 func TestTheNetworkIsSearchedOnlyWhileTheUserAsks(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/lockstep/window/internal/format"
 	"github.com/tickbase/tickbase/lockstep/window/internal/screens"
 	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
@@ -156,7 +157,8 @@ func farewell(end sessionState, plan menu.Plan, chosen bool) screens.Message {
 		return screens.Failure("The save cannot be loaded", fmt.Errorf("%s. The file is left as it is", menu.WithoutFlags(end.err.Error())))
 	}
 	message := screens.Failure(failureTitle(end.err, started), end.err)
-	if errors.Is(end.err, lockstep.ErrUnreachable) {
+	invite, _ := transport.ParseInvite(plan.Invite)
+	if errors.Is(end.err, lockstep.ErrUnreachable) && invite.Relay.Addr == "" {
 		message.Text += ` A host on another network needs "Ask my router" or a relay.`
 	}
 	return message
