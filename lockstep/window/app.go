@@ -5,8 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
@@ -184,7 +182,7 @@ func (a *app) do(c command) {
 	case toggleStats:
 		a.panel.ToggleStats()
 	case toggleFullScreen:
-		ebiten.SetFullscreen(!ebiten.IsFullscreen())
+		switchFullScreen()
 	case toggleMute:
 		a.speaker.toggleMute()
 	case quieter:

@@ -96,6 +96,8 @@ func show(ctx context.Context, c content, title string, bottom float64) error {
 	return fmt.Errorf("the window failed: %w", err)
 }
 
+func switchFullScreen() { ebiten.SetFullscreen(!ebiten.IsFullscreen()) }
+
 func (d *display) Update() error {
 	if d.ctx.Err() != nil {
 		return ebiten.Termination

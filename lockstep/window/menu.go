@@ -144,6 +144,9 @@ func (w *menuWindow) handle(in *input, now time.Time) {
 		}
 		return
 	}
+	if in.wasPressed(fullScreenKey) {
+		switchFullScreen()
+	}
 	w.handleMouse(in)
 	keys, err := w.keys.read(in, now)
 	if err != nil {

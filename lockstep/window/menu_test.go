@@ -91,6 +91,14 @@ func TestANameCanBeReplacedAndIsRememberedOnQuitting(t *testing.T) {
 	testkit.Equal(t, "the name", r.launcher.remembered.Name, "Ада 小明")
 }
 
+func TestTheFullScreenOfAGameCanBeLeftInTheMenu(t *testing.T) {
+	r := newMenuRig(t)
+	for _, want := range []bool{true, false} {
+		r.press(ebiten.KeyF11)
+		testkit.Equal(t, "full screen", ebiten.IsFullscreen(), want)
+	}
+}
+
 func TestWhatIsMissingIsSaidBeforeAnythingStarts(t *testing.T) {
 	r := newMenuRig(t)
 	r.click("Use a relay", "Host the game")

@@ -41,6 +41,9 @@ const (
 // The keys of the game's menu, which also work while that is open.
 const copyKey, saveKey, gameMenuKey = ebiten.KeyF3, ebiten.KeyF5, ebiten.KeyF10
 
+// fullScreenKey works in the menu too.
+const fullScreenKey = ebiten.KeyF11
+
 // repeats reports whether a command is given again and again while its key is down.
 func (c command) repeats() bool { return c == stepForward || c == stepBack }
 
@@ -115,7 +118,7 @@ var shortcutGroups = []shortcutGroup{
 	{help: "Copy the invite", onlyIf: (*scene).hasInvite, shortcuts: []shortcut{on(copyInvite, copyKey)}},
 	{help: "Save", liveOnly: true, shortcuts: []shortcut{on(saveGame, saveKey)}},
 	{help: "The menu", onlyIf: (*scene).hasGameMenu, shortcuts: []shortcut{on(openGameMenu, gameMenuKey)}},
-	{help: "Full screen", shortcuts: []shortcut{on(toggleFullScreen, ebiten.KeyF11)}},
+	{help: "Full screen", shortcuts: []shortcut{on(toggleFullScreen, fullScreenKey)}},
 	{help: "This help", shortcuts: []shortcut{on(toggleHelp, ebiten.KeyH, ebiten.KeyF1).orTyping("?/")}},
 	{help: "Close what is open", shortcuts: []shortcut{on(closeTopmost, ebiten.KeyEscape)}},
 }
