@@ -53,6 +53,9 @@ func (s *Session) loadIdentity() (transport.Identity, error) {
 }
 
 func (s *Session) openAutosave() error {
+	if s.opts.Resume != "" {
+		statedir.MarkUsed(s.opts.Resume, time.Now())
+	}
 	folder, err := statedir.NewSave(s.opts.Autosave, time.Now())
 	if err != nil {
 		return err

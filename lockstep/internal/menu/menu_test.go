@@ -85,6 +85,26 @@ torn.tick false  0 true
 `)
 }
 
+func TestLoadingTheOldestAutosaveDoesNotPushItOut(t *testing.T) {
+	dir := t.TempDir()
+	host := func(load string) []menu.Save {
+		session, err := lockstep.Host(t.Context(), world.Game{Name: "tally"}, lockstep.Options{Autosave: dir, Resume: load})
+		testkit.Must(t, err)
+		testkit.Must(t, session.Close())
+		saves, err := menu.ListSaves(t.Context(), dir)
+		testkit.Must(t, err)
+		return saves
+	}
+	const kept = 20
+	oldest := host("")[0].Path
+	for range kept - 1 {
+		host("")
+	}
+	testkit.Equal(t, "autosaves", len(host(oldest)), kept)
+	_, err := os.Stat(oldest)
+	testkit.Must(t, err)
+}
+
 func TestAdviceOnFlagsIsLeftOut(t *testing.T) {
 	for message, want := range map[string]string{
 		"cannot resume: tick 9 differs; --at 8 stops before it":        "cannot resume: tick 9 differs",

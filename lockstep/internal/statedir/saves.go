@@ -45,6 +45,12 @@ func NewSave(root string, now time.Time) (*Folder, error) {
 	}
 }
 
+// MarkUsed puts the save that holds a recording among the last used, so that going on from it does not push it out.
+// It leaves the recording as it is, and does nothing for one that is in no state folder.
+func MarkUsed(recording string, now time.Time) {
+	_ = os.Chtimes(filename.Join(filename.Dir(recording), lockName), now, now)
+}
+
 // save is the outline of one.
 type save struct {
 	dir    string
