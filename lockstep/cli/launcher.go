@@ -15,6 +15,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -63,18 +64,30 @@ func (l *launcher) prepare(plan menu.Plan, onEvent func(event.Event)) (*command.
 		opts.CacheDir = cacheFolder(l.in, l.flags.Cache)
 		return l.in.JoiningPeer(flags, plan.Invite, opts)
 	}
-
-	hosting := l.flags.Hosting
-	hosting.Resume, hosting.Bots = plan.Load, plan.Bots
 	if plan.Load == "" {
 		flags.Game = plan.Game
-	} else {
-		hosting.Seed, hosting.Bots = nil, countBots(saved)
 	}
-	setAudience(&hosting, plan.Settings)
 	opts.RelaySecret = plan.RelaySecret
 	opts.Autosave = l.saves
-	return l.in.HostingPeer(flags, hosting, opts)
+	return l.in.HostingPeer(flags, l.hostFlags(plan, saved), opts)
+}
+
+// hostFlags takes the seats of the save that the plan loads, if it does.
+func (l *launcher) hostFlags(plan menu.Plan, saved []proto.Seat) command.HostFlags {
+	hosting := l.flags.Hosting
+	hosting.Resume, hosting.Bots = plan.Load, plan.Bots
+	switch {
+	case plan.Load != "":
+		hosting.Seed, hosting.Bots = nil, countBots(saved)
+	case plan.Audience == menu.OnlyMe: // nobody else will come, however many the game would wait for
+		players := plan.Bots
+		if !l.flags.Spectate {
+			players++
+		}
+		hosting.Wait = &players
+	}
+	setAudience(&hosting, plan.Settings)
+	return hosting
 }
 
 // setAudience turns on no way to reach the host that the user has not chosen.
@@ -82,9 +95,6 @@ func setAudience(hosting *command.HostFlags, s menu.Settings) {
 	hosting.Relay, hosting.MapPort = "", false
 	if s.Audience == menu.OnlyMe {
 		hosting.Listen = thisMachine
-		if hosting.Resume == "" {
-			hosting.Wait = new(1 + hosting.Bots) // nobody else will come, however many the game would wait for
-		}
 		return
 	}
 	if hosting.Listen == "" {

@@ -35,10 +35,19 @@ func TestAHostUsesOnlyTheWaysInThatWereChosen(t *testing.T) {
 	} {
 		got := fromFlags
 		setAudience(&got, c.chosen)
-		testkit.Equal(t, "it waits for nobody else", got.Wait != nil && *got.Wait == 1, c.chosen.Audience == menu.OnlyMe)
-		got.Wait = nil
 		testkit.Equal(t, fmt.Sprint(c.chosen), got, c.want)
 	}
+}
+
+func TestAGameForItsHostAloneWaitsOnlyForThoseWhoWillCome(t *testing.T) {
+	awaited := func(flags clientFlags, who menu.Audience) *int {
+		flags.Hosting.Listen = thisMachine
+		l := launcher{flags: flags}
+		return l.hostFlags(menu.Plan{Settings: menu.Settings{Bots: 2, Audience: who}}, nil).Wait
+	}
+	testkit.Equal(t, "with two bots", *awaited(clientFlags{}, menu.OnlyMe), 3)
+	testkit.Equal(t, "if the host only watches", *awaited(clientFlags{Spectate: true}, menu.OnlyMe), 2)
+	testkit.Equal(t, "with others invited, the game decides", awaited(clientFlags{}, menu.Invited) == nil, true)
 }
 
 func TestATakenPortGivesWayToAnyOther(t *testing.T) {
