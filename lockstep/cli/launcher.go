@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"sync/atomic"
@@ -31,6 +30,8 @@ type launcher struct {
 	replayLimits world.Limits
 	// These are empty for a user without a config folder.
 	settingsFile, saves string
+	// shown are the settings as the window last had them.
+	shown menu.Settings
 
 	// These two last from Start to Stop.
 	peer atomic.Pointer[command.Peer]
@@ -147,11 +148,4 @@ func (l *launcher) OpenReplay(ctx context.Context, path string) (*replay.Replay,
 
 func (l *launcher) Browse(ctx context.Context, onChange func([]event.Found)) error {
 	return lan.Browse(ctx, onChange)
-}
-
-func (l *launcher) Remember(s menu.Settings) error {
-	if l.settingsFile == "" {
-		return errors.New("this user has no config folder")
-	}
-	return s.Write(l.settingsFile)
 }

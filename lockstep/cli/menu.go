@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/tickbase/tickbase/lockstep/internal/command"
@@ -28,12 +27,8 @@ func showMenu(in *command.Invocation, flags clientFlags, windowOptions window.Op
 		return err
 	}
 	l := &launcher{in: in, flags: flags, base: opts, replayLimits: cmp.Or(opts.Limits, windowOptions.ReplayLimits)}
-	setup := menu.Setup{Launcher: l, Games: games, Settings: menu.DefaultSettings()}
-	l.settingsFile, setup.Problem = menu.SettingsFile()
-	if setup.Problem == nil {
-		setup.Settings, setup.Problem = menu.ReadSettings(l.settingsFile)
-	}
-	flags.override(&setup.Settings)
+	setup := menu.Setup{Launcher: l, Games: games}
+	setup.Settings, setup.Problem = l.recall()
 	l.saves, _ = menu.SavesFolder() // the settings have had the same problem
 	setup.Saves = l.saves
 
@@ -78,22 +73,6 @@ func (f clientFlags) checkForMenu() error {
 		}
 	}
 	return f.Hosting.Check()
-}
-
-// override sets the controls that have a flag.
-func (f clientFlags) override(s *menu.Settings) {
-	s.Name = cmp.Or(f.Name, s.Name)
-	s.Game = cmp.Or(f.Game, s.Game)
-	s.Bots = cmp.Or(f.Hosting.Bots, s.Bots)
-	s.MapPort = s.MapPort || f.Hosting.MapPort
-	secret := os.Getenv(command.RelaySecretVariable)
-	if relay := f.Hosting.Relay; relay != "" {
-		if relay != s.Relay || secret != "" { // a remembered secret belongs to the remembered relay
-			s.RelaySecret = secret
-		}
-		s.Relay, s.UseRelay = relay, true
-	}
-	s.RelaySecret = cmp.Or(s.RelaySecret, secret)
 }
 
 // menuGames has the file of a --game flag first. Of a built-in game's versions it has the first alone.

@@ -75,6 +75,42 @@ func TestFlagsSetTheMenusControls(t *testing.T) {
 	testkit.Equal(t, "with its secret too", after(flags, "new"), want)
 }
 
+// openSettings are those of a window that opens now.
+func openSettings(t *testing.T, flags clientFlags) (*launcher, menu.Settings) {
+	l := &launcher{flags: flags}
+	settings, err := l.recall()
+	testkit.Must(t, err)
+	return l, settings
+}
+
+func TestAWindowRemembersOnlyWhatItsUserChanged(t *testing.T) {
+	useEmptyConfigFolder(t)
+	first, inFirst := openSettings(t, clientFlags{})
+	second, inSecond := openSettings(t, clientFlags{Hosting: command.HostFlags{MapPort: true}})
+	inFirst.UseRelay, inFirst.Relay, inFirst.RelaySecret = true, "relay.example:1", "typed"
+	testkit.Must(t, first.Remember(inFirst))
+	inSecond.Name = "Ада"
+	testkit.Must(t, second.Remember(inSecond))
+
+	want := inFirst
+	want.Name = "Ада"
+	_, got := openSettings(t, clientFlags{})
+	testkit.Equal(t, "the next window's settings", got, want)
+}
+
+func TestASecretFromTheEnvironmentIsNeverStored(t *testing.T) {
+	useEmptyConfigFolder(t)
+	t.Setenv(command.RelaySecretVariable, "hush")
+	l, settings := openSettings(t, clientFlags{})
+	testkit.Equal(t, "the secret in use", settings.RelaySecret, "hush")
+	settings.Relay = "relay.example:1"
+	testkit.Must(t, l.Remember(settings))
+	stored, err := menu.ReadSettings(l.settingsFile)
+	testkit.Must(t, err)
+	settings.RelaySecret = ""
+	testkit.Equal(t, "what is stored", stored, settings)
+}
+
 func TestFlagsThatCannotApplyAreRefused(t *testing.T) {
 	for name, flags := range map[string]clientFlags{
 		"an invite":  {Invite: "127.0.0.1"},
