@@ -207,7 +207,10 @@ func desyncCard(d *event.Desync) widgets.Card {
 }
 
 func endCard(s *scene) widgets.Card {
-	const hint = "Close the window to leave."
+	hint := "Close the window to leave."
+	if s.origin != nil {
+		hint = "The game's menu can save it, and leads back."
+	}
 	if err := s.live.err; err != nil {
 		return widgets.Card{Title: failureTitle(err, s.hasWorld()), Tone: widgets.Danger, Code: []string{err.Error()}, Hint: hint}
 	}

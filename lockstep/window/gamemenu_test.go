@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -63,6 +64,25 @@ func TestAHostIsAskedBeforeItEndsTheGameForOthers(t *testing.T) {
 	host.click("End the game")
 	testkit.Equal(t, "the window closes", host.shown.done, true)
 	guest.untilShown("The game is over", "The host ended it at tick", "tickbase://")
+}
+
+func TestAGuestWhoLosesItsHostCanStillSave(t *testing.T) {
+	socket, err := net.ListenPacket("udp", "127.0.0.1:0")
+	testkit.Must(t, err)
+	host, err := lockstep.Host(t.Context(), diaryGame, lockstep.Options{Conn: socket})
+	testkit.Must(t, err)
+	defer host.Close()
+	guest := newMenuRig(t)
+	guest.launcher.hostTimeout = 3 * time.Second
+	guest.board.text = host.Invite()
+	guest.click("Join", "Paste", "Join")
+	guest.untilShown("ada (you)")
+	testkit.Must(t, socket.Close())
+	guest.untilShown("The host is gone", "host it yourself")
+	guest.click("Save")
+	guest.untilShown("Saved at tick")
+	guest.click("Leave to the menu")
+	guest.untilShown("The host is gone", "Saves and replays")
 }
 
 func TestAHostWithoutASeatIsAskedToo(t *testing.T) {

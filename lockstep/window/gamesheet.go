@@ -87,6 +87,8 @@ func (g *gameMenu) content() sheetContent {
 	switch {
 	case s.isReplay():
 		c.text = "This is a replay."
+	case s.lostHost():
+		c.title, c.text = failureTitle(s.live.err, true), "Save the game, and you can host it yourself from where it stopped."
 	case s.live.over:
 		c.text = "The session has ended."
 	case g.clock.asked.paused && s.status.Awaited == 0:

@@ -41,6 +41,8 @@ type fakeLauncher struct {
 	saves string
 	// spectates leaves its sessions without a seat.
 	spectates bool
+	// hostTimeout is how long its clients wait for a lost host.
+	hostTimeout time.Duration
 	// instead, if set, is what a start does.
 	instead    func(context.Context) error
 	plans      chan menu.Plan
@@ -53,7 +55,7 @@ type fakeLauncher struct {
 
 func (l *fakeLauncher) Start(ctx context.Context, plan menu.Plan, onEvent func(event.Event)) (*lockstep.Session, error) {
 	l.plans <- plan
-	opts := lockstep.Options{Name: plan.Name, Spectate: l.spectates, OnEvent: onEvent}
+	opts := lockstep.Options{Name: plan.Name, Spectate: l.spectates, HostTimeout: l.hostTimeout, OnEvent: onEvent}
 	switch {
 	case l.instead != nil:
 		return nil, l.instead(ctx)

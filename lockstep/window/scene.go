@@ -1,6 +1,7 @@
 package window
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"time"
@@ -54,6 +55,8 @@ func (s *scene) bindings() []world.Binding {
 func (s *scene) listens() bool { return s.live.invite != "" }
 
 // hasInvite reports whether this is a host that others can join.
+func (s *scene) lostHost() bool { return s.hasWorld() && errors.Is(s.live.err, lockstep.ErrHostLost) }
+
 func (s *scene) hasInvite() bool {
 	return s.listens() && (s.origin == nil || s.origin.plan.Audience != menu.OnlyMe)
 }

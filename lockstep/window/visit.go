@@ -29,6 +29,8 @@ type visit struct {
 	cancel context.CancelFunc
 	// greeted is set once it has had a world.
 	greeted bool
+	// offeredSave is set once it has lost its host.
+	offeredSave bool
 }
 
 // beginVisit takes a nil replay for a session. It cannot be called while there is a visit or a wait.
@@ -104,17 +106,22 @@ func (v *visit) frame(in *input, at moment) picture {
 			a.gameMenu.open()
 		}
 	}
+	if a.scene.lostHost() && !v.offeredSave {
+		v.offeredSave = true
+		a.gameMenu.open()
+	}
 	return shown
 }
 
 // isOver waits for a save that is under way, which the end of the session would stop.
+// It also waits for a player who has lost the host, and so may have the only copy of the game.
 func (v *visit) isOver() bool {
 	g := &v.app.gameMenu
 	if g.saving.Load() {
 		return false
 	}
 	g.stayIfNotSaved()
-	return g.taken != noExit || v.app.scene.live.over
+	return g.taken != noExit || v.app.scene.live.over && !v.app.scene.lostHost()
 }
 
 // endVisit closes the session or the replay in the background, since a host's last save may take a while.
