@@ -26,7 +26,7 @@ func (s *Session) announce() {
 	machine, _ := os.Hostname()
 	name := cmp.Or(s.opts.Name, machine, "host")
 	describe := func() lan.Session {
-		session := lan.Session{Game: s.Game().Name, Name: name, Open: s.opts.Open}
+		session := lan.Session{Game: s.Game().Name, Name: name, Open: s.opts.Open || s.opts.OpenToLAN}
 		for _, peer := range s.Status().Peers {
 			if peer.Player != 0 {
 				session.Players++

@@ -3,7 +3,9 @@ package lockstep
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
@@ -76,12 +78,21 @@ func (s *Session) host(ctx context.Context, game world.Game, id transport.Identi
 	return nil
 }
 
+func listen(addr string) (net.PacketConn, error) {
+	conn, err := net.ListenPacket("udp", addr)
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return nil, fmt.Errorf("cannot listen on %s: %w; give another address, such as :7778, or :0 for any free port", addr, failure.Err)
+	}
+	return conn, err
+}
+
 func (o Options) hostConfig(game world.Game, id transport.Identity) (replication.HostConfig, error) {
 	cfg := replication.HostConfig{
 		Key:            id.Key(),
 		Secret:         id.Secret(),
 		Epoch:          randomID(),
 		Open:           o.Open,
+		OpenToLAN:      o.OpenToLAN,
 		MaxPlayers:     min(cmp.Or(o.MaxPlayers, game.MaxPlayers, defaultMaxPlayers), proto.MaxPlayers),
 		Wait:           max(o.Wait, 0),
 		Paused:         o.Paused || o.Resume != "",

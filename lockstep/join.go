@@ -60,7 +60,7 @@ func (s *Session) join(ctx context.Context, game world.Game, text string, id tra
 		return fmt.Errorf("%w at %s: %w", ErrUnreachable, invite.Addr, err)
 	}
 	if s.opts.Conn == nil {
-		s.opts.Conn, err = transport.Listen(s.dialer.LocalAddr())
+		s.opts.Conn, err = listen(s.dialer.LocalAddr())
 		if err != nil {
 			return err
 		}

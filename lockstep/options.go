@@ -109,6 +109,8 @@ type Options struct {
 	Listen string
 	// Open admits clients that give only the address.
 	Open bool
+	// OpenToLAN does so only for those on a network that this machine is on itself.
+	OpenToLAN bool
 	// Relay is the HOST:PORT of a relay through which the host can be reached too, and RelaySecret is that relay's secret.
 	Relay, RelaySecret string
 	// MapPort asks the router, by UPnP or NAT-PMP, to forward the host's port while the session lasts.

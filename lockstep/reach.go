@@ -22,14 +22,17 @@ import (
 // awaitWaysFor is how long the first invite waits for a relay and a router.
 const awaitWaysFor = 4 * time.Second
 
+// What an [event.Way] goes through.
+const throughRelay, throughRouter = "relay", "router"
+
 // reach is a host's. The loop's goroutine owns it, once that runs.
 type reach struct {
 	// invite has no mapped address.
 	invite transport.Invite
 	mapped netip.AddrPort
+	ways   []event.Way
 
-	awaitsRelay, awaitsRouter   bool
-	relayDown, toldOfLocalRelay bool
+	awaitsRelay, awaitsRouter bool
 
 	// The mapping outlasts the session's other workers, since the last goodbye needs it.
 	stopMapping context.CancelFunc
@@ -81,28 +84,42 @@ func (s *Session) followRelay(socket *route.Socket) {
 }
 
 func (s *Session) relayChanged(state route.RelayState) {
-	r := &s.reach
+	r, name := &s.reach, s.opts.Relay
 	r.awaitsRelay = false
-	if !state.Up() {
-		const text = "the relay %s %v; players who can reach this host directly still can, and it keeps trying"
-		s.emit(event.Error{Message: fmt.Sprintf(text, s.opts.Relay, state.Err)})
-		r.relayDown = true
+	if errors.Is(state.Err, route.ErrRefuses) {
+		s.setWay(throughRelay, false, "the relay %s %v; host again with the right one, and send the new invite", name, state.Err)
 		return
 	}
-	if r.relayDown {
-		s.notice("the relay %s works now", s.opts.Relay)
+	if !state.Up() {
+		s.setWay(throughRelay, false, "the relay %s %v; the host serves directly, and keeps trying", name, state.Err)
+		return
 	}
-	r.relayDown = false
 	r.invite.Relay.Port = state.Allocated.Port()
+	text := "the relay %s works, so players on other networks can join"
 	switch public := state.Allocated.Addr(); {
 	case route.IsPublic(state.Server.Addr()):
 	case route.IsPublic(public): // this host's name for it is of no use elsewhere
 		r.invite.Relay.Addr = netip.AddrPortFrom(public, state.Server.Port()).String()
-	case !r.toldOfLocalRelay:
-		r.toldOfLocalRelay = true
-		s.notice("the internet cannot reach the relay as %s: name it by its public address, or start it with --public-ip", s.opts.Relay)
+	default:
+		text = "the relay %s works, but the internet cannot reach it by that name; use its public one, or start it with --public-ip"
 	}
+	s.setWay(throughRelay, true, text, name)
 	s.renewInvite()
+}
+
+// setWay puts a way in the status, and tells of it if that is news.
+func (s *Session) setWay(through string, works bool, format string, args ...any) {
+	r, way := &s.reach, event.Way{Through: through, Works: works, Message: fmt.Sprintf(format, args...)}
+	if slices.Contains(r.ways, way) {
+		return
+	}
+	r.ways = append(slices.DeleteFunc(r.ways, func(old event.Way) bool { return old.Through == through }), way)
+	slices.SortFunc(r.ways, func(a, b event.Way) int { return cmp.Compare(a.Through, b.Through) })
+	if works {
+		s.emit(event.Notice{Message: way.Message})
+	} else {
+		s.emit(event.Error{Message: way.Message})
+	}
 }
 
 func (s *Session) startMapping() {
@@ -122,10 +139,10 @@ func (s *Session) mappingChanged(external netip.AddrPort, err error) {
 	r := &s.reach
 	r.awaitsRouter = false
 	if err != nil {
-		s.emit(event.Error{Message: fmt.Sprintf("the port is not mapped: %v", err)})
+		s.setWay(throughRouter, false, "the port is not mapped: %v", err)
 		return
 	}
-	s.notice("the router forwards %s to this host", external)
+	s.setWay(throughRouter, true, "the router forwards %s to this host", external)
 	r.mapped = external
 	s.renewInvite()
 }

@@ -58,7 +58,8 @@ func TestAHostServesDirectlyWhileItsRelayIsDownAndItsInviteIsRightOnceThatIsUp(t
 		testkit.Has(n, next[event.Error](n.host).Message, "the relay 203.0.113.1 does not answer", "directly")
 		beside := n.join("beside", n.hostSite)
 		n.startRelay(relaySecret)
-		testkit.Has(n, next[event.Notice](n.host).Message, "works now")
+		testkit.Has(n, next[event.Notice](n.host).Message, "the relay 203.0.113.1 works")
+		testkit.Equal(n, "its ways", fmt.Sprint(n.host.Status().Ways), fmt.Sprintf("[{relay true %s}]", all[event.Notice](n.host)[0].Message))
 		testkit.Equal(n, "invite", n.host.Invite(), invite)
 		n.unbroken(beside, n.join("far", n.Site(netsim.Symmetric, homeLink)))
 	})
@@ -118,7 +119,7 @@ func TestAHostWithTheWrongSecretIsToldSoOnce(t *testing.T) {
 		time.Sleep(time.Minute)
 		complaints := all[event.Error](n.host)
 		testkit.Equal(n, "complaints", len(complaints), 1)
-		testkit.Has(n, complaints[0].Message, "does not accept the secret")
+		testkit.Has(n, complaints[0].Message, "does not accept the secret", "new invite")
 	})
 }
 
@@ -171,5 +172,20 @@ func TestAPlayerWhoLosesItsHostIsToldWhatTheRelayDid(t *testing.T) {
 		err := ada.Wait(background)
 		testkit.Equal(n, "the host is lost", errors.Is(err, lockstep.ErrHostLost), true)
 		errorHas(n, err, "it does not accept this invite")
+	})
+}
+
+// The simulated networks are not this machine's, apart from loopback.
+func TestASessionThatIsOpenToTheLANNeedsAnInviteFromElsewhere(t *testing.T) {
+	playAnywhere(t, netsim.None, func(n *internet) {
+		n.start(tally(), lockstep.Options{OpenToLAN: true})
+		far := n.Site(netsim.Home, homeLink)
+		_, err := n.tryJoinOn(far.Socket(1), tally(), n.hostSite.IP.String(), lockstep.Options{})
+		errorHas(n, err, "needs an invite")
+		n.agree(n.join("invited", far))
+
+		n.rig.start(tally(), lockstep.Options{OpenToLAN: true})
+		_, err = n.rig.tryJoin(tally(), "127.0.0.1:1", nearby, lockstep.Options{})
+		must(n, err)
 	})
 }

@@ -99,16 +99,16 @@ func (s *Session) keptRecordings() ([]string, error) {
 func (s *Session) listenAsBefore(addr string) (net.PacketConn, error) {
 	host, port, err := net.SplitHostPort(addr)
 	if anyPort := port == "0" || port == ""; s.folder == nil || err != nil || !anyPort {
-		return transport.Listen(addr)
+		return listen(addr)
 	}
 	if before := s.folder.Port(); before != 0 {
-		conn, err := transport.Listen(net.JoinHostPort(host, strconv.Itoa(before)))
+		conn, err := listen(net.JoinHostPort(host, strconv.Itoa(before)))
 		if err == nil {
 			return conn, nil
 		}
 		s.notice("port %d can no longer be had, so the invite is a new one", before)
 	}
-	return transport.Listen(addr)
+	return listen(addr)
 }
 
 // goOnAsBefore sets the clock as a state folder has it, and no longer as the options do.

@@ -69,6 +69,7 @@ func (l *launcher) prepare(plan menu.Plan, onEvent func(event.Event)) (*command.
 		flags.Game = plan.Game
 	}
 	opts.RelaySecret = plan.RelaySecret
+	opts.OpenToLAN = plan.Audience == menu.Network
 	opts.Autosave = l.saves
 	return l.in.HostingPeer(flags, l.hostFlags(plan, saved), opts)
 }
@@ -101,7 +102,6 @@ func setAudience(hosting *command.HostFlags, s menu.Settings) {
 	if hosting.Listen == "" {
 		hosting.Listen = freeAddress(cmp.Or(s.Listen, ":"+transport.DefaultPort))
 	}
-	hosting.Open = s.Audience == menu.Network
 	hosting.LAN = s.Audience == menu.Network
 	hosting.MapPort = s.MapPort
 	if s.UseRelay {

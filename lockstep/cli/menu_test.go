@@ -29,7 +29,7 @@ func TestAHostUsesOnlyTheWaysInThatWereChosen(t *testing.T) {
 		want   command.HostFlags
 	}{
 		{chosen: menu.Settings{Audience: menu.Invited, Relay: relay}, want: command.HostFlags{Listen: listen}},
-		{chosen: menu.Settings{Audience: menu.Network}, want: command.HostFlags{Listen: listen, Open: true, LAN: true}},
+		{chosen: menu.Settings{Audience: menu.Network}, want: command.HostFlags{Listen: listen, LAN: true}},
 		{chosen: menu.Settings{Audience: menu.Invited, MapPort: true, UseRelay: true, Relay: relay}, want: fromFlags},
 		{chosen: menu.Settings{Audience: menu.OnlyMe, MapPort: true, UseRelay: true, Relay: relay}, want: command.HostFlags{Listen: thisMachine}},
 	} {

@@ -5,7 +5,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"os"
 
 	"github.com/tickbase/tickbase/lockstep/internal/command"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
@@ -29,7 +28,7 @@ func (f clientFlags) override(s *menu.Settings) {
 	s.Game = cmp.Or(f.Game, s.Game)
 	s.Bots = cmp.Or(f.Hosting.Bots, s.Bots)
 	s.MapPort = s.MapPort || f.Hosting.MapPort
-	secret := os.Getenv(command.RelaySecretVariable)
+	secret := command.RelaySecret()
 	if relay := f.Hosting.Relay; relay != "" {
 		if relay != s.Relay || secret != "" { // a remembered secret belongs to the remembered relay
 			s.RelaySecret = secret
@@ -56,7 +55,7 @@ func (l *launcher) Remember(s menu.Settings) error {
 	takeIfChanged(&stored.UseRelay, l.shown.UseRelay, s.UseRelay)
 	if s.Relay != l.shown.Relay || s.RelaySecret != l.shown.RelaySecret { // a secret belongs to its relay
 		stored.Relay, stored.RelaySecret = s.Relay, s.RelaySecret
-		if s.RelaySecret == os.Getenv(command.RelaySecretVariable) { // whoever put it there did not ask for a copy on disk
+		if s.RelaySecret == command.RelaySecret() { // whoever put it there did not ask for a copy on disk
 			stored.RelaySecret = ""
 		}
 	}

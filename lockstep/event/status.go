@@ -62,6 +62,9 @@ type Status struct {
 	// LateTicks counts the ticks that arrived more than a tick after they were due.
 	LateTicks int64 `json:"late_ticks"`
 
+	// Ways has a host's relay and its mapped port, if it asked for them, once each has had its first try.
+	Ways []Way `json:"ways,omitempty"`
+
 	// Systems holds each system's recent mean cost for a tick.
 	Systems []Cost `json:"systems"`
 }
@@ -84,6 +87,15 @@ type Peer struct {
 	Loading  bool  `json:"loading"`
 	// Relayed means that the host reaches it through a relay.
 	Relayed bool `json:"relayed"`
+}
+
+// Way is how it stands with one way to a host from other networks.
+type Way struct {
+	// Through is "relay" or "router".
+	Through string `json:"through"`
+	Works   bool   `json:"works"`
+	// Message is that of the latest notice or error about it.
+	Message string `json:"message"`
 }
 
 // Cost is the mean time that a system takes in a tick.

@@ -2,10 +2,12 @@ package window
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/window/internal/form"
 	"github.com/tickbase/tickbase/lockstep/window/internal/format"
@@ -62,6 +64,10 @@ func (g *gameMenu) copyInvite() {
 		if !g.isOpen {
 			g.open()
 		}
+		return
+	}
+	if ways := g.scene.status.Ways; len(ways) > 0 && !slices.ContainsFunc(ways, func(way event.Way) bool { return way.Works }) {
+		g.news.post("The invite is copied, but friends on other networks cannot join: the menu says why", widgets.Warning)
 		return
 	}
 	g.news.post("The invite is copied", widgets.Good)

@@ -176,18 +176,22 @@ func TestTheSheetTellsOfALateRelayAndThenHasTheNewInvite(t *testing.T) {
 	testkit.Must(t, err)
 	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Relay: conn.LocalAddr().String(), RelaySecret: "hush"})
 	first := r.scene.live.invite
-	r.until("the relay's error", func() bool { return r.news.read().trouble != "" })
+	r.until("the relay's error", func() bool { return len(r.scene.status.Ways) == 1 })
 	r.news.change(func(h *headlines) { h.toasts = nil })
 	r.tap(gameMenuKey)
 	r.untilShown("does not answer")
+	r.gameMenu.keys.clipboard = &fakeClipboard{}
+	r.gameMenu.copyInvite()
+	r.untilShown("friends on other networks cannot join")
 
 	server, err := relay.Serve(conn, relay.Config{Secret: "hush", PublicIP: netip.MustParseAddr("203.0.113.1"), Limits: relay.DefaultLimits})
 	testkit.Must(t, err)
 	defer server.Close()
 	r.until("the new invite", func() bool {
 		invite := r.scene.live.session.Invite()
-		return invite != first && strings.Contains(strings.ReplaceAll(r.shownText(), "|", ""), invite) && r.news.read().trouble == ""
+		return invite != first && strings.Contains(strings.ReplaceAll(r.shownText(), "|", ""), invite)
 	})
+	r.untilShown("works, so players")
 	testkit.Must(t, r.scene.live.session.Close())
 }
 

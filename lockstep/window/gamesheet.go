@@ -5,6 +5,8 @@ package window
 import (
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 	"github.com/tickbase/tickbase/lockstep/window/internal/form"
 	"github.com/tickbase/tickbase/lockstep/window/internal/format"
@@ -74,7 +76,9 @@ func (g *gameMenu) paintCornerButton(ui *widgets.UI, stage canvas.Box, findHUD f
 type sheetContent struct {
 	title, text string
 	invite      []string
-	buttons     []form.Button
+	// ways say how the relay and the router are, so that nobody sends an invite which cannot work.
+	ways    []toast
+	buttons []form.Button
 }
 
 func (g *gameMenu) content() sheetContent {
@@ -99,7 +103,7 @@ func (g *gameMenu) content() sheetContent {
 	}
 	if s.hasInvite() && !s.live.over {
 		c.text += " Others join with this invite:"
-		c.invite = []string{s.live.invite}
+		c.invite, c.ways = []string{s.live.invite}, describeWays(s.status.Ways)
 		c.buttons = append(c.buttons, form.Button{ID: "copy", Label: "Copy invite", Press: g.copyInvite})
 	}
 	if !s.isReplay() {
@@ -109,6 +113,17 @@ func (g *gameMenu) content() sheetContent {
 		c.buttons = append(c.buttons, form.Button{ID: "leave", Label: "Leave to the menu", Press: func() { g.leave(toMenu) }})
 	}
 	return c
+}
+
+func describeWays(ways []event.Way) (lines []toast) {
+	for _, way := range ways {
+		line := toast{text: format.Sentence(menu.WithoutFlags(way.Message)), tone: widgets.Danger}
+		if way.Works {
+			line.tone = widgets.Good
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 func (g *gameMenu) resume() {
@@ -132,7 +147,6 @@ func (g *gameMenu) question() sheetContent {
 }
 
 // paint shows the latest news on the sheet itself, since that is where the answer to a button is looked for.
-// Without news it shows any trouble, so that nobody sends an invite whose relay is down.
 func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, heard headlines) {
 	const newsHeight = 2*widgets.RowHeight + widgets.Gap
 	g.form.Begin(ui, g.scene.now)
@@ -144,21 +158,24 @@ func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, heard headlines) {
 	width := min(gameSheetWidth, window.W-2*widgets.Margin) - 2*widgets.SheetPadding
 	text := widgets.Prose(ui.Ruler, c.text, widgets.LeadText, width, 2)
 	invite := widgets.Code(ui.Ruler, c.invite, width, maxInviteLines)
-	inner := window.Centred(width, gameSheetTitleHeight+text.Height()+invite.Height()+newsHeight+form.Height)
+	inner := window.Centred(width, gameSheetTitleHeight+text.Height()+invite.Height()+float64(1+len(c.ways))*newsHeight+form.Height)
 	room := ui.Sheet(inner.Inset(-widgets.SheetPadding, -widgets.SheetPadding))
 	title := room.CutTop(gameSheetTitleHeight)
 	ui.CloseButton(&title, g.close)
 	ui.Write(&title, c.title, widgets.TitleText, widgets.Bright)
 	ui.Paragraph(&room, text)
 	ui.Paragraph(&room, invite)
+	for _, way := range c.ways {
+		paintNews(ui, room.CutTop(newsHeight), way)
+	}
 
 	row := room.CutBottom(form.Height)
 	g.form.Button(row.CutLeft(c.buttons[0].Width(ui.Ruler)), c.buttons[0])
 	g.form.ButtonsAtRight(&row, c.buttons[1:]...)
 	if last := len(heard.toasts) - 1; last >= 0 && g.scene.now.Sub(heard.toasts[last].born) < toastLifetime {
 		paintNews(ui, room, heard.toasts[last])
-	} else if heard.trouble != "" {
-		paintNews(ui, room, toast{text: format.Sentence(heard.trouble), tone: widgets.Danger})
+	} else if c.invite != nil && c.ways == nil {
+		paintNews(ui, room, toast{text: "With no relay and no port open in your router, it works only on your own network.", tone: widgets.Accent})
 	}
 }
 

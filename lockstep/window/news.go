@@ -38,8 +38,6 @@ type headlines struct {
 	resuming event.Resuming
 	// savedIn is the folder in which a host saves by itself.
 	savedIn string
-	// trouble is the latest error, such as that of a relay, until a notice follows it.
-	trouble string
 	// notReloaded is why the last reload failed, if it did.
 	notReloaded *present.NotReloaded
 	// desync is the latest, of this peer or, on a host, of any.
@@ -63,10 +61,8 @@ func (n *news) hear(e event.Event) {
 	case event.Rejected:
 		n.post(strings.TrimPrefix(cmp.Or(e.Reason, e.Message), "CHECK constraint failed: "), widgets.Danger)
 	case event.Error:
-		n.change(func(h *headlines) { h.trouble = e.Message })
 		n.post(e.Message, widgets.Danger)
 	case event.Notice:
-		n.change(func(h *headlines) { h.trouble = "" })
 		n.post(format.Sentence(e.Message), widgets.Accent)
 	case event.Loading:
 		n.change(func(h *headlines) { h.loading = e })
@@ -74,7 +70,7 @@ func (n *news) hear(e event.Event) {
 		n.change(func(h *headlines) { h.resuming = e })
 	case event.Saving:
 		n.change(func(h *headlines) { h.savedIn = e.Dir })
-		n.post("This game saves by itself; the help says where", widgets.Good)
+		n.post("This game saves by itself; the help says how to go on from it", widgets.Good)
 	case event.Ready:
 		n.change(func(h *headlines) { h.loading = event.Loading{} })
 	case event.Resynced:

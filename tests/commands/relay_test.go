@@ -24,8 +24,9 @@ type relayedSession struct {
 }
 
 func hostBehindRelay(t *testing.T, m *harness.Machine, args ...string) (s relayedSession) {
-	m.Env = []string{relaySecret}
+	m.Env = []string{relaySecret + "\r"} // as from a file that was written on Windows
 	s.relay = m.Start("relay", "--listen", "127.0.0.1:0", "--watch", "100ms")
+	m.Env = []string{relaySecret}
 	s.host, s.direct = m.Host(append(args, "--relay", s.relay.Await("event=listening").Text("addr"))...)
 	m.Env = nil
 	nowhere, err := net.ListenPacket("udp", "127.0.0.1:0")
@@ -39,7 +40,7 @@ func TestAClientWithNoSecretPlaysThroughTheRelayOfItsInvite(t *testing.T) {
 	m := newMachine(t)
 	s := hostBehindRelay(t, m, "--game", "sumo")
 	relay, host := s.relay, s.host
-	testkit.Has(t, host.Await("event=notice").Text("message"), "the internet cannot reach the relay", "--public-ip")
+	testkit.Has(t, host.Await("event=notice").Text("message"), "the internet cannot reach it", "--public-ip")
 	client := m.Client(s.relayed, "--name", "ada")
 	testkit.Equal(t, "route", client.Say("status").Take("event=status").Text("route"), "relayed")
 	relay.Await("event=usage hosts=1 allocations=2")

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
@@ -119,7 +118,7 @@ func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	opts.Listen = cmp.Or(f.Listen, ":"+transport.DefaultPort)
 	opts.Open = f.Open
 	opts.Relay = f.Relay
-	opts.RelaySecret = cmp.Or(opts.RelaySecret, os.Getenv(RelaySecretVariable))
+	opts.RelaySecret = cmp.Or(opts.RelaySecret, RelaySecret())
 	opts.MapPort = f.MapPort
 	opts.LAN = f.LAN
 	opts.Paused = f.Paused

@@ -3,14 +3,15 @@ package command
 import (
 	"cmp"
 	"fmt"
+	"net"
 	"net/netip"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
 	"github.com/tickbase/tickbase/lockstep/internal/command/shell"
 	"github.com/tickbase/tickbase/lockstep/internal/relay"
-	"github.com/tickbase/tickbase/lockstep/internal/transport"
 )
 
 const relayHelp = `Join hosts and players who cannot reach each other. Run it where all of them can reach its UDP port.
@@ -26,6 +27,9 @@ Exit status: 0 fine; 2 bad usage, or the port is in use.`
 
 // minSecretBytes keeps out secrets that can be guessed at once: whoever has an invite can try them, and nobody would notice.
 const minSecretBytes = 8
+
+// RelaySecret is that of the environment, less any space that a paste or a file's line end has left on it.
+func RelaySecret() string { return strings.TrimSpace(os.Getenv(RelaySecretVariable)) }
 
 type relayFlags struct {
 	Listen     string        `placeholder:"ADDR" default:":3478" help:"Listen on this UDP address (default :3478)."`
@@ -48,9 +52,9 @@ func Relay() Command {
 		}
 		ctx, stop := in.UntilSignal()
 		defer stop()
-		conn, err := transport.Listen(flags.Listen)
+		conn, err := net.ListenPacket("udp", flags.Listen)
 		if err != nil {
-			return err
+			return fmt.Errorf("%w; give --listen another address, such as :3479", err)
 		}
 		server, err := relay.Serve(conn, cfg)
 		if err != nil {
@@ -75,7 +79,7 @@ func Relay() Command {
 func (f relayFlags) config() (relay.Config, error) {
 	const mostKB = 1 << 20
 	defaults := relay.DefaultLimits
-	cfg := relay.Config{Secret: os.Getenv(RelaySecretVariable), Limits: relay.Limits{
+	cfg := relay.Config{Secret: RelaySecret(), Limits: relay.Limits{
 		Hosts:          valueOr(f.MaxHosts, defaults.Hosts),
 		Clients:        valueOr(f.MaxClients, defaults.Clients),
 		BytesPerSecond: valueOr(f.MaxRateKB, defaults.BytesPerSecond>>10) << 10,

@@ -31,7 +31,7 @@ func (s *sequencer) greet(p *peer, message proto.Message, now time.Time) error {
 	_, isAccept := message.(*proto.Accept)
 	switch {
 	case isHello && p.hello == nil:
-		if reason, text := s.vet(p.key, hello); text != "" {
+		if reason, text := s.vet(p, hello); text != "" {
 			s.drop(p, reason, text, now)
 			return nil
 		}
@@ -49,14 +49,16 @@ func (s *sequencer) greet(p *peer, message proto.Message, now time.Time) error {
 }
 
 // vet says why a client cannot come in, or gives no text.
-func (s *sequencer) vet(key proto.Key, hello *proto.Hello) (proto.Reason, string) {
+func (s *sequencer) vet(p *peer, hello *proto.Hello) (proto.Reason, string) {
+	key := p.key
+	open := s.host.Open || s.host.OpenToLAN && p.link.Nearby()
 	switch {
 	case hello.Version != proto.Version:
 		const text = "the host speaks protocol version %d and this client version %d: update the older one"
 		return proto.OtherVersion, fmt.Sprintf(text, proto.Version, hello.Version)
-	case !s.host.Open && hello.Secret == proto.Secret{}:
+	case !open && hello.Secret == proto.Secret{}:
 		return proto.NoInvite, "this session needs an invite: ask the host for its tickbase:// link"
-	case !s.host.Open && subtle.ConstantTimeCompare(hello.Secret[:], s.host.Secret[:]) != 1:
+	case !open && subtle.ConstantTimeCompare(hello.Secret[:], s.host.Secret[:]) != 1:
 		return proto.WrongInvite, "the invite is wrong: copy it again, whole"
 	}
 	seat := s.State.Seat(seatOf(&s.State, key))
@@ -91,7 +93,7 @@ func (s *sequencer) admit(newcomer *peer, now time.Time) {
 	if seat := s.State.Seat(player); !hello.Spectate || seat != nil && seat.Run == hello.Run { // a spectator may have been given a seat
 		newcomer.player = player
 	}
-	if reason, text := s.vet(newcomer.key, hello); text != "" { // it may have been kicked since its hello
+	if reason, text := s.vet(newcomer, hello); text != "" { // it may have been kicked since its hello
 		s.drop(newcomer, reason, text, now)
 		return
 	}

@@ -31,6 +31,8 @@ type Link interface {
 	Admit()
 	// Key is the one that the other side proved to have.
 	Key() proto.Key
+	// Nearby reports whether the other side is on a network that this machine is on itself.
+	Nearby() bool
 	Stats() LinkStats
 }
 

@@ -37,8 +37,8 @@ type HostConfig struct {
 	// Epoch is random for each start or resumption of a session, and not 0.
 	Epoch  uint64
 	Secret proto.Secret
-	// Open admits clients that have no invite.
-	Open bool
+	// Open admits clients that have no invite, and OpenToLAN only those of them who are nearby.
+	Open, OpenToLAN bool
 	// Wait is the number of players without whom no tick runs.
 	Wait       int
 	MaxPlayers int

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+	"slices"
 )
 
 // A machine may have any number of addresses. This many of each kind are worth trying.
@@ -28,8 +29,10 @@ func Own(local net.Addr) []netip.AddrPort {
 		return []netip.AddrPort{bound}
 	}
 	var v4, v6 []netip.AddrPort
-	for _, ip := range interfaceIPs() {
+	for _, network := range ownNetworks() {
+		ip := network.Addr()
 		switch addr := netip.AddrPortFrom(ip, bound.Port()); {
+		case !ip.IsGlobalUnicast():
 		case ip.Is4() && len(v4) < maxOwnIPv4:
 			v4 = append(v4, addr)
 		case ip.Is6() && len(v6) < maxOwnIPv6 && !bound.Addr().Is4():
@@ -39,18 +42,24 @@ func Own(local net.Addr) []netip.AddrPort {
 	return append(v4, v6...)
 }
 
-func interfaceIPs() (ips []netip.Addr) {
+// ownNetworks are not masked: each has this machine's address on it.
+func ownNetworks() (networks []netip.Prefix) {
 	interfaces, _ := net.Interfaces()
 	for _, candidate := range interfaces {
 		addrs, _ := candidate.Addrs()
 		for _, addr := range addrs {
-			prefix, _ := netip.ParsePrefix(addr.String())
-			if candidate.Flags&net.FlagRunning != 0 && prefix.Addr().IsGlobalUnicast() {
-				ips = append(ips, prefix.Addr())
+			if prefix, err := netip.ParsePrefix(addr.String()); err == nil && candidate.Flags&net.FlagRunning != 0 {
+				networks = append(networks, prefix)
 			}
 		}
 	}
-	return ips
+	return networks
+}
+
+// IsNearby reports whether a peer is on one of this machine's own networks. One that is relayed never is.
+func IsNearby(peer net.Addr) bool {
+	ip := addrPort(peer).Addr().WithZone("")
+	return slices.ContainsFunc(ownNetworks(), func(network netip.Prefix) bool { return network.Contains(ip) })
 }
 
 // Resolve looks up HOST:PORT. It takes IPv4 if this machine has a route for that:

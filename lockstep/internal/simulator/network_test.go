@@ -132,7 +132,9 @@ func (l *link) Close(goodbye *proto.Goodbye) {
 	}
 }
 
-func (l *link) Admit()         {}
+func (l *link) Admit()     {}
+func (*link) Nearby() bool { return false }
+
 func (l *link) Key() proto.Key { return l.other.owner.key() }
 
 func (l *link) Stats() replication.LinkStats {

@@ -3,7 +3,6 @@ package transport
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -55,15 +54,6 @@ type Endpoint struct {
 	mu      sync.Mutex
 	links   map[*Link]bool // nil once closed
 	workers sync.WaitGroup
-}
-
-// Listen opens a UDP socket.
-func Listen(addr string) (net.PacketConn, error) {
-	conn, err := net.ListenPacket("udp", addr)
-	if failure, ok := errors.AsType[*net.OpError](err); ok {
-		return nil, fmt.Errorf("cannot listen on %s: %w; give another address, such as :7778, or :0 for any free port", addr, failure.Err)
-	}
-	return conn, err
 }
 
 // NewEndpoint takes over a socket, which is a [route.Socket] if there is a relay.

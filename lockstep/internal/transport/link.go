@@ -130,6 +130,9 @@ func (l *Link) admitted() bool { return l.maxMessageBytes.Load() == proto.MaxCli
 // Key implements [replication.Link].
 func (l *Link) Key() proto.Key { return l.key }
 
+// Nearby implements [replication.Link].
+func (l *Link) Nearby() bool { return route.IsNearby(l.conn.RemoteAddr()) }
+
 // Stats implements [replication.Link].
 func (l *Link) Stats() replication.LinkStats {
 	s := l.conn.ConnectionStats()

@@ -63,5 +63,6 @@ func (d *Dialer) advice() string {
 	case slices.ContainsFunc(d.ways, isPublic):
 		return "Check the address, that the host is running, and that its UDP port is open"
 	}
-	return "Check that the host is running. If it is on another network, it needs a relay (--relay) or an open UDP port (--map-port)"
+	return "Check that the host is running, and that you have its whole invite. " +
+		"If it is on another network, it needs a relay (--relay) or an open UDP port (--map-port)"
 }

@@ -42,7 +42,7 @@ type ViaRelay struct {
 	Pass relay.Pass
 }
 
-var errBadVia = errors.New("what follows its token is cut short or mistyped")
+var errBadVia = errors.New("its end is cut short or mistyped")
 
 func (i Invite) via() string {
 	data := []byte{0}
@@ -71,6 +71,9 @@ func check(data []byte) []byte {
 // readVia takes the text that follows the token, with no spaces in it. That may be anything else.
 func (i *Invite) readVia(text string) error {
 	letters, found := strings.CutPrefix(strings.ToLower(text)+"/", viaMark)
+	if !found && len(text) > 1 && strings.HasPrefix(viaMark, strings.ToLower(text)) {
+		return errBadVia
+	}
 	if !found {
 		return nil
 	}

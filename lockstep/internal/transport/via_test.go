@@ -41,6 +41,10 @@ func TestAnInviteWithMoreWaysIsReadThroughWhatAChatDoesToIt(t *testing.T) {
 
 func TestAnInviteThatLacksOrMistypesAnyLetterOfItsWaysIsRefused(t *testing.T) {
 	whole := longInvite.String()
+	for _, stub := range []string{"/v", "/vi", "/via"} {
+		_, err := ParseInvite(whole[:strings.Index(whole, viaMark)] + stub)
+		testkit.ErrorHas(t, err, "cut short")
+	}
 	for at := strings.Index(whole, viaMark) + len(viaMark); at < len(whole); at++ {
 		other := "a"
 		if whole[at] == 'a' {

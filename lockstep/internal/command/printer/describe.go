@@ -76,7 +76,11 @@ func describe(e event.Event) []string {
 	case BriefStatus:
 		return line("%s, %d peers", describeClock(e.Status), len(e.Peers))
 	case event.Status:
-		return append([]string{describeClock(e)}, describePeers(e.Peers)...)
+		lines := []string{describeClock(e)}
+		for _, way := range e.Ways {
+			lines = append(lines, "  "+way.Message)
+		}
+		return append(lines, describePeers(e.Peers)...)
 	case Rows:
 		return describeRows(e)
 	case checker.Timings:

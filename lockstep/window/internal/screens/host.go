@@ -20,7 +20,7 @@ const (
 var audienceWords = map[menu.Audience]struct{ label, meaning string }{
 	menu.OnlyMe:  {label: "Only me", meaning: "Nothing leaves this computer."},
 	menu.Invited: {label: "With the invite", meaning: "Whoever has the invite can join. Copy it once the game is open, and send it."},
-	menu.Network: {label: "This network", meaning: "Everyone on this network sees the game. Whoever can reach it needs no invite."},
+	menu.Network: {label: "This network", meaning: "Everyone on this network sees the game, and can join. Others need the invite."},
 }
 
 func (m *Menu) hostContent() content {
