@@ -175,7 +175,8 @@ func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, heard headlines) {
 	if last := len(heard.toasts) - 1; last >= 0 && g.scene.now.Sub(heard.toasts[last].born) < toastLifetime {
 		paintNews(ui, room, heard.toasts[last])
 	} else if c.invite != nil && c.ways == nil {
-		paintNews(ui, room, toast{text: "With no relay and no port open in your router, it works only on your own network.", tone: widgets.Accent})
+		const hint = "With no relay and no port open in your router, it works only on your own network."
+		paintNews(ui, room, toast{text: hint, tone: widgets.Accent})
 	}
 }
 

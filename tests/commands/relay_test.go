@@ -104,6 +104,8 @@ func TestMeasureTheRelaysDelay(t *testing.T) {
 			roundTrips[route] = append(roundTrips[route], client.Say("status").Take("event=status route="+route).Int("rtt_ns"))
 		}
 	}
-	median := func(route string) time.Duration { return time.Duration(slices.Sorted(slices.Values(roundTrips[route]))[50]) }
+	median := func(route string) time.Duration {
+		return time.Duration(slices.Sorted(slices.Values(roundTrips[route]))[50])
+	}
 	t.Logf("the median round trip: %v relayed, %v direct", median("relayed"), median("direct"))
 }

@@ -41,8 +41,9 @@ func TestAnInviteWithMoreWaysIsReadThroughWhatAChatDoesToIt(t *testing.T) {
 
 func TestAnInviteThatLacksOrMistypesAnyLetterOfItsWaysIsRefused(t *testing.T) {
 	whole := longInvite.String()
+	short, _, _ := strings.Cut(whole, viaMark)
 	for _, stub := range []string{"/v", "/vi", "/via"} {
-		_, err := ParseInvite(whole[:strings.Index(whole, viaMark)] + stub)
+		_, err := ParseInvite(short + stub)
 		testkit.ErrorHas(t, err, "cut short")
 	}
 	for at := strings.Index(whole, viaMark) + len(viaMark); at < len(whole); at++ {
