@@ -190,15 +190,15 @@ func (s *Session) Invite() string {
 
 // checkWays checks a host's options for being reached.
 func (o Options) checkWays() error {
-	if o.Relay == "" && !o.MapPort {
-		return nil
-	}
-	_, err := transport.RelayAddr(cmp.Or(o.Relay, "none"))
+	listens := o.Conn != nil || o.Listen != ""
 	switch {
-	case o.Conn == nil && o.Listen == "":
+	case (o.Relay != "" || o.MapPort) && !listens:
 		return errors.New("a relay or a mapped port is for a host that listens")
-	case o.Relay != "" && o.RelaySecret == "":
+	case o.Relay == "":
+		return nil
+	case o.RelaySecret == "":
 		return errors.New("a relay needs its secret")
 	}
+	_, err := transport.RelayAddr(o.Relay)
 	return err
 }
