@@ -83,7 +83,9 @@ func TestOneLogGivesTheSameHashesOnEveryCPU(t *testing.T) {
 
 			m.Wrap = other.emulator
 			client := m.Start(dir+"/client", invite, "--headless", "--bot")
-			const stride = 30 // in steps, since an emulated client may be slower than 1x and would be sent snapshots
+			// A client that is three seconds' work behind gets a snapshot, and an emulated one takes over 100 ms for its first tick.
+			// No tick counts for more than a second, so steps of three never get there.
+			const stride = 3
 			for tick := 0; tick < 900; tick += stride {
 				client.Await(fmt.Sprint("event=paused tick=", tick))
 				host.Say(fmt.Sprint("step ", stride))
