@@ -32,8 +32,6 @@ type reach struct {
 	mapped netip.AddrPort
 	ways   []event.Way
 
-	awaitsRelay, awaitsRouter bool
-
 	// The mapping outlasts the session's other workers, since the last goodbye needs it.
 	stopMapping context.CancelFunc
 	mapper      sync.WaitGroup
@@ -43,20 +41,23 @@ type reach struct {
 func (s *Session) openWays(ctx context.Context, id transport.Identity) error {
 	r := &s.reach
 	r.invite = transport.NewInvite(id, s.opts.Conn.LocalAddr())
+	asked := 0
 	if s.opts.Relay != "" {
+		asked++
 		addr, _ := transport.RelayAddr(s.opts.Relay) // the options have been checked
 		room := r.invite.Room()
 		// Tickbase's relay gives every host that port, so the invite is right even if the relay comes up later.
 		r.invite.Relay = transport.ViaRelay{Addr: addr, Port: relay.HostPort, Pass: relay.GuestPass(s.opts.RelaySecret, room)}
 		socket := route.Open(s.opts.Conn, route.Relay{Addr: addr, Credential: relay.HostCredential(s.opts.RelaySecret, room)})
-		s.opts.Conn, r.awaitsRelay = socket, true
+		s.opts.Conn = socket
 		s.workers.Go(func() { s.followRelay(socket) })
 	}
 	if s.opts.MapPort {
+		asked++
 		s.startMapping()
 	}
 	timeout := time.After(awaitWaysFor)
-	for r.awaitsRelay || r.awaitsRouter {
+	for len(r.ways) < asked {
 		select {
 		case work := <-s.network:
 			work(time.Now())
@@ -85,7 +86,6 @@ func (s *Session) followRelay(socket *route.Socket) {
 
 func (s *Session) relayChanged(state route.RelayState) {
 	r, name := &s.reach, s.opts.Relay
-	r.awaitsRelay = false
 	if errors.Is(state.Err, route.ErrRefuses) {
 		s.setWay(throughRelay, false, "the relay %s %v; host again with the right one, and send the new invite", name, state.Err)
 		return
@@ -125,7 +125,7 @@ func (s *Session) setWay(through string, works bool, format string, args ...any)
 func (s *Session) startMapping() {
 	r := &s.reach
 	ctx, stop := context.WithCancel(context.Background())
-	r.stopMapping, r.awaitsRouter = stop, true
+	r.stopMapping = stop
 	local, _ := netip.ParseAddrPort(s.opts.Conn.LocalAddr().String())
 	r.mapper.Go(func() {
 		portmap.Keep(ctx, local, func(external netip.AddrPort, err error) {
@@ -137,7 +137,6 @@ func (s *Session) startMapping() {
 // mappingChanged leaves a lost mapping in the invite, since it is likely to come back as it was.
 func (s *Session) mappingChanged(external netip.AddrPort, err error) {
 	r := &s.reach
-	r.awaitsRouter = false
 	if err != nil {
 		s.setWay(throughRouter, false, "the port is not mapped: %v", err)
 		return
