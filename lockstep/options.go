@@ -102,11 +102,15 @@ type Options struct {
 	CacheDir string
 	// HostTimeout is how long a client tries to get a lost host back. The default is a minute.
 	HostTimeout time.Duration
+	// AwaitTakeover has a client wait past HostTimeout while it could take over. It is for a program that asks its user.
+	AwaitTakeover bool
 
 	// The rest is for a host.
 
 	// Listen is a UDP address such as ":7777".
 	Listen string
+	// Succession lets the session outlive this host: when it quits or is lost, a player takes over.
+	Succession bool
 	// Open admits clients that give only the address.
 	Open bool
 	// OpenToLAN does so only for those on a network that this machine is on itself.

@@ -117,6 +117,12 @@ type Reconnected struct {
 	Tick int64 `json:"tick"`
 }
 
+// HostChanged says that the player of that name hosts the session after Tick. The new host also gets a [Listening].
+type HostChanged struct {
+	Tick int64  `json:"tick"`
+	Name string `json:"name"`
+}
+
 // Notice is other news that needs no action.
 type Notice struct {
 	Message string `json:"message"`
@@ -171,6 +177,9 @@ func (Reloaded) Kind() string { return "reloaded" }
 
 // Kind is "print".
 func (Print) Kind() string { return "print" }
+
+// Kind is "host_changed".
+func (HostChanged) Kind() string { return "host_changed" }
 
 // Kind is "notice".
 func (Notice) Kind() string { return "notice" }

@@ -50,6 +50,17 @@ type Status struct {
 	// Failure is why the next tick cannot run, or the assertion on which a host that debugs has paused.
 	Failure string `json:"failure"`
 
+	// Host is the host's name, and Hosting means that it is this peer.
+	Host    string `json:"host"`
+	Hosting bool   `json:"hosting"`
+	// Succession means that a player takes over from a host that quits or is lost. Successors are the first in line, in order.
+	Succession bool     `json:"succession"`
+	Successors []string `json:"successors,omitempty"`
+	// NoMajority means that the host has paused, since it hears too few of its voters. A resume overrides that.
+	NoMajority bool `json:"no_majority"`
+	// CanTakeOver means that this player has lost its host, and that no majority has chosen another.
+	CanTakeOver bool `json:"can_take_over"`
+
 	// HostBusy means that the host is in the middle of a long tick, or of other long work.
 	HostBusy bool `json:"host_busy"`
 	// Route is empty on a host, and while a client has no link.
