@@ -2,6 +2,7 @@ package lockstep
 
 import (
 	"cmp"
+	"context"
 	"net/netip"
 	"os"
 	"time"
@@ -10,11 +11,10 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/lan"
 )
 
-// announce tells the local network of a hosted session while it runs, if Options.LAN asks for that.
+// announce tells the local network of a hosted session for as long as this peer hosts it.
 func (s *Session) announce() {
-	if !s.opts.LAN {
-		return
-	}
+	ctx, stop := context.WithCancel(s.running)
+	s.reach.stopListing = stop
 	var listening netip.AddrPort
 	if s.opts.Conn != nil {
 		listening, _ = netip.ParseAddrPort(s.opts.Conn.LocalAddr().String())
@@ -25,8 +25,10 @@ func (s *Session) announce() {
 	}
 	machine, _ := os.Hostname()
 	name := cmp.Or(s.opts.Name, machine, "host")
+	charter := s.node.Replica().State.Succession.Charter
+	open := charter.Open || charter.OpenToLAN || !s.reach.guest && (s.opts.Open || s.opts.OpenToLAN)
 	describe := func() lan.Session {
-		session := lan.Session{Game: s.Game().Name, Name: name, Open: s.opts.Open || s.opts.OpenToLAN}
+		session := lan.Session{Game: s.Game().Name, Name: name, Open: open}
 		for _, peer := range s.Status().Peers {
 			if peer.Player != 0 {
 				session.Players++
@@ -37,5 +39,12 @@ func (s *Session) announce() {
 	failed := func(err error) {
 		s.fromNetwork(func(time.Time) { s.emit(event.Notice{Message: err.Error()}) })
 	}
-	s.workers.Go(func() { lan.Announce(s.running, listening, describe, failed) })
+	s.workers.Go(func() { lan.Announce(ctx, listening, describe, failed) })
+}
+
+func (s *Session) stopAnnouncing() {
+	if r := &s.reach; r.stopListing != nil {
+		r.stopListing()
+		r.stopListing = nil
+	}
 }

@@ -26,6 +26,7 @@ type lookout struct {
 	// urgent counts the calls that wait, and for which a long tick is taken back.
 	urgent atomic.Int32
 	tick   atomic.Pointer[tickContext]
+	start  sync.Once
 }
 
 type tickContext struct {
@@ -52,7 +53,7 @@ func (l *lookout) hurry() (done func()) {
 	return sync.OnceFunc(func() { l.urgent.Add(-1) })
 }
 
-// keepLookout runs beside a host's loop, until that ends.
+// keepLookout runs beside the loop of a peer that has hosted, until that ends.
 func (s *Session) keepLookout() {
 	l := &s.lookout
 	hungAfter := max(minHungAfter, hungAfterTicks*s.opts.Limits.WithDefaults().TickTime)
@@ -70,7 +71,7 @@ func (s *Session) keepLookout() {
 		if rounds := l.rounds.Load(); rounds != seen {
 			seen, beats = rounds, 0
 		}
-		if beats < busyBeats {
+		if beats < busyBeats || !s.hosting.Load() {
 			continue
 		}
 		l.busy.Store(true)
@@ -78,7 +79,7 @@ func (s *Session) keepLookout() {
 			tick.cancel()
 		}
 		if s.endpoint != nil && time.Duration(beats)*busyBeat < hungAfter {
-			s.endpoint.Pulse(&proto.Pulse{Busy: true})
+			s.endpoint.Pulse(&proto.Pulse{Busy: true, Stamp: s.node.Stamp(time.Now())})
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 // if Options.Listen is set. The context bounds only the start: end the session
 // with [Session.Close].
 func Host(ctx context.Context, game world.Game, opts Options) (*Session, error) {
-	s, id, err := openSession(opts)
+	s, id, err := openSession(opts, true)
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +26,9 @@ func Host(ctx context.Context, game world.Game, opts Options) (*Session, error) 
 		s.release()
 		return nil, err
 	}
-	s.announce()
+	if opts.LAN {
+		s.announce()
+	}
 	go s.run()
 	return s, nil
 }
@@ -49,7 +51,7 @@ func (s *Session) host(ctx context.Context, game world.Game, id transport.Identi
 	if err != nil {
 		return err
 	}
-	cfg, err := s.opts.hostConfig(r.World.Game(), id)
+	cfg, err := s.opts.hostConfig(r.World.Game())
 	if len(kept) > 0 {
 		goOnAsBefore(&cfg, r.State.Clock, s.opts.Wait)
 	}
@@ -63,13 +65,13 @@ func (s *Session) host(ctx context.Context, game world.Game, id transport.Identi
 		r.Close()
 		return err
 	}
-	s.hosting = true
+	s.hosting.Store(true)
 	if err := s.recordStart(ctx, r.World.Game().Name); err != nil {
 		return err
 	}
 	if s.opts.Conn != nil {
 		s.openEndpoint(id)
-		if err := s.endpoint.Listen(); err != nil {
+		if err := s.listenForPeers(); err != nil {
 			return err
 		}
 		s.issueFirstInvite()
@@ -86,10 +88,10 @@ func listen(addr string) (net.PacketConn, error) {
 	return conn, err
 }
 
-func (o Options) hostConfig(game world.Game, id transport.Identity) (replication.HostConfig, error) {
+func (o Options) hostConfig(game world.Game) (replication.HostConfig, error) {
 	cfg := replication.HostConfig{
-		Key:            id.Key(),
-		Secret:         id.Secret(),
+		Succession:     o.Succession,
+		Listed:         o.LAN,
 		Epoch:          randomID(),
 		Open:           o.Open,
 		OpenToLAN:      o.OpenToLAN,
@@ -101,9 +103,6 @@ func (o Options) hostConfig(game world.Game, id transport.Identity) (replication
 		Speed:          cmp.Or(o.Speed, 1),
 		LastTick:       o.Ticks,
 		Policy:         replication.Policy(o.controlFor(game)),
-	}
-	if o.Conn != nil || o.Debug {
-		cfg.HistoryBytes = cmp.Or(o.HistoryBytes, defaultHistoryBytes)
 	}
 	if o.Conn != nil && o.Wait == 0 && o.Resume == "" {
 		cfg.Wait = min(game.MinPlayers, cfg.MaxPlayers)

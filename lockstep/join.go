@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"time"
 
-	"github.com/tickbase/tickbase/lockstep/internal/relay"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
-	"github.com/tickbase/tickbase/lockstep/internal/route"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/world"
 )
@@ -22,7 +21,7 @@ import (
 //
 // A session that loses its connection gets it back by itself.
 func Join(ctx context.Context, game world.Game, invite string, opts Options) (*Session, error) {
-	s, id, err := newSession(opts)
+	s, id, err := openSession(opts, false)
 	if err != nil {
 		return nil, err
 	}
@@ -55,26 +54,24 @@ func (s *Session) join(ctx context.Context, game world.Game, text string, id tra
 	if err != nil {
 		return err
 	}
-	s.dialer.Dialer, err = transport.NewDialer(ctx, invite)
+	invited, err := transport.NewDialer(ctx, invite)
 	if err != nil {
 		return fmt.Errorf("%w at %s: %w", ErrUnreachable, invite.Addr, err)
 	}
+	s.dialers.invited = &dialer{Dialer: invited}
 	if s.opts.Conn == nil {
-		s.opts.Conn, err = listen(s.dialer.LocalAddr())
+		s.opts.Conn, err = listen(invited.LocalAddr())
 		if err != nil {
 			return err
 		}
 	}
-	cfg := replication.ClientConfig{Secret: invite.Secret, Addr: invite.Addr, GiveUpAfter: cmp.Or(s.opts.HostTimeout, defaultHostTimeout)}
+	cfg := replication.ClientConfig{Secret: invite.Secret, Addr: invite.Addr, ReachWithin: min(reachWithin, s.opts.hostTimeout())}
 	cfg.Games, cfg.Strict, err = s.opts.games(game)
 	if err != nil {
 		return err
 	}
-	cfg.ReachWithin = min(reachWithin, cfg.GiveUpAfter)
 	s.node.Follow(cfg, time.Now())
-	if via := invite.Relay; via.Addr != "" {
-		s.opts.Conn = route.Open(s.opts.Conn, route.Relay{Addr: via.Addr, Credential: relay.GuestCredential(via.Pass, invite.Room())})
-	}
+	s.openWaysAsGuest(id, invite)
 	s.openEndpoint(id)
 	return nil
 }
@@ -88,21 +85,25 @@ func (s *Session) JoinBot(ctx context.Context, number int, opts Options) (*Sessi
 	opts.Bot = true
 	opts.Games = []world.Game{s.Game()} // and not the one to insist on, since it may be reloaded meanwhile
 	opts.Name = cmp.Or(opts.Name, fmt.Sprint("bot", number))
-	bot, id, err := newSession(opts)
+	bot, id, err := openSession(opts, false)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.call(ctx, func(time.Time) error { return s.node.ExpectBot(number, id.Key()) }); err != nil {
+	if err := s.call(ctx, func(now time.Time) error { return s.node.ExpectBot(number, id.Key(), now) }); err != nil {
 		bot.release()
 		return nil, err
 	}
 	return bot.enter(ctx, world.Game{}, s.localInvite(), id)
 }
 
-// localInvite reaches this host without leaving the machine.
+// localInvite reaches this host without leaving the machine. With succession it keeps the other ways, which lead to the next host.
 func (s *Session) localInvite() string {
 	invite, _ := transport.ParseInvite(s.Invite())
-	invite.Others, invite.Relay = nil, transport.ViaRelay{}
+	if !s.Status().Succession {
+		invite.Others, invite.Relay = nil, transport.ViaRelay{}
+	} else if first, _ := netip.ParseAddrPort(invite.Addr); first.Addr().IsGlobalUnicast() {
+		invite = invite.With(first)
+	}
 	if host, port, _ := net.SplitHostPort(s.opts.Conn.LocalAddr().String()); net.ParseIP(host).IsUnspecified() {
 		invite.Addr = net.JoinHostPort("127.0.0.1", port)
 	}

@@ -36,7 +36,7 @@ func (s *Session) carryOut(effects world.Effects, now time.Time) {
 			s.node.Submit(replica.Command(in), now)
 		}
 	}
-	if len(effects.Controls) > 0 && (s.seated() || s.hosting) {
+	if len(effects.Controls) > 0 && (s.seated() || s.hosting.Load()) {
 		for _, c := range effects.Controls {
 			s.node.Submit(controlCommand(c), now)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/proto"
 )
 
 const (
@@ -21,15 +22,10 @@ const (
 	statusEvery     = 40 * time.Millisecond
 )
 
-func newSession(opts Options) (*Session, transport.Identity, error) {
-	opts.State, opts.Autosave = "", "" // only a host has a state folder
-	return openSession(opts)
-}
-
-func openSession(opts Options) (*Session, transport.Identity, error) {
+func openSession(opts Options, hosts bool) (*Session, transport.Identity, error) {
 	s := &Session{
 		opts:    opts,
-		node:    replication.NewNode(opts.nodeConfig()),
+		dialers: dialers{others: map[proto.Key]*dialer{}},
 		calls:   make(chan func(time.Time), maxQueuedCalls),
 		network: make(chan func(time.Time), maxQueuedMessages),
 		nudge:   make(chan struct{}, 1),
@@ -37,8 +33,10 @@ func openSession(opts Options) (*Session, transport.Identity, error) {
 		ready:   make(chan struct{}),
 		done:    make(chan struct{}),
 	}
-	s.appendPending = s.node.AppendPending
 	s.running, s.stopRunning = context.WithCancel(context.Background())
+	if !hosts { // only a host has a state folder
+		s.opts.State, s.opts.Autosave, s.autosaveAsHost = "", "", opts.Autosave
+	}
 	var id transport.Identity
 	err := opts.check()
 	if err == nil {
@@ -54,13 +52,13 @@ func openSession(opts Options) (*Session, transport.Identity, error) {
 		s.release()
 		return nil, id, err
 	}
+	s.node = replication.NewNode(opts.nodeConfig(id, hosts))
+	s.appendPending = s.node.AppendPending
 	return s, id, nil
 }
 
 func (s *Session) run() {
-	if s.hosting {
-		s.workers.Go(s.keepLookout)
-	}
+	s.changeRole(s.hosting.Load())
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for !s.node.Done() {
@@ -126,8 +124,8 @@ func (s *Session) do(work func(now time.Time)) {
 
 func (s *Session) finish() {
 	s.err = s.node.Err()
-	if errors.Is(s.err, ErrUnreachable) || errors.Is(s.err, ErrHostLost) && s.dialer.RelayFailed() {
-		s.err = fmt.Errorf("%w. %s", s.err, s.dialer.Explain())
+	if d := s.dialers.invited; d != nil && (errors.Is(s.err, ErrUnreachable) || errors.Is(s.err, ErrHostLost) && d.RelayFailed()) {
+		s.err = fmt.Errorf("%w. %s", s.err, d.Explain())
 	}
 	s.keepEnd()
 	s.saveEnd()
@@ -152,6 +150,8 @@ func (s *Session) release() {
 	}
 	s.closeWays()
 	s.stopRecording()
-	s.node.Close()
+	if s.node != nil {
+		s.node.Close()
+	}
 	s.events.close()
 }

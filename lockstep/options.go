@@ -110,6 +110,7 @@ type Options struct {
 	// Listen is a UDP address such as ":7777".
 	Listen string
 	// Succession lets the session outlive this host: when it quits or is lost, a player takes over.
+	// Every player then listens, and the log holds the addresses of those who are first in line.
 	Succession bool
 	// Open admits clients that give only the address.
 	Open bool
@@ -134,6 +135,7 @@ type Options struct {
 	State string
 	// Autosave is a folder in which a host without State makes a new state folder, as [event.Saving]
 	// tells. The oldest there are deleted. A failure to save is only an [event.Error].
+	// A client does so from when it becomes the host.
 	Autosave string
 	Seed     uint64
 	// Wait holds the first tick until that many players have the world.
@@ -173,12 +175,21 @@ func (o Options) check() error {
 	return clock.CheckSpeed(cmp.Or(o.Speed, 1))
 }
 
-func (o Options) nodeConfig() replication.Config {
-	records := o.Record != "" || o.State != "" || o.Autosave != ""
-	return replication.Config{
-		Name: o.Name, Spectate: o.Spectate, Run: randomID(), Limits: o.Limits, Checkpoints: records, Debug: o.Debug, Clock: time.Now,
+func (o Options) nodeConfig(id transport.Identity, hosts bool) replication.Config {
+	cfg := replication.Config{
+		Name: o.Name, Spectate: o.Spectate, Run: randomID(), Key: id.Key(), Secret: id.Secret(), Limits: o.Limits,
+		GiveUpAfter: o.hostTimeout(), AwaitTakeover: o.AwaitTakeover, Debug: o.Debug, Start: time.Now(), Clock: time.Now,
+		Checkpoints: o.Record != "" || o.State != "" || o.Autosave != "",
 	}
+	if !hosts || o.listens() || o.Debug {
+		cfg.HistoryBytes = cmp.Or(o.HistoryBytes, defaultHistoryBytes)
+	}
+	return cfg
 }
+
+func (o Options) listens() bool { return o.Conn != nil || o.Listen != "" }
+
+func (o Options) hostTimeout() time.Duration { return cmp.Or(o.HostTimeout, defaultHostTimeout) }
 
 // randomID is never 0, which stands for none.
 func randomID() uint64 { return rand.Uint64() | 1 }

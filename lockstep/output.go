@@ -26,13 +26,26 @@ func (s *Session) collect(now time.Time) (ticked bool) {
 		case replication.ReplicaChanged:
 			s.ranAt = now
 			s.pointer.worldReplaced()
-			s.recordings.restart(o.Checkpoint)
+			s.recordings.restart(o.Checkpoint, o.Undone)
+		case replication.RoleChanged:
+			s.changeRole(o.Hosting)
+		case replication.Inaugurated:
+			s.inaugurate(o)
+		case replication.HandedOver:
+			if s.handedOver != nil {
+				s.publish(now) // so that the caller sees the new role
+				s.handedOver <- o.Err
+				s.handedOver = nil
+			}
 		}
 	}
 	if ticked && len(s.recordings) > 0 {
 		s.recordings.worked(time.Since(now))
 	}
 	s.recordings.takeDueSnapshots(s.node.Replica())
+	if s.autosaveAsHost != "" && s.hosting.Load() {
+		s.startAutosave()
+	}
 	return ticked
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/relay"
 	"github.com/tickbase/tickbase/lockstep/internal/route"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/proto"
 )
 
 // awaitWaysFor is how long the first invite waits for a relay and a router.
@@ -25,12 +26,16 @@ const awaitWaysFor = 4 * time.Second
 // What an [event.Way] goes through.
 const throughRelay, throughRouter = "relay", "router"
 
-// reach is a host's. The loop's goroutine owns it, once that runs.
+// reach is how others get to this peer, which may host now or later. The loop's goroutine owns it, once that runs.
 type reach struct {
 	// invite has no mapped address.
 	invite transport.Invite
 	mapped netip.AddrPort
 	ways   []event.Way
+	// guest means that it came by another host's invite, and onLoopback that this machine's own addresses are the session's too.
+	guest, onLoopback, listens bool
+	// stopListing is nil unless the session is announced on the local network.
+	stopListing context.CancelFunc
 
 	// The mapping outlasts the session's other workers, since the last goodbye needs it.
 	stopMapping context.CancelFunc
@@ -41,6 +46,8 @@ type reach struct {
 func (s *Session) openWays(ctx context.Context, id transport.Identity) error {
 	r := &s.reach
 	r.invite = transport.NewInvite(id, s.opts.Conn.LocalAddr())
+	r.onLoopback = true
+	defer s.noteWhereabouts()
 	asked := 0
 	if s.opts.Relay != "" {
 		asked++
@@ -70,6 +77,33 @@ func (s *Session) openWays(ctx context.Context, id transport.Identity) error {
 	return nil
 }
 
+// openWaysAsGuest takes a place in the room of the invite's relay. Should this peer become the host, its own invite leads there.
+func (s *Session) openWaysAsGuest(id transport.Identity, theirs transport.Invite) {
+	r := &s.reach
+	r.invite, r.guest, r.onLoopback = transport.NewInvite(id, s.opts.Conn.LocalAddr()), true, s.dialers.invited.IsLoopback()
+	if via := theirs.Relay; via.Addr != "" {
+		r.invite.Relay = transport.ViaRelay{Addr: via.Addr, Pass: via.Pass, Room: theirs.Room()}
+		socket := route.Open(s.opts.Conn, route.Relay{Addr: via.Addr, Credential: relay.GuestCredential(via.Pass, theirs.Room())})
+		s.opts.Conn = socket
+		s.workers.Go(func() { s.followRelay(socket) })
+	}
+	s.noteWhereabouts()
+}
+
+// noteWhereabouts tells the node where this peer can be found.
+func (s *Session) noteWhereabouts() {
+	own := proto.Addresses{Direct: route.Own(s.opts.Conn.LocalAddr())}
+	if socket, relayed := s.opts.Conn.(*route.Socket); relayed {
+		own = *socket.Addresses()
+		own.Relayed = s.reach.invite.Relay.Port // which stays while the relay is silent
+	}
+	if mapped := s.reach.mapped; mapped.IsValid() {
+		own.Direct = slices.Insert(own.Direct, 0, mapped)
+	}
+	own.Direct = own.Direct[:min(len(own.Direct), proto.MaxAddresses)]
+	s.node.SetWhereabouts(own)
+}
+
 func (s *Session) followRelay(socket *route.Socket) {
 	for {
 		state, changed := socket.Relay()
@@ -86,6 +120,14 @@ func (s *Session) followRelay(socket *route.Socket) {
 
 func (s *Session) relayChanged(state route.RelayState) {
 	r, name := &s.reach, s.opts.Relay
+	if state.Up() {
+		r.invite.Relay.Port = state.Allocated.Port()
+		s.noteWhereabouts()
+	}
+	if r.guest {
+		s.renewInvite()
+		return
+	}
 	if errors.Is(state.Err, route.ErrRefuses) {
 		s.setWay(throughRelay, false, "the relay %s %v; host again with the right one, and send the new invite", name, state.Err)
 		return
@@ -94,7 +136,6 @@ func (s *Session) relayChanged(state route.RelayState) {
 		s.setWay(throughRelay, false, "the relay %s %v; the host serves directly, and keeps trying", name, state.Err)
 		return
 	}
-	r.invite.Relay.Port = state.Allocated.Port()
 	text := "the relay %s works, so players on other networks can join"
 	switch public := state.Allocated.Addr(); {
 	case route.IsPublic(state.Server.Addr()):
@@ -143,6 +184,7 @@ func (s *Session) mappingChanged(external netip.AddrPort, err error) {
 	}
 	s.setWay(throughRouter, true, "the router forwards %s to this host", external)
 	r.mapped = external
+	s.noteWhereabouts()
 	s.renewInvite()
 }
 
@@ -168,6 +210,12 @@ func (s *Session) issueFirstInvite() {
 	s.unpublished = slices.Insert(s.unpublished, 0, queuedEvent{event: s.issueInvite()})
 }
 
+func (s *Session) withdrawInvite() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.invite = ""
+}
+
 func (s *Session) renewInvite() {
 	before := s.Invite()
 	if before == "" {
@@ -189,9 +237,10 @@ func (s *Session) Invite() string {
 
 // checkWays checks a host's options for being reached.
 func (o Options) checkWays() error {
-	listens := o.Conn != nil || o.Listen != ""
 	switch {
-	case (o.Relay != "" || o.MapPort) && !listens:
+	case o.Succession && !o.listens():
+		return errors.New("succession is for a host that listens")
+	case (o.Relay != "" || o.MapPort) && !o.listens():
 		return errors.New("a relay or a mapped port is for a host that listens")
 	case o.Relay == "":
 		return nil

@@ -34,9 +34,9 @@ func (all recordings) worked(took time.Duration) {
 }
 
 // restart goes on from a checkpoint that the log does not lead to. That is nil only if nothing records.
-func (all recordings) restart(c *replica.Checkpoint) {
+func (all recordings) restart(c *replica.Checkpoint, undone int64) {
 	for _, r := range all {
-		r.Snapshot(*c, false)
+		r.Rewind(*c, undone)
 		r.snapshotDue = false
 	}
 }

@@ -38,7 +38,7 @@ type ending struct {
 // checkpoint copies a world that is fit to save. The host's always is, since it decides.
 func (s *Session) checkpoint() (replica.Checkpoint, error) {
 	r := s.node.Replica()
-	if !s.hosting && !r.InStep() {
+	if !s.hosting.Load() && !r.InStep() {
 		const text = "cannot save: %w: on tick %d this peer's world is not the host's; save once it is back in step, or on another peer"
 		return replica.Checkpoint{}, fmt.Errorf(text, ErrDesync, r.State.Tick)
 	}

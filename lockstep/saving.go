@@ -70,6 +70,24 @@ func (s *Session) startSaving(game string) (*saver, error) {
 	return sv, nil
 }
 
+// startAutosave is for a client that has become the host. Play does not wait for the disk.
+func (s *Session) startAutosave() {
+	s.opts.Autosave, s.autosaveAsHost = s.autosaveAsHost, ""
+	r := s.node.Replica()
+	var sv *saver
+	err := s.openAutosave()
+	if err == nil {
+		sv, err = s.startSaving(r.World.Game().Name)
+	}
+	if err != nil {
+		s.emit(notSaved(err))
+		return
+	}
+	sv.playing.Store(true)
+	sv.Snapshot(r.Checkpoint(), false)
+	s.emit(event.Saving{Dir: s.folder.Dir})
+}
+
 // recordStart waits until the first world is on the disk, so that no tick runs that a kill would lose.
 // A failure stops only a host that was given a state folder.
 func (s *Session) recordStart(ctx context.Context, game string) error {

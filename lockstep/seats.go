@@ -26,7 +26,7 @@ func (s *Session) Seat(ctx context.Context, name string, player int) error {
 }
 
 func (s *Session) callAsHost(ctx context.Context, work func(now time.Time) error) error {
-	if !s.hosting {
+	if !s.hosting.Load() {
 		return replication.ErrNotHost
 	}
 	return s.call(ctx, work)

@@ -27,20 +27,23 @@ import (
 // peer. If the host turns one down, that is an event.
 type Session struct {
 	opts    Options
-	hosting bool
+	hosting atomic.Bool
 
 	// The loop's goroutine owns these.
-	node          *replication.Node
-	recordings    recordings
-	folder        *statedir.Folder // nil without one
-	dialer        dialer
-	reach         reach
-	unpublished   []queuedEvent
-	statusAt      time.Time // when the whole status is next worked out
-	ranAt         time.Time // when the last tick ran
-	botQuietUntil int64
-	pictureFaults []string                          // those that have been reported
-	appendPending func([]world.Input) []world.Input // the node's; making it anew on each tick would allocate
+	node       *replication.Node
+	recordings recordings
+	folder     *statedir.Folder // nil without one
+	// autosaveAsHost is a client's Options.Autosave, until it becomes the host.
+	autosaveAsHost string
+	dialers        dialers
+	reach          reach
+	handedOver     chan<- error // nil unless a call of Handover waits
+	unpublished    []queuedEvent
+	statusAt       time.Time // when the whole status is next worked out
+	ranAt          time.Time // when the last tick ran
+	botQuietUntil  int64
+	pictureFaults  []string                          // those that have been reported
+	appendPending  func([]world.Input) []world.Input // the node's; making it anew on each tick would allocate
 
 	// Other goroutines reach the loop, and hear from it, through these.
 	endpoint       *transport.Endpoint
@@ -110,7 +113,7 @@ func (s *Session) control(c proto.Command, invalid error) error {
 	if invalid != nil {
 		return invalid
 	}
-	if !s.seated() && !s.hosting {
+	if !s.seated() && !s.hosting.Load() {
 		return errors.New("a spectator cannot set the clock")
 	}
 	return s.submit(c)
@@ -144,8 +147,8 @@ func (s *Session) Wait(ctx context.Context) error {
 	}
 }
 
-// Close leaves the session or, on the host, ends it for everyone. It gives the
-// others a moment to hear of it, and then returns what [Session.Wait] does.
+// Close leaves the session or, on the host, ends it for everyone. With Options.Succession a host hands over
+// instead, if another player is there. Close gives the others a moment to hear of it, and then returns what [Session.Wait] does.
 func (s *Session) Close() error {
 	s.closing.Store(true)
 	defer s.lookout.hurry()()

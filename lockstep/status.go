@@ -13,7 +13,7 @@ func (s *Session) Status() event.Status {
 	defer s.mu.Unlock()
 	status := s.status
 	status.Peers, status.Systems = slices.Clone(status.Peers), slices.Clone(status.Systems)
-	status.Ways = slices.Clone(status.Ways)
+	status.Ways, status.Successors = slices.Clone(status.Ways), slices.Clone(status.Successors)
 	if s.lookout.busy.Load() {
 		status.HostBusy, status.ActualSpeed = true, 0
 	}
@@ -36,7 +36,9 @@ func (s *Session) publish(now time.Time) {
 	s.mu.Lock()
 	if newsworthy || !now.Before(s.statusAt) {
 		s.status, s.statusAt = s.node.Status(now), now.Add(statusEvery)
-		s.status.Ways = slices.Clone(s.reach.ways)
+		if s.status.Hosting {
+			s.status.Ways = slices.Clone(s.reach.ways)
+		}
 	} else {
 		s.node.Progress(&s.status)
 	}

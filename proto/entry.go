@@ -111,6 +111,8 @@ type Clock struct {
 	PausedBy string
 	// Empty marks a pause that ends by itself, when a player comes.
 	Empty bool
+	// NoMajority stops the ticks, whatever the rest says, while the host hears too few of its voters.
+	NoMajority bool
 	// Awaited is the number of players without whom no tick runs.
 	Awaited int
 	// Failure is why the next tick cannot run.
@@ -120,7 +122,7 @@ type Clock struct {
 func (k *Clock) code(c *wire.Coder) {
 	c.Float(&k.Speed, false)
 	c.Require(clock.CheckSpeed(k.Speed) == nil, "the speed is out of range")
-	c.Flags(&k.Stops, &k.Empty)
+	c.Flags(&k.Stops, &k.Empty, &k.NoMajority)
 	wire.Number(c, &k.Until, maxCount)
 	wire.Bytes(c, &k.PausedBy, MaxNameBytes)
 	wire.Number(c, &k.Awaited, MaxPeers)
@@ -149,7 +151,7 @@ func (e *Leave) code(c *wire.Coder) {
 }
 
 func (e *SetClock) code(c *wire.Coder) {
-	wire.Number(c, &e.Cause, Lobby)
+	wire.Number(c, &e.Cause, Majority)
 	wire.Number(c, &e.Player, MaxSeats)
 	wire.Bytes(c, &e.By, MaxNameBytes)
 	e.Clock.code(c)
@@ -206,6 +208,13 @@ func (*Move) entryKind() uint8     { return 10 }
 func (*Reload) entryKind() uint8   { return 11 }
 func (*Upgrade) entryKind() uint8  { return 12 }
 
+func (*Charter) entryKind() uint8      { return 13 }
+func (*Accession) entryKind() uint8    { return 14 }
+func (*Announcement) entryKind() uint8 { return 15 }
+func (*Enrolment) entryKind() uint8    { return 16 }
+func (*Lineup) entryKind() uint8       { return 17 }
+func (*Wish) entryKind() uint8         { return 18 }
+
 // empty makes a value for the decoder to fill.
 func empty[T any, P interface {
 	*T
@@ -219,6 +228,7 @@ type coded interface{ code(*wire.Coder) }
 var entryKinds = []func() coded{
 	empty[Tick], empty[Act], empty[Join], empty[Leave], empty[SetClock], empty[Refuse], empty[Withdraw], empty[End],
 	empty[Postpone], empty[Ban], empty[Move], empty[Reload], empty[Upgrade],
+	empty[Charter], empty[Accession], empty[Announcement], empty[Enrolment], empty[Lineup], empty[Wish],
 }
 
 func appendKind(buffer []byte, kind uint8, value coded) []byte {

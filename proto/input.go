@@ -47,7 +47,7 @@ func (in *Input) code(c *wire.Coder, highest InputKind) {
 // Control is a change to the clock.
 type Control uint8
 
-// The controls. Only a host logs the last two.
+// The controls. Only a host logs the last three.
 const (
 	NoControl Control = iota
 	Pause
@@ -58,6 +58,8 @@ const (
 	Fault
 	// Lobby changes the number of players awaited.
 	Lobby
+	// Majority changes Clock.NoMajority.
+	Majority
 )
 
 // Command is what a player asks of the host: a control, or else an input.
@@ -66,6 +68,8 @@ type Command struct {
 	Ticks   int64   // of a Step
 	Speed   float64 // of a Speed
 	Input   Input
+	// Overrides marks a Resume whose sender saw that the host has no majority, and goes on anyway.
+	Overrides bool
 }
 
 func (m *Command) code(c *wire.Coder) {
@@ -73,6 +77,8 @@ func (m *Command) code(c *wire.Coder) {
 	switch m.Control {
 	case NoControl:
 		m.Input.code(c, InputPoint)
+	case Resume:
+		c.Flags(&m.Overrides)
 	case Step:
 		wire.Number(c, &m.Ticks, maxCount)
 	case Speed:

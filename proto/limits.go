@@ -39,12 +39,19 @@ const (
 	// MaxStateBytes bounds an encoded [State].
 	MaxStateBytes = 512 << 20
 
+	// MaxSuccessors bounds the voters that the log lines up to follow the host. Each peer calls them all if it loses that.
+	MaxSuccessors = 8
+	// MaxPasses bounds the hosts of one session whose invites' secrets still let a peer in.
+	MaxPasses = 64
+	// MaxAddresses bounds those that one peer asks another to try.
+	MaxAddresses = 8
+
+	// maxPastTerms bounds the terms that a state remembers. A peer that returns from an earlier one gets a snapshot.
+	maxPastTerms = 64
 	// maxRefusals bounds the stretches of rejected commands that a seat remembers, for a peer that skips part of the log.
 	maxRefusals = 1024
 	// maxWanted bounds the assets of one request. It is above what a game may have.
 	maxWanted = 1 << 14
-	// maxAddresses bounds those that one peer asks another to try.
-	maxAddresses = 8
 	// maxCount bounds ticks, indexes and sequence numbers, far below where sums overflow.
 	maxCount = math.MaxInt64 >> 2
 )

@@ -33,6 +33,9 @@ type Hello struct {
 	// InStep means that it needs no snapshot, only the log from Index on.
 	InStep bool
 	Index  int64
+	// Term is that of its log at Index, and Seated is as the last [Lineage] that had one gave it.
+	Term   Term
+	Seated Position
 }
 
 // Offer tells a client which game is played. Source is set for a .sql game.
@@ -65,6 +68,12 @@ type Welcome struct {
 	Name   string
 	// Mark is the sequence number of the last command that the log holds from this start of the client.
 	Mark int64
+	// Host is the host's name.
+	Host string
+	// Resumes means that the log goes on from where the hello said, and no snapshot comes.
+	Resumes bool
+	// Lineage is nil unless the session outlives its host.
+	Lineage *Lineage
 }
 
 // Reason is why a connection ends.
@@ -88,6 +97,8 @@ const (
 	Unwelcome
 	// RanAway is a player whose inputs broke a limit too often.
 	RanAway
+	// NotHosting comes from a peer that is not the host, or no longer is. A [Stance] before it says what it knows.
+	NotHosting
 )
 
 // Goodbye is either side's last message. Its encoding is the same in every version.
@@ -121,6 +132,8 @@ type Report struct {
 	Loaded int64
 	// InStep is false while the client has no world to go on from.
 	InStep bool
+	// Echo is the latest Stamp of a pulse.
+	Echo time.Duration
 }
 
 // Pulse is the host's sign of life.
@@ -129,8 +142,15 @@ type Pulse struct {
 	Mark        int64
 	ActualSpeed float64
 	LimitedBy   string
-	// Busy means that the host is in the middle of long work. Such a pulse tells nothing else.
+	// Busy means that the host is in the middle of long work. Such a pulse tells nothing else but its Stamp.
 	Busy bool
+
+	// The rest is for a session that outlives its host. Stamp is the time by the host's clock.
+	Stamp time.Duration
+	// Safe counts the entries that a majority has applied, and so no election undoes.
+	Safe int64
+	// Summons asks every client to call the successors, since the host is about to hand over.
+	Summons bool
 }
 
 // Roster lists the peers.
@@ -179,6 +199,8 @@ func (m *Hello) code(c *wire.Coder) {
 	c.Word(&m.Game)
 	c.Word(&m.Epoch)
 	wire.Number(c, &m.Index, maxCount)
+	m.Term.code(c)
+	m.Seated.code(c)
 }
 
 func (m *Offer) code(c *wire.Coder) {
@@ -195,7 +217,7 @@ func (m *Want) code(c *wire.Coder) {
 }
 
 func (m *Addresses) code(c *wire.Coder) {
-	wire.List(c, &m.Direct, maxAddresses, func(addr *netip.AddrPort, c *wire.Coder) {
+	wire.List(c, &m.Direct, MaxAddresses, func(addr *netip.AddrPort, c *wire.Coder) {
 		ip, port := addr.Addr().As16(), addr.Port()
 		c.Fixed(ip[:])
 		wire.Number(c, &port, math.MaxUint16)
@@ -213,6 +235,15 @@ func (m *Welcome) code(c *wire.Coder) {
 	wire.Number(c, &m.Player, MaxSeats)
 	wire.Bytes(c, &m.Name, MaxNameBytes)
 	wire.Number(c, &m.Mark, maxCount)
+	wire.Bytes(c, &m.Host, MaxNameBytes)
+	hasLineage := m.Lineage != nil
+	c.Flags(&m.Resumes, &hasLineage)
+	if hasLineage && c.Reading() {
+		m.Lineage = &Lineage{}
+	}
+	if hasLineage {
+		m.Lineage.code(c)
+	}
 }
 
 func (m *Goodbye) code(c *wire.Coder) {
@@ -237,6 +268,7 @@ func (m *Report) code(c *wire.Coder) {
 	c.Word(&m.Hash)
 	wire.Number(c, &m.TickCost, time.Hour)
 	c.Flags(&m.InStep)
+	wire.Number(c, &m.Echo, maxCount)
 }
 
 func (m *Pulse) code(c *wire.Coder) {
@@ -244,7 +276,9 @@ func (m *Pulse) code(c *wire.Coder) {
 	wire.Number(c, &m.Mark, maxCount)
 	c.Float(&m.ActualSpeed, true)
 	wire.Bytes(c, &m.LimitedBy, MaxNameBytes)
-	c.Flags(&m.Busy)
+	c.Flags(&m.Busy, &m.Summons)
+	wire.Number(c, &m.Stamp, maxCount)
+	wire.Number(c, &m.Safe, maxCount)
 }
 
 func (m *Roster) code(c *wire.Coder) {
@@ -286,9 +320,13 @@ func (*Desync) messageKind() uint8    { return 10 }
 func (*Want) messageKind() uint8      { return 11 }
 func (*Addresses) messageKind() uint8 { return 12 }
 
+func (*Stance) messageKind() uint8      { return 13 }
+func (*Whereabouts) messageKind() uint8 { return 14 }
+
 var messageKinds = []func() coded{
 	empty[Hello], empty[Goodbye], empty[Offer], empty[Accept], empty[Welcome], empty[Log],
 	empty[Commands], empty[Report], empty[Pulse], empty[Roster], empty[Desync], empty[Want], empty[Addresses],
+	empty[Stance], empty[Whereabouts],
 }
 
 // Encode returns a message's bytes. On a stream, their number goes first, as a varint.

@@ -16,6 +16,8 @@ import (
 var (
 	input   = proto.Input{Kind: proto.InputPress, Action: "go", X: 0.1, NoY: true, Data: "\x00é", Blob: true}
 	tables  = []proto.TableHash{{Name: "t", Hash: 9}}
+	term    = proto.Term{Number: 3, Forks: 1, Restarts: 2, Run: 6}
+	contact = proto.Contact{Voter: proto.Voter{Key: proto.Key{5}, Run: 6}, Name: "ada", Addresses: proto.Addresses{Relayed: 9}}
 	entries = []proto.Entry{
 		&proto.Join{Player: 1, Name: "ada", Key: proto.Key{1}, Run: 7},
 		&proto.Act{Player: 1, Input: input},
@@ -32,23 +34,39 @@ var (
 		&proto.Upgrade{Hash: 9},
 		&proto.Postpone{Player: 1},
 		&proto.Ban{Key: proto.Key{1}, Name: "ada"},
+		&proto.Charter{Session: 1, Passes: [][32]byte{{2}}, StandIns: []proto.StandIn{{Bot: true}}},
+		&proto.Accession{Term: term, Host: contact},
+		&proto.Enrolment{Voter: contact.Voter},
+		&proto.Lineup{Successors: []proto.Contact{contact}},
+		&proto.Announcement{Tick: 1, Name: "ada", Run: 6},
+		&proto.Wish{Player: 1, Speed: 2},
 		&proto.End{},
 	}
 	messages = []proto.Message{
 		&proto.Hello{
 			Version: proto.Version, Secret: proto.Secret{2}, Name: "n", Run: 1, Spectate: true,
-			SQLite: "3", Game: 2, Epoch: 3, Index: 4,
+			SQLite: "3", Game: 2, Epoch: 3, Index: 4, Term: term, Seated: proto.Position{Term: term, Index: 5},
 		},
 		&proto.Offer{Name: "a", Identity: "b", File: "c", Source: "d", Assets: "e"}, &proto.Accept{},
 		&proto.Want{Index: 1, Sums: [][32]byte{{2}}},
 		&proto.Addresses{Direct: []netip.AddrPort{netip.MustParseAddrPort("10.0.0.1:7"), netip.MustParseAddrPort("[fd00::1]:8")}, Relayed: 9},
 		&proto.Welcome{Epoch: 1, Player: 2, Name: "n", Mark: 3}, &proto.Goodbye{Reason: proto.Full, Text: "t"},
+		&proto.Welcome{Host: "h", Resumes: true, Lineage: &proto.Lineage{
+			Session: 1, Term: term, Host: contact, Successors: []proto.Contact{contact}, Seated: proto.Position{Index: 2},
+		}},
+		&proto.Stance{
+			Session: 1, Run: 2, Secret: proto.Secret{3}, Footing: proto.Hosting, Latest: term, Host: contact, Promised: 4,
+			Position: proto.Position{Term: term, Index: 5}, Gives: true, Asks: true, HandsOver: true,
+			Callers: 6, Reach: 7, Rank: 8, Backs: 9, VotedFor: 10, Stamp: 11, Echo: 12,
+		},
+		&proto.Whereabouts{Relayed: 1},
 		&proto.Log{First: 1, Entries: []byte{7}},
 		&proto.Commands{First: 1, List: []proto.Command{
 			{Input: input}, {Control: proto.Step, Ticks: 3}, {Control: proto.Speed, Speed: 64}, {Control: proto.Pause},
+			{Control: proto.Resume, Overrides: true},
 		}},
-		&proto.Report{Received: 1, Applied: 2, Tick: 3, Hash: 4, TickCost: 5, Loaded: 6, InStep: true},
-		&proto.Pulse{Tick: 1, Mark: 2, ActualSpeed: 0.5, LimitedBy: "x", Busy: true},
+		&proto.Report{Received: 1, Applied: 2, Tick: 3, Hash: 4, TickCost: 5, Loaded: 6, InStep: true, Echo: 7},
+		&proto.Pulse{Tick: 1, Mark: 2, ActualSpeed: 0.5, LimitedBy: "x", Busy: true, Stamp: 3, Safe: 4, Summons: true},
 		&proto.Roster{Peers: []proto.Peer{{Name: "n", Player: 1, RoundTrip: 2, Loss: 0.25, Verified: 3, Behind: 4, Loading: true}}},
 		&proto.Desync{Tick: 1, Failed: true, Tables: tables},
 	}

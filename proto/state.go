@@ -23,7 +23,8 @@ type State struct {
 	// Bans are those in force.
 	Bans []Ban
 	// Reloads counts the entries that have changed the game.
-	Reloads int64
+	Reloads    int64
+	Succession Succession
 }
 
 // Seat is one player's place.
@@ -53,8 +54,8 @@ type Waiting struct {
 	Postponed bool
 }
 
-// Paused reports whether the last tick to run has run.
-func (s *State) Paused() bool { return s.Clock.Stops && s.Tick >= s.Clock.Until }
+// Paused reports whether no more ticks are to run.
+func (s *State) Paused() bool { return s.Clock.NoMajority || s.Clock.Stops && s.Tick >= s.Clock.Until }
 
 // Seat returns a player's seat, or nil.
 func (s *State) Seat(player int) *Seat {
@@ -124,6 +125,8 @@ func (s *State) change(entry Entry) bool {
 	case *Upgrade:
 		s.Reloads++
 		s.Hash, s.Clock.Failure = e.Hash, "" // the host has tried the next tick
+	default:
+		return s.Succession.change(entry, s)
 	}
 	return true
 }
@@ -243,6 +246,7 @@ func (s *State) code(c *wire.Coder) {
 	}
 	wire.List(c, &s.Bans, MaxBans, (*Ban).code)
 	wire.Number(c, &s.Reloads, maxCount)
+	s.Succession.code(c)
 }
 
 func (s *Seat) code(c *wire.Coder) {

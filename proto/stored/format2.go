@@ -42,6 +42,13 @@ const (
 	move2
 	reload2
 	upgrade2
+	charterKind2
+	accessionKind2
+	announcementKind2
+	enrolmentKind2
+	lineupKind2
+	wishKind2
+	lastKind2 = wishKind2
 )
 
 func entry2(c *wire.Coder, entry *proto.Entry) {
@@ -50,7 +57,7 @@ func entry2(c *wire.Coder, entry *proto.Entry) {
 	}
 	kind := func(kind uint8) {
 		if !c.Reading() {
-			wire.Number(c, &kind, upgrade2)
+			wire.Number(c, &kind, lastKind2)
 		}
 	}
 	switch e := (*entry).(type) {
@@ -74,7 +81,7 @@ func entry2(c *wire.Coder, entry *proto.Entry) {
 		wire.Bytes(c, &e.Reason, maxTextBytes2)
 	case *proto.SetClock:
 		kind(setClock2)
-		wire.Number(c, &e.Cause, proto.Lobby)
+		wire.Number(c, &e.Cause, proto.Majority)
 		wire.Number(c, &e.Player, maxSeats2)
 		wire.Bytes(c, &e.By, maxNameBytes2)
 		clock2(c, &e.Clock)
@@ -110,6 +117,27 @@ func entry2(c *wire.Coder, entry *proto.Entry) {
 	case *proto.Upgrade:
 		kind(upgrade2)
 		c.Word(&e.Hash)
+	case *proto.Charter:
+		kind(charterKind2)
+		charter2(c, e)
+	case *proto.Accession:
+		kind(accessionKind2)
+		term2(c, &e.Term)
+		contact2(&e.Host, c)
+	case *proto.Announcement:
+		kind(announcementKind2)
+		announcement2(c, e)
+	case *proto.Enrolment:
+		kind(enrolmentKind2)
+		voter2(&e.Voter, c)
+		c.Flags(&e.Struck)
+	case *proto.Lineup:
+		kind(lineupKind2)
+		addresses2(c, &e.Host)
+		wire.List(c, &e.Successors, maxSuccessors2, contact2)
+	case *proto.Wish:
+		kind(wishKind2)
+		wish2(e, c)
 	default:
 		panic("format 2 cannot hold this kind of entry") // rather than a recording with a hole in it
 	}
@@ -118,7 +146,7 @@ func entry2(c *wire.Coder, entry *proto.Entry) {
 // readKind2 returns an empty entry of the kind that comes next.
 func readKind2(c *wire.Coder) proto.Entry {
 	var kind uint8
-	wire.Number(c, &kind, upgrade2)
+	wire.Number(c, &kind, lastKind2)
 	switch kind {
 	case tick2:
 		return &proto.Tick{}
@@ -144,6 +172,18 @@ func readKind2(c *wire.Coder) proto.Entry {
 		return &proto.Reload{}
 	case upgrade2:
 		return &proto.Upgrade{}
+	case charterKind2:
+		return &proto.Charter{}
+	case accessionKind2:
+		return &proto.Accession{}
+	case announcementKind2:
+		return &proto.Announcement{}
+	case enrolmentKind2:
+		return &proto.Enrolment{}
+	case lineupKind2:
+		return &proto.Lineup{}
+	case wishKind2:
+		return &proto.Wish{}
 	}
 	return &proto.End{}
 }
@@ -168,7 +208,7 @@ func input2(c *wire.Coder, in *proto.Input, highest proto.InputKind) {
 func clock2(c *wire.Coder, k *proto.Clock) {
 	c.Float(&k.Speed, false)
 	c.Require(k.Speed >= minSpeed2 && k.Speed <= maxSpeed2, "the speed is out of range")
-	c.Flags(&k.Stops, &k.Empty)
+	c.Flags(&k.Stops, &k.Empty, &k.NoMajority)
 	wire.Number(c, &k.Until, maxCount2)
 	wire.Bytes(c, &k.PausedBy, maxNameBytes2)
 	wire.Number(c, &k.Awaited, maxPeers2)
@@ -194,6 +234,7 @@ func state2(c *wire.Coder, s *proto.State) {
 	}
 	wire.List(c, &s.Bans, maxBans2, banFields2)
 	wire.Number(c, &s.Reloads, maxCount2)
+	succession2(c, &s.Succession)
 }
 
 func banFields2(b *proto.Ban, c *wire.Coder) {

@@ -3,6 +3,7 @@ package stored_test
 import (
 	"encoding/hex"
 	"errors"
+	"net/netip"
 	"reflect"
 	"slices"
 	"strings"
@@ -47,7 +48,23 @@ var (
 
 // These add what format 2 has.
 var (
-	ban      = proto.Ban{Key: proto.Key{3}, Name: "eve"}
+	ban     = proto.Ban{Key: proto.Key{3}, Name: "eve"}
+	term    = proto.Term{Number: 3, Forks: 1, Restarts: 2, Run: 6}
+	contact = proto.Contact{Voter: proto.Voter{Key: proto.Key{5}, Run: 6}, Name: "ada", Addresses: proto.Addresses{
+		Direct: []netip.AddrPort{netip.MustParseAddrPort("10.0.0.1:7"), netip.MustParseAddrPort("[fd00::1]:8")}, Relayed: 9,
+	}}
+	charter = proto.Charter{
+		Session: 1, Passes: [][32]byte{{2}}, Open: true, OpenToLAN: true, Listed: true, PauseWhenEmpty: true,
+		MaxPlayers: 3, Policy: 2, LastTick: 4, TickSteps: 5, WorldBytes: 6, TickTime: 7,
+		StandIns: []proto.StandIn{{Key: proto.Key{8}, For: proto.Key{9}, Bot: true}},
+	}
+	wish       = proto.Wish{Player: 1, Speed: 4, Paused: true}
+	announced  = proto.Announcement{Tick: 2, Name: "ada", Run: 6}
+	succession = proto.Succession{
+		Charter: charter, Term: term, Host: contact, Announced: announced, Wishes: []proto.Wish{wish},
+		Past:   []proto.TermEnd{{Position: proto.Position{Term: term, Index: 4}, Tick: 2}},
+		Voters: []proto.Voter{contact.Voter}, Successors: []proto.Contact{contact},
+	}
 	entries2 = append(slices.Clone(entries),
 		&proto.SetClock{Clock: proto.Clock{Speed: 1, Stops: true, Empty: true}},
 		&proto.Postpone{Player: 70000, From: 3},
@@ -55,10 +72,15 @@ var (
 		&proto.Move{From: 2, To: 1, Name: "bob", Key: proto.Key{4}, Run: 8},
 		&proto.Reload{File: "g.sql", Source: "-- @hz 5"},
 		&proto.Upgrade{Hash: 9},
+		&proto.SetClock{Cause: proto.Majority, Clock: proto.Clock{Speed: 1, NoMajority: true}},
+		&charter, &announced, &wish,
+		&proto.Accession{Term: term, Host: contact},
+		&proto.Enrolment{Voter: contact.Voter, Struck: true},
+		&proto.Lineup{Host: contact.Addresses, Successors: []proto.Contact{contact}},
 	)
 	state2 = proto.State{
 		Epoch: 1, Index: 2, Tick: 3, Hash: 4, Clock: paused, Seats: state.Seats, Bans: []proto.Ban{ban}, Reloads: 5,
-		Waiting: append(slices.Clone(state.Waiting), proto.Waiting{Player: 1, Input: short, Postponed: true}),
+		Waiting: append(slices.Clone(state.Waiting), proto.Waiting{Player: 1, Input: short, Postponed: true}), Succession: succession,
 	}
 )
 
@@ -145,6 +167,9 @@ func noteFields(v reflect.Value, set map[string]bool) {
 			noteFields(v.Index(i), set)
 		}
 	case reflect.Struct:
+		if v.Type() == reflect.TypeFor[netip.AddrPort]() {
+			return
+		}
 		for i := range v.NumField() {
 			name := v.Type().Name() + "." + v.Type().Field(i).Name
 			set[name] = set[name] || !v.Field(i).IsZero()
@@ -186,6 +211,13 @@ func TestTheLatestFormatHasRoomForAllThatTheWireCarries(t *testing.T) {
 		Seats:   make([]proto.Seat, proto.MaxSeats),
 		Waiting: make([]proto.Waiting, proto.MaxWaiting),
 		Bans:    make([]proto.Ban, proto.MaxBans),
+		Succession: proto.Succession{
+			Charter: proto.Charter{
+				MaxPlayers: proto.MaxPlayers, Passes: make([][32]byte, proto.MaxPasses), StandIns: make([]proto.StandIn, proto.MaxPeers),
+			},
+			Host:   proto.Contact{Addresses: proto.Addresses{Direct: slices.Repeat(contact.Addresses.Direct[:1], proto.MaxAddresses)}},
+			Voters: make([]proto.Voter, proto.MaxPeers), Successors: make([]proto.Contact, proto.MaxSuccessors),
+		},
 	}
 	for i := range largest.Waiting {
 		largest.Waiting[i].Player = proto.MaxSeats

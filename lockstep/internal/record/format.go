@@ -45,7 +45,7 @@ var layouts = map[int]layout{
 	}},
 	2: {inParts: true, manyGames: true, schema: []string{
 		"CREATE TABLE game(" + gameColumns + ", setup TEXT NOT NULL, assets TEXT NOT NULL, checksum INTEGER NOT NULL)",
-		"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, " +
+		"CREATE TABLE snapshot(id INTEGER PRIMARY KEY, tick INTEGER NOT NULL, continues INTEGER NOT NULL, undoes INTEGER NOT NULL, " +
 			"game INTEGER NOT NULL, first_part INTEGER NOT NULL, parts INTEGER NOT NULL, state BLOB NOT NULL)",
 		logTable,
 		"CREATE TABLE asset(sum BLOB PRIMARY KEY, first_part INTEGER NOT NULL, parts INTEGER NOT NULL) WITHOUT ROWID",

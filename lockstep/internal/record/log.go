@@ -14,6 +14,8 @@ type logReader struct {
 	segment int
 	// index is that of the next entry.
 	index int64
+	// ticks counts those that it has read.
+	ticks int64
 	// piece is the id of the last piece read, and rest what is left of it.
 	piece int64
 	rest  []byte
@@ -26,6 +28,9 @@ func (f *File) readLog(segment int, index int64) logReader {
 
 // next returns nil at the segment's end.
 func (r *logReader) next() (proto.Entry, error) {
+	if s := r.file.segments[r.segment]; s.cut && s.first+r.ticks == s.last {
+		return nil, nil
+	}
 	for len(r.rest) == 0 {
 		if r.piece >= r.file.segments[r.segment].lastPiece {
 			return nil, nil
@@ -37,6 +42,9 @@ func (r *logReader) next() (proto.Entry, error) {
 	entry, rest, err := r.file.format.ReadEntry(r.rest)
 	if _, isUpgrade := entry.(*proto.Upgrade); isUpgrade && err == nil {
 		return nil, nil // the next segment starts with its world
+	}
+	if _, isTick := entry.(*proto.Tick); isTick {
+		r.ticks++
 	}
 	r.index, r.rest = r.index+1, rest
 	return entry, r.file.explain(err)

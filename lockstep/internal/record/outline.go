@@ -14,6 +14,9 @@ type segment struct {
 	game int64
 	// continues is set if the log before it leads to its snapshot.
 	continues bool
+	// undoes is the first tick before it that a change of host took back, or 0. Cut means that this segment had such ticks.
+	undoes int64
+	cut    bool
 	// hasWorld is false if the writer did not finish the snapshot's world, or has dropped it for a newer one.
 	hasWorld bool
 	// The pieces of its log have the ids after pieceBefore, up to lastPiece.
@@ -24,6 +27,7 @@ type segment struct {
 func (f *File) readOutline() error {
 	err := cmp.Or(f.listSnapshots(), f.listPieces())
 	f.dropUnreachable()
+	f.dropUndone()
 	if err == nil && len(f.segments) == 0 {
 		err = errors.New("it has no snapshot")
 	}
@@ -31,13 +35,13 @@ func (f *File) readOutline() error {
 }
 
 func (f *File) listSnapshots() error {
-	query := "SELECT id, tick, continues, true, 0 FROM snapshot ORDER BY id"
+	query := "SELECT id, tick, continues, 0, true, 0 FROM snapshot ORDER BY id"
 	if f.layout.inParts {
-		query = "SELECT id, tick, continues, parts > 0, game FROM snapshot ORDER BY id"
+		query = "SELECT id, tick, continues, undoes, parts > 0, game FROM snapshot ORDER BY id"
 	}
 	return f.eachRow(query, func(row *sql.Rows) error {
 		var s segment
-		if err := row.Scan(&s.id, &s.first, &s.continues, &s.hasWorld, &s.game); err != nil {
+		if err := row.Scan(&s.id, &s.first, &s.continues, &s.undoes, &s.hasWorld, &s.game); err != nil {
 			return err
 		}
 		s.last = s.first
@@ -91,4 +95,21 @@ func (f *File) dropUnreachable() {
 	if i := slices.IndexFunc(f.segments, func(s segment) bool { return !s.hasWorld && !s.continues }); i >= 0 {
 		f.segments = f.segments[:i]
 	}
+}
+
+// dropUndone leaves out the ticks that a change of host took back, so that all peers' recordings tell of one game.
+func (f *File) dropUndone() {
+	var kept []segment
+	for _, s := range f.segments {
+		if s.undoes > 0 {
+			kept = slices.DeleteFunc(kept, func(before segment) bool { return before.first >= s.undoes })
+			for i := range kept {
+				if kept[i].last >= s.undoes {
+					kept[i].last, kept[i].cut = s.undoes-1, true
+				}
+			}
+		}
+		kept = append(kept, s)
+	}
+	f.segments = kept
 }

@@ -89,6 +89,12 @@ func (r *Recorder) Snapshot(c replica.Checkpoint, continues bool) {
 	r.addSnapshot(&newSnapshot{checkpoint: c, world: c.Snapshot, continues: continues})
 }
 
+// Rewind adds a checkpoint that the entries before it do not lead to. Undone, unless it is 0, is the first of their ticks
+// that a change of host has taken back.
+func (r *Recorder) Rewind(c replica.Checkpoint, undone int64) {
+	r.addSnapshot(&newSnapshot{checkpoint: c, world: c.Snapshot, undoes: undone})
+}
+
 func (r *Recorder) addSnapshot(s *newSnapshot) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -114,6 +114,8 @@ type newSnapshot struct {
 	world      packable
 	// continues is set if the entries before it lead to it, and interim if the next snapshot is to replace its world.
 	continues, interim bool
+	// undoes is the first tick before it that is no part of the session any more, or 0.
+	undoes int64
 }
 
 // addSnapshot starts a segment at once. Its world follows, through nextPart and addPart.
@@ -126,8 +128,8 @@ func (w *writer) addSnapshot(s *newSnapshot) {
 	state := compress.Pack(stored.Latest().EncodeState(&s.checkpoint.State))
 	w.grownBytes += len(state)
 	game := w.addGame(s.checkpoint.Game)
-	w.add(len(state), "INSERT INTO snapshot VALUES (?, ?, ?, ?, 0, 0, ?)",
-		w.snapshotID, s.checkpoint.State.Tick, s.continues && !first, game, state)
+	w.add(len(state), "INSERT INTO snapshot VALUES (?, ?, ?, ?, ?, 0, 0, ?)",
+		w.snapshotID, s.checkpoint.State.Tick, s.continues && !first, s.undoes, game, state)
 	w.worlds = append(w.worlds, &pendingWorld{world: s.world, table: "snapshot", rowid: w.snapshotID, interim: s.interim && !first})
 }
 

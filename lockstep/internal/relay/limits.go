@@ -27,8 +27,10 @@ const (
 	maxGuests = 1 << 16
 	// One guest gets one part in guestShare of its room's bytes, so that it cannot crowd out the rest.
 	guestShare = 4
-	// A guest needs a channel to its host and one to itself. The host needs one for each guest.
+	// A guest needs a channel to its host, to itself, and to each successor. The host needs one for each guest.
 	maxGuestChannels = 16
+	// So does each guest that may succeed it. For those, a room has that many times its limit on guests to spare.
+	spareChannelsPerGuest = proto.MaxSuccessors
 	// An allocation that sends nothing for silentAfter is freed, since peers send each second.
 	silentAfter = 5 * time.Second
 	sweepEvery  = time.Second

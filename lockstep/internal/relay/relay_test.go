@@ -16,6 +16,7 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
 	"github.com/tickbase/tickbase/lockstep/internal/relay"
+	"github.com/tickbase/tickbase/proto"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -190,13 +191,24 @@ func TestAHostThatReturnsTakesItsPortAndTheSilentAreFreed(t *testing.T) {
 	})
 }
 
-func TestAGuestThatMakesChannelsWithoutEndLosesItsAllocation(t *testing.T) {
-	serve(t, relay.DefaultLimits, func(r *rig) {
-		player := r.allocate(guest("a"))
-		for port := range 17 {
-			testkit.Equal(r, "allocations", r.server.Usage().Allocations, 1)
-			r.send(player, &net.UDPAddr{IP: r.site.IP.AsSlice(), Port: 1 + port}, 1, 1)
+func TestAGuestMayHaveAChannelForEachOtherUntilItsRoomHasNoneToSpare(t *testing.T) {
+	const own, clients = 16, 10
+	limits := relay.DefaultLimits
+	limits.Clients = clients
+	serve(t, limits, func(r *rig) {
+		makeChannels := func(count int) (allocations int) {
+			player := r.allocate(guest("a"))
+			for port := range count {
+				_, _ = player.WriteTo([]byte{1}, &net.UDPAddr{IP: r.site.IP.AsSlice(), Port: 1 + port})
+			}
+			time.Sleep(100 * time.Millisecond)
+			return r.server.Usage().Allocations
 		}
-		testkit.Equal(r, "allocations", r.server.Usage().Allocations, 0)
+		testkit.Equal(r, "allocations, after one made too many", makeChannels(own+clients+1), 0)
+		for successor := range proto.MaxSuccessors {
+			testkit.Equal(r, "allocations", makeChannels(own+clients), successor+1)
+		}
+		testkit.Equal(r, "allocations, after one more borrowed", makeChannels(own+1), proto.MaxSuccessors)
+		testkit.Equal(r, "allocations, after one did not", makeChannels(own), proto.MaxSuccessors+1)
 	})
 }

@@ -106,19 +106,31 @@ func (*rooms) AllocateConn(turn.AllocateConnConfig) (net.Conn, error) { return n
 func (r *rooms) countChannel(user string, own net.Addr) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	name, isHost := roomOf(user)
-	limit := maxGuestChannels
-	if isHost {
-		limit += r.limits.Clients
+	name, _ := roomOf(user)
+	in := r.byName[name]
+	if in == nil || in.byPort[own.(*net.UDPAddr).Port] == nil {
+		return
 	}
-	if in := r.byName[name]; in != nil {
-		if a := in.byPort[own.(*net.UDPAddr).Port]; a != nil {
-			a.channels++
-			if a.channels > limit {
-				r.free(a)
-			}
-		}
+	a := in.byPort[own.(*net.UDPAddr).Port]
+	a.channels++
+	if a.channels > maxGuestChannels+r.limits.Clients || a.borrowed() > 0 && in.borrowed() > spareChannelsPerGuest*r.limits.Clients {
+		r.free(a)
 	}
+}
+
+// borrowed counts a guest's channels beyond its own.
+func (a *allocation) borrowed() int {
+	if a.addr.Port == HostPort {
+		return 0
+	}
+	return max(a.channels-maxGuestChannels, 0)
+}
+
+func (r *room) borrowed() (channels int) {
+	for _, a := range r.byPort {
+		channels += a.borrowed()
+	}
+	return channels
 }
 
 func (r *rooms) freeSilent(now time.Time) {

@@ -17,12 +17,22 @@ func (s *sequencer) opened(link Link, now time.Time) {
 		s.abandon(s.halfOpen[max(i, 0)])
 	}
 	s.links++
-	p := &peer{link: link, openedAt: now, serial: s.links, key: link.Key()}
-	if seatKey, isBot := s.bots[p.key]; isBot {
-		p.key, p.bot = seatKey, true
-	}
+	p := &peer{link: link, openedAt: now, serial: s.links, proved: link.Key()}
+	p.key, p.bot = seatKeyOf(s.standIns, p.proved)
 	s.halfOpen = append(s.halfOpen, p)
 	s.byLink[link] = p
+}
+
+// releaseCaller forgets a link that has said nothing yet, and leaves it open. It reports whether there was one.
+func (s *sequencer) releaseCaller(link Link) bool {
+	p := s.byLink[link]
+	if p == nil || p.hello != nil {
+		return false
+	}
+	delete(s.byLink, link)
+	p.link = nil
+	s.abandon(p)
+	return true
 }
 
 // greet leads a client through hello, offer and acceptance.
@@ -51,18 +61,18 @@ func (s *sequencer) greet(p *peer, message proto.Message, now time.Time) error {
 // vet says why a client cannot come in, or gives no text.
 func (s *sequencer) vet(p *peer, hello *proto.Hello) (proto.Reason, string) {
 	key := p.key
-	open := s.host.Open || s.host.OpenToLAN && p.link.Nearby()
+	open := s.host.Open || s.host.OpenToLAN && p.link.Nearby() || s.cameByAnotherHost(p, hello)
 	switch {
 	case hello.Version != proto.Version:
 		const text = "the host speaks protocol version %d and this client version %d: update the older one"
 		return proto.OtherVersion, fmt.Sprintf(text, proto.Version, hello.Version)
 	case !open && hello.Secret == proto.Secret{}:
 		return proto.NoInvite, "this session needs an invite: ask the host for its tickbase:// link"
-	case !open && subtle.ConstantTimeCompare(hello.Secret[:], s.host.Secret[:]) != 1:
+	case !open && subtle.ConstantTimeCompare(hello.Secret[:], s.cfg.Secret[:]) != 1:
 		return proto.WrongInvite, "the invite is wrong: copy it again, whole"
 	}
 	seat := s.State.Seat(seatOf(&s.State, key))
-	hadSeat := !hello.Spectate && hello.Epoch == s.State.Epoch
+	hadSeat := !hello.Spectate && hello.Epoch == s.State.Epoch && s.State.Passed(hello.Seated) // else its join was undone
 	switch {
 	case isBanned(&s.State, key) || seat != nil && seat.Kicked:
 		return proto.Kicked, kicked
@@ -72,13 +82,22 @@ func (s *sequencer) vet(p *peer, hello *proto.Hello) (proto.Reason, string) {
 		return proto.Replaced, "the host has given this seat to another player"
 	case hadSeat && hello.Run != seat.Run:
 		return proto.Replaced, tookOver // its sequence numbers are forgotten, so its inputs could run twice
-	case key == s.host.Key:
+	case p.proved == s.cfg.Key:
 		return proto.Replaced, "this is the host's own key: use another name or key file"
 	case hello.SQLite != world.SQLiteVersion():
 		const text = "the host has SQLite version %s and this client %s: build both from the same modules"
 		return proto.OtherGame, fmt.Sprintf(text, world.SQLiteVersion(), hello.SQLite)
 	}
 	return 0, ""
+}
+
+// cameByAnotherHost reports whether a peer is in the session already, or has the invite of any of its hosts.
+func (s *sequencer) cameByAnotherHost(p *peer, hello *proto.Hello) bool {
+	if !s.sworn.outlivesHost() {
+		return false
+	}
+	seat := s.State.Seat(seatOf(&s.State, p.key))
+	return passes(&s.State.Succession.Charter, hello.Secret) || seat != nil && seat.Connected && seat.Run == hello.Run
 }
 
 // admit lets in a client that has accepted the game, unless it must wait for a snapshot.
@@ -88,7 +107,8 @@ func (s *sequencer) admit(newcomer *peer, now time.Time) {
 		return
 	}
 	// A client that is in step, and whose part of the log is still kept, needs no snapshot.
-	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.logStart() && hello.Index <= s.journal.end()
+	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.journal.start() &&
+		s.State.Passed(proto.Position{Term: hello.Term, Index: hello.Index})
 	player := seatOf(&s.State, newcomer.key)
 	if seat := s.State.Seat(player); !hello.Spectate || seat != nil && seat.Run == hello.Run { // a spectator may have been given a seat
 		newcomer.player = player
@@ -149,7 +169,7 @@ func (s *sequencer) planJoin(p *peer, now time.Time) (leavesFirst bool, err erro
 
 // welcome gives a peer what it needs to follow, and logs its join unless its seat never noticed that it was away.
 func (s *sequencer) welcome(p *peer, hello *proto.Hello, resumes bool, now time.Time) {
-	welcome := &proto.Welcome{Epoch: s.State.Epoch, Player: p.player, Name: p.name}
+	welcome := &proto.Welcome{Epoch: s.State.Epoch, Player: p.player, Name: p.name, Host: s.self.name, Resumes: resumes, Lineage: s.lineage(p)}
 	seat := s.State.Seat(p.player)
 	if seat != nil && seat.Run == p.run {
 		welcome.Mark = seat.Mark
@@ -165,12 +185,17 @@ func (s *sequencer) welcome(p *peer, hello *proto.Hello, resumes bool, now time.
 		s.logJoin(p, now)
 	} else if _, expected := s.expected[p.player]; expected {
 		delete(s.expected, p.player)
-		s.notice("%s is back", p.name)
+		if s.host.KeepSeats { // after a change of host, it was never away
+			s.notice("%s is back", p.name)
+		}
 	}
 	s.recountLobby()
 	s.stream(p)
 	s.rounds.rosterAt = earliest(s.rounds.rosterAt, now.Add(rosterEvery))
 	p.link.Send(&proto.Roster{Peers: s.roster(now)})
+	if s.sworn.outlivesHost() {
+		p.link.Send(new(s.pulse(now))) // its echo renews the lease
+	}
 }
 
 // mustJoin reports whether a peer has a seat that does not know it is there.

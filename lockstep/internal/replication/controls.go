@@ -12,8 +12,15 @@ func (s *sequencer) control(p *peer, c proto.Command, now time.Time) error {
 	if s.host.Policy == HostOnly && p != s.self {
 		return errors.New("only the host sets the clock in this session")
 	}
+	if s.State.Clock.NoMajority && c.Control == proto.Step {
+		return errors.New("the host has no majority, and only a resume goes on without that")
+	}
+	if s.State.Clock.NoMajority && c.Overrides {
+		s.override(now)
+	}
 	entry := &proto.SetClock{Cause: c.Control, Player: p.player, By: p.name, Clock: s.State.Clock}
 	own := s.wishOf(p)
+	defer s.logWish(p.player, now)
 	switch c.Control {
 	case proto.Speed:
 		if err := clock.CheckSpeed(c.Speed); err != nil {
@@ -75,13 +82,33 @@ func (s *sequencer) wishOf(p *peer) *wish {
 	return own
 }
 
+// logWish tells a successor what a player now wants.
+func (s *sequencer) logWish(player int, now time.Time) {
+	if !s.sworn.outlivesHost() || player == 0 {
+		return
+	}
+	logged, wanted := proto.Wish{Player: player}, proto.Wish{Player: player}
+	for _, w := range s.State.Succession.Wishes {
+		if w.Player == player {
+			logged = w
+		}
+	}
+	if own := s.wishes[player]; own != nil {
+		wanted.Speed, wanted.Paused = own.speed, own.paused
+	}
+	if wanted != logged {
+		s.log(&wanted, now)
+	}
+}
+
 // dropWish forgets a leaver's wishes. A pause that only it still wanted ends.
-func (s *sequencer) dropWish(p *peer, now time.Time) {
-	own := s.wishes[p.player]
-	delete(s.wishes, p.player)
+func (s *sequencer) dropWish(player int, now time.Time) {
+	own := s.wishes[player]
+	delete(s.wishes, player)
+	s.logWish(player, now)
 	if own != nil && own.paused && !s.pausedBesidesWishes && s.wishes.vetoOfRunning(nil) == nil {
 		s.clock.Resume()
-		s.logClock(&proto.SetClock{Cause: proto.Resume, By: p.name, Clock: s.State.Clock}, now)
+		s.logClock(&proto.SetClock{Cause: proto.Resume, By: own.name, Clock: s.State.Clock}, now)
 	}
 	if slowest := s.wishes.slowest(nil); slowest != nil && slowest.speed != s.clock.Speed() {
 		_ = s.clock.SetSpeed(slowest.speed)

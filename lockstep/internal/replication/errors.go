@@ -16,7 +16,7 @@ var (
 )
 
 // ErrNotHost is a client's try at what only a host can do.
-var ErrNotHost = errors.New("only the host can kick, unkick, give out seats and reload")
+var ErrNotHost = errors.New("only the host can kick, unkick, give out seats, reload, hand over and end the session for everyone")
 
 // Dismissal is the goodbye with which a host turned this client away, or put it out.
 type Dismissal proto.Goodbye

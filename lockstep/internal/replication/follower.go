@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/manifest"
@@ -22,8 +23,6 @@ type ClientConfig struct {
 	// Games are those that this program has. With Strict it joins no other, though it follows a reload.
 	Games  []world.Game
 	Strict bool
-	// GiveUpAfter is how long to go on without a host that it once had.
-	GiveUpAfter time.Duration
 	// ReachWithin is how long to try for the first connection.
 	ReachWithin time.Duration
 }
@@ -63,7 +62,7 @@ type follower struct {
 	// shelf has the assets of the last snapshot, which game lacks; nil before the first.
 	shelf *manifest.Shelf
 	// name is the one that the host gave it.
-	name string
+	name, hostName string
 
 	linkState linkState
 	link      Link // nil while reaching or relinking
@@ -86,6 +85,17 @@ type follower struct {
 
 	// mayHaveKeysDown is set from a new epoch until its world has come, since its log may have lost a release.
 	mayHaveKeysDown bool
+
+	// The rest of this group is for a session that outlives its host. linkTerm is the host's when the link was made.
+	linkTerm proto.Term
+	// deserted is set once the host has stepped down, and rewound while the replica may hold more than the new host's log.
+	deserted, rewound bool
+	// It waits for its candidate until votedUntil, and keeps its calls for a handover until summonedUntil.
+	votedUntil, summonedUntil time.Time
+	// stranded means that it could take over.
+	stranded, toldStranded bool
+	echo                   time.Duration
+	trimAt                 time.Time
 
 	sender   sender
 	reportAt time.Time
@@ -116,7 +126,7 @@ func (f *follower) receive(link Link, message proto.Message, reliable bool, now 
 	case *proto.Welcome:
 		err = f.heardWelcome(m, now)
 	case *proto.Goodbye:
-		f.finish(nil, (*Dismissal)(m))
+		f.heardGoodbye(m)
 	case *proto.Log:
 		err = f.inbox.add(m, reliable, func(entry proto.Entry) { f.arrived(entry, now) })
 		f.noticeGap()
@@ -124,14 +134,26 @@ func (f *follower) receive(link Link, message proto.Message, reliable bool, now 
 			f.retryEarly(now)
 		}
 	case *proto.Pulse:
-		f.pulse = *m
-		f.sender.confirmed = max(f.sender.confirmed, m.Mark)
+		f.heardPulse(m, now)
 	case *proto.Roster:
 		f.roster = m.Peers
 	default:
 		err = fmt.Errorf("a %T out of place", m)
 	}
 	f.failOn(err)
+}
+
+func (f *follower) heardPulse(m *proto.Pulse, now time.Time) {
+	f.pulse = *m
+	f.sender.confirmed = max(f.sender.confirmed, m.Mark)
+	if f.echo == 0 && m.Stamp > 0 {
+		f.reportAt = now // a new host waits for its lease
+	}
+	f.echo = max(f.echo, m.Stamp)
+	f.outbox.forgetSettled(m.Safe)
+	if m.Summons {
+		f.summonedUntil = now.Add(orphanAfter)
+	}
 }
 
 func (f *follower) arrived(entry proto.Entry, now time.Time) {
@@ -156,6 +178,7 @@ func (f *follower) noticeGap() {
 func (f *follower) poll(_ context.Context, now time.Time) time.Time {
 	f.notePoll(now)
 	f.watchHost(now)
+	f.keepJournal(now)
 	wake := earliest(now.Add(watchEvery), f.sendCommands(now), f.sendReport(now))
 	for !f.done && f.syncState == inStep && len(f.inbox.entries) > 0 {
 		if _, isTick := f.inbox.entries[0].Entry.(*proto.Tick); !isTick {
@@ -163,13 +186,13 @@ func (f *follower) poll(_ context.Context, now time.Time) time.Time {
 			continue
 		}
 		if at := f.playout.dueAt(f.inbox.ticks); at.After(now) {
-			return earliest(wake, at)
+			return earliest(wake, at, f.reportAt)
 		}
 		f.ticked = true
 		f.applyNext(now)
 		return now
 	}
-	return wake
+	return earliest(wake, f.reportAt)
 }
 
 // applyNext follows the first entry of the inbox.
@@ -182,8 +205,11 @@ func (f *follower) applyNext(now time.Time) {
 	default:
 		f.inbox.pop()
 		f.failOn(f.apply(context.Background(), entry, replica.Verify, now))
-		if _, ended := entry.(*proto.End); ended {
+		switch entry.(type) {
+		case *proto.End:
 			f.finish(&proto.Goodbye{}, nil)
+		case *proto.Accession, *proto.Enrolment:
+			f.reportAt = now // the host waits for a majority to hold it
 		}
 	}
 }
@@ -221,7 +247,7 @@ func (f *follower) sendReport(now time.Time) time.Time {
 		every = fastReportEvery
 	}
 	if due(&f.reportAt, every, now) && f.linkState == welcomed {
-		report := &proto.Report{Received: f.inbox.end(), Loaded: f.link.Stats().Loaded}
+		report := &proto.Report{Received: f.inbox.end(), Loaded: f.link.Stats().Loaded, Echo: f.echo}
 		if f.syncState == inStep {
 			report.InStep = true
 			report.Applied, report.Tick, report.Hash = f.State.Index, f.State.Tick, f.State.Hash
@@ -234,7 +260,7 @@ func (f *follower) sendReport(now time.Time) time.Time {
 
 func (f *follower) status(now time.Time) event.Status {
 	status := f.describe(f.pulse, f.roster, now)
-	status.Phase = f.phase()
+	status.Phase, status.Host, status.CanTakeOver = f.phase(), f.hostName, f.stranded && !f.done
 	status.Buffered, status.LateTicks = f.inbox.ticks, f.playout.late
 	status.HostSilent = now.Sub(f.heardAt) > silentAfter
 	status.HostBusy = f.pulse.Busy && !status.HostSilent
@@ -249,6 +275,12 @@ func (f *follower) status(now time.Time) event.Status {
 		}
 	}
 	return status
+}
+
+// catchingUp lets two ticks wait in a slow game.
+func (f *follower) catchingUp() bool {
+	const caughtUpWithin = 500 * time.Millisecond // well above what a client buffers on purpose
+	return time.Duration(f.inbox.ticks-2)*clock.Period(f.World.Game().Hz, f.State.Clock.Speed) > caughtUpWithin
 }
 
 func (f *follower) phase() event.Phase {

@@ -5,6 +5,7 @@ package replication
 import (
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -13,19 +14,32 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-func (f *follower) wantsLink() bool { return f.link == nil && !f.done }
-
 func (f *follower) opened(link Link, now time.Time) {
-	if !f.wantsLink() {
-		link.Close(nil)
+	f.linkState, f.link, f.linkedAt, f.echo = greeting, link, now, 0
+	hello := &proto.Hello{
+		Version: proto.Version, SQLite: world.SQLiteVersion(), Secret: f.client.Secret,
+		Name: f.cfg.Name, Run: f.cfg.Run, Spectate: f.cfg.Spectate, Seated: f.sworn.seated,
+		Game: f.digest, Epoch: f.epoch, InStep: f.syncState == inStep && !f.inbox.hasUpgrade(), Index: f.inbox.end(),
+	}
+	if f.sworn.outlivesHost() {
+		hello.Secret = f.sworn.ticket
+	}
+	if hello.InStep {
+		hello.Term = f.inbox.latestTerm(f.State.Succession.Term)
+	}
+	link.Send(hello)
+}
+
+func (f *follower) heardGoodbye(goodbye *proto.Goodbye) {
+	if goodbye.Reason != proto.NotHosting || !f.sworn.outlivesHost() {
+		f.finish(nil, (*Dismissal)(goodbye))
 		return
 	}
-	f.linkState, f.link, f.linkedAt = greeting, link, now
-	link.Send(&proto.Hello{
-		Version: proto.Version, SQLite: world.SQLiteVersion(), Secret: f.client.Secret,
-		Name: f.cfg.Name, Run: f.cfg.Run, Spectate: f.cfg.Spectate,
-		Game: f.digest, Epoch: f.epoch, InStep: f.syncState == inStep && !f.inbox.hasUpgrade(), Index: f.inbox.end(),
-	})
+	f.desert()
+	f.leaveHost()
+	if f.epoch == 0 {
+		f.linkState = reaching // it has never had a host
+	}
 }
 
 func (f *follower) heardOffer(offer *proto.Offer) {
@@ -70,11 +84,14 @@ func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 	if f.linkState != greeting || f.digest == 0 {
 		return errors.New("a welcome out of place")
 	}
-	if f.Replica != nil {
+	if f.Replica != nil && (welcome.Lineage == nil || welcome.Lineage.Host.Run == f.State.Succession.Host.Run) {
 		f.emit(event.Reconnected{Tick: f.State.Tick})
 	}
 	if f.epoch != 0 && welcome.Epoch != f.epoch {
 		f.enterEpoch(welcome)
+	}
+	if welcome.Lineage != nil {
+		f.heardLineage(welcome)
 	}
 	if welcome.Mark > f.outbox.last {
 		return errors.New("the host has commands that this client never sent")
@@ -83,7 +100,7 @@ func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 	if f.epoch != welcome.Epoch || f.ownSeat() == nil { // else any move to another seat is still to come in the log
 		f.player = welcome.Player
 	}
-	f.epoch, f.name = welcome.Epoch, welcome.Name
+	f.epoch, f.name, f.hostName = welcome.Epoch, welcome.Name, welcome.Host
 	f.sender = sender{confirmed: welcome.Mark, streamed: welcome.Mark}
 	f.retryEarly(now)
 	return nil
@@ -91,6 +108,7 @@ func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 
 // enterEpoch forgets a log that a resumed host no longer has, and tells what went with it.
 func (f *follower) enterEpoch(welcome *proto.Welcome) {
+	f.outbox.forgetSettled(math.MaxInt64)
 	lost := max(f.outbox.last-welcome.Mark, 0)
 	unlogged := f.outbox.rewind(welcome.Mark)
 	for _, p := range unlogged {
@@ -99,7 +117,9 @@ func (f *follower) enterEpoch(welcome *proto.Welcome) {
 		}
 	}
 	f.reject("it was lost when the host resumed the session", unlogged...)
-	f.notice("the host resumed the session from a recording: play after that is lost, with %d of your inputs and controls", lost)
+	if f.Replica == nil || f.State.Succession.Host.Voter != f.voter() { // else it was this peer that resumed, and it has given way
+		f.notice("the host resumed the session from a recording: play after that is lost, with %d of your inputs and controls", lost)
+	}
 	f.syncState, f.inbox, f.roster = needsSnapshot, inbox{}, nil
 	f.mayHaveKeysDown = true
 }
@@ -116,11 +136,10 @@ func (f *follower) lost(link Link, err error, _ time.Time) {
 }
 
 func (f *follower) relink() {
-	if f.linkState == welcomed && f.Replica != nil {
-		f.notice("lost the connection to the host; trying again for up to %v", f.client.GiveUpAfter)
+	if f.linkState == welcomed && f.Replica != nil && !f.deserted {
+		f.notice("lost the connection to the host; trying again for up to %v", f.cfg.GiveUpAfter)
 	}
-	f.unlink(nil)
-	f.closeDispute()
+	f.leaveHost()
 }
 
 func (f *follower) unlink(goodbye *proto.Goodbye) {
@@ -130,10 +149,13 @@ func (f *follower) unlink(goodbye *proto.Goodbye) {
 	}
 }
 
-func (f *follower) resign(time.Time) {
+// leaveHost closes the link, and tells the user nothing.
+func (f *follower) leaveHost() {
 	f.unlink(nil)
 	f.closeDispute()
 }
+
+func (f *follower) resign(time.Time) { f.leaveHost() }
 
 func (f *follower) watchHost(now time.Time) {
 	silence := now.Sub(f.heardAt)
@@ -142,12 +164,14 @@ func (f *follower) watchHost(now time.Time) {
 	case f.done:
 	case f.linkState == reaching && silence > f.client.ReachWithin:
 		f.finish(nil, fmt.Errorf("%w at %s within %v", ErrUnreachable, f.client.Addr, f.client.ReachWithin))
-	case silence > f.client.GiveUpAfter:
-		f.finish(nil, fmt.Errorf("%w: nothing heard for %v", ErrHostLost, f.client.GiveUpAfter))
+	case silence > f.cfg.GiveUpAfter && !f.awaitsTakeover():
+		f.finish(nil, fmt.Errorf("%w: nothing heard for %v", ErrHostLost, f.cfg.GiveUpAfter))
 	case f.link != nil && silenceOnLink > f.patience():
 		f.relink() // a new connection is quicker than waiting out QUIC's back-off
 	}
 }
+
+func (f *follower) awaitsTakeover() bool { return f.cfg.AwaitTakeover && f.toldStranded }
 
 // patience is how long a link may be silent. A newcomer may have to wait its turn for a snapshot,
 // but a player must be back before its seat is given up, though the host died in the handshake.

@@ -96,7 +96,7 @@ func (f *follower) adopt(checkpoint replica.Checkpoint, now time.Time) error {
 		return world.ErrDamaged
 	}
 	state := checkpoint.State
-	done := f.link.Restoring(proto.Report{Received: f.inbox.end()})
+	done := f.link.Restoring(proto.Report{Received: f.inbox.end(), Echo: f.echo})
 	r, err := checkpoint.Restore(context.Background(), replica.Loose(f.cfg.Limits))
 	done()
 	if errors.Is(err, replica.ErrOtherWorld) {
@@ -104,9 +104,12 @@ func (f *follower) adopt(checkpoint replica.Checkpoint, now time.Time) error {
 	} else if err != nil {
 		return err
 	}
+	if f.syncState != diverged || f.journal.end() != state.Index { // a repair leaves the log as it was
+		f.journal = journalFrom(&state)
+	}
 	f.switchTo(r, now)
 	f.inbox.skipTo(state.Index)
-	f.syncState = inStep
+	f.syncState, f.rewound = inStep, false
 	f.noticeGap()
 	f.playout.restart(r.World.Game().Hz, f.inbox.latestSpeed(state.Clock.Speed))
 	f.reportAt = now

@@ -43,6 +43,16 @@ func (in *inbox) latestSpeed(current float64) float64 {
 	return current
 }
 
+// latestTerm is the term once all that has arrived is applied.
+func (in *inbox) latestTerm(current proto.Term) proto.Term {
+	for _, q := range slices.Backward(in.entries) {
+		if e, ok := q.Entry.(*proto.Accession); ok {
+			return e.Term
+		}
+	}
+	return current
+}
+
 // hasUpgrade reports whether the log will soon be of no use without a snapshot.
 func (in *inbox) hasUpgrade() bool {
 	return slices.ContainsFunc(in.entries, func(q queued) bool {

@@ -7,7 +7,7 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// journal is the recent log, encoded once for all peers.
+// journal is the recent log, encoded once for all peers. A client keeps one if it may have to host.
 type journal struct {
 	first  int64 // the index of the oldest entry
 	starts []int // where each entry starts in bytes
@@ -16,7 +16,23 @@ type journal struct {
 	// hashes holds the hash of each tick from firstTick on.
 	firstTick int64
 	hashes    []uint64
+	upgraded  upgradePoint
 }
+
+// upgradePoint is where in the journal the last upgrade is. It is zero before the first.
+type upgradePoint struct {
+	// index is that of the entry after it. The log before that leads nowhere.
+	index int64
+	// tick is the last that ran under the old rules. The history starts from its upgraded world.
+	tick int64
+}
+
+func journalFrom(state *proto.State) journal {
+	return journal{first: state.Index, firstTick: state.Tick, hashes: []uint64{state.Hash}}
+}
+
+// start is the earliest index from which a peer can go on by the log alone.
+func (j *journal) start() int64 { return max(j.first, j.upgraded.index) }
 
 func (j *journal) end() int64 { return j.first + int64(len(j.starts)) }
 

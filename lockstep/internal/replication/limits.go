@@ -46,6 +46,33 @@ const (
 	ownStall = time.Second
 )
 
+// Succession.
+const (
+	// A client that has not heard its host for adriftAfter calls the successors, and from orphanAfter it may vote.
+	adriftAfter = time.Second
+	orphanAfter = 2 * time.Second
+	// leaseFor is how long a voter's echo lets a host tick. It is below orphanAfter, by more than clocks drift.
+	leaseFor         = 1800 * time.Millisecond
+	tellOfLapseAfter = 500 * time.Millisecond
+	// strandedAfter leaves time for an election before a takeover is offered.
+	strandedAfter = 3500 * time.Millisecond
+	// A stance is repeated every stanceEvery. One that is older than staleAfter does not count.
+	stanceEvery = 100 * time.Millisecond
+	staleAfter  = 1500 * time.Millisecond
+	hangUpAfter = 3 * time.Second
+	maxCalls    = proto.MaxPeers + maxHalfOpen
+	lineupEvery = 250 * time.Millisecond
+	// A new host is announced after announceWithin, even if its voters are still changing.
+	announceWithin = 3 * time.Second
+	// seekAfterFork is how long a host that goes on without a majority still looks for that.
+	seekAfterFork = time.Minute
+	// A handover waits awaitBestHeir for the first in line, and reachHeirWithin for anyone.
+	awaitBestHeir   = time.Second
+	reachHeirWithin = 3 * time.Second
+	// handOverWithin is how long a host that has stepped down waits to hear of the next.
+	handOverWithin = 8 * time.Second
+)
+
 // Joining.
 const (
 	maxHalfOpen     = 512
@@ -83,7 +110,7 @@ const (
 	commandsPerTick   = 4
 	byteBurst         = 8 << 20
 	bytesPerSecond    = 1 << 20
-	// maxPending bounds a peer's own commands that are not yet applied.
+	// maxPending bounds a peer's own commands that are not yet applied, and also those that a change of host could undo.
 	maxPending      = 16384
 	maxPendingBytes = 16 << 20
 )

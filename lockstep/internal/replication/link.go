@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"net/netip"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/manifest"
@@ -31,6 +32,8 @@ type Link interface {
 	Admit()
 	// Key is the one that the other side proved to have.
 	Key() proto.Key
+	// Dialled reports whether this side made the connection.
+	Dialled() bool
 	// Nearby reports whether the other side is on a network that this machine is on itself.
 	Nearby() bool
 	Stats() LinkStats
@@ -57,6 +60,7 @@ type LinkStats struct {
 	PacketsSent, PacketsLost uint64
 	// Loaded counts the bytes of transfers received, and the reports sent while restoring.
 	Loaded int64
-	// Relayed means that it now goes through a relay.
+	// Relayed means that it now goes through a relay. If not, Addr is where the other side's packets come from.
 	Relayed bool
+	Addr    netip.AddrPort
 }

@@ -3,6 +3,7 @@ package replication
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -24,6 +25,11 @@ type local struct {
 	outbox outbox
 	costs  costMeter
 
+	journal journal
+	sworn   allegiance
+	// whereabouts are where this peer thinks that others can find it.
+	whereabouts proto.Addresses
+
 	output, drained []Output
 	done            bool
 	err             error
@@ -32,15 +38,20 @@ type local struct {
 // switchTo goes on from another replica.
 func (l *local) switchTo(r *replica.Replica, now time.Time) {
 	first := l.Replica == nil
-	reloaded, skipped := false, !first
+	reloaded, skipped, hostChanged := false, !first, false
+	var undone int64
 	if !first {
+		next := &r.State.Succession
+		hostChanged = next.Announced != l.State.Succession.Announced && next.Announced.Run == next.Host.Run
+		undone = firstUndone(&l.State, &r.State)
 		sameLog := r.State.Epoch == l.State.Epoch
 		reloaded = sameLog && r.State.Reloads != l.State.Reloads || !sameGame(r.World.Game(), l.World.Game())
 		skipped = !reloaded || !sameLog || r.State.Index > l.State.Index+1 // the one entry may be the upgrade
 		l.Close()
 	}
 	l.Replica = r
-	l.tellReplicaChanged()
+	l.tellReplicaChanged(undone)
+	l.sworn.learn(&r.State.Succession)
 	l.findOwnSeat()
 	l.settleSkipped(now)
 
@@ -51,17 +62,40 @@ func (l *local) switchTo(r *replica.Replica, now time.Time) {
 	if skipped {
 		l.emit(event.Resynced{Tick: state.Tick, Hash: event.Hash(state.Hash)})
 	}
+	if hostChanged {
+		l.announce(&state.Succession.Announced)
+	}
 	if reloaded {
 		l.announceReload()
 	}
 	if first && state.Clock.Failure != "" {
 		l.emit(event.Error{Message: state.Clock.Failure})
 	}
+	if state.Clock.NoMajority {
+		l.notice(noMajority)
+	}
 	l.announcePause()
 }
 
-func (l *local) tellReplicaChanged() {
-	var changed ReplicaChanged
+// firstUndone is the first tick of one log that another of its session has left out; 0 if there is none.
+func firstUndone(old, next *proto.State) int64 {
+	if session := old.Succession.Charter.Session; session == 0 || session != next.Succession.Charter.Session {
+		return 0
+	}
+	last, _ := old.EndOf(old.Succession.Term)
+	for _, ours := range slices.Backward(append(slices.Clip(old.Succession.Past), last)) {
+		theirs, shared := next.EndOf(ours.Term)
+		if parted := min(ours.Tick, theirs.Tick); shared && parted < old.Tick {
+			return parted + 1
+		} else if shared {
+			break
+		}
+	}
+	return 0
+}
+
+func (l *local) tellReplicaChanged(undone int64) {
+	changed := ReplicaChanged{Undone: undone}
 	if l.cfg.Checkpoints {
 		changed.Checkpoint = new(l.Checkpoint())
 	}
@@ -74,71 +108,26 @@ func sameGame(a, b world.Game) bool {
 
 // apply has the replica follow an entry, and tells what came of it. The error is [replica.Replica.Apply]'s.
 func (l *local) apply(ctx context.Context, entry proto.Entry, authority replica.Authority, now time.Time) error {
-	l.settleBefore(entry)
+	l.settleBefore(entry, now)
 	index := l.State.Index
 	err := l.Apply(ctx, entry, authority)
 	if l.State.Index == index {
 		return err
 	}
 	l.output = append(l.output, Applied{Entry: entry, Index: index, Tick: l.State.Tick})
+	if authority == replica.Decide || l.sworn.outlivesHost() {
+		l.journal.add(entry)
+	}
 	switch entry.(type) {
 	case *proto.Tick:
 		l.settleRun(now)
+	case *proto.Accession, *proto.Lineup, *proto.Enrolment:
+		l.sworn.learn(&l.State.Succession)
 	case *proto.Move:
 		l.findOwnSeat()
 	}
 	l.announce(entry)
 	return err
-}
-
-// announce tells of an entry that has just been applied.
-func (l *local) announce(entry proto.Entry) {
-	tick := l.State.Tick
-	switch e := entry.(type) {
-	case *proto.Tick:
-		l.announcePrints()
-		if l.InStep() { // else it is announced after the repair
-			l.announcePause()
-		}
-	case *proto.Reload:
-		l.announceReload()
-	case *proto.Join:
-		l.emit(event.Joined{Tick: tick, Player: e.Player, Name: e.Name})
-	case *proto.Leave:
-		l.emit(event.Left{Tick: tick, Player: e.Player, Name: l.State.Seat(e.Player).Name, Reason: e.Reason})
-	case *proto.Move:
-		if from := l.State.Seat(e.From); from != nil {
-			l.emit(event.Left{Tick: tick, Player: e.From, Name: from.Name, Reason: fmt.Sprint("it took the seat of player ", e.To)})
-		}
-		l.emit(event.Joined{Tick: tick, Player: e.To, Name: e.Name})
-	case *proto.SetClock:
-		switch e.Cause {
-		case proto.Fault:
-			l.emit(event.Error{Message: e.Clock.Failure})
-			l.announcePause()
-		case proto.Pause:
-			l.announcePause()
-		case proto.Resume:
-			l.emit(event.Resumed{Tick: tick, By: e.By})
-		case proto.Speed:
-			l.emit(event.Speed{Tick: tick, By: e.By, Speed: e.Clock.Speed})
-		}
-	}
-}
-
-func (l *local) announcePrints() {
-	if !l.cfg.Debug {
-		return
-	}
-	for _, line := range l.World.Prints() {
-		l.emit(event.Print(line))
-	}
-}
-
-func (l *local) announcePause() {
-	if state := &l.State; state.Paused() {
-		l.emit(event.Paused{Tick: state.Tick, Hash: event.Hash(state.Hash), By: state.Clock.PausedBy})
-	}
 }
 
 func (l *local) emit(e event.Event) { l.output = append(l.output, Told{e}) }
@@ -150,10 +139,4 @@ func (l *local) notice(format string, args ...any) {
 // fastForward reports whether ticks are running above 1x.
 func (l *local) fastForward() bool {
 	return l.Replica != nil && l.State.Clock.Speed > 1 && !l.State.Paused()
-}
-
-// announceReload tells of the game that the replica now has.
-func (l *local) announceReload() {
-	version, _ := l.World.Game().VersionNumber()
-	l.emit(event.Reloaded{Tick: l.State.Tick, Hash: event.Hash(l.State.Hash), Version: version})
 }

@@ -32,9 +32,16 @@ func (n *Node) Seat(name string, player int, now time.Time) error {
 }
 
 // ExpectBot gives whoever proves a key the seat of the host's own bot of that number, which outlives the key.
-func (n *Node) ExpectBot(number int, key proto.Key) error {
+func (n *Node) ExpectBot(number int, key proto.Key, now time.Time) error {
 	return n.asHost(func(s *sequencer) error {
-		s.bots[key] = BotKey(number)
+		s.standIns = slices.DeleteFunc(s.standIns, func(old proto.StandIn) bool { return old.For == BotKey(number) })
+		if len(s.standIns) >= proto.MaxPeers {
+			return fmt.Errorf("a session takes at most %d bots of its hosts' own", proto.MaxPeers)
+		}
+		s.standIns = append(s.standIns, proto.StandIn{Key: key, For: BotKey(number), Bot: true})
+		if s.sworn.outlivesHost() {
+			s.logCharter(s.State.Succession.Charter, now)
+		}
 		return nil
 	})
 }
@@ -94,6 +101,9 @@ func (s *sequencer) kick(name string, now time.Time) error {
 	}
 	player := seatOf(&s.State, key)
 	s.withdrawActsOf(player, kicked, now)
+	if _, expected := s.expected[player]; expected && s.sworn.outlivesHost() {
+		s.giveUpOn(player, kicked, now)
+	}
 	delete(s.heldFor, player)
 	return nil
 }
@@ -161,6 +171,8 @@ func (s *sequencer) seat(name string, player int, now time.Time) error {
 	if own := s.wishes[p.player]; own != nil {
 		delete(s.wishes, p.player)
 		s.wishes[player] = own
+		s.logWish(p.player, now)
+		s.logWish(player, now)
 	}
 	*s.conduct.of(player) = *s.conduct.of(p.player)
 	delete(s.heldFor, player)

@@ -1,27 +1,33 @@
 package replication
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"time"
 
-	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
-// caughtUpWithin is well above what a client buffers on purpose.
-const caughtUpWithin = 500 * time.Millisecond
-
 // Config is what a node keeps through every change of role.
 type Config struct {
 	Name     string
 	Spectate bool
 	// Run is random for each start of a peer.
-	Run    uint64
+	Run uint64
+	// Key is the one that it proves on its links, and Secret that of its invite, should it host.
+	Key    proto.Key
+	Secret proto.Secret
 	Limits world.Limits
+	// HistoryBytes is 0 for a session that nobody can join, and that is not debugged.
+	HistoryBytes int64
+	// GiveUpAfter is how long a client goes on without a host that it once had. With AwaitTakeover, it waits on while it could take over.
+	GiveUpAfter   time.Duration
+	AwaitTakeover bool
+	// Start is any time before the first that the node is given.
+	Start time.Time
 	// Clock tells the time, for the one case that a caller cannot: when a tick has failed, and more of them are tried.
 	Clock func() time.Time
 	// Checkpoints makes each [ReplicaChanged] carry a copy of the replica, as a recording needs.
@@ -40,28 +46,41 @@ type role interface {
 	submit(c proto.Command, now time.Time)
 	quit(now time.Time)
 	status(now time.Time) event.Status
+	// footing and sought are for the canvass: how the role stands to the host, and whom it wants a call to.
+	footing(now time.Time) proto.Footing
+	sought(now time.Time) []proto.Contact
 	// resign closes the role's links without a goodbye, so that the other sides keep trying.
 	resign(now time.Time)
 }
 
-// Node is one peer. Give it a role, with Host or Follow, before anything else.
+// Node is one peer. Give it a role, once, with Host or Follow, before anything else.
 // One goroutine at a time may use it, and should call Drain after every other call.
 type Node struct {
-	local local
-	role  role
+	local   local
+	role    role
+	canvass canvass
+	// handover is nil unless one is under way.
+	handover *handover
 }
 
 // NewNode returns a node with no role and no replica.
-func NewNode(cfg Config) *Node { return &Node{local: local{cfg: cfg}} }
+func NewNode(cfg Config) *Node {
+	n := &Node{local: local{cfg: cfg}}
+	n.canvass = canvass{local: &n.local, node: n}
+	return n
+}
 
-// Host makes the node the host of a replica that is not yet its own. It gives up any role and
-// replica that it had; those of its own commands that the new log lacks are logged first.
-// After an error nothing has changed.
+// Host makes the node the host of a replica, which it then owns, unless that fails.
 func (n *Node) Host(cfg HostConfig, r *replica.Replica, now time.Time) error {
-	if r == n.local.Replica {
-		return errors.New("a node hosts its own replica with TakeOver")
+	l := &n.local
+	if cfg.goesOnAsBefore(&r.State) {
+		l.cfg.Run = cmp.Or(runBefore(&r.State, l.cfg.Key), l.cfg.Run)
 	}
-	s, err := newSequencer(&n.local, cfg, r, now)
+	self, err := ownPeer(l.cfg, cfg, r, now)
+	if err != nil {
+		return err
+	}
+	s, err := newSequencer(l, cfg, r.World.Game(), self, now)
 	if err != nil {
 		return err
 	}
@@ -70,25 +89,7 @@ func (n *Node) Host(cfg HostConfig, r *replica.Replica, now time.Time) error {
 	return nil
 }
 
-// TakeOver is [Node.Host] from where the node's own replica stands, also after it has lost its host.
-func (n *Node) TakeOver(cfg HostConfig, now time.Time) error {
-	// The outbox is numbered for the latest epoch, so the log of an earlier one would settle the wrong commands.
-	if l := &n.local; l.Replica == nil || !l.InStep() || l.State.Epoch != l.epoch {
-		return errors.New("this peer has no verified world to host")
-	}
-	r, err := n.local.Checkpoint().Restore(context.Background(), n.local.cfg.Limits) // a client's limits are looser
-	if err != nil {
-		return err
-	}
-	if err := n.Host(cfg, r, now); err != nil {
-		r.Close()
-		return err
-	}
-	return nil
-}
-
-// Follow makes the node a client that wants a link. It gives up any role that it had, and keeps
-// its replica until the host sends another. A host of another epoch gets none of this peer's earlier commands.
+// Follow makes the node a client that wants a link.
 func (n *Node) Follow(cfg ClientConfig, now time.Time) {
 	n.change(newFollower(&n.local, cfg, now), now)
 }
@@ -98,7 +99,6 @@ func (n *Node) change(to role, now time.Time) {
 		n.role.resign(now)
 	}
 	n.role = to
-	n.local.done, n.local.err = false, nil // it was the old role that ended
 }
 
 // Close frees the replica.
@@ -108,43 +108,50 @@ func (n *Node) Close() {
 	}
 }
 
-// Opened takes a new link: on a host, one that it accepted; on a client, one that it dialled.
-func (n *Node) Opened(link Link, now time.Time) { n.role.opened(link, now) }
-
-// Receive takes a message, which came on the stream if it is reliable.
-func (n *Node) Receive(link Link, m proto.Message, reliable bool, now time.Time) {
-	n.role.receive(link, m, reliable, now)
-}
-
-// ReceiveTransfer takes a world.
-func (n *Node) ReceiveTransfer(link Link, t *Transfer, now time.Time) {
-	n.role.receiveTransfer(link, t, now)
-}
-
-// Lost reports a link's end, with the reason if it was the other side's fault.
-func (n *Node) Lost(link Link, err error, now time.Time) { n.role.lost(link, err, now) }
-
 // Poll does what is due, running at most one tick, and says when to call it again.
 // If the context ends, a host takes back the tick that it is running, and runs it on the next call.
-func (n *Node) Poll(ctx context.Context, now time.Time) time.Time { return n.role.poll(ctx, now) }
-
-// Submit sends one of this peer's own commands.
-func (n *Node) Submit(c proto.Command, now time.Time) { n.role.submit(c, now) }
-
-// Quit leaves the session or, on the host, ends it once the clients have heard.
-func (n *Node) Quit(now time.Time) { n.role.quit(now) }
-
-// WantsLink reports whether the driver should be dialling the host.
-func (n *Node) WantsLink() bool {
-	f, following := n.role.(*follower)
-	return following && f.wantsLink()
+func (n *Node) Poll(ctx context.Context, now time.Time) time.Time {
+	wake := n.role.poll(ctx, now)
+	if !n.local.sworn.outlivesHost() {
+		return wake
+	}
+	if !n.local.done {
+		wake = earliest(wake, n.canvass.poll(now))
+	}
+	if n.handover != nil && n.pollHandover(now) {
+		wake = now
+	}
+	if f, following := n.role.(*follower); following {
+		n.offerTakeover(f, now)
+	}
+	return wake
 }
 
-// DialFailed ends a client's session with an error that another try would not mend.
-func (n *Node) DialFailed(err error) {
-	if f, following := n.role.(*follower); following {
-		f.finish(nil, err)
+// Submit sends one of this peer's own commands.
+func (n *Node) Submit(c proto.Command, now time.Time) {
+	c.Overrides = c.Control == proto.Resume && n.local.Replica != nil && n.local.State.Clock.NoMajority
+	n.role.submit(c, now)
+}
+
+// Quit leaves the session. A host hands over first if the session outlives it, and else ends that once the clients have heard.
+func (n *Node) Quit(now time.Time) {
+	if s, hosting := n.role.(*sequencer); hosting && n.local.sworn.outlivesHost() {
+		n.leave(s, now)
+	} else if n.handover != nil {
+		n.canvass.leaving = true // its vote and its log are still needed
+	} else {
+		n.role.quit(now)
 	}
+}
+
+// End has a host end the session for everyone.
+func (n *Node) End(now time.Time) error {
+	s, hosting := n.role.(*sequencer)
+	if !hosting {
+		return ErrNotHost
+	}
+	s.quit(now)
+	return nil
 }
 
 // Drain returns the output since it was last called, in order. The list is valid until the next Drain.
@@ -170,17 +177,17 @@ func (n *Node) Pending() int { return len(n.local.outbox.pending) }
 // AppendPending lists the taps and presses among those commands.
 func (n *Node) AppendPending(inputs []world.Input) []world.Input {
 	for _, p := range n.local.outbox.pending {
-		if in := replica.Input(n.local.player, p.Input); p.Control == proto.NoControl && in.Kind <= world.Press {
+		if in := replica.Input(n.local.player, p.Input); p.Control == proto.NoControl && in.Kind <= world.Press && !p.quiet {
 			inputs = append(inputs, in)
 		}
 	}
 	return inputs
 }
 
-// CatchingUp reports whether a client is running ticks that the others ran a while ago. Two may wait in a slow game.
+// CatchingUp reports whether a client is running ticks that the others ran a while ago.
 func (n *Node) CatchingUp() bool {
 	f, following := n.role.(*follower)
-	return following && time.Duration(f.inbox.ticks-2)*clock.Period(f.World.Game().Hz, f.State.Clock.Speed) > caughtUpWithin
+	return following && f.catchingUp()
 }
 
 // Drew tells of time that went to a picture. A client that is behind runs many ticks for each, so the host must not take

@@ -13,6 +13,15 @@ type outbox struct {
 	pending []pending // in order of sequence number
 	last    int64
 	bytes   int
+	// settled are those that a change of host could still undo, in the order of their settling.
+	settled      []settled
+	settledBytes int
+}
+
+type settled struct {
+	pending
+	// safeAt is the length of a log that has settled it.
+	safeAt int64
 }
 
 type pending struct {
@@ -21,6 +30,8 @@ type pending struct {
 	sentAt   time.Time
 	// quiet is set if the node made it, so the user hears nothing of its fate.
 	quiet bool
+	// applied is set if the user has heard that it ran, before a change of host undid that.
+	applied bool
 }
 
 // commandBytes is at least a command's encoded size.
@@ -78,4 +89,43 @@ func (o *outbox) rewind(mark int64) []pending {
 	unlogged := o.take(mark+1, o.last)
 	o.last = mark
 	return unlogged
+}
+
+// keep holds on to a settled command, in case it has to be sent again.
+func (o *outbox) keep(p pending, safeAt int64) {
+	o.settled = append(o.settled, settled{pending: p, safeAt: safeAt})
+	o.settledBytes += commandBytes(p.Command)
+	if len(o.settled) > maxPending || o.settledBytes > maxPendingBytes {
+		o.forgetSettled(o.settled[0].safeAt)
+	}
+}
+
+func (o *outbox) forgetSettled(safe int64) {
+	for len(o.settled) > 0 && o.settled[0].safeAt <= safe {
+		o.settledBytes -= commandBytes(o.settled[0].Command)
+		o.settled[0] = settled{}
+		o.settled = o.settled[1:]
+	}
+}
+
+// reopen makes the settled commands pending again, under their numbers, for another host's log to settle.
+func (o *outbox) reopen() {
+	for _, s := range o.settled {
+		o.pending = append(o.pending, s.pending)
+	}
+	o.bytes += o.settledBytes
+	o.settled, o.settledBytes = nil, 0
+	slices.SortFunc(o.pending, func(a, b pending) int { return cmp.Compare(a.sequence, b.sequence) })
+}
+
+// closeGap numbers the commands after a mark on from it, and counts those that are missing in between.
+func (o *outbox) closeGap(mark int64) (missing int64) {
+	later := o.after(mark)
+	missing = max(o.last-mark-int64(len(later)), 0)
+	o.last = mark
+	for i := range later {
+		o.last++
+		later[i].sequence = o.last
+	}
+	return missing
 }

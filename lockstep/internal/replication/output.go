@@ -7,7 +7,7 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// Output is something that a node has for its own process: [Told], [Applied], [ReplicaChanged] or [Desync].
+// Output is something that a node has for its own process: one of the types of this file.
 // Each holds all that it needs, since the node has moved on by the time it is read.
 type Output interface{ isOutput() }
 
@@ -25,7 +25,18 @@ type Applied struct {
 type ReplicaChanged struct {
 	// Checkpoint is set with Config.Checkpoints.
 	Checkpoint *replica.Checkpoint
+	// Undone is the first tick that this peer has run and a change of host has taken back; 0 if there is none.
+	Undone int64
 }
+
+// RoleChanged says that a client has become the host, or the host a client.
+type RoleChanged struct{ Hosting bool }
+
+// Inaugurated says that this host has its majority, and may invite others. Listed is as in the charter.
+type Inaugurated struct{ Listed bool }
+
+// HandedOver ends what [Node.HandOver] began.
+type HandedOver struct{ Err error }
 
 // Desync is what is known of one. Comparing its worlds takes time, which is left to the driver.
 type Desync struct {
@@ -44,4 +55,7 @@ type Desync struct {
 func (Told) isOutput()           {}
 func (Applied) isOutput()        {}
 func (ReplicaChanged) isOutput() {}
+func (RoleChanged) isOutput()    {}
+func (Inaugurated) isOutput()    {}
+func (HandedOver) isOutput()     {}
 func (Desync) isOutput()         {}

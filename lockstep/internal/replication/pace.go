@@ -43,7 +43,7 @@ func (p *pace) ticked(hz int, now time.Time) {
 func (s *sequencer) nextTickAt(now time.Time) time.Time {
 	wait, running := s.clock.UntilNext()
 	switch {
-	case !running || s.State.Clock.Awaited > 0:
+	case !running || s.State.Clock.Awaited > 0 || !s.mayTick(now):
 		return s.watchAt
 	case wait > 0:
 		return now.Add(max(wait, time.Millisecond)) // very fast ticks run in batches
@@ -79,6 +79,9 @@ func (s *sequencer) findLimit(now time.Time) {
 
 func (s *sequencer) pulse(now time.Time) proto.Pulse {
 	pulse := proto.Pulse{Tick: s.State.Tick}
+	if s.sworn.outlivesHost() {
+		pulse.Stamp, pulse.Safe, pulse.Summons = s.stamp(now), s.electorate.safe, s.summons.active
+	}
 	if s.State.Paused() || s.State.Clock.Awaited > 0 {
 		return pulse
 	}

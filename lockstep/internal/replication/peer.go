@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"net/netip"
 	"slices"
 	"time"
 
@@ -20,10 +21,16 @@ type peer struct {
 	// inLobby is set once it has shown a sign of life since the last player arrived.
 	inLobby bool
 
-	key    proto.Key
-	name   string
-	player int // 0 for a spectator
-	run    uint64
+	// key is its seat's, and proved its link's. They differ for a stand-in.
+	key, proved proto.Key
+	name        string
+	player      int // 0 for a spectator
+	run         uint64
+
+	// seenAt is where its packets last came from directly, and whereabouts what it says itself.
+	seenAt          netip.AddrPort
+	whereabouts     proto.Addresses
+	toldWhereabouts bool
 
 	allowance allowance
 	refusing  proto.Refuse // commands refused and not yet logged
@@ -63,6 +70,13 @@ func (s *sequencer) drop(p *peer, reason proto.Reason, text string, now time.Tim
 		s.abandon(p)
 		return
 	}
+	switch reason {
+	case proto.Quit: // or silent
+	case proto.Kicked:
+		s.noteAbsence(p, departed)
+	default:
+		s.noteAbsence(p, dismissed)
+	}
 	p.admitted = false
 	s.closeDispute(p, nil, now)
 	s.peers = slices.DeleteFunc(s.peers, func(other *peer) bool { return other == p })
@@ -73,7 +87,7 @@ func (s *sequencer) drop(p *peer, reason proto.Reason, text string, now time.Tim
 			s.withdrawActsOf(p.player, text, now) // they must not go on costing the others
 		}
 		s.log(&proto.Leave{Player: p.player, Kicked: reason == proto.Kicked, Reason: text}, now)
-		s.dropWish(p, now)
+		s.dropWish(p.player, now)
 	} else if !s.ending() {
 		s.notice("spectator %s left: %s", p.name, text)
 	}

@@ -119,7 +119,7 @@ func leavingAtStart(state *proto.State, host HostConfig, own int) (players []int
 // ownPeer is the host as a peer, with the seat and the name that it will have.
 func ownPeer(cfg Config, host HostConfig, r *replica.Replica, now time.Time) (*peer, error) {
 	state := &r.State
-	self := &peer{key: host.Key, name: hostName, run: cfg.Run, allowance: newAllowance(state.Tick, now)}
+	self := &peer{key: cfg.Key, proved: cfg.Key, name: hostName, run: cfg.Run, allowance: newAllowance(state.Tick, now)}
 	seat := state.Seat(seatOf(state, self.key))
 	if cfg.Spectate && (seat == nil || seat.Run != cfg.Run) {
 		return self, nil
@@ -138,14 +138,23 @@ func ownPeer(cfg Config, host HostConfig, r *replica.Replica, now time.Time) (*p
 	return self, nil
 }
 
-// watchExpected logs the leave of each player of an earlier epoch that has not returned in time.
+// watchExpected logs the leave of each player of an earlier epoch or term that has not returned in time.
 func (s *sequencer) watchExpected(now time.Time) {
+	reason := "it did not return after the change of host"
+	if s.host.KeepSeats {
+		reason = "it did not return after the host restarted"
+	}
 	for _, player := range slices.Sorted(maps.Keys(s.expected)) {
 		if now.After(s.expected[player]) {
-			delete(s.expected, player)
-			s.heldFor[player] = now.Add(seatHeld)
-			s.log(&proto.Leave{Player: player, Reason: "it did not return after the host restarted"}, now)
+			s.giveUpOn(player, reason, now)
 		}
 	}
 	maps.DeleteFunc(s.heldFor, func(_ int, until time.Time) bool { return now.After(until) })
+}
+
+func (s *sequencer) giveUpOn(player int, reason string, now time.Time) {
+	delete(s.expected, player)
+	s.heldFor[player] = now.Add(seatHeld)
+	s.log(&proto.Leave{Player: player, Reason: reason}, now)
+	s.dropWish(player, now)
 }

@@ -16,7 +16,7 @@ type sender struct {
 // unconfirmed shows the commands after a sequence number that the host may lack.
 // Only commands that the log holds are ever settled, so these have no gaps.
 func (f *follower) unconfirmed(after int64) []pending {
-	if seat := f.ownSeat(); seat != nil && f.State.Epoch == f.epoch {
+	if seat := f.ownSeat(); seat != nil && f.State.Epoch == f.epoch && !f.rewound {
 		after = max(after, seat.Mark)
 	}
 	return f.outbox.after(max(after, f.sender.confirmed))

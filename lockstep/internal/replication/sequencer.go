@@ -33,10 +33,10 @@ const (
 
 // HostConfig is what a node needs to host.
 type HostConfig struct {
-	Key proto.Key
 	// Epoch is random for each start or resumption of a session, and not 0.
-	Epoch  uint64
-	Secret proto.Secret
+	Epoch uint64
+	// Succession lets the session outlive this host. Listed has its successors announce it on their local networks.
+	Succession, Listed bool
 	// Open admits clients that have no invite, and OpenToLAN only those of them who are nearby.
 	Open, OpenToLAN bool
 	// Wait is the number of players without whom no tick runs.
@@ -53,24 +53,21 @@ type HostConfig struct {
 	// LastTick, if not 0, ends the session.
 	LastTick int64
 	Policy   Policy
-	// HistoryBytes is 0 for a session that nobody can join, and that is not debugged.
-	HistoryBytes int64
 }
 
 // sequencer is the host's role: it puts all commands in one order, runs each tick
 // first, and never waits for anyone.
 type sequencer struct {
 	*local
-	host     HostConfig
-	hz       int
-	offer    *proto.Offer
-	digest   uint64
-	upgraded upgradePoint
+	host   HostConfig
+	hz     int
+	offer  *proto.Offer
+	digest uint64
+	limits world.Limits
 
 	clock    *clock.Clock
 	polledAt time.Time
 	watchAt  time.Time
-	journal  journal
 	rounds   rounds
 	pace     pace
 	wishes   wishes
@@ -86,10 +83,14 @@ type sequencer struct {
 	byLink   map[Link]*peer
 	links    int64             // counts all that were ever opened
 	heldFor  map[int]time.Time // the seats of lost players
-	// expected holds the players of an earlier epoch that have not left yet, and until when each may return.
+	// expected holds the players of an earlier epoch or term that have not left yet, and until when each may return.
 	expected map[int]time.Time
-	// bots leads from the key of each of the host's own bots to that of its seat.
-	bots map[proto.Key]proto.Key
+	standIns []proto.StandIn
+
+	// These are for a session that outlives its host. Until leaseUntil it need not count its voters again.
+	electorate           electorate
+	summons              summons
+	leaseUntil, lineupAt time.Time
 
 	backlog backlog
 	conduct conduct
@@ -100,8 +101,7 @@ type sequencer struct {
 }
 
 // newSequencer changes nothing of the node yet, so that a bad config leaves it as it was.
-func newSequencer(l *local, cfg HostConfig, r *replica.Replica, now time.Time) (*sequencer, error) {
-	game := r.World.Game()
+func newSequencer(l *local, cfg HostConfig, game world.Game, self *peer, now time.Time) (*sequencer, error) {
 	pacer, err := clock.New(game.Hz)
 	if err != nil {
 		return nil, err
@@ -109,20 +109,15 @@ func newSequencer(l *local, cfg HostConfig, r *replica.Replica, now time.Time) (
 	if err := pacer.SetSpeed(cfg.Speed); err != nil {
 		return nil, err
 	}
-	self, err := ownPeer(l.cfg, cfg, r, now)
-	if err != nil {
-		return nil, err
-	}
 	offer := gamelookup.Describe(game)
 	return &sequencer{
-		local: l, host: cfg, hz: game.Hz, self: self,
+		local: l, host: cfg, hz: game.Hz, self: self, limits: l.cfg.Limits.WithDefaults(),
 		offer: offer, digest: digestOf(offer.Identity),
 		clock: pacer, polledAt: now,
 		pace:      pace{limit: math.MaxInt64, ranAt: now},
 		wishes:    wishes{},
 		byLink:    map[Link]*peer{},
 		expected:  map[int]time.Time{},
-		bots:      map[proto.Key]proto.Key{},
 		heldFor:   map[int]time.Time{},
 		backlog:   backlog{of: map[int]amount{}},
 		conduct:   conduct{},
@@ -142,7 +137,12 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 	}
 	state.Epoch = s.host.Epoch
 	state.Clock = proto.Clock{Speed: s.clock.Speed(), Until: state.Tick, Stops: s.host.Paused, PausedBy: hostName, Awaited: s.host.Wait}
-	s.journal = journal{first: state.Index, firstTick: state.Tick, hashes: []uint64{state.Hash}}
+	if !s.host.goesOnAsBefore(state) {
+		state.Succession = proto.Succession{}
+	}
+	state.Succession.Wishes = nil
+	state.Clock.NoMajority = slices.ContainsFunc(state.Succession.Voters, func(v proto.Voter) bool { return v != s.voter() })
+	s.journal = journalFrom(state)
 	s.rounds.restart(state.Index)
 	s.keepHistory(r.World)
 	s.pausedBesidesWishes = s.host.Paused
@@ -160,25 +160,18 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 		}
 	}
 	if s.player != 0 {
-		s.takeOwnSeat(now)
+		s.logJoin(s.self, now)
+		s.outbox.rewind(s.mark(s.self)) // a restarted host may be the run that it was
+	}
+	if s.host.Succession {
+		s.found(now)
 	}
 	s.checkLobby(now)
 }
 
 func (s *sequencer) keepHistory(w *world.World) {
-	if s.host.HistoryBytes > 0 {
-		w.History().Keep(s.host.HistoryBytes)
-	}
-}
-
-func (s *sequencer) takeOwnSeat(now time.Time) {
-	self := s.self
-	s.logJoin(self, now)
-	// A node that was a client may have commands that its last host never logged.
-	for _, p := range s.outbox.rewind(s.mark(self)) {
-		if !p.quiet { // the join has let go of its keys
-			s.submit(p.Command, now)
-		}
+	if s.cfg.HistoryBytes > 0 {
+		w.History().Keep(s.cfg.HistoryBytes)
 	}
 }
 
@@ -207,7 +200,6 @@ func (s *sequencer) tryLog(ctx context.Context, entry proto.Entry, now time.Time
 	if err := s.apply(ctx, entry, replica.Decide, now); err != nil {
 		return err
 	}
-	s.journal.add(entry)
 	if _, isInput := entry.(*proto.Act); !isInput { // an input can wait for its tick
 		s.rounds.fresh = true
 	}
@@ -220,7 +212,7 @@ func (s *sequencer) poll(ctx context.Context, now time.Time) time.Time {
 	if elapsed > ownStall {
 		s.excuse(elapsed)
 	}
-	if s.State.Clock.Awaited == 0 {
+	if s.State.Clock.Awaited == 0 && s.mayTick(now) {
 		s.clock.Advance(elapsed)
 	}
 	if s.host.LastTick > 0 && s.State.Tick >= s.host.LastTick {
@@ -284,6 +276,8 @@ func (s *sequencer) receive(link Link, message proto.Message, reliable bool, now
 			err = s.heardDesync(p, m, now)
 		case *proto.Want:
 			s.heardWant(p, m, now)
+		case *proto.Whereabouts:
+			p.whereabouts, p.toldWhereabouts = proto.Addresses(*m), true
 		default:
 			err = fmt.Errorf("a %T out of place", m)
 		}
@@ -294,6 +288,7 @@ func (s *sequencer) receive(link Link, message proto.Message, reliable bool, now
 }
 
 func (s *sequencer) heardGoodbye(p *peer, goodbye *proto.Goodbye, now time.Time) {
+	s.noteAbsence(p, departed)
 	reason := "quit"
 	switch goodbye.Reason {
 	case proto.Desynced:
@@ -329,5 +324,7 @@ func (s *sequencer) lost(link Link, err error, now time.Time) {
 }
 
 func (s *sequencer) status(now time.Time) event.Status {
-	return s.describe(s.pulse(now), s.roster(now), now)
+	status := s.describe(s.pulse(now), s.roster(now), now)
+	status.Host, status.Hosting = s.self.name, true
+	return status
 }

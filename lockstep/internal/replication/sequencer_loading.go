@@ -106,9 +106,6 @@ func (s *sequencer) heardWant(p *peer, want *proto.Want, now time.Time) {
 	p.link.Transfer(&Transfer{Head: head, Assets: assets})
 }
 
-// logStart is the earliest index from which a peer can go on by the log alone.
-func (s *sequencer) logStart() int64 { return max(s.journal.first, s.upgraded.index) }
-
 // reusableFor is nil if the peer should have a new snapshot. One that has any past here must not be taken back into it.
 func (s *sequencer) reusableFor(p *peer, now time.Time) *sentWorld {
 	if p.hello.Epoch != 0 || !p.load.since.IsZero() || s.State.Seat(p.player) != nil {
@@ -119,7 +116,7 @@ func (s *sequencer) reusableFor(p *peer, now time.Time) *sentWorld {
 		return nil
 	}
 	latest := worlds[len(worlds)-1]
-	if now.Sub(latest.takenAt) > reuseWithin || latest.index < s.logStart() {
+	if now.Sub(latest.takenAt) > reuseWithin || latest.index < s.journal.start() {
 		return nil
 	}
 	return latest

@@ -16,14 +16,6 @@ import (
 // ErrGoGame is a reload from or to a game that cannot be sent to peers.
 var ErrGoGame = errors.New("a game with rules in Go cannot be reloaded: raise its Version, and resume a save with it")
 
-// upgradePoint is where in this epoch's log the last upgrade is. It is zero before the first.
-type upgradePoint struct {
-	// index is that of the entry after it. The log before that leads nowhere.
-	index int64
-	// tick is the last that ran under the old rules. The history starts from its upgraded world.
-	tick int64
-}
-
 // Reload puts the session under another game. After an error nothing has changed.
 func (n *Node) Reload(ctx context.Context, game world.Game) error {
 	s, hosting := n.role.(*sequencer)
@@ -44,7 +36,7 @@ func (n *Node) Reload(ctx context.Context, game world.Game) error {
 
 // reloadSameRules needs no snapshot, unless the assets differ: each peer changes its game where the log says.
 func (s *sequencer) reloadSameRules(ctx context.Context, game world.Game) error {
-	trial, err := world.New(ctx, game, world.Options{Limits: s.cfg.Limits})
+	trial, err := world.New(ctx, game, world.Options{Limits: s.limits})
 	if err != nil {
 		return err
 	}
@@ -59,7 +51,7 @@ func (s *sequencer) reloadSameRules(ctx context.Context, game world.Game) error 
 		s.log(&proto.Reload{File: s.offer.File, Source: s.offer.Source}, now)
 	} else {
 		s.logUpgrade(s.World, now)
-		s.tellReplicaChanged()
+		s.tellReplicaChanged(0)
 		s.announceReload()
 		s.sendEveryoneASnapshot(now)
 	}
@@ -92,7 +84,7 @@ func (s *sequencer) upgrade(ctx context.Context, game world.Game) error {
 
 func (s *sequencer) logUpgrade(to *world.World, now time.Time) {
 	s.log(&proto.Upgrade{Hash: to.Hash()}, now)
-	s.upgraded = upgradePoint{index: s.State.Index, tick: s.State.Tick}
+	s.journal.upgraded = upgradePoint{index: s.State.Index, tick: s.State.Tick}
 }
 
 func (s *sequencer) sendEveryoneASnapshot(now time.Time) {

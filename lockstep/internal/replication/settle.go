@@ -35,9 +35,28 @@ func (l *local) reject(message string, commands ...pending) {
 	}
 }
 
-func (l *local) announceApplied(now time.Time, commands []pending) {
+// settleRejected tells of commands that the log has rejected. If a change of host undoes that, an empty command,
+// which any host refuses, takes the number of each: what its sender was told will not run must not be sent again.
+func (l *local) settleRejected(message string, commands []pending) {
+	l.reject(message, commands...)
 	for _, p := range commands {
-		if p.Control == proto.NoControl && p.Input.Kind != proto.InputPoint && !p.quiet {
+		l.keepUntilSafe(pending{sequence: p.sequence, quiet: true})
+	}
+}
+
+func (l *local) keepUntilSafe(p pending) {
+	if l.sworn.outlivesHost() {
+		l.outbox.keep(p, l.State.Index+1) // the entry that settles it may be the next
+	}
+}
+
+// settleApplied tells of commands that have run, once each, though a change of host may make them run anew.
+func (l *local) settleApplied(now time.Time, commands []pending) {
+	for _, p := range commands {
+		told := p.applied || p.quiet
+		p.applied = true
+		l.keepUntilSafe(p)
+		if p.Control == proto.NoControl && p.Input.Kind != proto.InputPoint && !told {
 			l.emit(event.Applied{Tick: l.State.Tick, Action: p.Input.Action, Delay: now.Sub(p.sentAt), Release: isRelease(p.Command)})
 		}
 	}
@@ -67,7 +86,7 @@ func (l *local) findOwnSeat() {
 }
 
 // settleBefore takes the commands that an entry is about to reject or, if they are controls, to carry out.
-func (l *local) settleBefore(entry proto.Entry) {
+func (l *local) settleBefore(entry proto.Entry, now time.Time) {
 	seat := l.ownSeat()
 	if seat == nil || len(l.outbox.pending) == 0 {
 		return
@@ -77,16 +96,16 @@ func (l *local) settleBefore(entry proto.Entry) {
 		for _, place := range e.Places {
 			if place < len(l.State.Waiting) && l.owns(l.State.Waiting[place]) {
 				sequence := l.State.Waiting[place].Sequence
-				l.reject(e.Reason, l.outbox.take(sequence, sequence)...)
+				l.settleRejected(e.Reason, l.outbox.take(sequence, sequence))
 			}
 		}
 	case *proto.SetClock:
 		if e.Player == l.player {
-			l.outbox.take(seat.Mark+1, seat.Mark+1)
+			l.settleApplied(now, l.outbox.take(seat.Mark+1, seat.Mark+1))
 		}
 	case *proto.Refuse:
 		if e.Player == l.player {
-			l.reject(e.Reason, l.outbox.take(seat.Mark+1, seat.Mark+e.Count)...)
+			l.settleRejected(e.Reason, l.outbox.take(seat.Mark+1, seat.Mark+e.Count))
 		}
 	}
 }
@@ -99,7 +118,7 @@ func (l *local) settleSkipped(now time.Time) {
 		return
 	}
 	for _, span := range seat.Refusals {
-		l.reject("the host rejected it while this peer was away", l.outbox.take(span.First, span.Last)...)
+		l.settleRejected("the host rejected it while this peer was away", l.outbox.take(span.First, span.Last))
 	}
 	l.settleRun(now)
 }
@@ -113,9 +132,9 @@ func (l *local) settleRun(now time.Time) {
 	first := int64(1)
 	for _, w := range l.State.Waiting {
 		if l.owns(w) && w.Sequence >= first {
-			l.announceApplied(now, l.outbox.take(first, w.Sequence-1))
+			l.settleApplied(now, l.outbox.take(first, w.Sequence-1))
 			first = w.Sequence + 1
 		}
 	}
-	l.announceApplied(now, l.outbox.take(first, seat.Mark))
+	l.settleApplied(now, l.outbox.take(first, seat.Mark))
 }

@@ -24,9 +24,13 @@ func (l *local) describe(pulse proto.Pulse, peers []proto.Peer, now time.Time) e
 	}
 	agreed := l.State.Clock
 	status.Speed, status.Awaited, status.Failure = agreed.Speed, agreed.Awaited, agreed.Failure
+	status.Succession, status.NoMajority = l.sworn.outlivesHost(), agreed.NoMajority
+	for _, contact := range l.State.Succession.Successors {
+		status.Successors = append(status.Successors, contact.Name)
+	}
 	status.Paused = l.State.Paused()
 	if status.Paused {
-		status.PausedBy = agreed.PausedBy
+		status.PausedBy = pausedBy(agreed)
 		status.ActualSpeed, status.LimitedBy = 0, ""
 	}
 	status.Systems = l.costs.read(l.World, l.State.Tick, now)

@@ -28,7 +28,7 @@ func (s *sequencer) runTick(ctx context.Context, now time.Time) {
 	}
 	s.backlog.recount(s.State.Waiting)
 	if err == nil {
-		wasQuick := func() bool { return s.cfg.Clock().Sub(start) < s.cfg.Limits.WithDefaults().TickTime/quickTickShare }
+		wasQuick := func() bool { return s.cfg.Clock().Sub(start) < s.limits.TickTime/quickTickShare }
 		s.ration.ticked(len(s.State.Waiting) > 0, wasQuick)
 		s.clock.Next()
 		s.pace.ticked(s.hz, now)

@@ -25,7 +25,7 @@ func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time)
 		}
 	}
 	inputs := slices.Clone(s.Inputs())
-	limit := s.cfg.Limits.WithDefaults().TickTime
+	limit := s.limits.TickTime
 	verdict, err := triage.Sort(ctx, triage.Case{World: s.World, Inputs: inputs, Failure: failure, Time: &triage.TimeLimits{
 		Now: s.cfg.Clock, Tick: limit, Start: start, Deadline: start.Add(searchTicks * limit),
 		Allowance: func(player int) time.Duration { return s.conduct.timeLeft(player, start) },

@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -36,6 +37,7 @@ func (s *sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
 	if m.Received > s.journal.end() || m.Applied > s.journal.end() || m.Tick > s.State.Tick {
 		return errors.New("a report of the future")
 	}
+	s.noteBallot(p, m, now)
 	known := &p.report
 	if m.Loaded > known.Loaded || m.Applied > known.Applied {
 		p.progressAt = now
@@ -66,6 +68,7 @@ func (s *sequencer) excuse(stall time.Duration) {
 	for player, until := range s.expected {
 		s.expected[player] = until.Add(stall)
 	}
+	s.electorate.excuse(stall, s.polledAt)
 	for _, p := range slices.Concat(s.peers, s.halfOpen) {
 		for _, t := range []*time.Time{&p.heardAt, &p.progressAt, &p.openedAt} {
 			*t = earliest(t.Add(stall), s.polledAt)
@@ -91,6 +94,10 @@ func (s *sequencer) watch(now time.Time) {
 		s.watchPeer(p, now)
 		oldestTick, oldestEntry = min(oldestTick, p.report.Tick), min(oldestEntry, p.report.Applied)
 	}
+	s.watchVoters(now)
+	if len(s.expected) > 0 && s.sworn.outlivesHost() {
+		oldestEntry = s.journal.first // they come with whatever the last host had sent them
+	}
 	s.World.History().ForgetBefore(oldestTick)
 	s.journal.trim(oldestEntry)
 	s.pace.stale = true
@@ -101,7 +108,9 @@ func (s *sequencer) watch(now time.Time) {
 
 func (s *sequencer) watchPeer(p *peer, now time.Time) {
 	if p.link != nil {
-		p.loss.update(p.link.Stats())
+		stats := p.link.Stats()
+		p.loss.update(stats)
+		p.seenAt = cmp.Or(stats.Addr, p.seenAt)
 	}
 	if p.report.Applied == s.journal.end() && !p.load.pending && p.dispute == nil {
 		p.progressAt = now

@@ -21,6 +21,12 @@ func addrPort(addr net.Addr) netip.AddrPort {
 	return netip.AddrPortFrom(full.Addr().Unmap(), full.Port())
 }
 
+// DirectAddr is where a link's packets come from. It is zero if they are relayed, and on the side that dialled through a [Socket].
+func DirectAddr(remote net.Addr) netip.AddrPort {
+	direct := addrPort(remote)
+	return netip.AddrPortFrom(direct.Addr().WithZone(""), direct.Port())
+}
+
 // Own lists the addresses at which other machines might find a socket, IPv4 first.
 // That of a socket which is bound to one address is that one, even if it is loopback.
 func Own(local net.Addr) []netip.AddrPort {

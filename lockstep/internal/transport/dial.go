@@ -37,9 +37,9 @@ type way struct {
 	name    string
 	addr    netip.AddrPort
 	relayed bool
-	// found means that a link came upon it, and the invite does not have it.
-	found   bool
-	failure error
+	// found means that a link came upon it, and the invite does not have it. Told means that the log has.
+	found, told bool
+	failure     error
 }
 
 var (
@@ -120,7 +120,7 @@ func (d *Dialer) Dial(ctx context.Context, e *Endpoint) error {
 	if won.Load() {
 		d.forgetFailures()
 	}
-	if slices.ContainsFunc(d.ways, func(w *way) bool { return !errors.Is(w.failure, errImpostor) }) {
+	if len(d.ways) == 0 || slices.ContainsFunc(d.ways, func(w *way) bool { return !errors.Is(w.failure, errImpostor) }) {
 		return nil
 	}
 	return &ImpostorError{Addr: d.invite.Addr}

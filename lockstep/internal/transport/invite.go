@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/hex"
@@ -79,8 +80,8 @@ func (i Invite) With(addr netip.AddrPort) Invite {
 	return i
 }
 
-// Room names the host to a relay.
-func (i Invite) Room() string { return hex.EncodeToString(i.host[:roomBytes]) }
+// Room names the session's first host to a relay.
+func (i Invite) Room() string { return cmp.Or(i.Relay.Room, hex.EncodeToString(i.host[:roomBytes])) }
 
 func (i Invite) String() string {
 	return scheme + i.Addr + "/" + encodeLetters(append(i.host[:], i.Secret[:]...)) + i.via()

@@ -33,8 +33,9 @@ type Link struct {
 	endpoint *Endpoint
 	conn     *quic.Conn
 	key      proto.Key
-	hosting  bool
-	routing  routing
+	// hosting marks the end that accepted it. That is the host, or a peer that may become it.
+	hosting bool
+	routing routing
 
 	maxMessageBytes atomic.Int64
 	loaded          atomic.Int64
@@ -130,6 +131,9 @@ func (l *Link) admitted() bool { return l.maxMessageBytes.Load() == proto.MaxCli
 // Key implements [replication.Link].
 func (l *Link) Key() proto.Key { return l.key }
 
+// Dialled implements [replication.Link].
+func (l *Link) Dialled() bool { return !l.hosting }
+
 // Nearby implements [replication.Link].
 func (l *Link) Nearby() bool { return route.IsNearby(l.conn.RemoteAddr()) }
 
@@ -138,7 +142,7 @@ func (l *Link) Stats() replication.LinkStats {
 	s := l.conn.ConnectionStats()
 	return replication.LinkStats{
 		RoundTrip: s.SmoothedRTT, PacketsSent: s.PacketsSent, PacketsLost: s.PacketsLost,
-		Loaded: l.loaded.Load(), Relayed: route.IsRelayed(l.conn.RemoteAddr()),
+		Loaded: l.loaded.Load(), Relayed: route.IsRelayed(l.conn.RemoteAddr()), Addr: route.DirectAddr(l.conn.RemoteAddr()),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"encoding/base32"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"hash/crc32"
 	"net/netip"
@@ -32,6 +33,7 @@ const (
 	paddingItem = iota
 	addressItem
 	relayItem
+	roomItem
 )
 
 // ViaRelay is how the holder of an invite reaches the host through a relay.
@@ -40,6 +42,8 @@ type ViaRelay struct {
 	Addr string
 	Port uint16
 	Pass relay.Pass
+	// Room is set if the host is a guest in that of an earlier one.
+	Room string
 }
 
 var errBadVia = errors.New("its end is cut short or mistyped")
@@ -53,6 +57,9 @@ func (i Invite) via() string {
 	}
 	if r := i.Relay; r.Addr != "" {
 		add(relayItem, slices.Concat(binary.BigEndian.AppendUint16(nil, r.Port), r.Pass[:], []byte(r.Addr)))
+	}
+	if room, _ := hex.DecodeString(i.Relay.Room); len(room) > 0 {
+		add(roomItem, room)
 	}
 	if len(data) == 1 {
 		return ""
@@ -123,8 +130,10 @@ func (i *Invite) readItem(kind byte, content []byte) (err error) {
 			return errBadVia
 		}
 		i.Others = append(i.Others, addr)
-	case kind == relayItem && len(content) <= relayHead:
+	case kind == relayItem && len(content) <= relayHead, kind == roomItem && len(content) != roomBytes:
 		return errBadVia
+	case kind == roomItem:
+		i.Relay.Room = hex.EncodeToString(content)
 	case kind == relayItem:
 		i.Relay = ViaRelay{Port: binary.BigEndian.Uint16(content), Pass: relay.Pass(content[2:])}
 		i.Relay.Addr, err = RelayAddr(string(content[relayHead:]))

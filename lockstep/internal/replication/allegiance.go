@@ -1,0 +1,118 @@
+package replication
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"time"
+
+	"github.com/tickbase/tickbase/proto"
+)
+
+// allegiance is what a peer knows of the hosts of a session that outlives them, and what it has promised.
+// It can be ahead of the replica, since a welcome comes before the log.
+type allegiance struct {
+	// session is 0 without succession.
+	session uint64
+	// ticket stands for the invite's secret, in this session alone, so that no other player learns that.
+	ticket proto.Secret
+	// term is the latest that this peer has hosted or followed.
+	term       proto.Term
+	host       proto.Contact
+	successors []proto.Contact
+	// promised is the lowest number of a term that it will follow. A vote raises it.
+	promised int64
+	// seated is where the log gave this run its seat.
+	seated proto.Position
+}
+
+func (a *allegiance) outlivesHost() bool { return a.session != 0 }
+
+func (a *allegiance) enter(session uint64, secret proto.Secret) {
+	if a.session == 0 {
+		a.session, a.ticket = session, ticketOf(session, secret)
+	}
+}
+
+// swear goes on under a term's host. A promise was made among the voters of one fork, and does not bind in another.
+func (a *allegiance) swear(term proto.Term, host proto.Contact) {
+	if term.Forks != a.term.Forks {
+		a.promised = 0
+	}
+	a.term, a.host, a.promised = term, host, max(a.promised, term.Number)
+}
+
+// learn takes what a state says, unless that is older news.
+func (a *allegiance) learn(of *proto.Succession) {
+	if a.outlivesHost() && of.Term.Compare(a.term) >= 0 {
+		a.swear(of.Term, of.Host)
+		a.successors = of.Successors
+	}
+}
+
+// mayFollow judges the host of a term. Bereft means that this peer has no host that could run a tick.
+func (a *allegiance) mayFollow(term proto.Term, bereft bool) bool {
+	switch {
+	case term.Forks > a.term.Forks: // one person's word deposes no host that has its majority
+		return bereft && term.Number >= a.term.Number
+	case term.Forks < a.term.Forks: // and gives way to one that a majority has elected since
+		return term.Number > a.term.Number
+	}
+	return term.Number >= a.promised && term.Compare(a.term) >= 0
+}
+
+func ticketOf(session uint64, secret proto.Secret) proto.Secret {
+	sum := sha256.Sum256(binary.LittleEndian.AppendUint64(secret[:], session))
+	return proto.Secret(sum[:])
+}
+
+// passOf is what the log may hold of a secret, since a recording must give nobody a way in.
+func passOf(ticket proto.Secret) [32]byte { return sha256.Sum256(ticket[:]) }
+
+// passes reports whether a secret or a ticket is that of one of the session's hosts.
+func passes(charter *proto.Charter, shown proto.Secret) bool {
+	return slices.Contains(charter.Passes, passOf(shown)) || slices.Contains(charter.Passes, passOf(ticketOf(charter.Session, shown)))
+}
+
+// seatKeyOf is the key by which the log knows the seat of whoever proves a key.
+func seatKeyOf(standIns []proto.StandIn, proved proto.Key) (key proto.Key, bot bool) {
+	if i := slices.IndexFunc(standIns, func(s proto.StandIn) bool { return s.Key == proved }); i >= 0 {
+		return standIns[i].For, standIns[i].Bot
+	}
+	return proved, false
+}
+
+// isNamed reports whether the log knows a peer as a voter or a player. Nobody else has a say in who hosts.
+func isNamed(state *proto.State, who proto.Voter) bool {
+	key, _ := seatKeyOf(state.Succession.Charter.StandIns, who.Key)
+	seat := state.Seat(seatOf(state, key))
+	return !isBanned(state, key) && (slices.Contains(state.Succession.Voters, who) || seat != nil && seat.Run == who.Run)
+}
+
+// isMajority reports whether more than half of the voters meet a condition.
+func isMajority(voters []proto.Voter, meets func(proto.Voter) bool) bool {
+	return 2*countOf(voters, meets) > len(voters)
+}
+
+func countOf(voters []proto.Voter, meets func(proto.Voter) bool) (count int) {
+	for _, v := range voters {
+		if meets(v) {
+			count++
+		}
+	}
+	return count
+}
+
+// voter is this peer.
+func (l *local) voter() proto.Voter { return proto.Voter{Key: l.cfg.Key, Run: l.cfg.Run} }
+
+// stamp is a time as this peer's pulses and stances give it. It is never 0, which stands for none.
+func (l *local) stamp(now time.Time) time.Duration { return now.Sub(l.cfg.Start) + 1 }
+
+// Stamp is for a pulse that the driver sends by itself. Any goroutine may call it.
+func (n *Node) Stamp(now time.Time) time.Duration { return n.local.stamp(now) }
+
+// leaseHolds reports whether a peer that has echoed a stamp of this one's cannot have voted for another since.
+func (l *local) leaseHolds(echo time.Duration, now time.Time) bool {
+	return echo > 0 && l.stamp(now)-echo < leaseFor
+}
