@@ -100,8 +100,17 @@ func (s *session) chatFor(ticks int64) {
 	})
 }
 
-// checkUnbroken demands each input once and in order, one hash, and that every player is on its first connection.
+// checkUnbroken is checkInputsAndHash, and demands that every player is on its first connection.
 func (s *session) checkUnbroken() {
+	s.t.Helper()
+	s.checkInputsAndHash()
+	for _, p := range s.players {
+		testkit.Equal(s.t, "reconnections", p.Count("event=reconnected"), 0)
+	}
+}
+
+// checkInputsAndHash demands each input once and in order, and one hash. The host may be among the players.
+func (s *session) checkInputsAndHash() {
 	s.t.Helper()
 	const query = `SELECT count(*), sum(number = place) FROM (SELECT *, row_number() OVER (ORDER BY rowid) place FROM said WHERE player = %d)`
 	for _, p := range s.players {
@@ -112,7 +121,8 @@ func (s *session) checkUnbroken() {
 	}
 	paused := s.host.Say("pause").Await("event=paused")
 	for _, p := range s.players {
-		testkit.Equal(s.t, "hash", p.Await(fmt.Sprint("event=paused tick=", paused["tick"])).Text("hash"), paused.Text("hash"))
-		testkit.Equal(s.t, "reconnections", p.Count("event=reconnected"), 0)
+		if p.Process != s.host {
+			testkit.Equal(s.t, "hash", p.Await(fmt.Sprint("event=paused tick=", paused["tick"])).Text("hash"), paused.Text("hash"))
+		}
 	}
 }

@@ -76,6 +76,7 @@ type HostFlags struct {
 	Resume         string   `placeholder:"FILE" help:"Go on, paused, from a recording or a save."`
 	At             *int64   `placeholder:"TICK" help:"With --resume, go on from this tick instead of the last."`
 	State          *string  `placeholder:"DIR" help:"Keep the key and the session here, and go on from them after any stop."`
+	Succession     bool     `help:"Let a player take over when this host quits or is lost."`
 	Reload         bool     `help:"Reload the game whenever one of its files is saved."`
 	PauseWhenEmpty bool     `help:"Stop the clock while no player is there."`
 	Bots           int      `placeholder:"N" help:"Have N bots join over QUIC."`
@@ -121,6 +122,7 @@ func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	opts.RelaySecret = cmp.Or(opts.RelaySecret, RelaySecret())
 	opts.MapPort = f.MapPort
 	opts.LAN = f.LAN
+	opts.Succession = f.Succession
 	opts.Paused = f.Paused
 	opts.PauseWhenEmpty = f.PauseWhenEmpty
 	opts.Resume = f.Resume

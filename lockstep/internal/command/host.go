@@ -9,6 +9,7 @@ Examples:
   host --game ants.sql --wait 2             your own game; start when two have joined
   host --game ants.sql --state ants         keep it in a folder; the same command goes on after any stop
   host --game ants.sql --reload --debug     follow each save of the file; show its prints, and try its assertions
+  host --succession                         when this host quits or is lost, a player takes over
   host --key host.key --record night.tick   an invite that outlives a restart, and a recording
   host --key host.key --resume night.tick   go on from there
   host --wait 0 --speed 64 --ticks 6000     run alone, and print the last hash

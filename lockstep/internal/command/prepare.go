@@ -35,7 +35,7 @@ func (in *Invocation) HostingPeer(flags PeerFlags, hosting HostFlags, opts locks
 		return nil, errors.New("--relay needs that relay's secret in " + RelaySecretVariable + ": ask whoever runs it")
 	}
 	p := in.newPeer(flags, opts)
-	p.bots, p.reloader.hosting = hosting.Bots, true
+	p.bots = hosting.Bots
 	if game.File == flags.Game { // and so it is not built in
 		p.reloader.path = flags.Game
 		in.warnOf(game)
@@ -65,6 +65,9 @@ func (in *Invocation) JoiningPeer(flags PeerFlags, invite string, opts lockstep.
 		return nil, err
 	}
 	p := in.newPeer(flags, opts)
+	if game.File == flags.Game {
+		p.reloader.path = flags.Game // in case it comes to host
+	}
 	p.open = func(ctx context.Context, opts lockstep.Options) (*lockstep.Session, error) {
 		return lockstep.Join(ctx, game, invite, opts)
 	}

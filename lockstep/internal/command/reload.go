@@ -21,8 +21,7 @@ import (
 
 // reloader serves the console's reload, and --reload.
 type reloader struct {
-	in      *Invocation
-	hosting bool
+	in *Invocation
 	// tell reaches the window, if there is one.
 	tell func(event.Event)
 	// watcher is nil without --reload.
@@ -50,12 +49,12 @@ func (r *reloader) startWatching() (err error) {
 	return nil
 }
 
-// keepReloading returns when the context ends.
+// keepReloading returns when the context ends. It passes over the saves that come while another peer hosts.
 func (r *reloader) keepReloading(ctx context.Context, session *lockstep.Session) {
 	defer r.watcher.Close()
 	for r.watcher.Await(ctx) {
 		err := r.load(ctx, session, "", true)
-		if err != nil && ctx.Err() == nil && !errors.Is(err, lockstep.ErrEnded) {
+		if err != nil && ctx.Err() == nil && !errors.Is(err, lockstep.ErrEnded) && !errors.Is(err, replication.ErrNotHost) {
 			r.in.Out.Emit(event.Error{Message: err.Error()})
 		}
 	}
@@ -66,7 +65,7 @@ func (r *reloader) load(ctx context.Context, session *lockstep.Session, path str
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
-	case !r.hosting:
+	case !session.Status().Hosting:
 		return replication.ErrNotHost
 	case gamelookup.Describe(session.Game()).Source == "":
 		return replication.ErrGoGame

@@ -39,9 +39,11 @@ func (c *Console) commands() []command {
 		{usage: "kick NAME", help: "put a peer out, and keep it out (host only)", run: c.kick},
 		{usage: "unkick NAME", help: "let it in again (host only)", run: c.unkick},
 		{usage: "seat NAME PLAYER", help: "give a peer the seat of the player of that number, who has left (host only)", run: c.seat},
+		{usage: "handover [NAME]", help: "make that player the host, or the one with the best links (host only)", run: c.handover},
+		{usage: "takeover", help: "go on as the host, when the host is lost and no majority can choose another", run: c.takeover},
 		{usage: "corrupt SQL", help: "change this peer's world alone (needs --debug)", run: c.corrupt},
 		{usage: "help", help: "list these commands", run: withoutArguments(c.help)},
-		{usage: "quit", help: "leave or, on the host, end the session", run: withoutArguments(c.quit)},
+		{usage: "quit [all]", help: `leave; a host ends the session, but with --succession only by "quit all"`, run: c.quit},
 	}
 }
 
@@ -198,10 +200,5 @@ func (c *Console) help() error {
 		table = append(table, []string{known.usage, known.help})
 	}
 	c.Out.Table(table)
-	return nil
-}
-
-func (c *Console) quit() error {
-	c.Quit()
 	return nil
 }

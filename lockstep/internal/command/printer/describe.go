@@ -65,6 +65,8 @@ func describe(e event.Event) []string {
 		return line("tick %d: %s", e.Tick, strings.TrimPrefix(e.System+": "+e.Text, ": "))
 	case event.Reconnected:
 		return line("tick %d: connected again", e.Tick)
+	case event.HostChanged:
+		return line("tick %d: %s is the host now", e.Tick, e.Name)
 	case event.Notice:
 		return line("%s", e.Message)
 	case event.Error:
@@ -76,7 +78,7 @@ func describe(e event.Event) []string {
 	case BriefStatus:
 		return line("%s, %d peers", describeClock(e.Status), len(e.Peers))
 	case event.Status:
-		lines := []string{describeClock(e)}
+		lines := []string{describeClock(e), "  " + describeHost(e)}
 		for _, way := range e.Ways {
 			lines = append(lines, "  "+way.Message)
 		}
@@ -140,6 +142,23 @@ func describeClock(s event.Status) string {
 	}
 	if s.Phase != event.Playing {
 		text += ", " + string(s.Phase)
+	}
+	if s.CanTakeOver {
+		text += `, "takeover" goes on without the host`
+	}
+	return text
+}
+
+func describeHost(s event.Status) string {
+	text := "hosted by " + s.Host
+	if s.Hosting {
+		text += " (this peer)"
+	}
+	switch {
+	case len(s.Successors) > 0:
+		text += "; next in line: " + strings.Join(s.Successors, ", ")
+	case s.Succession:
+		text += "; no player could take over"
 	}
 	return text
 }

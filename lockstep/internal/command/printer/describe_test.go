@@ -17,7 +17,7 @@ func TestEveryEventHasItsWords(t *testing.T) {
 		event.Listening{}, event.Loading{}, event.Resuming{}, event.Saving{}, event.Ready{}, event.Joined{}, event.Left{},
 		event.Paused{}, event.Resumed{}, event.Speed{}, event.Applied{}, event.Rejected{}, event.Status{}, event.Desync{},
 		event.Resynced{}, event.Reconnected{}, event.Notice{}, event.Error{}, event.Ended{}, event.Reloaded{}, event.Print{},
-		event.Found{},
+		event.Found{}, event.HostChanged{},
 	} {
 		worded[reflect.TypeOf(e).Name()] = describe(e)[0] != e.Kind()
 	}
