@@ -25,6 +25,7 @@ Examples:
   client INVITE --spectate          watch
   client --list                     list the sessions on the local network
   client --game ants.sql --bots 2   host your own game and play it against two bots
+  client --succession --name ada    host a game that goes on when you leave
   client --state DIR                go on from where a hosting window said that it saves
   client --replay night.tick        watch a recording
 
@@ -88,9 +89,10 @@ func play(in *command.Invocation, flags clientFlags, windowOptions window.Option
 	if flags.Headless {
 		return peer.RunInTerminal()
 	}
-	if flags.Invite == "" && flags.Hosting.State == nil {
+	peer.Options.AwaitTakeover = true
+	if flags.Hosting.State == nil { // a client saves too, once it comes to host
 		peer.Options.Autosave, err = menu.SavesFolder()
-		if err != nil {
+		if err != nil && flags.Invite == "" {
 			in.Out.Emit(event.Notice{Message: fmt.Sprintf("the session is not saved, unless you use --state: %v", err)})
 		}
 	}
@@ -106,6 +108,7 @@ func play(in *command.Invocation, flags clientFlags, windowOptions window.Option
 	in.Out.Emit(event.Notice{Message: err.Error() + notice})
 	peer.Options.Bot = !flags.Spectate
 	peer.Options.Autosave = "" // a bot's game should push out nobody's save
+	peer.Options.AwaitTakeover = false
 	peer.Watch = fallbackWatch
 	return peer.RunInTerminal()
 }

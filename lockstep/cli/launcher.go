@@ -53,6 +53,8 @@ func (l *launcher) prepare(plan menu.Plan, onEvent func(event.Event)) (*command.
 	flags.Game = "" // a host or a save names its own
 	saved := seatsIn(plan.Load)
 	opts.Name = plan.Name
+	opts.Autosave = l.saves // a client saves too, once it comes to host
+	opts.AwaitTakeover = true
 	if opts.KeyFile == "" {
 		var err error
 		l.key, err = holdKey(plan.Name, saved)
@@ -70,7 +72,6 @@ func (l *launcher) prepare(plan menu.Plan, onEvent func(event.Event)) (*command.
 	}
 	opts.RelaySecret = plan.RelaySecret
 	opts.OpenToLAN = plan.Audience == menu.Network
-	opts.Autosave = l.saves
 	return l.in.HostingPeer(flags, l.hostFlags(plan, saved), opts)
 }
 
@@ -88,6 +89,7 @@ func (l *launcher) hostFlags(plan menu.Plan, saved []proto.Seat) command.HostFla
 		}
 		hosting.Wait = &players
 	}
+	hosting.Succession = plan.Audience != menu.OnlyMe
 	setAudience(&hosting, plan.Settings)
 	return hosting
 }

@@ -50,6 +50,16 @@ func TestAGameForItsHostAloneWaitsOnlyForThoseWhoWillCome(t *testing.T) {
 	testkit.Equal(t, "with others invited, the game decides", awaited(clientFlags{}, menu.Invited) == nil, true)
 }
 
+func TestAGameThatOthersCanJoinOutlivesItsHost(t *testing.T) {
+	l := launcher{flags: clientFlags{Hosting: command.HostFlags{Listen: thisMachine}}}
+	for who, want := range map[menu.Audience]bool{menu.OnlyMe: false, menu.Invited: true, menu.Network: true} {
+		for _, load := range []string{"", "night.tick"} {
+			plan := menu.Plan{Settings: menu.Settings{Audience: who}, Load: load}
+			testkit.Equal(t, fmt.Sprint("succession for ", plan), l.hostFlags(plan, nil).Succession, want)
+		}
+	}
+}
+
 func TestATakenPortGivesWayToAnyOther(t *testing.T) {
 	other, err := net.ListenPacket("udp", "127.0.0.1:0")
 	testkit.Must(t, err)

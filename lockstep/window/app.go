@@ -57,7 +57,7 @@ func newApp(opts Options, r *replay.Replay) *app {
 	a.keyboard = keyboard{bindings: &a.bindings, news: &a.news, clipboard: clipboard.System{}}
 	a.mouse = mouse{ui: &a.ui, stage: &a.stage, bindings: &a.bindings, keyboard: &a.keyboard, panel: a.panel}
 	a.help = help{bindings: &a.bindings}
-	a.gameMenu = gameMenu{scene: &a.scene, news: &a.news, clock: &a.clock, workers: &a.workers}
+	a.gameMenu = gameMenu{scene: &a.scene, news: &a.news, clock: &a.clock, workers: &a.workers, endsForAll: &a.live.endsForAll}
 	a.gameMenu.keys.clipboard = clipboard.System{}
 	a.topBar = topBar{help: &a.help, panel: a.panel, camera: &a.stage.camera, gameMenu: &a.gameMenu}
 	a.bottomBar = bottomBar{clock: &a.clock}
@@ -78,7 +78,7 @@ func (a *app) startReplay(ctx context.Context) {
 func (a *app) attach(ctx context.Context, s source) {
 	a.source = s
 	a.scene.game = s.Game()
-	a.clock = clockControls{source: s, news: &a.news}
+	a.clock = clockControls{source: s, news: &a.news, ask: a.gameMenu.open}
 	a.stage.camera.begin(a.scene.game)
 	a.layOut()
 	if a.scene.game.Hide.Bars && a.scene.hasInvite() {
@@ -114,7 +114,14 @@ func (a *app) observe(ctx context.Context, now time.Time) {
 	if a.source == nil {
 		a.attach(ctx, s.live.session)
 	}
+	wasClient := s.status.Phase != "" && !s.status.Hosting
 	s.status, s.game = a.source.Status(), a.source.Game()
+	if wasClient && s.status.Hosting {
+		a.news.post("From now on, newcomers need your invite", widgets.Good)
+	}
+	if s.dilemma() != nil {
+		a.news.withdrawNotices()
+	}
 	a.clock.observe(s.status, now)
 	a.panel.Observe(s.status, s.listens(), now)
 	s.art = a.artLoader.follow(s.game.Assets)

@@ -26,6 +26,7 @@ type card struct {
 	// types below, an *event.Desync or a *present.NotReloaded; a card with another cause is a new card.
 	cause       any
 	showsInvite bool
+	dilemma     *dilemma
 }
 
 // The causes of cards. A failure reaches the window as a message, which tells one from the next.
@@ -78,11 +79,10 @@ func currentCard(s *scene, heard headlines) *card {
 			Code: []string{status.Failure},
 			Hint: "The timeline still reaches its other ticks.",
 		}}
+	case s.dilemma() != nil:
+		return s.dilemma().card()
 	case status.Phase == event.Reconnecting:
-		return &card{Card: widgets.Card{
-			Title: "Reconnecting", Tone: widgets.Warning, Busy: true,
-			Body: "The link to the host is down. Your seat is kept. Your inputs are sent once it is back, unless the host has restarted.",
-		}}
+		return &card{Card: widgets.Card{Title: "Reconnecting", Tone: widgets.Warning, Busy: true, Body: outlook(status)}}
 	case status.Phase == event.Repairing:
 		return &card{Card: widgets.Card{
 			Title: "Repairing a desync", Tone: widgets.Warning, Busy: true, Progress: loaded(heard.loading),
@@ -136,6 +136,14 @@ func startCard(s *scene, heard headlines) widgets.Card {
 		return widgets.Card{Title: "Starting", Tone: widgets.Accent, Busy: true}
 	}
 	return widgets.Card{Title: "Connecting", Tone: widgets.Accent, Busy: true, Body: "The game starts as soon as the host answers."}
+}
+
+// outlook tells a client that has lost its link what comes next.
+func outlook(status *event.Status) string {
+	if status.Succession {
+		return "The link to the host is down. If the host is gone, the players choose another. Your seat and your inputs are kept."
+	}
+	return "The link to the host is down. Your seat is kept. Your inputs are sent once it is back, unless the host has restarted."
 }
 
 func beingLoaded(e event.Loading) string {

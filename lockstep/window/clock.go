@@ -18,6 +18,9 @@ type clockControls struct {
 	source source
 	news   *news
 	now    time.Time
+	// ask is called in place of running the clock while noMajority is set: that takes more than a stray key.
+	ask        func()
+	noMajority bool
 
 	// asked is the clock as this window last asked for it, until the status agrees or askedUntil has come.
 	// The status follows a round trip later, and a second press within that time must build on the first.
@@ -32,6 +35,7 @@ type clockSetting struct {
 
 func (c *clockControls) observe(status event.Status, now time.Time) {
 	c.now = now
+	c.noMajority = status.NoMajority
 	actual := clockSetting{paused: status.Paused, speed: status.Speed}
 	if c.asked == actual || !now.Before(c.askedUntil) {
 		c.asked = actual
@@ -50,6 +54,10 @@ func (c *clockControls) expect(setting clockSetting, err error) {
 }
 
 func (c *clockControls) togglePause() {
+	if c.noMajority {
+		c.ask()
+		return
+	}
 	send := c.source.Pause
 	if c.asked.paused {
 		send = c.source.Resume
@@ -58,6 +66,10 @@ func (c *clockControls) togglePause() {
 }
 
 func (c *clockControls) stepBy(ticks int64) {
+	if c.noMajority {
+		c.ask()
+		return
+	}
 	c.expect(clockSetting{paused: true, speed: c.asked.speed}, c.source.Step(ticks))
 }
 

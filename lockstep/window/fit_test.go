@@ -250,7 +250,7 @@ func TestEveryCardFitsAnyWindow(t *testing.T) {
 			r.panel.ToggleStats()
 			r.scene = running
 			cause(&r.scene)
-			card := r.gameMenu.addButton(currentCard(&r.scene, heard))
+			card := r.gameMenu.addButtons(currentCard(&r.scene, heard))
 			testkit.Equal(t, "the title", card.Title, title)
 			r.atEachSize(func(in regions) {
 				area := in.stage

@@ -14,8 +14,8 @@ import (
 	"github.com/tickbase/tickbase/lockstep/window/internal/widgets"
 )
 
-// gameMenu is what can be done with a session besides playing it: copying the invite, saving and leaving.
-// Each has a key, and a button on its sheet.
+// gameMenu is what can be done with a session besides playing it: copying the invite, saving, handing over and leaving.
+// Each has a button on its sheet.
 type gameMenu struct {
 	scene   *scene
 	news    *news
@@ -25,23 +25,19 @@ type gameMenu struct {
 	saves  string
 	saving atomic.Bool
 	// saveFailed lasts until the window has seen it.
-	saveFailed atomic.Bool
+	saveFailed   atomic.Bool
+	changingHost atomic.Bool
 
 	isOpen bool
 	form   form.Form
 	keys   formKeyboard
 	// asking is the exit that the sheet wants confirmed, and taken the one that the user has decided on.
 	asking, taken exit
+	// endsForAll is set with an exit on which a host is not to hand over.
+	endsForAll *atomic.Bool
+	// picking is set while the sheet asks who is to host.
+	picking bool
 }
-
-// exit is a way out of a session or a replay.
-type exit uint8
-
-const (
-	noExit exit = iota
-	toMenu
-	toDesktop
-)
 
 // hasGameMenu is false in a replay that did not come from the menu.
 func (s *scene) hasGameMenu() bool { return s.origin != nil || !s.isReplay() }
@@ -52,7 +48,7 @@ func (g *gameMenu) open() {
 	g.form.Focus(backID)
 }
 
-func (g *gameMenu) close() { g.isOpen, g.asking = false, noExit }
+func (g *gameMenu) close() { g.isOpen, g.picking, g.asking = false, false, noExit }
 
 // copyInvite opens the sheet, which shows the invite, if it cannot be copied.
 func (g *gameMenu) copyInvite() {
@@ -92,38 +88,4 @@ func (g *gameMenu) save() {
 			g.news.post("Saved at tick "+format.Int(tick), widgets.Good)
 		}
 	})
-}
-
-// stayIfNotSaved takes back an exit that was waiting for a save, if that has failed. The sheet then says why.
-func (g *gameMenu) stayIfNotSaved() {
-	failed := g.saveFailed.Swap(false)
-	if failed && g.taken != noExit {
-		g.asking, g.taken = noExit, noExit
-		g.open()
-	}
-}
-
-// leave asks first if that would end the game for others, and takes a second try for a yes.
-func (g *gameMenu) leave(by exit) {
-	if g.guests() == 0 || g.asking == by {
-		g.taken = by
-		return
-	}
-	g.open()
-	g.asking = by
-}
-
-// guests counts the people who depend on this window as their host.
-func (g *gameMenu) guests() (count int) {
-	s := g.scene
-	if s.origin == nil || !s.hasInvite() || s.live.over {
-		return 0
-	}
-	for _, peer := range s.status.Peers {
-		isSelf := peer.Player > 0 && peer.Player == s.status.Player
-		if !isSelf && !s.origin.isOwnBot(peer.Player) {
-			count++
-		}
-	}
-	return count
 }

@@ -3,6 +3,8 @@ package window
 // How the game's menu looks, and how it takes input.
 
 import (
+	"slices"
+
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -17,6 +19,8 @@ const (
 	gameSheetWidth, gameSheetTitleHeight = 616, 32
 	// maxInviteLines holds the longest invite in the narrowest window.
 	maxInviteLines = 8
+	maxSheetLines  = 3
+	choicesInARow  = 4
 
 	backID form.ID = "back"
 )
@@ -51,12 +55,16 @@ func asksToCancel(in *input, ui *widgets.UI) bool {
 	return in.wasPressed(ebiten.KeyEscape, padB) || in.wasPressed(mouseLeft) && h != nil && h.Click != nil
 }
 
-// addButton gives a card the one that belongs on it, if any.
-func (g *gameMenu) addButton(c *card) *card {
+// addButtons gives a card those that belong on it, if any.
+func (g *gameMenu) addButtons(c *card) *card {
 	switch {
 	case c == nil:
 	case !g.scene.hasWorld() && g.scene.origin != nil:
 		c.Button = widgets.Button{Label: "Cancel", Click: func() { g.leave(toMenu) }}
+	case c.dilemma != nil:
+		for _, b := range g.waysOut(c.dilemma) {
+			c.Choices = append(c.Choices, widgets.Button{Label: b.Label, Click: b.Press})
+		}
 	case c.showsInvite:
 		c.Button = widgets.Button{Label: "Copy invite", Click: g.copyInvite}
 	}
@@ -77,14 +85,20 @@ type sheetContent struct {
 	title, text string
 	invite      []string
 	// ways say how the relay and the router are, so that nobody sends an invite which cannot work.
-	ways    []toast
-	buttons []form.Button
+	ways []toast
+	// choices go in rows of their own, above the buttons.
+	choices, buttons []form.Button
 }
 
 func (g *gameMenu) content() sheetContent {
 	s := g.scene
-	if g.asking != noExit {
+	switch {
+	case g.asking != noExit:
 		return g.question()
+	case s.dilemma() != nil:
+		return g.dilemmaSheet(s.dilemma())
+	case g.picking && s.canHandOver():
+		return g.successorSheet()
 	}
 	c := sheetContent{title: s.game.Name, text: "The game goes on while this is open."}
 	c.buttons = []form.Button{{ID: backID, Label: "Back", Primary: true, Press: g.close}}
@@ -101,18 +115,27 @@ func (g *gameMenu) content() sheetContent {
 			c.buttons[0].Label, c.buttons[0].Press = "Resume", g.resume
 		}
 	}
+	if s.canHandOver() {
+		c.buttons = append(c.buttons, form.Button{ID: "hand over", Label: "Hand over", Press: g.pickSuccessor})
+	}
 	if s.hasInvite() && !s.live.over {
 		c.text += " Others join with this invite:"
 		c.invite, c.ways = []string{s.live.invite}, describeWays(s.status.Ways)
 		c.buttons = append(c.buttons, form.Button{ID: "copy", Label: "Copy invite", Press: g.copyInvite})
 	}
 	if !s.isReplay() {
-		c.buttons = append(c.buttons, form.Button{ID: "save", Label: "Save", Press: g.save})
+		c.buttons = append(c.buttons, g.saveButton())
 	}
 	if s.origin != nil {
-		c.buttons = append(c.buttons, form.Button{ID: "leave", Label: "Leave to the menu", Press: func() { g.leave(toMenu) }})
+		c.buttons = append(c.buttons, g.leaveButton("Leave to the menu"))
+	} else if s.canHandOver() { // closing the window cannot end the game
+		c.buttons = append(c.buttons, g.leaveButton("Leave"))
 	}
 	return c
+}
+
+func (g *gameMenu) saveButton() form.Button {
+	return form.Button{ID: "save", Label: "Save", Press: g.save}
 }
 
 func describeWays(ways []event.Way) (lines []toast) {
@@ -131,24 +154,9 @@ func (g *gameMenu) resume() {
 	g.close()
 }
 
-func (g *gameMenu) question() sheetContent {
-	others := "1 other person"
-	if count := g.guests(); count != 1 {
-		others = format.Int(int64(count)) + " other people"
-	}
-	return sheetContent{
-		title: "End the game for everyone?",
-		text:  "You are the host, so leaving ends it for " + others + ".",
-		buttons: []form.Button{
-			{ID: backID, Label: "Stay", Primary: true, Press: g.close},
-			{ID: "end", Label: "End the game", Press: func() { g.taken = g.asking }},
-		},
-	}
-}
-
 // paint shows the latest news on the sheet itself, since that is where the answer to a button is looked for.
 func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, heard headlines) {
-	const newsHeight = 2*widgets.RowHeight + widgets.Gap
+	const newsHeight, choiceHeight = 2*widgets.RowHeight + widgets.Gap, widgets.Margin + form.Height
 	g.form.Begin(ui, g.scene.now)
 	defer g.form.End()
 	ui.Dim(window)
@@ -156,15 +164,20 @@ func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, heard headlines) {
 
 	c := g.content()
 	width := min(gameSheetWidth, window.W-2*widgets.Margin) - 2*widgets.SheetPadding
-	text := widgets.Prose(ui.Ruler, c.text, widgets.LeadText, width, 2)
+	text := widgets.Prose(ui.Ruler, c.text, widgets.LeadText, width, maxSheetLines)
 	invite := widgets.Code(ui.Ruler, c.invite, width, maxInviteLines)
-	inner := window.Centred(width, gameSheetTitleHeight+text.Height()+invite.Height()+float64(1+len(c.ways))*newsHeight+form.Height)
+	choices := slices.Collect(slices.Chunk(c.choices, choicesInARow))
+	height := gameSheetTitleHeight + text.Height() + invite.Height() + float64(len(choices))*choiceHeight
+	inner := window.Centred(width, height+float64(1+len(c.ways))*newsHeight+form.Height)
 	room := ui.Sheet(inner.Inset(-widgets.SheetPadding, -widgets.SheetPadding))
 	title := room.CutTop(gameSheetTitleHeight)
 	ui.CloseButton(&title, g.close)
 	ui.Write(&title, c.title, widgets.TitleText, widgets.Bright)
 	ui.Paragraph(&room, text)
 	ui.Paragraph(&room, invite)
+	for _, row := range choices {
+		g.paintChoices(ui, room.CutTop(choiceHeight), row)
+	}
 	for _, way := range c.ways {
 		paintNews(ui, room.CutTop(newsHeight), way)
 	}
@@ -177,6 +190,16 @@ func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, heard headlines) {
 	} else if c.invite != nil && c.ways == nil {
 		const hint = "With no relay and no port open in your router, it works only on your own network."
 		paintNews(ui, room, toast{text: hint, tone: widgets.Accent})
+	}
+}
+
+func (g *gameMenu) paintChoices(ui *widgets.UI, row canvas.Box, choices []form.Button) {
+	row = row.CutBottom(form.Height)
+	width := (row.W - (choicesInARow-1)*form.Gap) / choicesInARow
+	for _, b := range choices {
+		b.Label = ui.Shorten(b.Label, widgets.StrongText, width-widgets.Margin)
+		g.form.Button(row.CutLeft(width), b)
+		row.CutLeft(form.Gap)
 	}
 }
 

@@ -40,7 +40,8 @@ type fakeLauncher struct {
 	game  world.Game
 	saves string
 	// spectates leaves its sessions without a seat.
-	spectates bool
+	spectates  bool
+	succession bool
 	// hostTimeout is how long its clients wait for a lost host.
 	hostTimeout time.Duration
 	// instead, if set, is what a start does.
@@ -63,6 +64,7 @@ func (l *fakeLauncher) Start(ctx context.Context, plan menu.Plan, onEvent func(e
 		return lockstep.Join(ctx, diaryGame, plan.Invite, opts)
 	}
 	opts.Listen, opts.Resume, opts.Autosave = "127.0.0.1:0", plan.Load, l.saves
+	opts.Succession = l.succession
 	return lockstep.Host(ctx, l.game, opts)
 }
 

@@ -50,6 +50,8 @@ type toast struct {
 	text string
 	tone color.NRGBA
 	born time.Time
+	// isNotice marks the session's own words, whose advice is for the console.
+	isNotice bool
 }
 
 func (n *news) hear(e event.Event) {
@@ -63,7 +65,7 @@ func (n *news) hear(e event.Event) {
 	case event.Error:
 		n.post(e.Message, widgets.Danger)
 	case event.Notice:
-		n.post(format.Sentence(e.Message), widgets.Accent)
+		n.add(toast{text: format.Sentence(e.Message), tone: widgets.Accent, isNotice: true})
 	case event.Loading:
 		n.change(func(h *headlines) { h.loading = e })
 	case event.Resuming:
@@ -82,6 +84,8 @@ func (n *news) hear(e event.Event) {
 	case present.NotReloaded:
 		n.change(func(h *headlines) { h.notReloaded = &e })
 		n.withdraw(reloadedText)
+	case event.HostChanged:
+		n.post(e.Name+" hosts the game now", widgets.Accent)
 	case event.Reconnected:
 		n.post("Connected to the host again", widgets.Good)
 	case event.Desync:
@@ -99,15 +103,18 @@ func (n *news) report(err error) {
 	}
 }
 
-// post adds a toast, in place of any that reads the same.
-func (n *news) post(text string, tone color.NRGBA) {
+func (n *news) post(text string, tone color.NRGBA) { n.add(toast{text: text, tone: tone}) }
+
+// add puts a toast in place of any that reads the same.
+func (n *news) add(fresh toast) {
+	fresh.born = time.Now()
 	n.change(func(h *headlines) {
 		toasts := slices.Clone(h.toasts) // the window may be reading the old list
-		toasts = slices.DeleteFunc(toasts, func(t toast) bool { return t.text == text })
+		toasts = slices.DeleteFunc(toasts, func(t toast) bool { return t.text == fresh.text })
 		if len(toasts) == maxToasts {
 			toasts = toasts[1:]
 		}
-		toasts = append(toasts, toast{text: text, tone: tone, born: time.Now()})
+		toasts = append(toasts, fresh)
 		h.toasts = toasts
 	})
 }
@@ -116,6 +123,13 @@ func (n *news) post(text string, tone color.NRGBA) {
 func (n *news) withdraw(text string) {
 	n.change(func(h *headlines) {
 		h.toasts = slices.DeleteFunc(slices.Clone(h.toasts), func(t toast) bool { return t.text == text })
+	})
+}
+
+// withdrawNotices is for while a card says the same, with buttons.
+func (n *news) withdrawNotices() {
+	n.change(func(h *headlines) {
+		h.toasts = slices.DeleteFunc(slices.Clone(h.toasts), func(t toast) bool { return t.isNotice })
 	})
 }
 

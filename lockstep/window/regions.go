@@ -47,7 +47,7 @@ func (a *app) paint() {
 	ui.Begin(a.window, a.mouse.state(), s.now)
 	if !s.hasWorld() {
 		ui.Fill(a.window, 0, widgets.Backdrop)
-		a.cards.paint(ui, a.window, a.gameMenu.addButton(currentCard(s, heard)))
+		a.cards.paint(ui, a.window, a.gameMenu.addButtons(currentCard(s, heard)))
 		return
 	}
 	r := a.layOut()
@@ -56,7 +56,7 @@ func (a *app) paint() {
 		a.panel.Paint(ui, r.panel)
 	}
 	ui.ClipTo(r.stage)
-	a.cards.paint(ui, r.stage, a.gameMenu.addButton(currentCard(s, heard)))
+	a.cards.paint(ui, r.stage, a.gameMenu.addButtons(currentCard(s, heard)))
 	area := a.stage.camera.area
 	gameHUD := sync.OnceValue(func() hud { return findHUD(s.frame.Shapes, a.stage.view(ui.Ruler, s), area) })
 	toasts := heard.toasts

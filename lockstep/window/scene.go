@@ -54,11 +54,12 @@ func (s *scene) bindings() []world.Binding {
 // listens is true also of a host that only its own bots can join.
 func (s *scene) listens() bool { return s.live.invite != "" }
 
-// hasInvite reports whether this is a host that others can join.
 func (s *scene) lostHost() bool { return s.hasWorld() && errors.Is(s.live.err, lockstep.ErrHostLost) }
 
+// hasInvite reports whether this is a host that others can join.
 func (s *scene) hasInvite() bool {
-	return s.listens() && (s.origin == nil || s.origin.plan.Audience != menu.OnlyMe)
+	isPrivate := s.origin != nil && s.origin.plan.Invite == "" && s.origin.plan.Audience == menu.OnlyMe
+	return s.listens() && !isPrivate
 }
 
 // howToGoOn takes the folder in which a host saves by itself.

@@ -12,6 +12,8 @@ import (
 // liveSession starts a window's session, waits for its end and closes it. Any goroutine may ask how far that has come.
 type liveSession struct {
 	state atomic.Pointer[sessionState]
+	// endsForAll keeps a host from handing over when it closes the session.
+	endsForAll atomic.Bool
 }
 
 type sessionState struct {
@@ -30,7 +32,7 @@ func (l *liveSession) latest() sessionState {
 	}
 	state := *stored
 	if state.session != nil {
-		state.invite = state.session.Invite() // it changes when a router or a relay answers
+		state.invite = state.session.Invite() // it changes when a router or a relay answers, and with the host
 	}
 	return state
 }
@@ -49,6 +51,9 @@ func (l *liveSession) run(ctx context.Context, start Start, onEvent func(event.E
 	select {
 	case <-ctx.Done():
 	case <-session.Done():
+	}
+	if l.endsForAll.Load() {
+		_ = session.End() // Close gives the same error, and leaves if this peer has ceased to host
 	}
 	err = session.Close()
 	l.state.Store(&sessionState{session: session, over: true, err: err})

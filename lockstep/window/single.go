@@ -33,6 +33,10 @@ func (s *single) frame(in *input, at moment) picture {
 		s.fitted = true
 		s.dropBars()
 	}
+	if g := &s.app.gameMenu; !g.saving.Load() {
+		g.stayIfNotSaved()
+		shown.done = g.taken != noExit
+	}
 	return shown
 }
 

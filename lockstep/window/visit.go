@@ -97,7 +97,7 @@ func (w *menuWindow) watch(path string) {
 func (v *visit) frame(in *input, at moment) picture {
 	a := v.app
 	if in.closing {
-		a.gameMenu.leave(toDesktop)
+		a.gameMenu.closeWindow()
 	}
 	shown := appFrame(v.ctx, a, in, at)
 	if a.scene.hasWorld() && !v.greeted {
@@ -155,7 +155,7 @@ func farewell(end sessionState, plan menu.Plan, chosen bool) screens.Message {
 		return screens.Message{}
 	case end.err == nil:
 		who := "It ended"
-		if plan.Invite != "" {
+		if !end.session.Status().Hosting {
 			who = "The host ended it"
 		}
 		text := fmt.Sprintf("%s at tick %s.", who, format.Int(end.session.Status().Tick))

@@ -192,7 +192,7 @@ func TestTheKeyboardAloneDoesSoTooAndTheConsoleFollows(t *testing.T) {
 	host.keyTo("Escape", "Back", backButton)
 	host.keyTo("shift+Tab", "Leave", leaveButton)
 	host.keyTo("Return", "Stay", stayButton)
-	host.keyTo("Right", "End the game", endButton)
+	host.keyTo("Left", "End for everyone", endButton)
 	host.keyTo("Return", "the game", firstGame)
 	testkit.Equal(t, "the last hashes", first.Take("event=ended").Text("hash"), second.Take("event=ended").Text("hash"))
 

@@ -49,6 +49,9 @@ var (
 )
 
 func (s *stats) observe(status event.Status, hosting bool, now time.Time) {
+	if hosting != s.hosting { // the plots have come to mean something else
+		s.roundTrip, s.buffer = nil, nil
+	}
 	s.status = status
 	s.hosting = hosting
 	if !now.Before(s.nextSample) && status.Phase != event.Over {
@@ -110,6 +113,12 @@ func (s *stats) paintLink(rows *column) {
 		roundTripName, bufferName = "Longest round trip", "Furthest behind"
 	}
 	rows.heading("NETWORK", fmt.Sprintf("last %.0f s", (maxSamples*sampleEvery).Seconds()))
+	if s.status.Succession {
+		rows.pair("Host", s.status.Host)
+	}
+	if len(s.status.Successors) > 0 {
+		rows.pair("Next in line", s.status.Successors[0])
+	}
 	if s.status.Route != "" {
 		rows.pair("Route", string(s.status.Route))
 	}

@@ -14,6 +14,10 @@ type Button struct {
 	Click func()
 }
 
+func (b Button) slotWidth(ruler canvas.Ruler) float64 {
+	return ruler.Measure(b.Label, StrongText) + 2*Margin + Gap
+}
+
 // Button paints one in the middle of a slot.
 func (ui *UI) Button(slot canvas.Box, b Button) {
 	face := slot.Centred(slot.W-Gap, buttonHeight)

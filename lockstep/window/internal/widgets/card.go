@@ -2,6 +2,7 @@ package widgets
 
 import (
 	"image/color"
+	"slices"
 
 	"github.com/tickbase/tickbase/lockstep/window/internal/canvas"
 )
@@ -10,6 +11,7 @@ const (
 	minCardWidth, maxCardWidth = 440, 720
 	cardTitleHeight            = 30
 	cardProgressHeight         = 44
+	cardChoicesHeight          = Margin + buttonHeight
 	// maxParagraphLines bounds each part of a card, whose text may come from anyone.
 	maxParagraphLines = 10
 )
@@ -43,6 +45,8 @@ type Card struct {
 	Close func()
 	// Button goes beside the title, if it has a label.
 	Button Button
+	// Choices go in a row at the bottom.
+	Choices []Button
 }
 
 // Progress is how far some work has got.
@@ -70,6 +74,9 @@ func (ui *UI) Card(area canvas.Box, card *Card) {
 	for _, p := range paragraphs {
 		ui.Paragraph(&room, p)
 	}
+	if len(card.Choices) > 0 {
+		card.paintChoices(ui, room.CutBottom(buttonHeight))
+	}
 	if p := card.Progress; p.Total > 0 {
 		caption := room.CutBottom(RowHeight)
 		ui.ProgressBar(room.CutBottom(14).Inset(0, 3), float64(p.Done)/float64(p.Total), card.Tone)
@@ -94,6 +101,9 @@ func (card *Card) height(paragraphs []Paragraph) float64 {
 	if card.Progress.Total > 0 {
 		height += cardProgressHeight
 	}
+	if len(card.Choices) > 0 {
+		height += cardChoicesHeight
+	}
 	return height
 }
 
@@ -117,6 +127,12 @@ func (card *Card) paragraphs(ruler canvas.Ruler, width float64, maxLines int) []
 	}
 }
 
+func (card *Card) paintChoices(ui *UI, row canvas.Box) {
+	for _, b := range slices.Backward(card.Choices) {
+		ui.Button(row.CutRight(b.slotWidth(ui.Ruler)), b)
+	}
+}
+
 func (card *Card) paintTitle(ui *UI, row canvas.Box) {
 	mark := row.CutLeft(24).Centre()
 	if card.Busy {
@@ -128,8 +144,8 @@ func (card *Card) paintTitle(ui *UI, row canvas.Box) {
 	if card.Close != nil {
 		ui.CloseButton(&row, card.Close)
 	}
-	if label := card.Button.Label; label != "" {
-		ui.Button(row.CutRight(ui.Measure(label, StrongText)+2*Margin+Gap), card.Button)
+	if card.Button.Label != "" {
+		ui.Button(row.CutRight(card.Button.slotWidth(ui.Ruler)), card.Button)
 	}
 	row.CutLeft(Margin)
 	ui.Write(&row, card.Title, TitleText, Bright)
