@@ -78,6 +78,7 @@ func (a *app) startReplay(ctx context.Context) {
 func (a *app) attach(ctx context.Context, s source) {
 	a.source = s
 	a.scene.game = s.Game()
+	a.scene.joined = !s.Status().Hosting
 	a.clock = clockControls{source: s, news: &a.news, ask: a.gameMenu.open}
 	a.stage.camera.begin(a.scene.game)
 	a.layOut()

@@ -29,6 +29,8 @@ type scene struct {
 	art    art
 	status event.Status
 	frame  lockstep.Frame
+	// joined means that this window began as a client, whatever it is now.
+	joined bool
 }
 
 func (s *scene) isReplay() bool { return s.replay != nil }
@@ -58,7 +60,7 @@ func (s *scene) lostHost() bool { return s.hasWorld() && errors.Is(s.live.err, l
 
 // hasInvite reports whether this is a host that others can join.
 func (s *scene) hasInvite() bool {
-	isPrivate := s.origin != nil && s.origin.plan.Invite == "" && s.origin.plan.Audience == menu.OnlyMe
+	isPrivate := s.origin != nil && !s.joined && s.origin.plan.Audience == menu.OnlyMe
 	return s.listens() && !isPrivate
 }
 
@@ -66,6 +68,9 @@ func (s *scene) hasInvite() bool {
 func (s *scene) howToGoOn(dir string) string {
 	if s.origin != nil {
 		return `To go on later, load it from the menu's saves`
+	}
+	if s.joined {
+		return `To go on later, put this in place of the invite: --state "` + dir + `"`
 	}
 	return `To go on later, add: --state "` + dir + `"`
 }

@@ -132,6 +132,20 @@ func TestAWindowWithoutAMenuCanEndAGameThatWouldOutliveIt(t *testing.T) {
 	r.until("the guest's session to end", func() bool { return guest.Status().Phase == event.Over })
 }
 
+func TestAWindowThatJoinedAndNowHostsSaysHowToGoOnWithoutItsInvite(t *testing.T) {
+	host, err := lockstep.Host(t.Context(), diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Succession: true})
+	testkit.Must(t, err)
+	defer host.Close()
+	saves := t.TempDir()
+	r := sessionRig(t, func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
+		return lockstep.Join(ctx, diaryGame, host.Invite(), lockstep.Options{Autosave: saves, OnEvent: onEvent})
+	})
+	r.until("its place in line", func() bool { return len(r.scene.status.Successors) == 1 })
+	testkit.Must(t, host.Handover(t.Context(), ""))
+	r.tap(ebiten.KeyF1)
+	r.untilShown("Invite: ", "in place of the invite: --state")
+}
+
 func TestWhatAChangeOfHostShowsFitsAnyWindow(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0"})
 	r.scene.origin = &origin{isOwnBot: func(int) bool { return false }}
