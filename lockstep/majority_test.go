@@ -91,6 +91,7 @@ func TestHalfOfTheVotersRunNoTickUntilAPersonResumes(t *testing.T) {
 		testkit.Equal(y, "the speed", y.speedOver(15*time.Second), 0)
 		split(false)
 		next[event.Resumed](cat.peer)
+		time.Sleep(2 * time.Second)
 
 		split(true)
 		bob.until("paused", hasNoMajority)

@@ -12,6 +12,7 @@ import (
 // collect passes the node's output on, to the user and the recorders. It reports whether a tick has run.
 // Now is the time that the node was given.
 func (s *Session) collect(now time.Time) (ticked bool) {
+	inaugurated := false
 	for _, output := range s.node.Drain() {
 		switch o := output.(type) {
 		case replication.Told:
@@ -30,6 +31,7 @@ func (s *Session) collect(now time.Time) (ticked bool) {
 		case replication.RoleChanged:
 			s.changeRole(o.Hosting)
 		case replication.Inaugurated:
+			inaugurated = true
 			s.inaugurate(o)
 		case replication.HandedOver:
 			if s.handedOver != nil {
@@ -43,8 +45,8 @@ func (s *Session) collect(now time.Time) (ticked bool) {
 		s.recordings.worked(time.Since(now))
 	}
 	s.recordings.takeDueSnapshots(s.node.Replica())
-	if s.autosaveAsHost != "" && s.hosting.Load() {
-		s.startAutosave()
+	if inaugurated && s.autosaveAsHost != "" {
+		s.startAutosave() // only now is the replica where the output has got to
 	}
 	return ticked
 }

@@ -96,8 +96,10 @@ func (s *Session) Send(in world.Input) error {
 // Pause stops every peer on the same tick.
 func (s *Session) Pause() error { return s.control(proto.Command{Control: proto.Pause}, nil) }
 
-// Resume lifts a pause, whoever set it.
-func (s *Session) Resume() error { return s.control(proto.Command{Control: proto.Resume}, nil) }
+// Resume lifts a pause, whoever set it. While the status says NoMajority, it is a person's word to go on without that.
+func (s *Session) Resume() error {
+	return s.control(proto.Command{Control: proto.Resume, Overrides: true}, nil)
+}
 
 // Step runs that many more ticks, at the current speed, and then pauses.
 func (s *Session) Step(ticks int64) error {

@@ -57,7 +57,7 @@ var (
 		&proto.Stance{
 			Session: 1, Run: 2, Secret: proto.Secret{3}, Footing: proto.Hosting, Latest: term, Host: contact, Promised: 4,
 			Position: proto.Position{Term: term, Index: 5}, Gives: true, Asks: true, HandsOver: true,
-			Callers: 6, Reach: 7, Rank: 8, Backs: 9, VotedFor: 10, Stamp: 11, Echo: 12,
+			Callers: 6, Reach: 7, Rank: 8, Backs: 9, VotedFor: 10, Stamp: 11, Echo: 12, Epoch: 13,
 		},
 		&proto.Whereabouts{Relayed: 1},
 		&proto.Log{First: 1, Entries: []byte{7}},

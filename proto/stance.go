@@ -32,6 +32,8 @@ type Stance struct {
 	// Promised is the lowest number of a term that it will still follow.
 	Promised int64
 
+	// Epoch and Position are its replica's.
+	Epoch    uint64
 	Position Position
 	// Gives means that it has the log from the receiver's position on. Asks wants that of the receiver.
 	Gives, Asks bool
@@ -61,7 +63,7 @@ type Lineage struct {
 }
 
 func (m *Stance) code(c *wire.Coder) {
-	for _, word := range []*uint64{&m.Session, &m.Run, &m.Backs, &m.VotedFor} {
+	for _, word := range []*uint64{&m.Session, &m.Run, &m.Epoch, &m.Backs, &m.VotedFor} {
 		c.Word(word)
 	}
 	c.Fixed(m.Secret[:])

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// lostMajority is who has paused a host that hears too few of its voters.
-	lostMajority = "a lost majority"
-	noMajority   = `the host has paused, since it hears too few of its players, and those may have chosen another host; ` +
+	// lostMajority is who has paused a host that hears too few of its voters, and backedBy who resumes it.
+	lostMajority, backedBy = "a lost majority", "a majority"
+	noMajority             = `the host has paused, since it hears too few of its players, and those may have chosen another host; ` +
 		`it goes on when they are back, and "resume" goes on without them`
 )
 
@@ -62,7 +62,7 @@ func (l *local) announceClock(e *proto.SetClock) {
 		}
 		if l.State.Paused() {
 			l.announcePause()
-		} else {
+		} else if e.By != "" {
 			l.emit(event.Resumed{Tick: l.State.Tick, By: e.By})
 		}
 	}

@@ -125,7 +125,7 @@ func (c *canvass) heardStance(k *call, m *proto.Stance, now time.Time) {
 		k.link.Admit()
 	}
 	c.note(k.link.Key(), m, now)
-	if m.Asks && c.canGive(m.Position) {
+	if m.Asks && c.canGive(m) {
 		c.give(k, m.Position.Index)
 	}
 }
@@ -166,8 +166,11 @@ func (c *canvass) note(key proto.Key, m *proto.Stance, now time.Time) {
 	}
 }
 
-func (c *canvass) canGive(from proto.Position) bool {
-	return c.Replica != nil && from.Index < c.State.Index && from.Index >= c.journal.start() && c.State.Passed(from)
+// canGive is false across a restart, which changes the state without an entry.
+func (c *canvass) canGive(to *proto.Stance) bool {
+	from := to.Position
+	return c.Replica != nil && to.Epoch == c.State.Epoch &&
+		from.Index < c.State.Index && from.Index >= c.journal.start() && c.State.Passed(from)
 }
 
 func (c *canvass) give(k *call, index int64) {
@@ -217,7 +220,7 @@ func (c *canvass) stance(now time.Time) proto.Stance {
 		Latest: c.sworn.term, Host: c.sworn.host, Promised: c.sworn.promised, Stamp: c.stamp(now),
 	}
 	if c.Replica != nil {
-		m.Position = c.State.Position()
+		m.Epoch, m.Position = c.State.Epoch, c.State.Position()
 	}
 	c.election.describe(&m, now)
 	return m
@@ -230,7 +233,7 @@ func (c *canvass) sendStances(now time.Time) {
 			continue
 		}
 		m := common
-		m.Gives, m.Asks = k.named && c.canGive(k.heard.Position), k == donor
+		m.Gives, m.Asks = k.named && c.canGive(k.heard), k == donor
 		if !k.link.Dialled() {
 			m.Secret = proto.Secret{}
 		}

@@ -20,7 +20,6 @@ func (s *sequencer) control(p *peer, c proto.Command, now time.Time) error {
 	}
 	entry := &proto.SetClock{Cause: c.Control, Player: p.player, By: p.name, Clock: s.State.Clock}
 	own := s.wishOf(p)
-	defer s.logWish(p.player, now)
 	switch c.Control {
 	case proto.Speed:
 		if err := clock.CheckSpeed(c.Speed); err != nil {
@@ -35,6 +34,7 @@ func (s *sequencer) control(p *peer, c proto.Command, now time.Time) error {
 		s.clock.Pause()
 	case proto.Resume:
 		own.paused = false
+		s.logWish(p.player, now) // which stands even if another's prevails
 		if err := s.wishes.vetoOfRunning(own); err != nil {
 			return err
 		}
@@ -52,6 +52,7 @@ func (s *sequencer) control(p *peer, c proto.Command, now time.Time) error {
 		s.pausedBesidesWishes = true
 	}
 	entry.Clock.Empty = entry.Clock.Empty && c.Control == proto.Speed
+	s.logWish(p.player, now) // first, since a control is sent again if a lost host has logged only this
 	s.logClock(entry, now)
 	return nil
 }

@@ -107,18 +107,27 @@ func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 }
 
 // enterEpoch forgets a log that a resumed host no longer has, and tells what went with it.
+// With succession it can also be the other way round: a resumed host has given way to one that went on without it.
 func (f *follower) enterEpoch(welcome *proto.Welcome) {
+	shared := welcome.Mark
+	givesWay := welcome.Lineage != nil && (welcome.Epoch == f.before.epoch || f.epoch == f.before.ownEpoch)
+	if givesWay {
+		shared = min(shared, f.before.mark) // the two logs have other commands under the numbers since
+	}
 	f.outbox.forgetSettled(math.MaxInt64)
-	lost := max(f.outbox.last-welcome.Mark, 0)
-	unlogged := f.outbox.rewind(welcome.Mark)
+	lost := max(f.outbox.last-shared, 0)
+	unlogged := f.outbox.rewind(shared)
+	f.outbox.last, f.before = welcome.Mark, epochBefore{epoch: f.epoch, mark: welcome.Mark}
 	for _, p := range unlogged {
 		if p.quiet {
 			lost--
 		}
 	}
 	f.reject("it was lost when the host resumed the session", unlogged...)
-	if f.Replica == nil || f.State.Succession.Host.Voter != f.voter() { // else it was this peer that resumed, and it has given way
+	if !givesWay {
 		f.notice("the host resumed the session from a recording: play after that is lost, with %d of your inputs and controls", lost)
+	} else if lost > 0 {
+		f.notice("the session has gone on without the restarted host, so %d of your inputs and controls are lost", lost)
 	}
 	f.syncState, f.inbox, f.roster = needsSnapshot, inbox{}, nil
 	f.mayHaveKeysDown = true
@@ -136,7 +145,7 @@ func (f *follower) lost(link Link, err error, _ time.Time) {
 }
 
 func (f *follower) relink() {
-	if f.linkState == welcomed && f.Replica != nil && !f.deserted {
+	if f.linkState == welcomed && f.Replica != nil && !f.deserted && !f.toldStranded {
 		f.notice("lost the connection to the host; trying again for up to %v", f.cfg.GiveUpAfter)
 	}
 	f.leaveHost()

@@ -68,7 +68,7 @@ func (n *Node) leave(s *sequencer, now time.Time) {
 
 // abandon leaves with no heir. Any other voters can still choose one, or take over.
 func (n *Node) abandon(s *sequencer, now time.Time) {
-	if s.ending() || s.isLastVoter() {
+	if s.ending() || s.isLastPlayer() {
 		s.quit(now)
 		return
 	}

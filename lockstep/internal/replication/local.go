@@ -22,6 +22,7 @@ type local struct {
 	player int
 	// epoch is the one in which the outbox is numbered; 0 before the first.
 	epoch  uint64
+	before epochBefore
 	outbox outbox
 	costs  costMeter
 
@@ -33,6 +34,13 @@ type local struct {
 	output, drained []Output
 	done            bool
 	err             error
+}
+
+// epochBefore is where the outbox's numbering last changed its epoch.
+type epochBefore struct {
+	// epoch is the one that it left. If this peer is a restarted host, that is unknown, and ownEpoch is the one that it began.
+	epoch, ownEpoch uint64
+	mark            int64
 }
 
 // switchTo goes on from another replica.

@@ -129,7 +129,7 @@ func (n *Node) Poll(ctx context.Context, now time.Time) time.Time {
 
 // Submit sends one of this peer's own commands.
 func (n *Node) Submit(c proto.Command, now time.Time) {
-	c.Overrides = c.Control == proto.Resume && n.local.Replica != nil && n.local.State.Clock.NoMajority
+	c.Overrides = c.Overrides && n.local.Replica != nil && n.local.State.Clock.NoMajority // only one who knows of it can mean to
 	n.role.submit(c, now)
 }
 

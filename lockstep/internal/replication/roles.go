@@ -81,7 +81,7 @@ func (n *Node) TakeOver(now time.Time) error {
 }
 
 var (
-	errNoSuccession = errors.New("this session does not outlive its host: that must start it with --succession")
+	errNoSuccession = errors.New("this session cannot change its host, since it was started without --succession")
 	errHosting      = errors.New("this peer is the host already")
 	errSpectator    = errors.New("a spectator cannot take over")
 	errHostIsThere  = errors.New("the host is not lost: it can give its place with \"handover\"")

@@ -164,6 +164,9 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 		s.outbox.rewind(s.mark(s.self)) // a restarted host may be the run that it was
 	}
 	if s.host.Succession {
+		if len(state.Succession.Voters) > 0 {
+			s.before = epochBefore{ownEpoch: s.epoch, mark: s.outbox.last}
+		}
 		s.found(now)
 	}
 	s.checkLobby(now)

@@ -129,6 +129,11 @@ func (s *sequencer) succeed(m mandate, now time.Time) {
 			s.expected[i+1] = now.Add(dropAfter)
 		}
 	}
+	for _, w := range state.Succession.Wishes {
+		if !state.Seat(w.Player).Connected { // the last host got no further than its leave
+			s.dropWish(w.Player, now)
+		}
+	}
 	if m.ousts && old.Voter != s.voter() {
 		s.oust(old, now)
 	}
@@ -202,7 +207,9 @@ func (s *sequencer) voteAlone(now time.Time) {
 func (s *sequencer) override(now time.Time) {
 	term := s.sworn.term
 	s.fork(proto.Term{Number: term.Number, Forks: term.Forks + 1, Run: s.cfg.Run}, now)
-	s.setNoMajority(false, now)
+	entry := &proto.SetClock{Cause: proto.Majority, Clock: s.State.Clock} // by nobody, since the resume that follows names the person
+	entry.Clock.NoMajority = false
+	s.logClock(entry, now)
 }
 
 func (s *sequencer) lineage(p *peer) *proto.Lineage {

@@ -225,7 +225,7 @@ func (s *sequencer) watchMajority(now time.Time) {
 
 func (s *sequencer) setNoMajority(lost bool, now time.Time) {
 	if s.State.Clock.NoMajority != lost {
-		entry := &proto.SetClock{Cause: proto.Majority, By: s.self.name, Clock: s.State.Clock}
+		entry := &proto.SetClock{Cause: proto.Majority, By: backedBy, Clock: s.State.Clock}
 		entry.Clock.NoMajority = lost
 		s.logClock(entry, now)
 	}
@@ -286,10 +286,11 @@ func (s *sequencer) announceAccession(now time.Time) {
 	s.output = append(s.output, Inaugurated{Listed: s.State.Succession.Charter.Listed})
 }
 
-// isLastVoter reports whether all the others have said goodbye.
-func (s *sequencer) isLastVoter() bool {
+// isLastPlayer reports whether all other voters have said goodbye, and nobody is about to become one.
+func (s *sequencer) isLastPlayer() bool {
 	stays := func(v proto.Voter) bool { return v != s.voter() && s.electorate.of(v).gone != departed }
-	return !slices.ContainsFunc(s.State.Succession.Voters, stays)
+	hasWorld := func(p *peer) bool { return p.mayVote() && !p.load.pending }
+	return !slices.ContainsFunc(s.State.Succession.Voters, stays) && !slices.ContainsFunc(s.peers, hasWorld)
 }
 
 // countPresent counts this host, and the voters that it hears.

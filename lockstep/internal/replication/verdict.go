@@ -91,6 +91,7 @@ func (s *sequencer) turnAway(player int, reason error, now time.Time) {
 	}
 	delete(s.expected, player)
 	s.log(&proto.Leave{Player: player, Reason: text}, now)
+	s.dropWish(player, now)
 }
 
 func unwelcome(reason error) string { return "the game does not let this player in: " + reason.Error() }

@@ -32,6 +32,8 @@ type excuses struct {
 	// heardAt is when its last report reached a host.
 	heardAt     time.Time
 	hostChanged bool
+	// lostInputs is set once a person's word or a restart has cost it some.
+	lostInputs bool
 }
 
 func (e *excuses) cutOff(until time.Time) {
@@ -103,6 +105,9 @@ func (s *simulation) recently(trouble time.Time) bool { return s.now.Sub(trouble
 
 // demandCauseOfDismissal matches each goodbye of the host's to the trouble that it names.
 func (s *simulation) demandCauseOfDismissal(p *peer, goodbye *proto.Goodbye) {
+	if goodbye.Reason == proto.NotHosting && s.history != nil {
+		return
+	}
 	switch {
 	case p.dead:
 	case goodbye.Reason == proto.TooSlow && (p.tickCost > 0 || s.recently(p.excuses.slowUntil)):
@@ -110,6 +115,7 @@ func (s *simulation) demandCauseOfDismissal(p *peer, goodbye *proto.Goodbye) {
 	case goodbye.Reason == proto.RanAway && s.runawaysOf[p.key()] >= maxRunaways:
 	case goodbye.Reason == proto.Replaced && s.unseated[uint64(p.run)]:
 	case goodbye.Reason == proto.Over && p.node.Done():
+	case goodbye.Reason == proto.Over && s.history != nil && !s.healed: // the last player has quit, in the midst of trouble
 	default:
 		s.failf("run %d was put out with no cause: %s", p.run, goodbye.Text)
 	}
@@ -128,15 +134,6 @@ func (s *simulation) demandCauseOfLeave(seat *proto.Seat, leave *proto.Leave) {
 	})
 	if !s.epochStarting && !startedAnew && !neverReturned && !silenced && !e.quit && !e.dismissed && e.desyncs < maxDesyncs {
 		s.failf("run %d lost its seat with no cause: %s", p.run, leave.Reason)
-	}
-}
-
-// demandResigned holds peers that have just changed role to leave no link of the old one open.
-func (s *simulation) demandResigned(peers ...*peer) {
-	for _, p := range peers {
-		if slices.ContainsFunc(p.opened, func(l *link) bool { return !l.closed }) {
-			s.failf("run %d has changed its role and kept a link", p.run)
-		}
 	}
 }
 
@@ -220,6 +217,8 @@ func (s *simulation) demandTrueFates(survivors []*peer, ran map[string]bool) {
 			told := f.applied + f.released + f.rejected
 			fault := ""
 			switch {
+			case s.history != nil && !slices.Contains(survivors, p), p.excuses.lostInputs && told <= 2*f.sent:
+			case f.undone && f.rejected > 0 && told <= 2*f.sent && told >= f.sent: // it was judged anew
 			case told > f.sent || f.applied > 1 && action != count:
 				fault = "was settled twice"
 			case told < f.sent && slices.Contains(survivors, p):

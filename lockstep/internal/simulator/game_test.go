@@ -61,7 +61,7 @@ func editionKey(game world.Game) string { return game.Source + manifest.Encode(g
 func (s *simulation) reload(edit func(*edition)) {
 	host := s.host
 	host.handle(func() {
-		if host != s.host {
+		if host != s.host || !host.hosting || host.excuses.quit {
 			return
 		}
 		next := s.editions[editionKey(host.node.Replica().World.Game())]

@@ -33,6 +33,9 @@ type fates struct {
 	// sent counts a hold's release too.
 	sent                        int
 	applied, released, rejected int
+	// toldAt is the length of the log at the last of those. Undone means that a change of host took that back.
+	toldAt int64
+	undone bool
 }
 
 func (s *sentInputs) hear(e event.Event) {
@@ -114,7 +117,7 @@ func (p *peer) release() {
 
 func (p *peer) control(c proto.Command) {
 	p.handle(func() {
-		if p == p.sim.host || p.node.Player() != 0 && p.node.Replica() != nil {
+		if p.node.Replica() != nil && (p.hosting || p.node.Player() != 0) {
 			p.node.Submit(c, p.clock())
 		}
 	})

@@ -11,7 +11,7 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// weather is the state of one client's way to the host.
+// weather is the state of the links that one peer has dialled.
 type weather struct {
 	delay, jitter time.Duration
 	// loss and twice are the chances that a packet is lost, and that a datagram is repeated.
@@ -21,12 +21,12 @@ type weather struct {
 
 // link is one end of a connection. All that crosses it is encoded and decoded, but for worlds, which never change.
 type link struct {
-	sim     *simulation
-	weather *weather
-	owner   *peer
-	other   *link
-	closed  bool
-	loaded  int64
+	sim             *simulation
+	weather         *weather
+	owner           *peer
+	other           *link
+	closed, dialled bool
+	loaded          int64
 	// Messages keep their order, and so do transfers, but either may overtake the other.
 	messages, transfers lane
 }
@@ -37,6 +37,11 @@ type lane struct {
 
 func between(random *rand.Rand, least, most time.Duration) time.Duration {
 	return least + time.Duration(random.Int64N(int64(most-least)+1))
+}
+
+// isCut is about the way from this end to the other.
+func (l *link) isCut() bool {
+	return l.weather.partitioned || l.sim.now.Before(l.sim.cuts[[2]*peer{l.owner, l.other.owner}])
 }
 
 func (l *link) trip() time.Duration {
@@ -50,7 +55,7 @@ func (l *link) reliably(in *lane, deliver func()) {
 	try = func() {
 		switch {
 		case l.other.closed || l.other.owner.dead:
-		case l.weather.partitioned || l.sim.random.Float64() < l.weather.loss:
+		case l.isCut() || l.sim.random.Float64() < l.weather.loss:
 			if !l.owner.dead {
 				l.sim.after(2*l.trip()+50*time.Millisecond, try)
 			}
@@ -66,6 +71,9 @@ func (l *link) reliably(in *lane, deliver func()) {
 func (l *link) arrival(m proto.Message, reliable bool) func() {
 	data, to := proto.Encode(m), l.other
 	l.owner.bytesSent += len(data)
+	if stance, ok := m.(*proto.Stance); ok {
+		l.sim.noteStance(l.owner, stance)
+	}
 	if !reliable && len(data) > proto.MaxDatagramBytes {
 		l.sim.failf("a datagram of %d bytes", len(data))
 	}
@@ -84,7 +92,7 @@ func (l *link) Send(m proto.Message) { l.reliably(&l.messages, l.arrival(m, true
 func (l *link) SendDatagram(m proto.Message) {
 	arrive := l.arrival(m, false)
 	for again := true; again; again = l.sim.random.Float64() < l.weather.twice {
-		if !l.weather.partitioned && l.sim.random.Float64() >= l.weather.loss {
+		if !l.isCut() && l.sim.random.Float64() >= l.weather.loss {
 			l.sim.after(l.trip(), func() { l.other.owner.handle(arrive) })
 		}
 	}
@@ -122,18 +130,20 @@ func (l *link) lose() { l.owner.node.Lost(l, errClosed, l.owner.clock()) }
 // Close without a goodbye is one packet, which may be lost or overtake the rest.
 func (l *link) Close(goodbye *proto.Goodbye) {
 	l.closed = true
-	if goodbye != nil && l.owner == l.sim.host {
+	if goodbye != nil && !l.dialled {
 		l.sim.demandCauseOfDismissal(l.other.owner, goodbye)
 	}
 	if goodbye != nil {
 		l.Send(goodbye)
-	} else if !l.weather.partitioned && l.sim.random.Float64() >= l.weather.loss {
+	} else if !l.isCut() && l.sim.random.Float64() >= l.weather.loss {
 		l.sim.after(l.trip(), func() { l.other.owner.handle(l.other.lose) })
 	}
 }
 
 func (l *link) Admit()     {}
 func (*link) Nearby() bool { return false }
+
+func (l *link) Dialled() bool { return l.dialled }
 
 func (l *link) Key() proto.Key { return l.other.owner.key() }
 

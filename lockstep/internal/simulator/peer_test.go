@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 )
@@ -30,13 +31,24 @@ type peer struct {
 	// searched is the time that the running poll has spent on failing inputs.
 	searched time.Duration
 
-	dead, dialling bool
-	busyTill       time.Time
-	backlog        []func()
-	polls          int
-	link           *link
+	dead, hosting, listens bool
+	dialling               map[proto.Key]bool
+	busyTill               time.Time
+	backlog                []func()
+	polls                  int
+	link                   *link
 	// opened holds the links that its node has been given.
 	opened []*link
+
+	// The rest of this group is for a session that outlives its host. at is the last entry that it has applied.
+	at      *written
+	epoch   uint64
+	voter   proto.Voter
+	swornTo proto.Term
+	// recorded is the last snapshot in its state folder, if it has one.
+	hasFolder  bool
+	recorded   replica.Checkpoint
+	recordedAt *written
 
 	sent    sentInputs
 	excuses excuses
@@ -52,9 +64,10 @@ type peer struct {
 
 func (s *simulation) newPeer(id identity) *peer {
 	p := &peer{identity: id, sim: s, run: len(s.peers) + 1, weather: &weather{delay: 20 * time.Millisecond}}
-	p.sent.fates = map[string]*fates{}
+	p.sent.fates, p.dialling, p.voter = map[string]*fates{}, map[proto.Key]bool{}, proto.Voter{Key: id.key(), Run: uint64(p.run)}
 	p.node = replication.NewNode(replication.Config{
 		Name: id.name(), Spectate: id.spectate, Run: uint64(p.run), Limits: limits, Checkpoints: true, Clock: p.clockInSearch,
+		Key: id.key(), HistoryBytes: s.historyBytes, GiveUpAfter: time.Hour, Start: start,
 	})
 	s.peers = append(s.peers, p)
 	s.t.Cleanup(p.node.Close)
@@ -106,6 +119,9 @@ func (p *peer) poll() {
 	wake := p.node.Poll(background, p.clock())
 	if ticked := p.collect(); ticked {
 		p.busyTill = p.sim.now.Add(p.tickCost + p.searched)
+		if p.sim.history != nil {
+			p.pulseWhileBusy()
+		}
 	}
 	p.searched = 0
 	p.dial()
@@ -115,6 +131,9 @@ func (p *peer) poll() {
 // collect takes the node's output, and reports whether a tick has run.
 func (p *peer) collect() (ticked bool) {
 	for _, output := range p.node.Drain() {
+		if p.sim.history != nil {
+			p.takeInSuccession(output)
+		}
 		switch o := output.(type) {
 		case replication.Told:
 			p.sent.hear(o.Event)
@@ -122,11 +141,13 @@ func (p *peer) collect() (ticked bool) {
 			p.sim.demandCauseOfDesync(p, o)
 			p.disputes = append(p.disputes, o)
 		case replication.ReplicaChanged:
-			if p == p.sim.host {
+			if p == p.sim.host && p.sim.history == nil {
 				p.sim.recorded = append(p.sim.recorded, *o.Checkpoint)
 			}
 		case replication.Applied:
-			p.sim.demandOneLog(p, o)
+			if p.sim.history == nil {
+				p.sim.demandOneLog(p, o)
+			}
 			if _, isTick := o.Entry.(*proto.Tick); isTick {
 				ticked = true
 				p.ticksRun++
@@ -137,22 +158,31 @@ func (p *peer) collect() (ticked bool) {
 }
 
 func (p *peer) dial() {
-	if p.dialling || !p.node.WantsLink() {
+	if p.node.WantsLink() {
+		p.connect(proto.Key{}, func() *peer { return p.sim.host }) // it always has the latest invite
+	}
+	p.callWanted()
+}
+
+// connect tries once to reach the process that has a key by then.
+func (p *peer) connect(key proto.Key, find func() *peer) {
+	if p.dialling[key] {
 		return
 	}
-	p.dialling = true
+	p.dialling[key] = true
 	p.sim.after(2*p.weather.delay+100*time.Millisecond, func() {
-		host := p.sim.host
-		if p.weather.partitioned || host.dead || p.dead || p == host {
-			p.dialling = false
+		to := find()
+		ours := &link{sim: p.sim, weather: p.weather, owner: p, dialled: true}
+		theirs := &link{sim: p.sim, weather: p.weather, owner: to, other: ours}
+		ours.other = theirs
+		if to == nil || to.dead || !to.listens || p.dead || ours.isCut() || theirs.isCut() {
+			delete(p.dialling, key)
 			return
 		}
-		ours := &link{sim: p.sim, weather: p.weather, owner: p}
-		theirs := &link{sim: p.sim, weather: p.weather, owner: host, other: ours}
-		ours.other, p.link = theirs, ours
-		host.handle(func() { host.open(theirs) })
+		p.link = ours
+		to.handle(func() { to.open(theirs) })
 		p.handle(func() {
-			p.dialling = false
+			delete(p.dialling, key)
 			p.open(ours)
 		})
 	})

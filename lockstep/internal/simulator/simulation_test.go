@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -35,9 +36,10 @@ type simulation struct {
 	// game is the one that the session starts with, and editions are all that it has had, by editionKey.
 	game     world.Game
 	editions map[string]edition
-	// giveUpAfter is how long a client waits for a lost host.
-	giveUpAfter time.Duration
+	// historyBytes is what a host keeps of its past worlds.
+	historyBytes int64
 
+	// host is the latest.
 	host       *peer
 	hostConfig replication.HostConfig
 	// epochStarting is set while a new host logs everyone out.
@@ -63,38 +65,59 @@ type simulation struct {
 	// healed is set once all trouble is over.
 	healed bool
 
+	// history is nil unless the session outlives its host. It then takes the place of logs.
+	history *history
+	// cuts has, for each way from one peer to another, until when it is cut.
+	cuts map[[2]*peer]time.Time
+	// ambushes counts the blows that wait for a change of host.
+	ambushes int
+	// restartAt is when a killed host starts anew.
+	restartAt time.Time
+
 	tally tally
 }
 
 // tally counts what runs have exercised.
 type tally struct {
-	inputs, rejections, holds, desyncs, resumes, handovers, survivors int
-	runaways, postponements, moves, reloads, upgrades                 int
+	inputs, rejections, holds, desyncs, resumes, survivors                          int
+	runaways, postponements, moves, reloads, upgrades                               int
+	elections, handovers, ambushes, words, lostMajorities, rewinds, strays, extinct int
 }
 
 func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
+	s := newNetwork(t, seed, hz)
+	s.startFirstHost(identity{number: -1})
+	return s
+}
+
+// newNetwork has no peer yet.
+func newNetwork(t testing.TB, seed uint64, hz int) *simulation {
 	first := edition{hz: hz, version: 1}
 	s := &simulation{
 		agenda: agenda{now: start}, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)),
-		game: first.game(), editions: map[string]edition{editionKey(first.game()): first}, giveUpAfter: time.Hour,
+		game: first.game(), editions: map[string]edition{editionKey(first.game()): first}, cuts: map[[2]*peer]time.Time{},
 		logs: map[uint64][][]byte{}, undone: map[string]bool{},
 		runawaysOf: map[proto.Key]int{}, unseated: map[uint64]bool{},
 	}
+	s.historyBytes = pick[int64](s, 16<<10, 64<<20)
 	s.hostConfig = replication.HostConfig{
 		Open: true, MaxPlayers: proto.MaxPlayers, Speed: 1,
-		HistoryBytes: pick[int64](s, 16<<10, 64<<20),
-		Policy:       pick(s, replication.Anyone, replication.HostOnly, replication.Slowest),
+		Policy: pick(s, replication.Anyone, replication.HostOnly, replication.Slowest),
 	}
+	return s
+}
+
+func (s *simulation) startFirstHost(id identity) {
 	w, err := world.New(background, s.game, world.Options{Limits: limits})
 	s.must(err)
-	s.startHost(identity{number: -1}, replica.New(w))
-	return s
+	s.startHost(id, replica.New(w))
 }
 
 func (s *simulation) failf(format string, args ...any) {
 	s.t.Helper()
-	const repeat = "repeat with: go test ./lockstep/internal/simulator -run Trouble -seeds 1 -seed"
-	s.t.Fatalf("at %v: %s\n%s %d", s.now.Sub(start), fmt.Sprintf(format, args...), repeat, s.seed)
+	test, _, _ := strings.Cut(s.t.Name(), "/")
+	repeat := fmt.Sprintf("go test ./lockstep/internal/simulator -run %s -seeds 1 -seed %d", test, s.seed)
+	s.t.Fatalf("at %v: %s\nrepeat with: %s", s.now.Sub(start), fmt.Sprintf(format, args...), repeat)
 }
 
 func (s *simulation) must(err error) {
@@ -106,8 +129,16 @@ func (s *simulation) must(err error) {
 
 func pick[T any](s *simulation, options ...T) T { return options[s.random.IntN(len(options))] }
 
-// log is the present epoch's.
-func (s *simulation) log() [][]byte { return s.logs[s.hostConfig.Epoch] }
+// log is the present host's.
+func (s *simulation) log() (log [][]byte) {
+	if s.history == nil {
+		return s.logs[s.hostConfig.Epoch]
+	}
+	for _, w := range s.host.at.since(nil)[1:] {
+		log = append(log, w.encoded)
+	}
+	return log
+}
 
 func (s *simulation) decode(encoded []byte) proto.Entry {
 	entry, _, err := stored.Latest().ReadEntry(encoded)
@@ -115,29 +146,22 @@ func (s *simulation) decode(encoded []byte) proto.Entry {
 	return entry
 }
 
-// startHost starts a new process as the host of a replica.
+// startHost starts a new process as the host of a replica. The entries that had not reached that are lost.
 func (s *simulation) startHost(id identity, r *replica.Replica) {
-	p := s.newPeer(id)
-	s.newEpoch(p, &r.State, func() error { return p.node.Host(s.hostConfig, r, p.clock()) })
-}
-
-// newEpoch makes a peer the host from a state on. The entries that had not reached that state are lost.
-func (s *simulation) newEpoch(p *peer, from *proto.State, becomeHost func() error) {
-	kept := s.log()[:from.Index]
-	s.noteUndone(from.Waiting, s.log()[from.Index:])
-	s.host, s.logged = p, replica.CloneState(*from)
-	s.hostConfig.Key = p.key()
+	p, log := s.newPeer(id), s.logs[s.hostConfig.Epoch]
+	s.noteUndone(r.State.Waiting, log[r.State.Index:])
+	s.host, s.logged = p, replica.CloneState(r.State)
+	p.hosting, p.listens, p.hasFolder = true, true, true
 	s.hostConfig.Epoch++
 	s.recorded = nil
-	s.logs[s.hostConfig.Epoch] = slices.Clone(kept)
+	s.logs[s.hostConfig.Epoch] = slices.Clone(log[:r.State.Index])
 	for _, other := range s.peers {
 		other.excuses.hostChanged = s.hostConfig.Epoch > 1
 	}
-	s.must(becomeHost())
+	s.must(p.node.Host(s.hostConfig, r, p.clock()))
 	s.epochStarting = true
 	p.collect()
 	s.epochStarting = false
-	p.pollAfter(0)
 }
 
 // noteUndone marks the inputs among the lost entries, and those that waited for a tick which is lost.
@@ -169,25 +193,6 @@ func (s *simulation) resumeHost(lostEntries int) {
 	s.tally.resumes++
 }
 
-// handOver has a client and the host change roles, each on the node that it has.
-func (s *simulation) handOver(slot int) {
-	heir, old := s.clients[slot], s.host
-	s.follow(old)
-	old.collect()
-	s.clients[slot] = old
-	heir.tickCost, s.hostConfig.Paused = 0, false
-	s.newEpoch(heir, &heir.node.Replica().State, func() error { return heir.node.TakeOver(s.hostConfig, heir.clock()) })
-	s.demandResigned(old, heir)
-	s.tally.handovers++
-}
-
-// canHandOver needs a client with a sound world of this epoch, and nothing queued for either's old role.
-func (s *simulation) canHandOver(heir *peer) bool {
-	idle := func(p *peer) bool { return p.live() && len(p.backlog) == 0 && !p.busyTill.After(s.now) }
-	r := heir.node.Replica()
-	return idle(heir) && idle(s.host) && r != nil && r.InStep() && r.State.Epoch == s.hostConfig.Epoch
-}
-
 // launch starts the client of a slot anew. The last slot is a spectator's at first.
 func (s *simulation) launch(slot int) *peer {
 	id := identity{number: slot, spectate: slot == maxClients-1}
@@ -200,12 +205,8 @@ func (s *simulation) launch(slot int) *peer {
 
 func (s *simulation) newClient(id identity) *peer {
 	p := s.newPeer(id)
-	s.follow(p)
+	p.node.Follow(replication.ClientConfig{Games: []world.Game{s.game}, ReachWithin: time.Hour}, p.clock())
 	return p
-}
-
-func (s *simulation) follow(p *peer) {
-	p.node.Follow(replication.ClientConfig{Games: []world.Game{s.game}, GiveUpAfter: s.giveUpAfter, ReachWithin: time.Hour}, p.clock())
 }
 
 func (s *simulation) live() []*peer {

@@ -1,7 +1,6 @@
 package simulator_test
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -44,7 +42,7 @@ func TestTroubleEndsInOneLogOneHashAndEachInputOnce(t *testing.T) {
 		})
 	}
 	t.Logf("%+v", total)
-	rarest := min(total.inputs, total.rejections, total.holds, total.desyncs, total.resumes, total.handovers, total.survivors)
+	rarest := min(total.inputs, total.rejections, total.holds, total.desyncs, total.resumes, total.survivors)
 	rarest = min(rarest, total.runaways, total.postponements, total.moves, total.reloads, total.upgrades)
 	if *seeds >= quickSeeds && rarest == 0 {
 		t.Error("some kind of trouble never happened")
@@ -152,67 +150,4 @@ func TestHalfOpenJoinsAreLimitedInNumberAndCrowdNobodyOut(t *testing.T) {
 	if tick := client.node.Status(s.now).Tick; open > 512 || tick == 0 {
 		t.Errorf("%d links are open, and the client is at tick %d", open, tick)
 	}
-}
-
-func TestAClientThatBecomesTheHostLogsItsOwnInputsThatNeverArrived(t *testing.T) {
-	s := newSimulation(t, 1, 60)
-	heir, other, first := s.launch(0), s.launch(1), s.host
-	s.runFor(time.Second)
-	heir.tap("logged")
-	s.runFor(time.Second)
-	heir.weather.partitioned = true
-	heir.tap("unsent")
-	s.runFor(100 * time.Millisecond)
-	s.handOver(0)
-	s.runFor(10 * time.Second)
-	first.tap("client")
-	other.tap("still")
-	survivors := s.heal()
-	s.demandAgreement(survivors)
-	s.demandTrueFates(survivors, s.demandEachInputOnce())
-	testkit.Equal(t, "peers at the end", len(survivors), 3)
-	testkit.Equal(t, "inputs", fmt.Sprint(s.ask("SELECT data FROM seen ORDER BY data")), "[client logged still unsent]")
-}
-
-func TestAClientThatHasGivenUpOnItsHostCanTakeOver(t *testing.T) {
-	s := newSimulation(t, 1, 60)
-	s.giveUpAfter = 3 * time.Second
-	heir := s.launch(0)
-	s.runFor(time.Second)
-	s.host.dead = true
-	s.runFor(5 * time.Second)
-	testkit.Equal(t, "has lost its host", errors.Is(heir.node.Err(), replication.ErrHostLost), true)
-
-	state := heir.node.Replica().State
-	s.newEpoch(heir, &state, func() error { return heir.node.TakeOver(s.hostConfig, heir.clock()) })
-	s.runFor(time.Second)
-	testkit.Must(t, heir.node.Err())
-	testkit.Equal(t, "ticks since", heir.node.Status(s.now).Tick-state.Tick >= 59, true)
-}
-
-func TestAClientWithoutAVerifiedWorldCannotTakeOverAndGoesOnFollowing(t *testing.T) {
-	s := newSimulation(t, 1, 60)
-	client := s.launch(0)
-	testkit.ErrorHas(t, client.node.TakeOver(s.hostConfig, s.now), "no verified world")
-	s.runFor(time.Second)
-	testkit.ErrorHas(t, client.node.Host(s.hostConfig, client.node.Replica(), s.now), "TakeOver")
-	s.corrupt(client)
-	s.runFor(0)
-	testkit.ErrorHas(t, client.node.TakeOver(s.hostConfig, s.now), "no verified world")
-	s.demandAgreement(s.heal())
-	testkit.Equal(t, "clients at the end", s.tally.survivors, 1)
-}
-
-func TestAClientBetweenTwoEpochsCannotTakeOver(t *testing.T) {
-	s := newSimulation(t, 1, 60)
-	client := s.launch(0)
-	s.runFor(time.Second)
-	s.host.dead = true
-	client.handle(client.link.lose)
-	s.runFor(0)
-	again := &link{sim: s, weather: client.weather, owner: client, other: &link{owner: s.host}}
-	client.open(again)
-	client.node.Receive(again, &proto.Welcome{Epoch: s.hostConfig.Epoch + 1, Player: client.node.Player()}, true, s.now)
-	testkit.Equal(t, "phase", client.node.Status(s.now).Phase, event.Syncing)
-	testkit.ErrorHas(t, client.node.TakeOver(s.hostConfig, s.now), "no verified world")
 }

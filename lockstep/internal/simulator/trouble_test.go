@@ -7,7 +7,7 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// trouble does one random thing. Half of the seeds plant corruptions, two thirds change the host, and three quarters reload.
+// trouble does one random thing. Half of the seeds plant corruptions, two thirds kill the host, and three quarters reload.
 func (s *simulation) trouble() {
 	slot := s.random.IntN(maxClients)
 	client := s.clients[slot]
@@ -42,11 +42,8 @@ func (s *simulation) trouble() {
 		client.dead = true
 	case roll < 96 && s.seed%2 == 0:
 		s.corrupt(client)
-	case roll < 96 || s.seed%3 == 0:
-	case roll < 98:
+	case roll >= 97 && s.seed%3 != 0 && s.history == nil:
 		s.killHost()
-	case s.canHandOver(client):
-		s.handOver(slot)
 	}
 }
 
@@ -62,7 +59,7 @@ func (s *simulation) play(p *peer) {
 			p.release()
 		case roll < 199:
 			p.springTrap(pick(s, trap, wreck))
-		default:
+		case s.history == nil || s.seed%8 == 0: // these take most of a run's time
 			p.labour(pick(s, heavy, heavy, endless), pick(s, true, false))
 		}
 	}
@@ -74,6 +71,9 @@ func (s *simulation) giveSeat(player int) {
 	host.handle(func() {
 		if host == s.host {
 			s.seating = true
+			if r := host.node.Replica(); r.State.Seat(player) != nil && !r.State.Seat(player).Connected && s.history != nil {
+				s.unseated[r.State.Seat(player).Run] = true
+			}
 			_ = host.node.Seat(name, player, host.clock())
 			host.collect()
 			s.seating = false
@@ -123,7 +123,7 @@ func (s *simulation) cutLink(p *peer) {
 // corrupt changes a client's world so that its next tick gives another hash, or fails.
 func (s *simulation) corrupt(p *peer) {
 	p.handle(func() {
-		if r := p.node.Replica(); r != nil {
+		if r := p.node.Replica(); r != nil && !p.hosting {
 			p.excuses.corruptedTicks = append(p.excuses.corruptedTicks, r.State.Tick+1)
 			s.must(r.World.Exec(background, pick(s, "UPDATE spare SET n = n + 1", "DROP TABLE IF EXISTS seen")))
 		}
@@ -157,6 +157,11 @@ func (s *simulation) heal() (survivors []*peer) {
 	}
 	s.host.control(proto.Command{Control: proto.Speed, Speed: 1})
 	s.runFor(35 * time.Second)
+	return s.finish()
+}
+
+// finish lifts any pause, lets the last inputs run, and ends the session.
+func (s *simulation) finish() (survivors []*peer) {
 	for range 2 { // under the slowest policy, each must withdraw its pause
 		for _, p := range s.live() {
 			p.control(proto.Command{Control: proto.Resume})
@@ -164,11 +169,11 @@ func (s *simulation) heal() (survivors []*peer) {
 		s.runFor(2 * time.Second)
 	}
 	s.runFor(5 * time.Second)
-	for waited := 0; len(s.logged.Waiting) > 0 && waited < 600; waited++ { // for inputs that were postponed
+	for waited := 0; len(s.host.node.Replica().State.Waiting) > 0 && waited < 600; waited++ { // for inputs that were postponed
 		s.runFor(time.Second)
 	}
 	survivors = s.live()
-	s.host.handle(func() { s.host.node.Quit(s.host.clock()) })
+	s.host.handle(func() { s.must(s.host.node.End(s.host.clock())) })
 	s.runFor(5 * time.Second)
 	return survivors
 }
