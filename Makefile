@@ -59,7 +59,7 @@ fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzStatement -fuzztime $(FUZZTIME) ./world/internal/store
 
 soak: compiler ## Run the network simulator, and compare components with tables, on SEEDS seeds
-	$(GO) test -count 1 -timeout 0 -run Trouble ./lockstep/internal/simulator -seeds $(SEEDS)
+	$(GO) test -count 1 -timeout 0 -run 'Trouble|LostHosts' ./lockstep/internal/simulator -seeds $(SEEDS)
 	$(GO) test -count 1 -timeout 0 -run StrictTable ./world/internal/store -seeds $(SEEDS)
 
 cross: compiler ## Check that amd64, amd64 v3 and arm64 give the same hashes, and Windows the same SQL

@@ -9,11 +9,13 @@
 //
 // The files, by owner:
 //
-//   - The node: node.go and output.go, with local.go, outbox.go and settle.go for what both roles share.
+//   - The node: node*.go and output.go, with local, announce, journal, outbox and settle for what both roles share.
 //   - The sequencer: sequencer*.go, with admission, seats, moderation and peer for who is in; commands, backlog,
 //     controls and wishes for what they ask; lobby, pace and ticking for the tick; verdict and conduct for
-//     inputs that fail it; journal, broadcast and watch for keeping them up.
+//     inputs that fail it; broadcast and watch for keeping them up.
 //   - The follower: follower*.go, with sender for its commands, and inbox and playout for the log.
+//   - A change of host: allegiance for what a peer has promised; canvass and election for choosing a host; handover
+//     for a planned change; and roles for the change itself. The host's part is sequencer_term, _voters and _lineup.
 //
-// The glossary in docs/architecture.md defines run, mark, epoch, round and wish.
+// The glossary in docs/architecture.md defines run, mark, epoch, term, call, lease, round and wish.
 package replication
