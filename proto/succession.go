@@ -35,7 +35,12 @@ type Term struct {
 
 // Compare is above 0 if t is the later.
 func (t Term) Compare(u Term) int {
-	return cmp.Or(cmp.Compare(t.Number, u.Number), cmp.Compare(t.Forks, u.Forks), cmp.Compare(t.Restarts, u.Restarts), cmp.Compare(t.Run, u.Run))
+	return cmp.Or(
+		cmp.Compare(t.Number, u.Number),
+		cmp.Compare(t.Forks, u.Forks),
+		cmp.Compare(t.Restarts, u.Restarts),
+		cmp.Compare(t.Run, u.Run),
+	)
 }
 
 // Position is the end of a log: the number of its entries, and the term that they have led to.

@@ -62,7 +62,8 @@ func (s *sequencer) found(now time.Time) {
 func (s *sequencer) logCharter(charter proto.Charter, now time.Time) {
 	own := passOf(ticketOf(charter.Session, s.cfg.Secret))
 	others := slices.DeleteFunc(slices.Clone(charter.Passes), func(pass [32]byte) bool { return pass == own })
-	charter.Passes = append(others[max(len(others)+1-proto.MaxPasses, 0):], own)
+	charter.Passes = others[max(len(others)+1-proto.MaxPasses, 0):]
+	charter.Passes = append(charter.Passes, own)
 	charter.StandIns = slices.Clone(s.standIns)
 	s.log(&charter, now)
 }
