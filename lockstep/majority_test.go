@@ -156,6 +156,28 @@ func TestALongTickIsNoLostHost(t *testing.T) {
 	})
 }
 
+func TestNorIsTheLongFirstTickOfANewHost(t *testing.T) {
+	gather(t, inTheOpen, func(y *party) {
+		var cost atomic.Int64
+		y.game = costing(0)
+		ada := y.found("ada", lockstep.Options{})
+		for _, name := range []string{"bob", "cat", "dan", "eve"} {
+			var m atomic.Pointer[member]
+			slowAsHost := slowed(func() time.Duration {
+				if own := m.Load(); own != nil && own.Status().Hosting {
+					return time.Duration(cost.Swap(0))
+				}
+				return 0
+			})
+			m.Store(y.enter(name, lockstep.Options{Games: []world.Game{slowAsHost}}))
+		}
+		cost.Store(int64(4 * time.Second))
+		y.kill(ada)
+		testkit.Equal(y, "the new host", y.nextHost().name, "bob")
+		y.settle()
+	})
+}
+
 func TestAHostFromAStateFolderWaitsForAMajorityOrAPerson(t *testing.T) {
 	crash := func(y *party, m *member, dir string) lockstep.Options {
 		time.Sleep(time.Second)

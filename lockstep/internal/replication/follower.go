@@ -115,7 +115,13 @@ func newFollower(l *local, cfg ClientConfig, now time.Time) *follower {
 }
 
 func (f *follower) receive(link Link, message proto.Message, reliable bool, now time.Time) {
-	if link != f.link || !reliable && f.linkState != welcomed {
+	if link != f.link {
+		return
+	}
+	if pulse, isPulse := message.(*proto.Pulse); isPulse && pulse.Busy {
+		f.heardAt = now // also before the welcome, since a new host's first tick may be a long one
+	}
+	if !reliable && f.linkState != welcomed {
 		return
 	}
 	f.heardAt = now

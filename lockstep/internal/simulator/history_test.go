@@ -236,6 +236,7 @@ func (s *simulation) noteStance(p *peer, m *proto.Stance) {
 	if m.VotedFor == 0 {
 		return
 	}
+	p.votedIn = proto.Term{Number: m.Promised, Forks: m.Latest.Forks}
 	if h.votes[m.Promised] == nil {
 		h.votes[m.Promised] = map[proto.Voter]ballot{}
 	}
@@ -246,6 +247,16 @@ func (s *simulation) noteStance(p *peer, m *proto.Stance) {
 		s.failf("run %d has voted twice in term %d", p.run, m.Promised)
 	}
 	h.votes[m.Promised][p.voter] = ballot{voter: p, candidate: m.VotedFor}
+}
+
+// demandPromiseKept lets no voter greet the host of a term before the one that it has voted in.
+func (s *simulation) demandPromiseKept(p, host *peer) {
+	if s.history == nil || s.history.isExcused() || !host.hosting {
+		return
+	}
+	if term := host.at.Term; term.Forks == p.votedIn.Forks && term.Number < p.votedIn.Number {
+		s.failf("run %d has voted in term %d, and goes back to the host of term %d", p.run, p.votedIn.Number, term.Number)
+	}
 }
 
 // demandCauseOfLoss lets inputs be lost only to a word or a restart.

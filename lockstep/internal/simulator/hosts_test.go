@@ -203,7 +203,8 @@ func (s *simulation) isSettled() bool {
 		return r != nil && r.State.Succession.Term == s.host.node.Replica().State.Succession.Term && status.Hosting == (p == s.host) &&
 			status.Phase == event.Playing && !status.HostSilent && !status.NoMajority && !p.busyTill.After(s.now)
 	}
-	return s.findHost() && !slices.ContainsFunc(s.live(), func(p *peer) bool { return !settled(p) })
+	isGone := func(v proto.Voter) bool { return s.process(v.Key) == nil || s.process(v.Key).voter != v }
+	return s.findHost() && !slices.ContainsFunc(s.host.at.voters, isGone) && !slices.ContainsFunc(s.live(), func(p *peer) bool { return !settled(p) })
 }
 
 // intervene does what persons would about a session that has not settled by itself. It demands that there is a reason for that.

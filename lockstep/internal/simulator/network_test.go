@@ -71,8 +71,11 @@ func (l *link) reliably(in *lane, deliver func()) {
 func (l *link) arrival(m proto.Message, reliable bool) func() {
 	data, to := proto.Encode(m), l.other
 	l.owner.bytesSent += len(data)
-	if stance, ok := m.(*proto.Stance); ok {
-		l.sim.noteStance(l.owner, stance)
+	switch m := m.(type) {
+	case *proto.Stance:
+		l.sim.noteStance(l.owner, m)
+	case *proto.Hello:
+		l.sim.demandPromiseKept(l.owner, to.owner)
 	}
 	if !reliable && len(data) > proto.MaxDatagramBytes {
 		l.sim.failf("a datagram of %d bytes", len(data))
