@@ -3,6 +3,7 @@ package lockstep_test
 import (
 	"errors"
 	"fmt"
+	"sync"
 	"testing"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
+	"github.com/tickbase/tickbase/proto"
 )
 
 func TestAHandoverLosesNothingAndStandsStillForThreeRoundTrips(t *testing.T) {
@@ -63,6 +65,26 @@ func TestAHostThatQuitsHandsOverDownToTheLastPlayer(t *testing.T) {
 		}
 		must(y, errors.Join(host.Close(), watcher.Wait(background)))
 		testkit.Equal(y, "snapshots", len(all[event.Resynced](watcher.peer)), 0)
+	})
+}
+
+func TestAHandoverGoesAheadOfACrowdThatIsStillEnrolling(t *testing.T) {
+	gather(t, venue{link: netsimQuality(150, 0)}, func(y *party) {
+		ada := y.found("ada", lockstep.Options{Paused: true})
+		var joins sync.WaitGroup
+		crowd := make([]*peer, 2*proto.MaxSuccessors+4)
+		for i := range crowd {
+			socket := y.Site(y.nat, y.link).Socket(1)
+			joins.Go(func() { crowd[i], _ = y.tryJoinOn(socket, y.game, ada.Invite(), lockstep.Options{}) })
+		}
+		joins.Wait()
+		must(y, ada.Handover(background, ""))
+		for _, p := range crowd {
+			testkit.Equal(y, "its host", next[event.HostChanged](p).Name, ada.Status().Host)
+		}
+		for _, p := range crowd {
+			_ = p.End() // which only the host can
+		}
 	})
 }
 

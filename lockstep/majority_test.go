@@ -141,6 +141,32 @@ func TestAHostGoesOnWhenItsOnlyPlayerQuitsIsKickedOrStartsAnew(t *testing.T) {
 	})
 }
 
+func TestAQuitSoonAfterACrashCostsNoMajority(t *testing.T) {
+	for _, leaver := range []int{0, 2} {
+		t.Run(fmt.Sprint("member ", leaver), func(t *testing.T) {
+			gather(t, inTheOpen, func(y *party) {
+				members := []*member{y.found("ada", lockstep.Options{}), y.enter("bob", lockstep.Options{}), y.enter("cat", lockstep.Options{})}
+				y.kill(members[1])
+				time.Sleep(3 * time.Second)
+				must(y, members[leaver].Close())
+				time.Sleep(15 * time.Second)
+				testkit.Equal(y, "pauses", len(all[event.Paused](members[2-leaver].peer)), 0)
+			})
+		})
+	}
+}
+
+func TestAPlayerWhoWasAwayHearsOfItsKick(t *testing.T) {
+	gather(t, inTheOpen, func(y *party) {
+		ada, bob, cat, dan := y.four(lockstep.Options{})
+		bob.part(true, ada, cat, dan)
+		must(y, ada.Kick(background, "bob"))
+		time.Sleep(3 * time.Second)
+		bob.part(false, ada, cat, dan)
+		errorHas(y, bob.Wait(background), "kicked")
+	})
+}
+
 func TestALongTickIsNoLostHost(t *testing.T) {
 	gather(t, inTheOpen, func(y *party) {
 		var cost atomic.Int64

@@ -16,7 +16,7 @@ import (
 var (
 	input   = proto.Input{Kind: proto.InputPress, Action: "go", X: 0.1, NoY: true, Data: "\x00é", Blob: true}
 	tables  = []proto.TableHash{{Name: "t", Hash: 9}}
-	term    = proto.Term{Number: 3, Forks: 1, Restarts: 2, Run: 6}
+	term    = proto.Term{Number: 3, Fork: proto.Fork{Depth: 1, Run: 4}, Restarts: 2, Run: 6}
 	contact = proto.Contact{Voter: proto.Voter{Key: proto.Key{5}, Run: 6}, Name: "ada", Addresses: proto.Addresses{Relayed: 9}}
 	entries = []proto.Entry{
 		&proto.Join{Player: 1, Name: "ada", Key: proto.Key{1}, Run: 7},
@@ -56,7 +56,7 @@ var (
 		}},
 		&proto.Stance{
 			Session: 1, Run: 2, Secret: proto.Secret{3}, Footing: proto.Hosting, Latest: term, Host: contact, Promised: 4,
-			Position: proto.Position{Term: term, Index: 5}, Gives: true, Asks: true, HandsOver: true,
+			Position: proto.Position{Term: term, Index: 5}, Gives: true, Asks: true, HandsOver: true, Releases: true,
 			Callers: 6, Reach: 7, Rank: 8, Backs: 9, VotedFor: 10, Stamp: 11, Echo: 12, Epoch: 13,
 		},
 		&proto.Whereabouts{Relayed: 1},

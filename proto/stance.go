@@ -43,6 +43,8 @@ type Stance struct {
 	Callers, Reach, Rank int
 	// Backs is the run that it would vote for, and VotedFor the one that has its vote in the term Promised.
 	Backs, VotedFor uint64
+	// Releases is a host's word that the receiver is no voter any more, so that its promise binds it no longer.
+	Releases bool
 	// HandsOver marks the vote of a host that has stepped down for its heir.
 	HandsOver bool
 	// Stamp is the time by the sender's clock, and Echo the last of VotedFor's at the time of the vote.
@@ -72,7 +74,7 @@ func (m *Stance) code(c *wire.Coder) {
 	m.Host.code(c)
 	wire.Number(c, &m.Promised, maxCount)
 	m.Position.code(c)
-	c.Flags(&m.Gives, &m.Asks, &m.HandsOver)
+	c.Flags(&m.Gives, &m.Asks, &m.HandsOver, &m.Releases)
 	for _, count := range []*int{&m.Callers, &m.Reach, &m.Rank} {
 		wire.Number(c, count, MaxPeers)
 	}

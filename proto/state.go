@@ -246,7 +246,7 @@ func (s *State) code(c *wire.Coder) {
 	}
 	wire.List(c, &s.Bans, MaxBans, (*Ban).code)
 	wire.Number(c, &s.Reloads, maxCount)
-	s.Succession.code(c)
+	s.Succession.code(c, s)
 }
 
 func (s *Seat) code(c *wire.Coder) {

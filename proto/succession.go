@@ -25,19 +25,28 @@ type Succession struct {
 
 // Term is one host's part of a log. No two hosts have the same.
 type Term struct {
-	// Number rises with each election, and Forks each time that a person goes on without a majority.
-	Number, Forks int64
+	// Number rises with each election.
+	Number int64
+	Fork   Fork
 	// Restarts rises when the host goes on from its state folder.
 	Restarts int64
 	// Run is the host's.
 	Run uint64
 }
 
+// Fork names a line of terms, within which votes count. It is zero until a person goes on without a majority.
+type Fork struct {
+	// Depth counts the times that one has, and Run is the host's after the last of them.
+	Depth int64
+	Run   uint64
+}
+
 // Compare is above 0 if t is the later.
 func (t Term) Compare(u Term) int {
 	return cmp.Or(
 		cmp.Compare(t.Number, u.Number),
-		cmp.Compare(t.Forks, u.Forks),
+		cmp.Compare(t.Fork.Depth, u.Fork.Depth),
+		cmp.Compare(t.Fork.Run, u.Fork.Run),
 		cmp.Compare(t.Restarts, u.Restarts),
 		cmp.Compare(t.Run, u.Run),
 	)

@@ -9,7 +9,7 @@ import (
 
 const maxPolicy = 2
 
-func (s *Succession) code(c *wire.Coder) {
+func (s *Succession) code(c *wire.Coder, of *State) {
 	s.Charter.code(c)
 	s.Term.code(c)
 	s.Host.code(c)
@@ -20,13 +20,17 @@ func (s *Succession) code(c *wire.Coder) {
 	s.Announced.code(c)
 	wire.List(c, &s.Voters, MaxPeers, (*Voter).code)
 	wire.List(c, &s.Successors, MaxSuccessors, (*Contact).code)
-	wire.List(c, &s.Wishes, MaxPeers, (*Wish).code)
+	wire.List(c, &s.Wishes, MaxPeers, func(w *Wish, c *wire.Coder) {
+		w.code(c)
+		c.Require(of.Seat(w.Player) != nil, "a wish has no player")
+	})
 }
 
 func (t *Term) code(c *wire.Coder) {
-	for _, n := range []*int64{&t.Number, &t.Forks, &t.Restarts} {
+	for _, n := range []*int64{&t.Number, &t.Fork.Depth, &t.Restarts} {
 		wire.Number(c, n, maxCount)
 	}
+	c.Word(&t.Fork.Run)
 	c.Word(&t.Run)
 }
 

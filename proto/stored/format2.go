@@ -234,7 +234,7 @@ func state2(c *wire.Coder, s *proto.State) {
 	}
 	wire.List(c, &s.Bans, maxBans2, banFields2)
 	wire.Number(c, &s.Reloads, maxCount2)
-	succession2(c, &s.Succession)
+	succession2(c, s)
 }
 
 func banFields2(b *proto.Ban, c *wire.Coder) {

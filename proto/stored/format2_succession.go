@@ -18,7 +18,8 @@ const (
 	maxPolicy2     = 2
 )
 
-func succession2(c *wire.Coder, s *proto.Succession) {
+func succession2(c *wire.Coder, state *proto.State) {
+	s := &state.Succession
 	charter2(c, &s.Charter)
 	term2(c, &s.Term)
 	contact2(&s.Host, c)
@@ -30,7 +31,10 @@ func succession2(c *wire.Coder, s *proto.Succession) {
 	announcement2(c, &s.Announced)
 	wire.List(c, &s.Voters, maxPeers2, voter2)
 	wire.List(c, &s.Successors, maxSuccessors2, contact2)
-	wire.List(c, &s.Wishes, maxPeers2, wish2)
+	wire.List(c, &s.Wishes, maxPeers2, func(w *proto.Wish, c *wire.Coder) {
+		wish2(w, c)
+		c.Require(state.Seat(w.Player) != nil, "a wish has no player")
+	})
 }
 
 func charter2(c *wire.Coder, e *proto.Charter) {
@@ -51,9 +55,10 @@ func charter2(c *wire.Coder, e *proto.Charter) {
 }
 
 func term2(c *wire.Coder, t *proto.Term) {
-	for _, n := range []*int64{&t.Number, &t.Forks, &t.Restarts} {
+	for _, n := range []*int64{&t.Number, &t.Fork.Depth, &t.Restarts} {
 		wire.Number(c, n, maxCount2)
 	}
+	c.Word(&t.Fork.Run)
 	c.Word(&t.Run)
 }
 

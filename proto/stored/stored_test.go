@@ -49,7 +49,7 @@ var (
 // These add what format 2 has.
 var (
 	ban     = proto.Ban{Key: proto.Key{3}, Name: "eve"}
-	term    = proto.Term{Number: 3, Forks: 1, Restarts: 2, Run: 6}
+	term    = proto.Term{Number: 3, Fork: proto.Fork{Depth: 1, Run: 4}, Restarts: 2, Run: 6}
 	contact = proto.Contact{Voter: proto.Voter{Key: proto.Key{5}, Run: 6}, Name: "ada", Addresses: proto.Addresses{
 		Direct: []netip.AddrPort{netip.MustParseAddrPort("10.0.0.1:7"), netip.MustParseAddrPort("[fd00::1]:8")}, Relayed: 9,
 	}}
@@ -228,6 +228,15 @@ func TestTheLatestFormatHasRoomForAllThatTheWireCarries(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Equal(t, "the largest state survives", reflect.DeepEqual(decoded, largest), true)
 	testkit.Equal(t, "room for a state", format.MaxStateBytes() >= proto.MaxStateBytes, true)
+}
+
+func TestAWishOfNoPlayerIsMalformed(t *testing.T) {
+	forged := state2
+	forged.Succession.Wishes = []proto.Wish{{Player: 99, Paused: true}}
+	_, err := stored.Latest().DecodeState(stored.Latest().EncodeState(&forged))
+	testkit.ErrorHas(t, err, "a wish has no player")
+	_, err = proto.DecodeState(forged.Encode())
+	testkit.ErrorHas(t, err, "a wish has no player")
 }
 
 func TestCutOrLengthenedBytesAreMalformed(t *testing.T) {

@@ -108,10 +108,14 @@ func (r *Recorder) addSnapshot(s *newSnapshot) {
 	r.checkBacklog()
 	if r.disk.lockedOut {
 		r.disk.lockedOut = false
-		select {
-		case r.hurry <- struct{}{}:
-		default:
-		}
+		r.commitSoon()
+	}
+}
+
+func (r *Recorder) commitSoon() {
+	select {
+	case r.hurry <- struct{}{}:
+	default:
 	}
 }
 
@@ -141,6 +145,10 @@ func (r *Recorder) Entry(entry proto.Entry, index, tick int64) (snapshotDue bool
 	last.entries, last.lastTick = r.format.AppendEntry(last.entries, entry), tick
 	r.disk.logBytes += len(last.entries) - before
 	r.checkBacklog()
+	switch entry.(type) {
+	case *proto.Accession, *proto.Enrolment: // a host that restarts must know whom to wait for
+		r.commitSoon()
+	}
 	return r.schedule.due(tick, r.disk)
 }
 

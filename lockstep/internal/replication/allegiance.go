@@ -36,7 +36,7 @@ func (a *allegiance) enter(session uint64, secret proto.Secret) {
 
 // swear goes on under a term's host. A promise was made among the voters of one fork, and does not bind in another.
 func (a *allegiance) swear(term proto.Term, host proto.Contact) {
-	if term.Forks != a.term.Forks {
+	if term.Fork != a.term.Fork {
 		a.promised = 0
 	}
 	a.term, a.host, a.promised = term, host, max(a.promised, term.Number)
@@ -50,15 +50,24 @@ func (a *allegiance) learn(of *proto.Succession) {
 	}
 }
 
-// mayFollow judges the host of a term. Bereft means that this peer has no host that could run a tick.
-func (a *allegiance) mayFollow(term proto.Term, bereft bool) bool {
-	switch {
-	case term.Forks > a.term.Forks: // one person's word deposes no host that has its majority
-		return bereft && term.Number >= a.term.Number
-	case term.Forks < a.term.Forks: // and gives way to one that a majority has elected since
-		return term.Number > a.term.Number
+// mayFollow judges the host of a term. Stranded means that this peer has no host that could run a tick, and no hope of electing one.
+//
+// Say that ada hosts term 1, and that bob is cut off and takes over, which forks it. A player follows bob only if it is stranded,
+// so ada keeps her majority. If that elects cat for term 2, bob follows her when they meet. Had ada forked too, neither would follow.
+func (a *allegiance) mayFollow(term proto.Term, stranded bool) bool {
+	switch own := a.term; {
+	case term.Fork == own.Fork:
+		return term.Number >= a.promised && term.Compare(own) >= 0
+	case term.Fork.Depth > own.Fork.Depth:
+		return stranded && term.Number >= own.Number
+	default:
+		return term.Fork.Depth < own.Fork.Depth && term.Number > own.Number
 	}
-	return term.Number >= a.promised && term.Compare(a.term) >= 0
+}
+
+// forkFor is the term in which a run goes on by a person's word.
+func (a *allegiance) forkFor(run uint64) proto.Term {
+	return proto.Term{Number: a.term.Number, Fork: proto.Fork{Depth: a.term.Fork.Depth + 1, Run: run}, Run: run}
 }
 
 func ticketOf(session uint64, secret proto.Secret) proto.Secret {
@@ -82,11 +91,17 @@ func seatKeyOf(standIns []proto.StandIn, proved proto.Key) (key proto.Key, bot b
 	return proved, false
 }
 
-// isNamed reports whether the log knows a peer as a voter or a player. Nobody else has a say in who hosts.
+// isNamed reports whether the log has a peer as a voter, or as a player who is there. Nobody else has a say in who hosts.
 func isNamed(state *proto.State, who proto.Voter) bool {
 	key, _ := seatKeyOf(state.Succession.Charter.StandIns, who.Key)
 	seat := state.Seat(seatOf(state, key))
-	return !isBanned(state, key) && (slices.Contains(state.Succession.Voters, who) || seat != nil && seat.Run == who.Run)
+	return slices.Contains(state.Succession.Voters, who) || seat != nil && seat.Connected && seat.Run == who.Run
+}
+
+// isKeptOut reports whether whoever proves a key was kicked.
+func isKeptOut(state *proto.State, proved proto.Key) bool {
+	key, _ := seatKeyOf(state.Succession.Charter.StandIns, proved)
+	return isBanned(state, key)
 }
 
 // isMajority reports whether more than half of the voters meet a condition.

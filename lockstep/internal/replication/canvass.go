@@ -13,22 +13,25 @@ import (
 // canvass holds a node's calls, which outlive its role.
 type canvass struct {
 	*local
-	node  *Node
-	calls []*call
-	// rumour is the latest host that another peer has told of.
-	rumour struct {
-		term proto.Term
-		host proto.Contact
-	}
+	node     *Node
+	calls    []*call
+	rumour   rumour
 	election election
 	// leaving keeps a peer that is about to quit from standing.
 	leaving bool
 }
 
+// rumour is the latest host that another peer has told of.
+type rumour struct {
+	term  proto.Term
+	host  proto.Contact
+	until time.Time
+}
+
 // call is a link that is not between a host and its client.
 type call struct {
 	link Link
-	// heard is nil until the other end has shown that it belongs to the session. Named means that the log knew it then.
+	// heard is nil until the other end has shown that it belongs to the session. Named means that it has a say.
 	heard           *proto.Stance
 	named           bool
 	heardAt, sentAt time.Time
@@ -83,15 +86,15 @@ func (c *canvass) sought(now time.Time) (contacts []proto.Contact) {
 		return nil
 	}
 	contacts = c.node.role.sought(now)
-	if c.rumour.term != c.sworn.term && c.rumour.host.Run != 0 && c.mayFollow(c.rumour.term, now) {
+	if now.Before(c.rumour.until) && c.rumour.term != c.sworn.term && c.mayFollow(c.rumour.term, now) {
 		contacts = append([]proto.Contact{c.rumour.host}, contacts...)
 	}
 	return slices.DeleteFunc(contacts, func(k proto.Contact) bool { return k.Key == c.cfg.Key })
 }
 
 func (c *canvass) mayFollow(term proto.Term, now time.Time) bool {
-	bereft := c.node.role.footing(now) == proto.Orphaned || c.Replica != nil && c.State.Clock.NoMajority
-	return c.sworn.mayFollow(term, bereft)
+	f, following := c.node.role.(*follower)
+	return c.sworn.mayFollow(term, following && f.isStranded(now) || c.Replica != nil && c.State.Clock.NoMajority)
 }
 
 func (c *canvass) receive(k *call, message proto.Message, now time.Time) {
@@ -102,6 +105,11 @@ func (c *canvass) receive(k *call, message proto.Message, now time.Time) {
 		c.heardLog(k, m, now)
 	case *proto.Hello:
 		c.redirect(k, m, now)
+	case *proto.Goodbye:
+		c.hangUp(k, nil)
+		if f, following := c.node.role.(*follower); following && k.link.Dialled() && m.Reason == proto.Kicked {
+			f.heardGoodbye(m)
+		}
 	case *proto.Pulse: // a busy host sends one on every link
 	default:
 		c.hangUp(k, nil)
@@ -109,10 +117,11 @@ func (c *canvass) receive(k *call, message proto.Message, now time.Time) {
 }
 
 func (c *canvass) heardStance(k *call, m *proto.Stance, now time.Time) {
-	if !k.named {
-		who := proto.Voter{Key: k.link.Key(), Run: m.Run}
-		k.named = k.link.Dialled() || c.Replica != nil && isNamed(&c.State, who) // it dials only whom it has been told of
+	if c.turnsAway(k, now) {
+		return
 	}
+	who := proto.Voter{Key: k.link.Key(), Run: m.Run}
+	k.named = k.link.Dialled() || c.Replica != nil && isNamed(&c.State, who) // it dials only whom it has been told of
 	if m.Session != c.sworn.session || k.heard != nil && m.Run != k.heard.Run || !k.named && !c.mayAsk(k.link, m.Secret) {
 		c.hangUp(k, nil)
 		return
@@ -124,15 +133,28 @@ func (c *canvass) heardStance(k *call, m *proto.Stance, now time.Time) {
 	if !k.link.Dialled() {
 		k.link.Admit()
 	}
-	c.note(k.link.Key(), m, now)
+	c.noteHosts(k.link.Key(), m, now)
 	if m.Asks && c.canGive(m) {
 		c.give(k, m.Position.Index)
 	}
 }
 
+// turnsAway ends the call of a peer that was kicked. It says so only if its own log is up to date.
+func (c *canvass) turnsAway(k *call, now time.Time) bool {
+	if c.Replica == nil || !isKeptOut(&c.State, k.link.Key()) {
+		return false
+	}
+	if k.link.Dialled() || hasLostHost(c.node.role.footing(now)) {
+		c.hangUp(k, nil)
+	} else {
+		c.hangUp(k, &proto.Goodbye{Reason: proto.Kicked, Text: kicked})
+	}
+	return true
+}
+
 // mayAsk reports whether a peer that the log does not name may learn who hosts.
 func (c *canvass) mayAsk(link Link, secret proto.Secret) bool {
-	if c.Replica == nil || isBanned(&c.State, link.Key()) {
+	if c.Replica == nil {
 		return false
 	}
 	charter := &c.State.Succession.Charter
@@ -141,6 +163,9 @@ func (c *canvass) mayAsk(link Link, secret proto.Secret) bool {
 
 // redirect answers a joiner whose invite leads to a peer that no longer hosts.
 func (c *canvass) redirect(k *call, hello *proto.Hello, now time.Time) {
+	if c.turnsAway(k, now) {
+		return
+	}
 	if k.named || c.mayAsk(k.link, hello.Secret) {
 		k.link.Send(new(c.stance(now)))
 	}
@@ -151,10 +176,11 @@ func notHosting() *proto.Goodbye {
 	return &proto.Goodbye{Reason: proto.NotHosting, Text: "this invite's peer no longer hosts the session: ask for the new invite"}
 }
 
-// note takes in what a named peer says of the hosts.
-func (c *canvass) note(key proto.Key, m *proto.Stance, now time.Time) {
-	if m.Latest.Compare(c.rumour.term) >= 0 && m.Latest.Compare(c.sworn.term) > 0 && c.mayFollow(m.Latest, now) {
-		c.rumour.term, c.rumour.host = m.Latest, m.Host
+// noteHosts takes in what a named peer says of the hosts.
+func (c *canvass) noteHosts(key proto.Key, m *proto.Stance, now time.Time) {
+	isLatest := m.Latest.Compare(c.rumour.term) >= 0 || !now.Before(c.rumour.until)
+	if isLatest && m.Latest.Compare(c.sworn.term) > 0 && c.mayFollow(m.Latest, now) {
+		c.rumour = rumour{term: m.Latest, host: m.Host, until: now.Add(believeRumourFor)}
 	}
 	f, following := c.node.role.(*follower)
 	fromOwnHost := c.sworn.host.Voter == proto.Voter{Key: key, Run: m.Run} && m.Latest == c.sworn.term
@@ -216,7 +242,7 @@ func (c *canvass) poll(now time.Time) time.Time {
 // stance is the part that is the same for every call.
 func (c *canvass) stance(now time.Time) proto.Stance {
 	m := proto.Stance{
-		Session: c.sworn.session, Run: c.cfg.Run, Secret: c.sworn.ticket, Footing: c.node.role.footing(now),
+		Session: c.sworn.session, Run: c.cfg.Run, Footing: c.node.role.footing(now),
 		Latest: c.sworn.term, Host: c.sworn.host, Promised: c.sworn.promised, Stamp: c.stamp(now),
 	}
 	if c.Replica != nil {
@@ -234,8 +260,10 @@ func (c *canvass) sendStances(now time.Time) {
 		}
 		m := common
 		m.Gives, m.Asks = k.named && c.canGive(k.heard), k == donor
-		if !k.link.Dialled() {
-			m.Secret = proto.Secret{}
+		if k.link.Dialled() {
+			m.Secret = c.sworn.ticket
+		} else if s, hosting := c.node.role.(*sequencer); hosting {
+			m.Releases = !k.named && s.isDoneWith(k.voter(), now)
 		}
 		if isNews(&m, &k.sent) || now.Sub(k.sentAt) >= stanceEvery {
 			k.sent, k.sentAt = m, now

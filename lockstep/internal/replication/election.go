@@ -71,7 +71,7 @@ func (c *canvass) decide(now time.Time) bool {
 
 // inSameFork lists the calls that count in an election.
 func (c *canvass) inSameFork(now time.Time) []*call {
-	return slices.DeleteFunc(slices.Clone(c.calls), func(k *call) bool { return !k.counts(now) || k.heard.Latest.Forks != c.sworn.term.Forks })
+	return slices.DeleteFunc(slices.Clone(c.calls), func(k *call) bool { return !k.counts(now) || k.heard.Latest.Fork != c.sworn.term.Fork })
 }
 
 // callers has the stance of each peer that has reached this one.
@@ -90,48 +90,6 @@ func (c *canvass) countCallers(now time.Time, meets func(*proto.Stance) bool) (c
 	callers, voters := c.callers(now), c.State.Succession.Voters
 	count = countOf(voters, func(v proto.Voter) bool { return v == c.voter() || callers[v] != nil && meets(callers[v]) })
 	return count, 2*count > len(voters)
-}
-
-// bestHost is the call to the host of the latest term that this peer may follow, or nil.
-func (c *canvass) bestHost(now time.Time) (best *call) {
-	for _, k := range c.calls {
-		hosts := k.counts(now) && k.link.Dialled() && k.heard.Footing == proto.Hosting && c.mayFollow(k.heard.Latest, now)
-		if hosts && (best == nil || k.heard.Latest.Compare(best.heard.Latest) > 0) {
-			best = k
-		}
-	}
-	return best
-}
-
-// giveWay makes a client of a host that has met a later term, or a voter who will no longer follow it.
-func (c *canvass) giveWay(s *sequencer, now time.Time) bool {
-	outranks := func(k *call) bool {
-		return k.heard.Promised > c.sworn.term.Number || k.heard.Latest.Compare(c.sworn.term) > 0
-	}
-	later := c.bestHost(now)
-	if s.ending() || later == nil && !slices.ContainsFunc(c.inSameFork(now), outranks) {
-		return false
-	}
-	c.notice("the other players have moved on without this host, so it rejoins them as a client")
-	c.node.stepDown(s, now, func() {
-		if later != nil {
-			c.sworn.swear(later.heard.Latest, later.heard.Host)
-		}
-	})
-	return true
-}
-
-// follow turns a call into the link to the host.
-func (c *canvass) follow(f *follower, now time.Time) bool {
-	k := c.bestHost(now)
-	if k == nil || f.link != nil && k.heard.Latest == f.linkTerm && f.footing(now) != proto.Orphaned {
-		return false
-	}
-	c.release(k)
-	c.sworn.swear(k.heard.Latest, k.heard.Host)
-	c.election = election{}
-	f.follow(k.link, now)
-	return true
 }
 
 // voteIfAsked votes for the old host's heir, or else for a candidate that stands for a new term.
@@ -277,7 +235,7 @@ func (c *canvass) countVotes(f *follower, now time.Time) bool {
 		return false
 	}
 	mandate := mandate{
-		term:   proto.Term{Number: standing.number, Forks: c.sworn.term.Forks, Run: c.cfg.Run},
+		term:   proto.Term{Number: standing.number, Fork: c.sworn.term.Fork, Run: c.cfg.Run},
 		echoes: map[proto.Voter]time.Duration{},
 		ousts:  callers[old] == nil,
 	}

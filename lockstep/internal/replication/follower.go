@@ -92,10 +92,9 @@ type follower struct {
 	deserted, rewound bool
 	// It waits for its candidate until votedUntil, and keeps its calls for a handover until summonedUntil.
 	votedUntil, summonedUntil time.Time
-	// stranded means that it could take over.
-	stranded, toldStranded bool
-	echo                   time.Duration
-	trimAt                 time.Time
+	canTakeOver, toldStranded bool
+	echo                      time.Duration
+	trimAt                    time.Time
 
 	sender   sender
 	reportAt time.Time
@@ -266,7 +265,7 @@ func (f *follower) sendReport(now time.Time) time.Time {
 
 func (f *follower) status(now time.Time) event.Status {
 	status := f.describe(f.pulse, f.roster, now)
-	status.Phase, status.Host, status.CanTakeOver = f.phase(), f.hostName, f.stranded && !f.done
+	status.Phase, status.Host, status.CanTakeOver = f.phase(), f.hostName, f.canTakeOver && !f.done
 	status.Buffered, status.LateTicks = f.inbox.ticks, f.playout.late
 	status.HostSilent = now.Sub(f.heardAt) > silentAfter
 	status.HostBusy = f.pulse.Busy && !status.HostSilent

@@ -20,6 +20,11 @@ func (f *follower) footing(now time.Time) proto.Footing {
 	return proto.Following
 }
 
+// isStranded reports whether an election has had its time, and has brought no host.
+func (f *follower) isStranded(now time.Time) bool {
+	return f.footing(now) == proto.Orphaned && now.Sub(f.heardAt) >= strandedAfter
+}
+
 func (f *follower) sought(now time.Time) (contacts []proto.Contact) {
 	inDoubt := f.footing(now) != proto.Following || now.Before(f.votedUntil)
 	if f.link == nil || inDoubt {
@@ -129,7 +134,7 @@ func (n *Node) heardHostsStance(f *follower, m *proto.Stance, now time.Time) {
 		f.notice("the invite's peer no longer hosts the session, so this one looks for the new host")
 	}
 	if m.Session == f.sworn.session {
-		n.canvass.note(f.link.Key(), m, now)
+		n.canvass.noteHosts(f.link.Key(), m, now)
 	}
 }
 

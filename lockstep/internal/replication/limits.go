@@ -66,6 +66,8 @@ const (
 	announceWithin = 3 * time.Second
 	// seekAfterFork is how long a host that goes on without a majority still looks for that.
 	seekAfterFork = time.Minute
+	// believeRumourFor is how long a peer calls a host that it has only heard of.
+	believeRumourFor = 10 * time.Second
 	// A handover waits awaitBestHeir for the first in line, and reachHeirWithin for anyone.
 	awaitBestHeir   = time.Second
 	reachHeirWithin = 3 * time.Second

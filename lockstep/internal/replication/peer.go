@@ -70,11 +70,7 @@ func (s *sequencer) drop(p *peer, reason proto.Reason, text string, now time.Tim
 		s.abandon(p)
 		return
 	}
-	switch reason {
-	case proto.Quit: // or silent
-	case proto.Kicked:
-		s.noteAbsence(p, departed)
-	default:
+	if reason != proto.Quit { // which is also that of a silent peer
 		s.noteAbsence(p, dismissed)
 	}
 	p.admitted = false

@@ -75,8 +75,7 @@ func (n *Node) TakeOver(now time.Time) error {
 	if err := n.canvass.refusalOfTakeover(now); err != nil {
 		return err
 	}
-	term := n.local.sworn.term
-	n.accede(mandate{term: proto.Term{Number: term.Number, Forks: term.Forks + 1, Run: n.local.cfg.Run}, ousts: true}, now)
+	n.accede(mandate{term: n.local.sworn.forkFor(n.local.cfg.Run), ousts: true}, now)
 	return n.local.err
 }
 
@@ -104,7 +103,7 @@ func (c *canvass) refusalOfTakeover(now time.Time) error {
 		return errSpectator
 	case f.footing(now) == proto.Following && !c.election.isUnderWay(now):
 		return errHostIsThere
-	case f.footing(now) != proto.Orphaned || now.Sub(f.heardAt) < strandedAfter:
+	case !f.isStranded(now):
 		return errChoosing
 	case !f.couldHost():
 		return errUnverified
@@ -118,10 +117,10 @@ func (c *canvass) refusalOfTakeover(now time.Time) error {
 
 // offerTakeover tells a stranded player what it can do, once for each host that it loses.
 func (n *Node) offerTakeover(f *follower, now time.Time) {
-	stranded := now.Sub(f.heardAt) >= strandedAfter && n.canvass.refusalOfTakeover(now) == nil
-	if stranded && !f.toldStranded {
+	offered := f.isStranded(now) && n.canvass.refusalOfTakeover(now) == nil
+	if offered && !f.toldStranded {
 		f.toldStranded = true
 		n.local.notice(`%s, the host, is lost, and too few players are left to choose another; "takeover" goes on as the host`, f.sworn.host.Name)
 	}
-	f.stranded = stranded
+	f.canTakeOver = offered
 }

@@ -167,7 +167,7 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 		if len(state.Succession.Voters) > 0 {
 			s.before = epochBefore{ownEpoch: s.epoch, mark: s.outbox.last}
 		}
-		s.found(now)
+		s.beginFirstTerm(now)
 	}
 	s.checkLobby(now)
 }

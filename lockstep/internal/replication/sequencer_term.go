@@ -25,8 +25,8 @@ func runBefore(state *proto.State, key proto.Key) uint64 {
 	return 0
 }
 
-// found begins the term of a host that a person has started.
-func (s *sequencer) found(now time.Time) {
+// beginFirstTerm is for a host that a person has started.
+func (s *sequencer) beginFirstTerm(now time.Time) {
 	before := s.State.Succession
 	charter := proto.Charter{
 		Session: before.Charter.Session, Passes: before.Charter.Passes,
@@ -105,7 +105,7 @@ func limitsOf(charter *proto.Charter, own world.Limits, w *world.World) world.Li
 	limits.TickSteps = min(limits.TickSteps, charter.TickSteps)
 	limits.TickTime = min(limits.TickTime, charter.TickTime)
 	limits.WorldBytes = min(limits.WorldBytes, max(charter.WorldBytes, int64(w.Size())))
-	return limits
+	return limits.WithDefaults()
 }
 
 // succeed goes on with the log, as its last host would have.
@@ -185,7 +185,7 @@ func (s *sequencer) keepOwnSeat(now time.Time) {
 
 // fork goes on without a majority. For a while it still looks for the others, in case they have elected a host.
 func (s *sequencer) fork(term proto.Term, now time.Time) {
-	former := slices.Concat([]proto.Contact{s.sworn.host}, s.sworn.successors, s.electorate.former)
+	former := slices.Concat([]proto.Contact{s.sworn.host}, s.sworn.successors, s.electorate.formerAt(now))
 	s.logAccession(term, now)
 	s.electorate.former, s.electorate.seeksUntil = former, now.Add(seekAfterFork)
 	s.voteAlone(now)
@@ -206,8 +206,7 @@ func (s *sequencer) voteAlone(now time.Time) {
 
 // override is a person's word to a host without its majority.
 func (s *sequencer) override(now time.Time) {
-	term := s.sworn.term
-	s.fork(proto.Term{Number: term.Number, Forks: term.Forks + 1, Run: s.cfg.Run}, now)
+	s.fork(s.sworn.forkFor(s.cfg.Run), now)
 	entry := &proto.SetClock{Cause: proto.Majority, Clock: s.State.Clock} // by nobody, since the resume that follows names the person
 	entry.Clock.NoMajority = false
 	s.logClock(entry, now)

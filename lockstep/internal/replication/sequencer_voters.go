@@ -1,6 +1,6 @@
 package replication
 
-// How a host keeps its voters, and makes sure that it still has most of them.
+// How a host adds and removes its voters.
 
 import (
 	"slices"
@@ -8,72 +8,6 @@ import (
 
 	"github.com/tickbase/tickbase/proto"
 )
-
-// electorate is what a host knows of its voters in its own term.
-type electorate struct {
-	since   time.Time
-	ballots map[proto.Voter]*ballot
-	// termFrom and changedAt are the lengths of the log after the accession, and after the last change of the voters.
-	termFrom, changedAt int64
-	// previous are the voters before that change, until a majority of them holds it.
-	previous []proto.Voter
-	// established is set once a majority holds the accession, and announced once the users have been told.
-	established, announced bool
-	// safe counts the entries that no election can undo.
-	safe int64
-	// leased is set while no majority can have voted for another host. If not, lapsedAt is since when.
-	leased   bool
-	lapsedAt time.Time
-	// former are those to look for besides the successors: while it has no majority, and until seeksUntil.
-	former     []proto.Contact
-	seeksUntil time.Time
-}
-
-// ballot is what one voter has shown.
-type ballot struct {
-	applied int64
-	echo    time.Duration
-	heardAt time.Time
-	gone    absence
-}
-
-type absence uint8
-
-const (
-	present absence = iota
-	// dismissed is a voter that the host has put out, or that has started anew. It may have voted for another all the same.
-	dismissed
-	// departed is one that has said goodbye, or that a person has kicked. It will not vote again, so it stands in nobody's way.
-	departed
-)
-
-func (e *electorate) begin(state *proto.State, now time.Time) {
-	*e = electorate{
-		since: now, lapsedAt: now, ballots: map[proto.Voter]*ballot{},
-		termFrom: state.Index, changedAt: state.Index, previous: state.Succession.Voters,
-	}
-}
-
-func (e *electorate) elected(echoes map[proto.Voter]time.Duration, state *proto.State, now time.Time) {
-	for _, v := range state.Succession.Voters {
-		e.ballots[v] = &ballot{echo: echoes[v], heardAt: now}
-	}
-}
-
-// excuse keeps the host's own stall from counting as the voters' silence. It does not renew the lease.
-func (e *electorate) excuse(stall time.Duration, now time.Time) {
-	e.lapsedAt = earliest(e.lapsedAt.Add(stall), now)
-	for _, b := range e.ballots {
-		b.heardAt = earliest(b.heardAt.Add(stall), now)
-	}
-}
-
-func (e *electorate) of(v proto.Voter) *ballot {
-	if e.ballots[v] == nil {
-		e.ballots[v] = &ballot{}
-	}
-	return e.ballots[v]
-}
 
 func (p *peer) voter() proto.Voter { return proto.Voter{Key: p.proved, Run: p.run} }
 
@@ -100,41 +34,6 @@ func (s *sequencer) noteAbsence(p *peer, how absence) {
 		b := s.electorate.of(p.voter())
 		b.gone = max(b.gone, how)
 	}
-}
-
-// most reports whether this host, the departed and those that meet a condition are a majority of some voters.
-func (s *sequencer) most(voters []proto.Voter, meets func(*ballot) bool) bool {
-	return isMajority(voters, func(v proto.Voter) bool {
-		b := s.electorate.of(v)
-		return v == s.voter() || b.gone == departed || meets(b)
-	})
-}
-
-// blocks is most, but for two voters: the other one can never be elected without this one.
-func (s *sequencer) blocks(voters []proto.Voter, meets func(*ballot) bool) bool {
-	return len(voters) == 2 && s.electorate.established || s.most(voters, meets)
-}
-
-// mayTick looks at the lease on each call, since this host may have been frozen since the last.
-func (s *sequencer) mayTick(now time.Time) bool {
-	if !s.sworn.outlivesHost() {
-		return true
-	}
-	e := &s.electorate
-	if !s.leaseUntil.After(now) {
-		e.leased = s.hasLease(now)
-		s.leaseUntil = now
-		if ahead := now.Add(watchEvery); s.hasLease(ahead) { // far cheaper than counting on every tick
-			s.leaseUntil = ahead
-		}
-	}
-	return e.leased && !s.State.Clock.NoMajority
-}
-
-func (s *sequencer) hasLease(at time.Time) bool {
-	echoed := func(b *ballot) bool { return s.leaseHolds(b.echo, at) }
-	previous := s.electorate.previous
-	return s.blocks(s.State.Succession.Voters, echoed) && (previous == nil || s.blocks(previous, echoed))
 }
 
 // watchVoters is a part of watch.
@@ -174,7 +73,7 @@ func (s *sequencer) noteRestarts() {
 func (s *sequencer) countHolders() {
 	e, voters := &s.electorate, s.State.Succession.Voters
 	holds := func(index int64) func(*ballot) bool { return func(b *ballot) bool { return b.applied >= index } }
-	if e.previous != nil && s.blocks(e.previous, holds(e.changedAt)) {
+	if e.previous != nil && s.barsOtherHost(e.previous, holds(e.changedAt)) {
 		e.previous, e.established = nil, true
 		s.forgetBallots()
 	}
@@ -184,7 +83,7 @@ func (s *sequencer) countHolders() {
 	// The search starts at the accession, since a majority that holds less could still be outvoted by a later term.
 	for low, high := max(e.safe+1, e.termFrom), s.State.Index; low <= high; {
 		middle := (low + high) / 2
-		if s.most(voters, holds(middle)) && (e.previous == nil || s.most(e.previous, holds(middle))) {
+		if s.mostVoters(voters, holds(middle)) && (e.previous == nil || s.mostVoters(e.previous, holds(middle))) {
 			e.safe, low = middle, middle+1
 		} else {
 			high = middle - 1
@@ -209,30 +108,13 @@ func (s *sequencer) forgetBallots() {
 	e.ballots = kept
 }
 
-// watchMajority pauses when the majority is lost, and goes on when it is back. A short lapse only holds the ticks back.
-func (s *sequencer) watchMajority(now time.Time) {
-	e, leased := &s.electorate, s.hasLease(now)
-	if leased {
-		e.lapsedAt = now
-	}
-	hearsMost := s.most(s.State.Succession.Voters, func(b *ballot) bool { return b.gone != present || now.Sub(b.heardAt) < orphanAfter })
-	if !hearsMost || now.Sub(e.lapsedAt) > tellOfLapseAfter {
-		s.setNoMajority(true, now)
-	} else if leased && e.established {
-		s.setNoMajority(false, now)
-	}
-}
-
-func (s *sequencer) setNoMajority(lost bool, now time.Time) {
-	if s.State.Clock.NoMajority != lost {
-		entry := &proto.SetClock{Cause: proto.Majority, By: backedBy, Clock: s.State.Clock}
-		entry.Clock.NoMajority = lost
-		s.logClock(entry, now)
-	}
-}
-
 func (s *sequencer) votersAreSettled() bool {
 	return s.electorate.established && s.electorate.previous == nil
+}
+
+// isDoneWith reports whether a run's vote counts for nothing, since a majority has gone on without it.
+func (s *sequencer) isDoneWith(v proto.Voter, now time.Time) bool {
+	return !slices.Contains(s.State.Succession.Voters, v) && !slices.Contains(s.electorate.previous, v) && s.mayTick(now)
 }
 
 // changeVoters makes one change, since majorities before and after that have a voter in common.
@@ -257,7 +139,7 @@ func (s *sequencer) nextChangeOfVoters(now time.Time) *proto.Enrolment {
 	}
 	isVoter := map[proto.Voter]bool{}
 	for _, v := range s.State.Succession.Voters {
-		if !stays[v.Run] {
+		if !stays[v.Run] && !s.isNeededForMajority(v, now) {
 			return &proto.Enrolment{Voter: v, Struck: true}
 		}
 		isVoter[v] = true
@@ -266,11 +148,24 @@ func (s *sequencer) nextChangeOfVoters(now time.Time) *proto.Enrolment {
 		return &proto.Enrolment{Voter: s.voter()}
 	}
 	for _, p := range s.peers {
-		if p.mayVote() && !isVoter[p.voter()] && !p.load.pending && !p.silent(now) && s.leaseHolds(s.electorate.of(p.voter()).echo, now) {
+		if p.mayVote() && !isVoter[p.voter()] && s.mayEnrol(p, now) {
 			return &proto.Enrolment{Voter: p.voter()}
 		}
 	}
 	return nil
+}
+
+// isNeededForMajority keeps a voter that has departed until a silent one is struck, which could otherwise block the rest.
+func (s *sequencer) isNeededForMajority(v proto.Voter, now time.Time) bool {
+	others := slices.DeleteFunc(slices.Clone(s.State.Succession.Voters), func(other proto.Voter) bool { return other == v })
+	answers := func(b *ballot) bool { return b.isHeardWithin(silentAfter, now) && s.leaseHolds(b.echo, now) }
+	return s.electorate.of(v).gone == departed && !s.mostVoters(others, answers)
+}
+
+// mayEnrol lets a handover go first, unless that needs this player.
+func (s *sequencer) mayEnrol(p *peer, now time.Time) bool {
+	isNeeded := p.name == s.summons.heir || len(s.State.Succession.Voters) == 1
+	return (!s.summons.active || isNeeded) && !p.load.pending && !p.silent(now) && s.leaseHolds(s.electorate.of(p.voter()).echo, now)
 }
 
 // announceAccession waits until the lost host is no voter, so that a session that says it has a new host can lose that too.
@@ -296,19 +191,6 @@ func (s *sequencer) isLastPlayer() bool {
 // countPresent counts this host, and the voters that it hears.
 func (s *sequencer) countPresent(now time.Time) int {
 	return countOf(s.State.Succession.Voters, func(v proto.Voter) bool {
-		b := s.electorate.of(v)
-		return v == s.voter() || b.gone == present && now.Sub(b.heardAt) < orphanAfter
+		return v == s.voter() || s.electorate.of(v).isHeardWithin(orphanAfter, now)
 	})
-}
-
-func (*sequencer) footing(time.Time) proto.Footing { return proto.Hosting }
-
-func (s *sequencer) sought(now time.Time) (contacts []proto.Contact) {
-	if s.State.Clock.NoMajority || s.summons.active {
-		contacts = append(contacts, s.sworn.successors...)
-	}
-	if s.State.Clock.NoMajority || now.Before(s.electorate.seeksUntil) {
-		contacts = append(contacts, s.electorate.former...)
-	}
-	return contacts
 }

@@ -60,7 +60,7 @@ func (s *simulation) demandOneLog(p *peer, applied replication.Applied) {
 		s.demandCauseOfLeave(s.logged.Seat(e.Player), e)
 	case *proto.Withdraw:
 		for _, place := range e.Places {
-			s.demandOwnFault(s.logged.Waiting[place], e.Reason)
+			s.demandOwnFault(&s.logged, s.logged.Waiting[place], e.Reason)
 		}
 	case *proto.Refuse:
 		if strings.Contains(e.Reason, "held back") && s.runawaysOf[s.logged.Seat(e.Player).Key] == 0 {
@@ -80,24 +80,34 @@ func (s *simulation) demandOneLog(p *peer, applied replication.Applied) {
 }
 
 // demandOwnFault lets an input be rejected only with the error that it causes itself, or for what its own sender did.
-func (s *simulation) demandOwnFault(w proto.Waiting, reason string) {
+func (s *simulation) demandOwnFault(state *proto.State, w proto.Waiting, reason string) {
 	in, says := w.Input, func(text string) bool { return strings.Contains(reason, text) }
 	if w.Run == 0 {
 		s.failf("a join or a leave was rejected: %s", reason)
 	}
-	sender := s.peers[w.Run-1]
-	leaves := s.logged.Seat(w.Player).Run != w.Run || sender.dead || sender.excuses.dismissed || sender.excuses.quit
+	sender := s.senderOf(w.Run)
+	leaves := state.Seat(w.Player).Run != w.Run || sender.dead || sender.excuses.dismissed || sender.excuses.quit
 	switch {
 	case (in.Action == trap || in.Action == wreck) && says(`"on `+in.Action):
 	case in.Data == badData && says("CHECK"):
 	case in.X == endless && says(`"on count"`), in.Y == endless && says(`"toil"`):
 		s.tally.runaways++
-	case says("changed its sender's seat") && s.seating:
+	case says("changed its sender's seat") && s.seating, says("kicked") && s.kicking:
 	case says("held back") && s.runawaysOf[sender.key()] > 0:
 	case !says("system") && (leaves || says("silent") || says(" desyncs ")), says("ran away") && sender.excuses.dismissed: // it is put out
 	default:
 		s.failf("input %+v of run %d was rejected for no fault of its own: %s", in, w.Run, reason)
 	}
+}
+
+// senderOf is the latest process of a run. A restarted host takes up the run that it was.
+func (s *simulation) senderOf(run uint64) *peer {
+	for _, p := range slices.Backward(s.peers) {
+		if p.voter.Run == run {
+			return p
+		}
+	}
+	return s.peers[run-1]
 }
 
 // recently allows a peer the time to notice that its trouble is over, get a new link, and catch up.
@@ -114,6 +124,7 @@ func (s *simulation) demandCauseOfDismissal(p *peer, goodbye *proto.Goodbye) {
 	case goodbye.Reason == proto.Desynced && p.excuses.desyncs >= maxDesyncs:
 	case goodbye.Reason == proto.RanAway && s.runawaysOf[p.key()] >= maxRunaways:
 	case goodbye.Reason == proto.Replaced && s.unseated[uint64(p.run)]:
+	case goodbye.Reason == proto.Kicked && s.kicked[p.key()]:
 	case goodbye.Reason == proto.Over && p.node.Done():
 	case goodbye.Reason == proto.Over && s.history != nil && !s.healed: // the last player has quit, in the midst of trouble
 	default:

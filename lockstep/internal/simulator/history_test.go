@@ -4,11 +4,10 @@ package simulator_test
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/proto/stored"
@@ -35,12 +34,12 @@ type written struct {
 
 type history struct {
 	entries map[place]*written
-	// latest is the last term that was won, and safe the last entry that a majority ran.
-	latest proto.Term
-	safe   *written
-	// votes has the candidate of each voter, by the number of the term.
-	votes map[int64]map[proto.Voter]ballot
-	// A person's word or a restart excuses what an election must not do, until the session has settled.
+	// For each fork, latest is the last term that was won, and safe the last entry that a majority ran.
+	latest map[proto.Fork]proto.Term
+	safe   map[proto.Fork]*written
+	// votes has the candidate of each voter, by the fork and the number of the term.
+	votes map[proto.Term]map[proto.Voter]ballot
+	// Until the session has settled, a person's word excuses a second fork, and a restart the loss of what its folder lacked.
 	wordsGiven        int
 	forked, restarted bool
 }
@@ -51,7 +50,10 @@ type ballot struct {
 }
 
 func newHistory() *history {
-	return &history{entries: map[place]*written{}, votes: map[int64]map[proto.Voter]ballot{}}
+	return &history{
+		entries: map[place]*written{}, votes: map[proto.Term]map[proto.Voter]ballot{},
+		latest: map[proto.Fork]proto.Term{}, safe: map[proto.Fork]*written{},
+	}
 }
 
 func (h *history) isExcused() bool { return h.forked || h.restarted }
@@ -101,7 +103,7 @@ func (s *simulation) noteSnapshot(p *peer, changed replication.ReplicaChanged) {
 	if p.at == nil {
 		s.failf("run %d has a snapshot of no host's log: %+v", p.run, at)
 	}
-	p.recorded, p.recordedAt = *changed.Checkpoint, p.at
+	p.recorded, p.recordedAt, p.state = *changed.Checkpoint, p.at, replica.CloneState(*state)
 	if before == nil || p.hosting {
 		return
 	}
@@ -146,18 +148,20 @@ func (s *simulation) demandOneHistory(p *peer, applied replication.Applied) {
 		s.failf("run %d has another entry %d than its host: %+v", p.run, applied.Index, applied.Entry)
 	}
 	p.at = known
+	s.must(p.state.Apply(applied.Entry))
 	s.noteRun(p, known)
 }
 
 // noteRun finds the entries that a majority has run.
 func (s *simulation) noteRun(p *peer, w *written) {
-	if !w.author.hosting || w.author.at.Term != w.Term || s.history.isExcused() {
+	if !w.author.hosting || w.author.at.Term != w.Term {
 		return
 	}
 	w.ranOn = append(w.ranOn, p.voter)
 	holds := func(v proto.Voter) bool { return slices.Contains(w.ranOn, v) }
-	if safe := s.history.safe; w.isSettled(holds) && w.Term == s.history.latest && (safe == nil || w.Index > safe.Index) {
-		s.history.safe = w
+	h, fork := s.history, w.Term.Fork
+	if safe := h.safe[fork]; w.isSettled(holds) && w.Term == h.latest[fork] && (safe == nil || w.Index > safe.Index) {
+		h.safe[fork] = w
 	}
 }
 
@@ -174,8 +178,14 @@ func (s *simulation) judgeEntry(p *peer, entry proto.Entry, w *written) {
 	h := s.history
 	switch e := entry.(type) {
 	case *proto.Tick:
-		if w.Term.Compare(h.latest) < 0 && !h.isExcused() {
-			s.failf("two hosts: run %d has run tick %d in the term %+v, after %+v began", p.run, w.tick, w.Term, h.latest)
+		if latest := h.latest[w.Term.Fork]; w.Term.Number < latest.Number || w.Term.Number == latest.Number && w.Term.Run != latest.Run {
+			s.failf("two hosts: run %d has run tick %d in the term %+v, after %+v began", p.run, w.tick, w.Term, latest)
+		}
+	case *proto.Leave:
+		s.demandCauseOfUnseating(p, p.state.Seat(e.Player), e.Reason)
+	case *proto.Withdraw:
+		for _, place := range e.Places {
+			s.demandOwnFault(&p.state, p.state.Waiting[place], e.Reason)
 		}
 	case *proto.Accession:
 		p.voter = e.Host.Voter
@@ -190,8 +200,8 @@ func (s *simulation) judgeEntry(p *peer, entry proto.Entry, w *written) {
 func (s *simulation) judgeAccession(p *peer, w *written) {
 	h, before := s.history, w.before
 	switch {
-	case before.Term.Number == 0, w.epoch != before.epoch, w.Term.Forks == before.Term.Forks && w.Term.Number == before.Term.Number: // a start
-	case p.forksWith(w.Term):
+	case before.Term.Number == 0, w.Term.Fork == before.Term.Fork && w.Term.Number == before.Term.Number: // a start
+	case h.latest[w.Term.Fork].Number == 0:
 		if h.wordsGiven == 0 {
 			s.failf("run %d has gone on without a majority, and nobody told it to", p.run)
 		}
@@ -201,124 +211,22 @@ func (s *simulation) judgeAccession(p *peer, w *written) {
 		s.demandElected(p, w)
 		s.tally.elections++
 	}
-	if w.Term.Compare(h.latest) > 0 || h.isExcused() {
-		h.latest = w.Term
+	if w.Term.Compare(h.latest[w.Term.Fork]) > 0 {
+		h.latest[w.Term.Fork] = w.Term
 	}
-}
-
-// forksWith tells a term by a person's word from one that was voted on.
-func (p *peer) forksWith(term proto.Term) bool {
-	return term.Forks > p.swornTo.Forks && term.Forks > p.at.Term.Forks
 }
 
 // demandElected wants the votes of a majority, of whom none has run a tick that the new host lacks.
 func (s *simulation) demandElected(p *peer, w *written) {
 	h := s.history
-	if h.isExcused() {
-		return
-	}
 	isFor := func(v proto.Voter) bool {
-		b := h.votes[w.Term.Number][v]
+		b := h.votes[proto.Term{Number: w.Term.Number, Fork: w.Term.Fork}][v]
 		return v == p.voter || b.candidate == p.voter.Run && (w.comesAfter(b.voter.at) || b.voter.at.Term.Compare(w.before.Term) < 0)
 	}
 	if !isMajority(w.voters, isFor) {
 		s.failf("run %d has become the host without a majority whose ticks it has:%s", p.run, s.describePeers())
 	}
-	if h.safe != nil && !w.comesAfter(h.safe) {
-		s.failf("run %d has become the host without tick %d, which a majority had run", p.run, h.safe.tick)
+	if safe := h.safe[w.Term.Fork]; safe != nil && !w.comesAfter(safe) && !h.restarted {
+		s.failf("run %d has become the host without tick %d, which a majority had run", p.run, safe.tick)
 	}
-}
-
-// noteStance demands that a voter votes once in a term.
-func (s *simulation) noteStance(p *peer, m *proto.Stance) {
-	h := s.history
-	p.voter.Run, p.swornTo = m.Run, m.Latest
-	if m.VotedFor == 0 {
-		return
-	}
-	p.votedIn = proto.Term{Number: m.Promised, Forks: m.Latest.Forks}
-	if h.votes[m.Promised] == nil {
-		h.votes[m.Promised] = map[proto.Voter]ballot{}
-	}
-	switch before := h.votes[m.Promised][p.voter]; {
-	case before.voter != p:
-		s.ambush(p)
-	case before.candidate != m.VotedFor && !h.isExcused():
-		s.failf("run %d has voted twice in term %d", p.run, m.Promised)
-	}
-	h.votes[m.Promised][p.voter] = ballot{voter: p, candidate: m.VotedFor}
-}
-
-// demandPromiseKept lets no voter greet the host of a term before the one that it has voted in.
-func (s *simulation) demandPromiseKept(p, host *peer) {
-	if s.history == nil || s.history.isExcused() || !host.hosting {
-		return
-	}
-	if term := host.at.Term; term.Forks == p.votedIn.Forks && term.Number < p.votedIn.Number {
-		s.failf("run %d has voted in term %d, and goes back to the host of term %d", p.run, p.votedIn.Number, term.Number)
-	}
-}
-
-// demandCauseOfLoss lets inputs be lost only to a word or a restart.
-func (s *simulation) demandCauseOfLoss(p *peer, e event.Event) {
-	if notice, ok := e.(event.Notice); ok && strings.Contains(notice.Message, "of your inputs") {
-		if !s.history.isExcused() {
-			s.failf("run %d was told: %s", p.run, notice.Message)
-		}
-		p.excuses.lostInputs = true
-	}
-}
-
-// demandNoMajority is for a session without a host: whoever has the longest log must be unfit,
-// or most of its voters gone, or too far behind to know that it is in line.
-func (s *simulation) demandNoMajority() {
-	live := slices.DeleteFunc(s.live(), func(p *peer) bool { return p.at == nil || p.node.Player() == 0 && !p.hosting })
-	if len(live) == 0 || s.history.isExcused() {
-		return
-	}
-	longest := slices.MaxFunc(live, byPosition)
-	wouldVote := func(v proto.Voter) bool {
-		return slices.ContainsFunc(live, func(p *peer) bool {
-			return p.voter == v && slices.ContainsFunc(p.line(), func(k proto.Contact) bool { return k.Voter == longest.voter })
-		})
-	}
-	if longest.at.isSettled(wouldVote) && wouldVote(longest.voter) && longest.node.Replica().InStep() {
-		s.failf("a majority lives, and has no host:%s", s.describePeers())
-	}
-}
-
-// demandCauseOfStraying lets a peer miss the host only if all those that it knew of are gone.
-func (s *simulation) demandCauseOfStraying(p *peer) {
-	if s.history.isExcused() {
-		return
-	}
-	knows := func(k proto.Contact) bool {
-		return k.Key != p.key() && s.process(k.Key) != nil && s.process(k.Key).listens
-	}
-	r := p.node.Replica()
-	if p.hosting && !r.State.Clock.NoMajority || len(p.node.Wanted(p.clock())) == 0 && !p.hosting ||
-		r != nil && slices.ContainsFunc(p.line(), knows) {
-		s.failf("run %d has not found the host:%s", p.run, s.describePeers())
-	}
-}
-
-// line is the host and the successors in a peer's log.
-func (p *peer) line() []proto.Contact {
-	logged := p.node.Replica().State.Succession
-	return append([]proto.Contact{logged.Host}, logged.Successors...)
-}
-
-func (s *simulation) describePeers() (text string) {
-	for _, p := range s.live() {
-		status := p.node.Status(p.clock())
-		text += fmt.Sprintf("\nrun %d, %s: at %+v, %s, hosting %v, no majority %v, silent %v, host %s, then %v",
-			p.run, p.name(), p.position(), status.Phase, status.Hosting, status.NoMajority, status.HostSilent, status.Host, status.Successors)
-		if p.at != nil {
-			text += ", voters"
-			for _, v := range p.at.voters {
-				text += fmt.Sprint(" ", v.Run)
-			}
-		}
-	}
-	return text
 }

@@ -37,6 +37,8 @@ func (s *simulation) round() {
 			s.strikeHost()
 		case s.seed%4 == 0 && s.random.IntN(8) == 0:
 			s.giveWord(pick(s, s.peers...))
+		case s.random.IntN(60) == 0:
+			s.kick(pick(s, s.peers...))
 		case s.random.IntN(2) == 0:
 			s.trouble()
 		default:
@@ -74,6 +76,7 @@ func (s *simulation) strike(p *peer) {
 		return
 	case 2:
 		p.busyTill = until
+		p.excuses.cutOff(until)
 		return
 	case 3:
 		out = false
@@ -83,6 +86,7 @@ func (s *simulation) strike(p *peer) {
 		side = append(side, pick(s, s.peers...), pick(s, s.peers...))
 	}
 	for _, inside := range side {
+		inside.excuses.cutOff(until)
 		for _, outside := range s.peers {
 			if out && !slices.Contains(side, outside) {
 				s.cuts[[2]*peer{inside, outside}] = until
@@ -92,6 +96,22 @@ func (s *simulation) strike(p *peer) {
 			}
 		}
 	}
+}
+
+// kick has the latest host, which may be cut off, keep a key out for a while.
+func (s *simulation) kick(p *peer) {
+	host := s.host
+	s.kicked[p.key()] = true
+	host.handle(func() {
+		s.kicking = true
+		_ = host.node.Kick(p.name(), host.clock()) // it may have stepped down, or have no such peer
+		host.collect()
+		s.kicking = false
+	})
+	s.after(15*time.Second, func() {
+		host := s.host
+		host.handle(func() { _ = host.node.Unkick(p.name(), host.clock()) })
+	})
 }
 
 // ambush strikes a peer that has just got a part in a change of host, if one is planned.
@@ -121,7 +141,10 @@ func (s *simulation) restart(old *peer, lostEntries int) {
 		return
 	}
 	lost := old.at.since(old.recordedAt)
-	kept := lost[:max(len(lost)-lostEntries, 0)]
+	kept := lost
+	for len(kept) > max(len(lost)-lostEntries, 0) && !isWrittenAtOnce(s.decode(kept[len(kept)-1].encoded)) {
+		kept = kept[:len(kept)-1]
+	}
 	r, err := old.recorded.Restore(background, limits)
 	s.must(err)
 	at := old.recordedAt
@@ -133,12 +156,21 @@ func (s *simulation) restart(old *peer, lostEntries int) {
 	}
 	s.history.restarted = true
 	p := s.newPeer(old.identity)
-	p.at, p.hosting, p.hasFolder = at, true, true
+	p.at, p.hosting, p.hasFolder, p.voter = at, true, true, old.voter
 	cfg := s.hostConfig
 	cfg.Epoch, cfg.KeepSeats = uint64(p.run), true
 	s.must(p.node.Host(cfg, r, p.clock()))
 	p.collect()
 	s.tally.resumes++
+}
+
+// isWrittenAtOnce is as in the recorder.
+func isWrittenAtOnce(entry proto.Entry) bool {
+	switch entry.(type) {
+	case *proto.Accession, *proto.Enrolment:
+		return true
+	}
+	return false
 }
 
 // giveWord has a person go on without a majority, if that is offered.
@@ -180,8 +212,8 @@ func (s *simulation) mend() bool {
 		mendedAt = s.now
 	}
 	if h := s.history; h.isExcused() {
-		h.forked, h.restarted, h.latest, h.safe = false, false, s.host.position().Term, nil
-		clear(h.votes)
+		h.forked, h.restarted = false, false
+		clear(h.safe)
 	}
 	return true
 }

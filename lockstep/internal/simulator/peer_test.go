@@ -41,10 +41,11 @@ type peer struct {
 	opened []*link
 
 	// The rest of this group is for a session that outlives its host. at is the last entry that it has applied.
-	at               *written
-	epoch            uint64
-	voter            proto.Voter
-	swornTo, votedIn proto.Term
+	at      *written
+	epoch   uint64
+	voter   proto.Voter
+	votedIn proto.Term
+	state   proto.State
 	// recorded is the last snapshot in its state folder, if it has one.
 	hasFolder  bool
 	recorded   replica.Checkpoint

@@ -71,6 +71,9 @@ type simulation struct {
 	cuts map[[2]*peer]time.Time
 	// ambushes counts the blows that wait for a change of host.
 	ambushes int
+	// kicked holds the keys that a host has been told to keep out, and kicking is set while it does.
+	kicked  map[proto.Key]bool
+	kicking bool
 	// restartAt is when a killed host starts anew.
 	restartAt time.Time
 
@@ -95,7 +98,7 @@ func newNetwork(t testing.TB, seed uint64, hz int) *simulation {
 	first := edition{hz: hz, version: 1}
 	s := &simulation{
 		agenda: agenda{now: start}, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)),
-		game: first.game(), editions: map[string]edition{editionKey(first.game()): first}, cuts: map[[2]*peer]time.Time{},
+		game: first.game(), editions: map[string]edition{editionKey(first.game()): first}, cuts: map[[2]*peer]time.Time{}, kicked: map[proto.Key]bool{},
 		logs: map[uint64][][]byte{}, undone: map[string]bool{},
 		runawaysOf: map[proto.Key]int{}, unseated: map[uint64]bool{},
 	}

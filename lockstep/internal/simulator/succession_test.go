@@ -68,6 +68,31 @@ func TestNeitherAStrangerNorASpectatorHasASayInWhoHosts(t *testing.T) {
 	testkit.Equal(t, "all are with the first host", s.isSettled(), true)
 }
 
+func TestAPlayerLosesItsSayWhenItIsKickedOrLeaves(t *testing.T) {
+	for _, kicked := range []bool{true, false} {
+		s := newSuccession(t, 1, 60)
+		host, liar := s.host, s.clients[2]
+		session := host.node.Replica().State.Succession
+		call := &link{sim: s, weather: &weather{}, owner: host, other: &link{owner: liar, closed: true}}
+		promise := func(number int64) {
+			stance := &proto.Stance{Session: session.Charter.Session, Run: uint64(liar.run), Latest: session.Term, Promised: number}
+			host.handle(func() { host.node.Receive(call, stance, true, host.clock()) })
+			s.runFor(time.Second)
+		}
+		host.handle(func() { host.node.Opened(call, host.clock()) })
+		promise(1)
+		liar.dead = true
+		if kicked {
+			s.kick(liar)
+		}
+		for range 12 {
+			promise(1)
+		}
+		promise(2)
+		testkit.Equal(t, "the term", s.host.position().Term, session.Term)
+	}
+}
+
 func TestANewHostLogsItsOwnInputsThatNeverArrived(t *testing.T) {
 	s := newSuccession(t, 1, 60)
 	s.host.dead = true
