@@ -10,7 +10,8 @@
 //   - To follow what happens: [Options.OnEvent] and [Session.Status].
 //   - To keep a session: [Options.State], [Options.Record], [Session.Save] and [Options.Resume].
 //   - To change a .sql game while it runs: [Session.Reload]. To see into it: [Options.Debug].
-//   - To end: [Session.Close], or [Session.Wait] for the host to.
+//   - To outlive the host: [Options.Succession], [Session.Handover] and [Session.Takeover].
+//   - To end: [Session.Close] or [Session.End], or [Session.Wait] for the host to.
 //
 // Package cli wraps all this as commands, package window draws it, and package
 // check proves a game deterministic.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
-	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -18,11 +17,11 @@ import (
 // if Options.Listen is set. The context bounds only the start: end the session
 // with [Session.Close].
 func Host(ctx context.Context, game world.Game, opts Options) (*Session, error) {
-	s, id, err := openSession(opts, true)
+	s, err := openSession(opts, true, nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.host(ctx, game, id); err != nil {
+	if err := s.host(ctx, game); err != nil {
 		s.release()
 		return nil, err
 	}
@@ -33,7 +32,7 @@ func Host(ctx context.Context, game world.Game, opts Options) (*Session, error) 
 	return s, nil
 }
 
-func (s *Session) host(ctx context.Context, game world.Game, id transport.Identity) (err error) {
+func (s *Session) host(ctx context.Context, game world.Game) (err error) {
 	if err := s.opts.checkWays(); err != nil {
 		return err
 	}
@@ -54,9 +53,10 @@ func (s *Session) host(ctx context.Context, game world.Game, id transport.Identi
 	cfg, err := s.opts.hostConfig(r.World.Game())
 	if len(kept) > 0 {
 		goOnAsBefore(&cfg, r.State.Clock, s.opts.Wait)
+		s.keepSuccession(&cfg, r.State.Succession.Voters)
 	}
 	if err == nil && s.opts.Conn != nil {
-		err = s.openWays(ctx, id)
+		err = s.openWays(ctx)
 	}
 	if err == nil {
 		err = s.node.Host(cfg, r, time.Now())
@@ -70,7 +70,7 @@ func (s *Session) host(ctx context.Context, game world.Game, id transport.Identi
 		return err
 	}
 	if s.opts.Conn != nil {
-		s.openEndpoint(id)
+		s.openEndpoint()
 		if err := s.listenForPeers(); err != nil {
 			return err
 		}

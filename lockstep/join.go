@@ -21,16 +21,16 @@ import (
 //
 // A session that loses its connection gets it back by itself.
 func Join(ctx context.Context, game world.Game, invite string, opts Options) (*Session, error) {
-	s, id, err := openSession(opts, false)
+	s, err := openSession(opts, false, nil)
 	if err != nil {
 		return nil, err
 	}
-	return s.enter(ctx, game, invite, id)
+	return s.enter(ctx, game, invite)
 }
 
 // enter joins, and waits for the world.
-func (s *Session) enter(ctx context.Context, game world.Game, invite string, id transport.Identity) (*Session, error) {
-	if err := s.join(ctx, game, invite, id); err != nil {
+func (s *Session) enter(ctx context.Context, game world.Game, invite string) (*Session, error) {
+	if err := s.join(ctx, game, invite); err != nil {
 		s.release()
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (s *Session) enter(ctx context.Context, game world.Game, invite string, id 
 	}
 }
 
-func (s *Session) join(ctx context.Context, game world.Game, text string, id transport.Identity) error {
+func (s *Session) join(ctx context.Context, game world.Game, text string) error {
 	invite, err := transport.ParseInvite(text)
 	if err != nil {
 		return err
@@ -71,8 +71,8 @@ func (s *Session) join(ctx context.Context, game world.Game, text string, id tra
 		return err
 	}
 	s.node.Follow(cfg, time.Now())
-	s.openWaysAsGuest(id, invite)
-	s.openEndpoint(id)
+	s.openWaysAsGuest(invite)
+	s.openEndpoint()
 	return nil
 }
 
@@ -85,15 +85,19 @@ func (s *Session) JoinBot(ctx context.Context, number int, opts Options) (*Sessi
 	opts.Bot = true
 	opts.Games = []world.Game{s.Game()} // and not the one to insist on, since it may be reloaded meanwhile
 	opts.Name = cmp.Or(opts.Name, fmt.Sprint("bot", number))
-	bot, id, err := openSession(opts, false)
+	var id *transport.Identity
+	if opts.KeyFile == "" {
+		id = new(s.id.Bot(number))
+	}
+	bot, err := openSession(opts, false, id)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.call(ctx, func(now time.Time) error { return s.node.ExpectBot(number, id.Key(), now) }); err != nil {
+	if err := s.call(ctx, func(now time.Time) error { return s.node.ExpectBot(number, bot.id.Key(), now) }); err != nil {
 		bot.release()
 		return nil, err
 	}
-	return bot.enter(ctx, world.Game{}, s.localInvite(), id)
+	return bot.enter(ctx, world.Game{}, s.localInvite())
 }
 
 // localInvite reaches this host without leaving the machine. With succession it keeps the other ways, which lead to the next host.

@@ -22,7 +22,8 @@ const (
 	statusEvery     = 40 * time.Millisecond
 )
 
-func openSession(opts Options, hosts bool) (*Session, transport.Identity, error) {
+// openSession takes the identity that the options name, unless it is given one.
+func openSession(opts Options, hosts bool, given *transport.Identity) (*Session, error) {
 	s := &Session{
 		opts:    opts,
 		dialers: dialers{others: map[proto.Key]*dialer{}},
@@ -37,24 +38,25 @@ func openSession(opts Options, hosts bool) (*Session, transport.Identity, error)
 	if !hosts { // only a host has a state folder
 		s.opts.State, s.opts.Autosave, s.autosaveAsHost = "", "", opts.Autosave
 	}
-	var id transport.Identity
 	err := opts.check()
 	if err == nil {
 		err = s.openFolder()
 	}
-	if err == nil {
-		id, err = s.loadIdentity()
+	if given != nil {
+		s.id = *given
+	} else if err == nil {
+		s.id, err = s.loadIdentity()
 	}
 	if err == nil && opts.Record != "" {
 		err = s.startRecording()
 	}
 	if err != nil {
 		s.release()
-		return nil, id, err
+		return nil, err
 	}
-	s.node = replication.NewNode(opts.nodeConfig(id, hosts))
+	s.node = replication.NewNode(opts.nodeConfig(s.id, hosts))
 	s.appendPending = s.node.AppendPending
-	return s, id, nil
+	return s, nil
 }
 
 func (s *Session) run() {

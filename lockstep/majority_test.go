@@ -252,6 +252,41 @@ func TestAHostFromAStateFolderWaitsForAMajorityOrAPerson(t *testing.T) {
 			y.settle()
 		})
 	})
+	t.Run("its bots follow it there, and it needs no flag", func(t *testing.T) {
+		gather(t, inTheOpen, func(y *party) {
+			addBot := func(host *member, port uint16) (*lockstep.Session, *killable) {
+				socket := &killable{PacketConn: y.hostSite.Socket(port)}
+				bot, err := host.JoinBot(background, 1, lockstep.Options{Conn: socket})
+				must(y, err)
+				y.Cleanup(func() { _ = bot.Close() })
+				return bot, socket
+			}
+			first, _, _, _ := y.four(lockstep.Options{State: y.path("state")})
+			before, socket := addBot(first, 1)
+			opts := crash(y, first, y.path("state"))
+			socket.dead.Store(true)
+			host := y.nextHost()
+			must(y, before.Close())
+			ada := y.hostWith("ada", opts)
+			after, _ := addBot(ada, 2)
+			time.Sleep(3 * time.Second)
+			status := after.Status()
+			testkit.Equal(y, "the bot's host and seat", fmt.Sprint(status.Host, status.Player), fmt.Sprint(host.name, 5))
+			testkit.Equal(y, "successors", len(status.Successors), 3)
+		})
+	})
+	t.Run("only it sets the clock, and it has no player", func(t *testing.T) {
+		gather(t, inTheOpen, func(y *party) {
+			opts := lockstep.Options{State: y.path("state"), Spectate: true, Control: lockstep.HostOnly}
+			first, bob := y.found("server", opts), y.enter("bob", lockstep.Options{})
+			opts.State = crash(y, first, y.path("state")).State
+			y.kill(bob)
+			cat, err := y.tryEnter("cat", y.Site(y.nat, y.link), y.found("server", opts).Invite(), lockstep.Options{})
+			must(y, err)
+			must(y, cat.Resume())
+			testkit.Equal(y, "resumed by", next[event.Resumed](cat.peer).By, "cat")
+		})
+	})
 	t.Run("it had ended the session", func(t *testing.T) {
 		gather(t, inTheOpen, func(y *party) {
 			first, _, _, _ := y.four(lockstep.Options{State: y.path("state")})

@@ -18,11 +18,11 @@ import (
 // redialAfter spaces the tries to reach a peer.
 const redialAfter = 250 * time.Millisecond
 
-func (s *Session) openEndpoint(id transport.Identity) {
+func (s *Session) openEndpoint() {
 	cache := &assetcache.Cache{Dir: s.opts.CacheDir, MaxBytes: assetcache.DefaultMaxBytes, OnFail: func(err error) {
 		s.tell(event.Notice{Message: fmt.Sprintf("the game's assets cannot be cached, so the next join loads them again: %v", err)})
 	}}
-	s.endpoint = transport.NewEndpoint(s.opts.Conn, id, replica.Loose(s.opts.Limits), cache, handler{s})
+	s.endpoint = transport.NewEndpoint(s.opts.Conn, s.id, replica.Loose(s.opts.Limits), cache, handler{s})
 }
 
 // dialer is the way to one peer.

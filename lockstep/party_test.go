@@ -53,7 +53,13 @@ func gather(t *testing.T, v venue, test func(*party)) {
 // found hosts with succession, and with a seat unless the options spectate.
 func (y *party) found(name string, opts lockstep.Options) *member {
 	y.Helper()
-	opts.Succession, opts.Name = true, name
+	opts.Succession = true
+	return y.hostWith(name, opts)
+}
+
+func (y *party) hostWith(name string, opts lockstep.Options) *member {
+	y.Helper()
+	opts.Name = name
 	if y.relayed {
 		opts.Relay, opts.RelaySecret = y.relaySite.IP.String(), relaySecret
 	}

@@ -43,9 +43,9 @@ type reach struct {
 }
 
 // openWays starts on the relay and the router that the options ask for, and gives them a moment.
-func (s *Session) openWays(ctx context.Context, id transport.Identity) error {
+func (s *Session) openWays(ctx context.Context) error {
 	r := &s.reach
-	r.invite = transport.NewInvite(id, s.opts.Conn.LocalAddr())
+	r.invite = transport.NewInvite(s.id, s.opts.Conn.LocalAddr())
 	r.onLoopback = true
 	defer s.noteWhereabouts()
 	asked := 0
@@ -78,9 +78,9 @@ func (s *Session) openWays(ctx context.Context, id transport.Identity) error {
 }
 
 // openWaysAsGuest takes a place in the room of the invite's relay. Should this peer become the host, its own invite leads there.
-func (s *Session) openWaysAsGuest(id transport.Identity, theirs transport.Invite) {
+func (s *Session) openWaysAsGuest(theirs transport.Invite) {
 	r := &s.reach
-	r.invite, r.guest, r.onLoopback = transport.NewInvite(id, s.opts.Conn.LocalAddr()), true, s.dialers.invited.IsLoopback()
+	r.invite, r.guest, r.onLoopback = transport.NewInvite(s.id, s.opts.Conn.LocalAddr()), true, s.dialers.invited.IsLoopback()
 	if via := theirs.Relay; via.Addr != "" {
 		r.invite.Relay = transport.ViaRelay{Addr: via.Addr, Pass: via.Pass, Room: theirs.Room()}
 		socket := route.Open(s.opts.Conn, route.Relay{Addr: via.Addr, Credential: relay.GuestCredential(via.Pass, theirs.Room())})
@@ -120,13 +120,12 @@ func (s *Session) followRelay(socket *route.Socket) {
 
 func (s *Session) relayChanged(state route.RelayState) {
 	r, name := &s.reach, s.opts.Relay
+	if r.guest {
+		name = r.invite.Relay.Addr
+	}
 	if state.Up() {
 		r.invite.Relay.Port = state.Allocated.Port()
 		s.noteWhereabouts()
-	}
-	if r.guest {
-		s.renewInvite()
-		return
 	}
 	if errors.Is(state.Err, route.ErrRefuses) {
 		s.setWay(throughRelay, false, "the relay %s %v; host again with the right one, and send the new invite", name, state.Err)
@@ -156,9 +155,11 @@ func (s *Session) setWay(through string, works bool, format string, args ...any)
 	}
 	r.ways = append(slices.DeleteFunc(r.ways, func(old event.Way) bool { return old.Through == through }), way)
 	slices.SortFunc(r.ways, func(a, b event.Way) int { return cmp.Compare(a.Through, b.Through) })
-	if works {
+	switch {
+	case r.guest && !s.hosting.Load(): // a client's status has its route
+	case works:
 		s.emit(event.Notice{Message: way.Message})
-	} else {
+	default:
 		s.emit(event.Error{Message: way.Message})
 	}
 }

@@ -27,6 +27,7 @@ import (
 // peer. If the host turns one down, that is an event.
 type Session struct {
 	opts    Options
+	id      transport.Identity
 	hosting atomic.Bool
 
 	// The loop's goroutine owns these.

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -109,6 +110,15 @@ func (s *Session) listenAsBefore(addr string) (net.PacketConn, error) {
 		s.notice("port %d can no longer be had, so the invite is a new one", before)
 	}
 	return listen(addr)
+}
+
+// keepSuccession turns it on for a session that may have gone on with another host, so that no restart makes a second one.
+func (s *Session) keepSuccession(cfg *replication.HostConfig, voters []proto.Voter) {
+	isOther := func(v proto.Voter) bool { return v.Key != s.id.Key() }
+	if !cfg.Succession && s.opts.Conn != nil && slices.ContainsFunc(voters, isOther) {
+		cfg.Succession = true
+		s.notice("the session in %s had succession and other players, so it goes on with succession", s.opts.State)
+	}
 }
 
 // goOnAsBefore sets the clock as a state folder has it, and no longer as the options do.

@@ -70,7 +70,7 @@ func (r *reloader) load(ctx context.Context, session *lockstep.Session, path str
 	case gamelookup.Describe(session.Game()).Source == "":
 		return replication.ErrGoGame
 	case path == "" && r.path == "":
-		return errors.New("this game did not come from a file: write reload FILE")
+		return errors.New("this peer has no file of the game: write reload FILE")
 	}
 	if path == "" {
 		path = r.path

@@ -135,6 +135,9 @@ func (f *File) segmentOf(tick int64) (int, error) {
 			return i, nil
 		}
 	}
+	if f.First() < tick && tick < f.Last() {
+		return 0, fmt.Errorf("%s has no tick %d: its peer was away then, and went on from tick %d", f.Path, tick, f.Nearest(tick))
+	}
 	return 0, fmt.Errorf("%s has no tick %d: it goes from tick %d to tick %d", f.Path, tick, f.First(), f.Last())
 }
 

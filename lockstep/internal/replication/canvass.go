@@ -141,7 +141,9 @@ func (c *canvass) heardStance(k *call, m *proto.Stance, now time.Time) {
 
 // turnsAway ends the call of a peer that was kicked. It says so only if its own log is up to date.
 func (c *canvass) turnsAway(k *call, now time.Time) bool {
-	if c.Replica == nil || !isKeptOut(&c.State, k.link.Key()) {
+	key := k.link.Key()
+	isLaterHost := k.link.Dialled() && (key == c.rumour.host.Key || key == c.sworn.host.Key) // so the kick was undone
+	if c.Replica == nil || isLaterHost || !isKeptOut(&c.State, key) {
 		return false
 	}
 	if k.link.Dialled() || hasLostHost(c.node.role.footing(now)) {

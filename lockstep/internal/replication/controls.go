@@ -9,14 +9,16 @@ import (
 )
 
 func (s *sequencer) control(p *peer, c proto.Command, now time.Time) error {
-	if s.host.Policy == HostOnly && p != s.self {
+	maySet := s.host.Policy != HostOnly || p == s.self
+	if s.State.Clock.NoMajority && c.Overrides && (maySet || s.self.player == 0) { // a server may have nobody at its console
+		s.override(now)
+		maySet = maySet || !s.State.Clock.Stops // then the resume changes nothing more
+	}
+	if !maySet {
 		return errors.New("only the host sets the clock in this session")
 	}
 	if s.State.Clock.NoMajority && c.Control == proto.Step {
 		return errors.New("the host has no majority, and only a resume goes on without that")
-	}
-	if s.State.Clock.NoMajority && c.Overrides {
-		s.override(now)
 	}
 	entry := &proto.SetClock{Cause: c.Control, Player: p.player, By: p.name, Clock: s.State.Clock}
 	own := s.wishOf(p)

@@ -3,6 +3,7 @@ package replication
 // How a follower gets a link, loses it, and gets another.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -23,6 +24,9 @@ func (f *follower) opened(link Link, now time.Time) {
 	}
 	if f.sworn.outlivesHost() {
 		hello.Secret = f.sworn.ticket
+	}
+	if f.name == hostName && hello.Spectate {
+		hello.Name = cmp.Or(hello.Name, "ex-host")
 	}
 	if hello.InStep {
 		hello.Term = f.inbox.latestTerm(f.State.Succession.Term)

@@ -79,7 +79,7 @@ func (l *local) switchTo(r *replica.Replica, now time.Time) {
 	if first && state.Clock.Failure != "" {
 		l.emit(event.Error{Message: state.Clock.Failure})
 	}
-	if state.Clock.NoMajority {
+	if state.Clock.NoMajority && l.sworn.outlivesHost() { // a host that restarts has other news
 		l.notice(noMajority)
 	}
 	l.announcePause()

@@ -120,7 +120,7 @@ func (n *Node) offerTakeover(f *follower, now time.Time) {
 	offered := f.isStranded(now) && n.canvass.refusalOfTakeover(now) == nil
 	if offered && !f.toldStranded {
 		f.toldStranded = true
-		n.local.notice(`%s, the host, is lost, and too few players are left to choose another; "takeover" goes on as the host`, f.sworn.host.Name)
+		n.local.notice(`the host is lost, and too few players are left to choose another; "takeover" goes on as the host`)
 	}
 	f.canTakeOver = offered
 }

@@ -53,7 +53,9 @@ func (s *sequencer) beginFirstTerm(now time.Time) {
 	if before.Host.Run != 0 && before.Host.Voter != s.voter() {
 		s.electorate.former = []proto.Contact{before.Host}
 	}
-	if !s.State.Clock.NoMajority {
+	if s.State.Clock.NoMajority {
+		s.notice(`looking for the players, who may have chosen another host; if they are gone, "resume" goes on without them`)
+	} else {
 		s.voteAlone(now)
 	}
 }

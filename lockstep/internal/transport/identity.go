@@ -95,6 +95,11 @@ func (id Identity) Key() proto.Key { return proto.Key(id.private.Public().(ed255
 // Secret is what this host's invite carries.
 func (id Identity) Secret() proto.Secret { return proto.Secret(id.derive("invite secret")) }
 
+// Bot is the identity of this host's own bot of a number. A later host knows that by its key, also after this one has restarted.
+func (id Identity) Bot(number int) Identity {
+	return Identity{ed25519.NewKeyFromSeed(id.derive(fmt.Sprint("bot ", number)))}
+}
+
 func (id Identity) derive(purpose string) []byte {
 	key, _ := hkdf.Key(sha256.New, id.private.Seed(), nil, "tickbase "+purpose, sha256.Size) // fails only on a wrong length
 	return key

@@ -43,7 +43,7 @@ func (c *Console) commands() []command {
 		{usage: "takeover", help: "go on as the host, when the host is lost and no majority can choose another", run: c.takeover},
 		{usage: "corrupt SQL", help: "change this peer's world alone (needs --debug)", run: c.corrupt},
 		{usage: "help", help: "list these commands", run: withoutArguments(c.help)},
-		{usage: "quit [all]", help: `leave; a host ends the session, but with --succession only by "quit all"`, run: c.quit},
+		{usage: "quit [all]", help: `leave; a host ends the session, or with --succession hands over; "all" always ends it`, run: c.quit},
 	}
 }
 
