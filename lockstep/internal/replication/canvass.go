@@ -194,32 +194,6 @@ func (c *canvass) noteHosts(key proto.Key, m *proto.Stance, now time.Time) {
 	}
 }
 
-// canGive is false across a restart, which changes the state without an entry.
-func (c *canvass) canGive(to *proto.Stance) bool {
-	from := to.Position
-	return c.Replica != nil && to.Epoch == c.State.Epoch &&
-		from.Index < c.State.Index && from.Index >= c.journal.start() && c.State.Passed(from)
-}
-
-func (c *canvass) give(k *call, index int64) {
-	const header = 32
-	if log, _ := c.journal.read(index, maxMessageBytes); len(log.Entries) <= proto.MaxClientBytes-header {
-		k.link.Send(log)
-	}
-}
-
-// heardLog takes the entries that this peer has asked for, unless it has moved on.
-func (c *canvass) heardLog(k *call, log *proto.Log, now time.Time) {
-	f, following := c.node.role.(*follower)
-	if !following || !k.named || !k.sent.Asks || !f.isIdle() || k.sent.Position != c.State.Position() || log.First != c.State.Index {
-		return
-	}
-	if k.heard.Position.Term != c.sworn.term {
-		f.leaveHost() // whose log may go on otherwise
-	}
-	f.failOn(f.inbox.add(log, true, func(proto.Entry) {}))
-}
-
 // poll does what is due, and says when to call it again.
 func (c *canvass) poll(now time.Time) time.Time {
 	footing := c.node.role.footing(now)

@@ -14,7 +14,7 @@
 //     controls and wishes for what they ask; lobby, pace and ticking for the tick; verdict and conduct for
 //     inputs that fail it; broadcast and watch for keeping them up.
 //   - The follower: follower*.go, with sender for its commands, and inbox and playout for the log.
-//   - A change of host: allegiance for what a peer has promised; canvass and election* for choosing a host; handover
+//   - A change of host: allegiance for what a peer has promised; canvass* and election* for choosing a host; handover
 //     for a planned change; and roles for the change itself. The host's part is sequencer_term, _voters, _majority and _lineup.
 //
 // The glossary in docs/architecture.md defines run, mark, epoch, term, call, lease, round and wish.

@@ -204,22 +204,6 @@ func (c *canvass) isStanding(now time.Time) bool {
 	return e.isUnderWay(now) && e.vote.run == c.cfg.Run && e.vote.number == c.sworn.promised
 }
 
-// donor is the call to ask for the entries that this peer lacks, or nil. One that has voted for another takes no more.
-func (c *canvass) donor(now time.Time) (longest *call) {
-	f, following := c.node.role.(*follower)
-	if !following || !f.isIdle() || !c.hasVote() || f.footing(now) != proto.Orphaned && !c.isStanding(now) {
-		return nil
-	}
-	position := c.State.Position()
-	for _, k := range c.inSameFork(now) {
-		m := k.heard
-		if m.Gives && (m.Footing == proto.Orphaned || m.VotedFor == c.cfg.Run) && m.Position.Compare(position) > 0 {
-			longest, position = k, m.Position
-		}
-	}
-	return longest
-}
-
 // countVotes makes this peer the host once a majority has voted for it, of whom none has a longer log.
 func (c *canvass) countVotes(f *follower, now time.Time) bool {
 	if !c.isStanding(now) || !c.isFit(f) || !f.isIdle() || c.donor(now) != nil {

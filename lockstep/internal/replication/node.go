@@ -1,7 +1,6 @@
 package replication
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -73,8 +72,9 @@ func NewNode(cfg Config) *Node {
 // Host makes the node the host of a replica, which it then owns, unless that fails.
 func (n *Node) Host(cfg HostConfig, r *replica.Replica, now time.Time) error {
 	l := &n.local
-	if cfg.goesOnAsBefore(&r.State) {
-		l.cfg.Run = cmp.Or(runBefore(&r.State, l.cfg.Key), l.cfg.Run)
+	// The voters know a restarted host as the run that it was. One that had become a client may have said goodbye as that.
+	if before := r.State.Succession.Host; cfg.goesOnAsBefore(&r.State) && before.Key == l.cfg.Key {
+		l.cfg.Run = before.Run
 	}
 	self, err := ownPeer(l.cfg, cfg, r, now)
 	if err != nil {

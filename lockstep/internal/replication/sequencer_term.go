@@ -16,15 +16,6 @@ func (cfg *HostConfig) goesOnAsBefore(state *proto.State) bool {
 	return cfg.Succession && cfg.KeepSeats && state.Succession.Charter.Session != 0
 }
 
-// runBefore is the run as which a restarted host is known to the voters; 0 if it is none of them.
-func runBefore(state *proto.State, key proto.Key) uint64 {
-	line := append([]proto.Voter{state.Succession.Host.Voter}, state.Succession.Voters...)
-	if i := slices.IndexFunc(line, func(v proto.Voter) bool { return v.Key == key }); i >= 0 {
-		return line[i].Run
-	}
-	return 0
-}
-
 // beginFirstTerm is for a host that a person has started.
 func (s *sequencer) beginFirstTerm(now time.Time) {
 	before := s.State.Succession

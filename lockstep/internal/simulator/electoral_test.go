@@ -83,13 +83,14 @@ func (s *simulation) demandNoMajority() {
 	}
 }
 
-// demandCauseOfStraying lets a peer miss the host only if all those that it knew of are gone.
+// demandCauseOfStraying lets a peer miss the host only if all those that it knew of are gone, or kicked by a host that was cut off.
 func (s *simulation) demandCauseOfStraying(p *peer) {
 	if s.history.isExcused() {
 		return
 	}
 	knows := func(k proto.Contact) bool {
-		return k.Key != p.key() && s.process(k.Key) != nil && s.process(k.Key).listens
+		kicked := slices.ContainsFunc(p.state.Bans, func(ban proto.Ban) bool { return ban.Key == k.Key })
+		return k.Key != p.key() && !kicked && s.process(k.Key) != nil && s.process(k.Key).listens
 	}
 	r := p.node.Replica()
 	if p.hosting && !r.State.Clock.NoMajority || len(p.node.Wanted(p.clock())) == 0 && !p.hosting ||

@@ -201,11 +201,11 @@ func (s *simulation) judgeAccession(p *peer, w *written) {
 	h, before := s.history, w.before
 	switch {
 	case before.Term.Number == 0, w.Term.Fork == before.Term.Fork && w.Term.Number == before.Term.Number: // a start
-	case h.latest[w.Term.Fork].Number == 0:
+	case w.Term.Fork != before.Term.Fork && w.Term.Fork.Run == w.Term.Run:
 		if h.wordsGiven == 0 {
 			s.failf("run %d has gone on without a majority, and nobody told it to", p.run)
 		}
-		h.forked = true
+		h.forked, h.safe[w.Term.Fork] = true, nil
 		s.tally.words++
 	default:
 		s.demandElected(p, w)
