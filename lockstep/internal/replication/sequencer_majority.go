@@ -119,7 +119,8 @@ func (s *sequencer) watchMajority(now time.Time) {
 	if leased {
 		e.lapsedAt = now
 	}
-	hearsMost := s.mostVoters(s.State.Succession.Voters, func(b *ballot) bool { return b.gone != present || b.isHeardWithin(orphanAfter, now) })
+	isNotSilent := func(b *ballot) bool { return b.gone != present || b.isHeardWithin(orphanAfter, now) }
+	hearsMost := s.mostVoters(s.State.Succession.Voters, isNotSilent)
 	if !hearsMost || now.Sub(e.lapsedAt) > tellOfLapseAfter {
 		s.setNoMajority(true, now)
 	} else if leased && e.established {

@@ -58,7 +58,8 @@ func (s *simulation) isSettled() bool {
 			status.Phase == event.Playing && !status.HostSilent && !status.NoMajority && !p.busyTill.After(s.now)
 	}
 	isGone := func(v proto.Voter) bool { return s.process(v.Key) == nil || s.process(v.Key).voter != v }
-	return s.findHost() && !slices.ContainsFunc(s.host.at.voters, isGone) && !slices.ContainsFunc(s.live(), func(p *peer) bool { return !settled(p) })
+	unsettled := func(p *peer) bool { return !settled(p) }
+	return s.findHost() && !slices.ContainsFunc(s.host.at.voters, isGone) && !slices.ContainsFunc(s.live(), unsettled)
 }
 
 // intervene does what persons would about a session that has not settled by itself. It demands that there is a reason for that.

@@ -98,7 +98,8 @@ func newNetwork(t testing.TB, seed uint64, hz int) *simulation {
 	first := edition{hz: hz, version: 1}
 	s := &simulation{
 		agenda: agenda{now: start}, t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)),
-		game: first.game(), editions: map[string]edition{editionKey(first.game()): first}, cuts: map[[2]*peer]time.Time{}, kicked: map[proto.Key]bool{},
+		game: first.game(), editions: map[string]edition{editionKey(first.game()): first},
+		cuts: map[[2]*peer]time.Time{}, kicked: map[proto.Key]bool{},
 		logs: map[uint64][][]byte{}, undone: map[string]bool{},
 		runawaysOf: map[proto.Key]int{}, unseated: map[uint64]bool{},
 	}
