@@ -118,7 +118,8 @@ func (f *follower) receive(link Link, message proto.Message, reliable bool, now 
 	if pulse, isPulse := message.(*proto.Pulse); isPulse && pulse.Busy {
 		f.heardAt = now // also before the welcome, since a new host's first tick may be a long one
 	}
-	if !reliable && f.linkState != welcomed {
+	// A log before the welcome answers a request from when this link was a call, and may no longer fit.
+	if _, isLog := message.(*proto.Log); (isLog || !reliable) && f.linkState != welcomed {
 		return
 	}
 	f.heardAt = now

@@ -93,6 +93,26 @@ func TestAPlayerLosesItsSayWhenItIsKickedOrLeaves(t *testing.T) {
 	}
 }
 
+func TestEntriesThatWereAskedForOnACallAreNotTakenForTheLogOfItsHost(t *testing.T) {
+	s := newSuccession(t, 1, 60)
+	ada := s.clients[2]
+	ada.handle(ada.link.lose)
+	s.host.dead = true
+	s.runFor(500 * time.Millisecond)
+	before := ada.node.Replica().State
+	call := &link{sim: s, weather: &weather{}, owner: ada, other: &link{owner: s.host}, dialled: true}
+	ada.handle(func() {
+		ada.open(call)
+		hosting := &proto.Stance{Session: before.Succession.Charter.Session, Footing: proto.Hosting, Latest: before.Succession.Term}
+		ada.node.Receive(call, hosting, true, ada.clock())
+	})
+	s.runFor(0)
+	late := &proto.Log{First: before.Index, Entries: proto.AppendEntry(nil, &proto.Ban{Name: "of another term"})}
+	ada.handle(func() { ada.node.Receive(call, late, true, ada.clock()) })
+	s.runFor(100 * time.Millisecond)
+	testkit.Equal(t, "its entries", ada.node.Replica().State.Index, before.Index)
+}
+
 func TestANewHostLogsItsOwnInputsThatNeverArrived(t *testing.T) {
 	s := newSuccession(t, 1, 60)
 	s.host.dead = true
