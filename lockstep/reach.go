@@ -55,9 +55,7 @@ func (s *Session) openWays(ctx context.Context) error {
 		room := r.invite.Room()
 		// Tickbase's relay gives every host that port, so the invite is right even if the relay comes up later.
 		r.invite.Relay = transport.ViaRelay{Addr: addr, Port: relay.HostPort, Pass: relay.GuestPass(s.opts.RelaySecret, room)}
-		socket := route.Open(s.opts.Conn, route.Relay{Addr: addr, Credential: relay.HostCredential(s.opts.RelaySecret, room)})
-		s.opts.Conn = socket
-		s.workers.Go(func() { s.followRelay(socket) })
+		s.useRelay(relay.HostCredential(s.opts.RelaySecret, room))
 	}
 	if s.opts.MapPort {
 		asked++
@@ -83,19 +81,26 @@ func (s *Session) openWaysAsGuest(theirs transport.Invite) {
 	r.invite, r.guest, r.onLoopback = transport.NewInvite(s.id, s.opts.Conn.LocalAddr()), true, s.dialers.invited.IsLoopback()
 	if via := theirs.Relay; via.Addr != "" {
 		r.invite.Relay = transport.ViaRelay{Addr: via.Addr, Pass: via.Pass, Room: theirs.Room()}
-		socket := route.Open(s.opts.Conn, route.Relay{Addr: via.Addr, Credential: relay.GuestCredential(via.Pass, theirs.Room())})
-		s.opts.Conn = socket
-		s.workers.Go(func() { s.followRelay(socket) })
+		s.useRelay(relay.GuestCredential(via.Pass, theirs.Room()))
 	}
 	s.noteWhereabouts()
 }
 
+// useRelay has the socket also send through the relay of this peer's invite.
+func (s *Session) useRelay(credential relay.Credential) {
+	socket := route.Open(s.opts.Conn, route.Relay{Addr: s.reach.invite.Relay.Addr, Credential: credential})
+	s.opts.Conn = socket
+	s.workers.Go(func() { s.followRelay(socket) })
+}
+
 // noteWhereabouts tells the node where this peer can be found.
 func (s *Session) noteWhereabouts() {
-	own := proto.Addresses{Direct: route.Own(s.opts.Conn.LocalAddr())}
+	var own proto.Addresses
 	if socket, relayed := s.opts.Conn.(*route.Socket); relayed {
 		own = *socket.Addresses()
 		own.Relayed = s.reach.invite.Relay.Port // which stays while the relay is silent
+	} else {
+		own.Direct = route.Own(s.opts.Conn.LocalAddr())
 	}
 	if mapped := s.reach.mapped; mapped.IsValid() {
 		own.Direct = slices.Insert(own.Direct, 0, mapped)

@@ -93,11 +93,7 @@ func (s *sequencer) vet(p *peer, hello *proto.Hello) (proto.Reason, string) {
 
 // cameByAnotherHost reports whether a peer is in the session already, or has the invite of any of its hosts.
 func (s *sequencer) cameByAnotherHost(p *peer, hello *proto.Hello) bool {
-	if !s.sworn.outlivesHost() {
-		return false
-	}
-	seat := s.State.Seat(seatOf(&s.State, p.key))
-	return passes(&s.State.Succession.Charter, hello.Secret) || seat != nil && seat.Connected && seat.Run == hello.Run
+	return s.sworn.outlivesHost() && (passes(&s.State.Succession.Charter, hello.Secret) || isSeated(&s.State, p.key, hello.Run))
 }
 
 // admit lets in a client that has accepted the game, unless it must wait for a snapshot.

@@ -94,8 +94,13 @@ func seatKeyOf(standIns []proto.StandIn, proved proto.Key) (key proto.Key, bot b
 // isNamed reports whether the log has a peer as a voter, or as a player who is there. Nobody else has a say in who hosts.
 func isNamed(state *proto.State, who proto.Voter) bool {
 	key, _ := seatKeyOf(state.Succession.Charter.StandIns, who.Key)
+	return slices.Contains(state.Succession.Voters, who) || isSeated(state, key, who.Run)
+}
+
+// isSeated reports whether the log has a run in the seat of a key.
+func isSeated(state *proto.State, key proto.Key, run uint64) bool {
 	seat := state.Seat(seatOf(state, key))
-	return slices.Contains(state.Succession.Voters, who) || seat != nil && seat.Connected && seat.Run == who.Run
+	return seat != nil && seat.Connected && seat.Run == run
 }
 
 // isKeptOut reports whether whoever proves a key was kicked.
@@ -120,6 +125,16 @@ func countOf(voters []proto.Voter, meets func(proto.Voter) bool) (count int) {
 
 // voter is this peer.
 func (l *local) voter() proto.Voter { return proto.Voter{Key: l.cfg.Key, Run: l.cfg.Run} }
+
+// placeInLine finds this peer in the line, which the host heads. The rank is -1 if it is not there.
+func (l *local) placeInLine() (rank int, own proto.Contact) {
+	for i, contact := range append([]proto.Contact{l.State.Succession.Host}, l.State.Succession.Successors...) {
+		if contact.Voter == l.voter() {
+			return i, contact
+		}
+	}
+	return -1, own
+}
 
 // stamp is a time as this peer's pulses and stances give it. It is never 0, which stands for none.
 func (l *local) stamp(now time.Time) time.Duration { return now.Sub(l.cfg.Start) + 1 }

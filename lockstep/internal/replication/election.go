@@ -134,13 +134,11 @@ func (c *canvass) castVote(f *follower, v vote, now time.Time) {
 
 // isFit reports whether the log lets this peer stand, and it has a verified world to host.
 func (c *canvass) isFit(f *follower) bool {
-	return f.couldHost() && !c.leaving && c.rank() >= 0 && slices.Contains(c.State.Succession.Voters, c.voter())
-}
-
-// rank is this peer's place in the line, which the host heads, or -1.
-func (c *canvass) rank() int {
-	line := append([]proto.Contact{c.State.Succession.Host}, c.State.Succession.Successors...)
-	return slices.IndexFunc(line, func(k proto.Contact) bool { return k.Voter == c.voter() })
+	if !f.couldHost() {
+		return false
+	}
+	rank, _ := c.placeInLine()
+	return !c.leaving && rank >= 0 && slices.Contains(c.State.Succession.Voters, c.voter())
 }
 
 // assess works out how good a host this peer would make.
@@ -150,7 +148,7 @@ func (c *canvass) assess(f *follower, now time.Time) {
 	if !c.isFit(f) || f.catchingUp() {
 		return
 	}
-	e.rank = c.rank()
+	e.rank, _ = c.placeInLine()
 	e.callers, _ = c.countCallers(now, func(*proto.Stance) bool { return true })
 	reach, couldWin := c.countCallers(now, func(m *proto.Stance) bool {
 		return hasLostHost(m.Footing) && (m.Gives || m.Position.Compare(c.State.Position()) <= 0)

@@ -138,6 +138,15 @@ func ownPeer(cfg Config, host HostConfig, r *replica.Replica, now time.Time) (*p
 	return self, nil
 }
 
+// expectPlayers gives the others who count as there some time to reach a host that has just begun.
+func (s *sequencer) expectPlayers(now time.Time) {
+	for i, seat := range s.State.Seats {
+		if seat.Connected && i+1 != s.player {
+			s.expected[i+1] = now.Add(dropAfter)
+		}
+	}
+}
+
 // watchExpected logs the leave of each player of an earlier epoch or term that has not returned in time.
 func (s *sequencer) watchExpected(now time.Time) {
 	reason := "it did not return after the change of host"

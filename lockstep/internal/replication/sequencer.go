@@ -154,11 +154,7 @@ func (s *sequencer) start(r *replica.Replica, now time.Time) {
 		s.log(&proto.Leave{Player: player, Reason: "the session was resumed"}, now)
 		s.heldFor[player] = now.Add(seatHeld)
 	}
-	for i, seat := range state.Seats {
-		if seat.Connected {
-			s.expected[i+1] = now.Add(dropAfter)
-		}
-	}
+	s.expectPlayers(now)
 	if s.player != 0 {
 		s.logJoin(s.self, now)
 		s.outbox.rewind(s.mark(s.self)) // a restarted host may be the run that it was
@@ -179,7 +175,6 @@ func (s *sequencer) keepHistory(w *world.World) {
 }
 
 func (s *sequencer) resign(now time.Time) {
-	s.logRefusals(s.self, now)
 	for _, p := range slices.Concat(s.peers, s.halfOpen) {
 		s.unlink(p, nil)
 		s.closeDispute(p, nil, now)

@@ -91,7 +91,7 @@ func (s *sequencer) barsOtherHost(voters []proto.Voter, meets func(*ballot) bool
 	return len(voters) == 2 && s.electorate.established || s.mostVoters(voters, meets)
 }
 
-// mayTick looks at the lease on each call, since this host may have been frozen since the last.
+// mayTick is asked before each tick, and not left to watch, since this host may have been frozen since that.
 func (s *sequencer) mayTick(now time.Time) bool {
 	if !s.sworn.outlivesHost() {
 		return true
@@ -122,15 +122,15 @@ func (s *sequencer) watchMajority(now time.Time) {
 	isNotSilent := func(b *ballot) bool { return b.gone != present || b.isHeardWithin(orphanAfter, now) }
 	hearsMost := s.mostVoters(s.State.Succession.Voters, isNotSilent)
 	if !hearsMost || now.Sub(e.lapsedAt) > tellOfLapseAfter {
-		s.setNoMajority(true, now)
+		s.setNoMajority(true, backedBy, now)
 	} else if leased && e.established {
-		s.setNoMajority(false, now)
+		s.setNoMajority(false, backedBy, now)
 	}
 }
 
-func (s *sequencer) setNoMajority(lost bool, now time.Time) {
+func (s *sequencer) setNoMajority(lost bool, by string, now time.Time) {
 	if s.State.Clock.NoMajority != lost {
-		entry := &proto.SetClock{Cause: proto.Majority, By: backedBy, Clock: s.State.Clock}
+		entry := &proto.SetClock{Cause: proto.Majority, By: by, Clock: s.State.Clock}
 		entry.Clock.NoMajority = lost
 		s.logClock(entry, now)
 	}

@@ -63,9 +63,8 @@ func (s *sequencer) logCharter(charter proto.Charter, now time.Time) {
 
 // logAccession keeps the address at which the host before saw this one, since that is on the far side of its NAT.
 func (s *sequencer) logAccession(term proto.Term, now time.Time) {
-	line := append([]proto.Contact{s.State.Succession.Host}, s.State.Succession.Successors...)
-	if i := slices.IndexFunc(line, func(k proto.Contact) bool { return k.Voter == s.voter() }); i >= 0 && len(line[i].Addresses.Direct) > 0 {
-		s.self.seenAt = line[i].Addresses.Direct[0]
+	if _, own := s.placeInLine(); len(own.Addresses.Direct) > 0 {
+		s.self.seenAt = own.Addresses.Direct[0]
 	}
 	s.self.whereabouts = s.whereabouts
 	s.log(&proto.Accession{Term: term, Host: s.self.contact()}, now)
@@ -117,12 +116,8 @@ func (s *sequencer) succeed(m mandate, now time.Time) {
 		s.electorate.elected(m.echoes, state, now)
 	}
 	s.logCharter(state.Succession.Charter, now)
-	s.setNoMajority(false, now)
-	for i, seat := range state.Seats {
-		if seat.Connected && i+1 != s.player {
-			s.expected[i+1] = now.Add(dropAfter)
-		}
-	}
+	s.setNoMajority(false, backedBy, now)
+	s.expectPlayers(now)
 	for _, w := range state.Succession.Wishes {
 		if !state.Seat(w.Player).Connected { // the last host got no further than its leave
 			s.dropWish(w.Player, now)
@@ -200,19 +195,17 @@ func (s *sequencer) voteAlone(now time.Time) {
 // override is a person's word to a host without its majority.
 func (s *sequencer) override(now time.Time) {
 	s.fork(s.sworn.forkFor(s.cfg.Run), now)
-	entry := &proto.SetClock{Cause: proto.Majority, Clock: s.State.Clock} // by nobody, since the resume that follows names the person
-	entry.Clock.NoMajority = false
-	s.logClock(entry, now)
+	s.setNoMajority(false, "", now) // by nobody, since the resume that follows names the person
 }
 
 func (s *sequencer) lineage(p *peer) *proto.Lineage {
 	if !s.sworn.outlivesHost() {
 		return nil
 	}
-	now := &s.State.Succession
-	lineage := &proto.Lineage{Session: s.sworn.session, Term: now.Term, Host: now.Host, Successors: now.Successors}
+	logged := &s.State.Succession
+	lineage := &proto.Lineage{Session: s.sworn.session, Term: logged.Term, Host: logged.Host, Successors: logged.Successors}
 	if s.mustJoin(p) {
-		lineage.Seated = proto.Position{Term: now.Term, Index: s.State.Index + 1}
+		lineage.Seated = proto.Position{Term: logged.Term, Index: s.State.Index + 1}
 	}
 	return lineage
 }
