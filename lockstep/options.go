@@ -88,7 +88,7 @@ type Options struct {
 	// DumpDir is where desync dumps go. The default is the temporary folder.
 	DumpDir string
 	// OnEvent is called for each event, in order, on a goroutine of its own, from
-	// before Host or Join returns. It may use the session, but not Close or Wait.
+	// before Host or Join returns. It may use the session, but not Close, End or Wait.
 	OnEvent func(event.Event)
 	// Limits bound the game. A client allows four times as much, since the host judges.
 	Limits world.Limits

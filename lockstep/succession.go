@@ -30,7 +30,7 @@ func (s *Session) Handover(ctx context.Context, name string) error {
 		return err
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-s.done:
+	case <-s.running.Done(): // and not done, which waits for an OnEvent that may be the caller
 	}
 	select {
 	case err := <-result:

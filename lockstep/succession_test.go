@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/check"
@@ -138,6 +139,16 @@ func TestTheClockGoesOnAsItWas(t *testing.T) {
 			time.Sleep(time.Second)
 			y.kill(ada)
 			testkit.Equal(y, "the step's end", next[event.Paused](cat.peer).Tick, 120)
+		})
+	})
+	t.Run("in steps that add up to more than one may be", func(t *testing.T) {
+		gather(t, inTheOpen, func(y *party) {
+			ada, _, cat, _ := y.four(lockstep.Options{})
+			must(y, errors.Join(cat.Step(clock.MaxStep), cat.Step(clock.MaxStep)))
+			time.Sleep(time.Second)
+			y.kill(ada)
+			y.nextHost()
+			atLeast(y.T, "the speed", y.speedOver(5*time.Second), 0.99)
 		})
 	})
 	t.Run("at 64x", func(t *testing.T) {

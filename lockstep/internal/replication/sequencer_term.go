@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -138,7 +139,7 @@ func (s *sequencer) inheritClock() {
 	if !state.Clock.Stops {
 		s.clock.Resume()
 	} else if left := state.Clock.Until - state.Tick; left > 0 {
-		_ = s.clock.Step(left) // steps that add up to more than one may have just end here
+		_ = s.clock.Step(min(left, clock.MaxStep)) // steps can add up to more, but even at 64x this many last for days
 	}
 	s.pausedBesidesWishes = state.Clock.Stops && !state.Clock.Empty
 	for _, w := range state.Succession.Wishes {
