@@ -23,6 +23,7 @@ type lookout struct {
 	// rounds counts the loop's turns.
 	rounds atomic.Uint64
 	busy   atomic.Bool
+	hung   atomic.Bool
 	// urgent counts the calls that wait, and for which a long tick is taken back.
 	urgent atomic.Int32
 	tick   atomic.Pointer[tickContext]
@@ -38,6 +39,7 @@ type tickContext struct {
 func (l *lookout) nextRound() context.Context {
 	l.rounds.Add(1)
 	l.busy.Store(false)
+	l.hung.Store(false)
 	tick := l.tick.Load()
 	if tick == nil || tick.Err() != nil {
 		tick = &tickContext{}
@@ -78,7 +80,9 @@ func (s *Session) keepLookout() {
 		if tick := l.tick.Load(); tick != nil && l.urgent.Load() > 0 {
 			tick.cancel()
 		}
-		if s.endpoint != nil && time.Duration(beats)*busyBeat < hungAfter {
+		if time.Duration(beats)*busyBeat >= hungAfter {
+			l.hung.Store(true)
+		} else if s.endpoint != nil {
 			s.endpoint.Pulse(&proto.Pulse{Busy: true, Stamp: s.node.Stamp(time.Now())})
 		}
 	}

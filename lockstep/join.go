@@ -108,7 +108,8 @@ func (s *Session) localInvite() string {
 	} else if first, _ := netip.ParseAddrPort(invite.Addr); first.Addr().IsGlobalUnicast() {
 		invite = invite.With(first)
 	}
-	if host, port, _ := net.SplitHostPort(s.opts.Conn.LocalAddr().String()); net.ParseIP(host).IsUnspecified() {
+	invite.Addr = s.opts.Conn.LocalAddr().String()
+	if host, port, _ := net.SplitHostPort(invite.Addr); net.ParseIP(host).IsUnspecified() {
 		invite.Addr = net.JoinHostPort("127.0.0.1", port)
 	}
 	return invite.String()

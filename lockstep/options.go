@@ -109,6 +109,9 @@ type Options struct {
 
 	// Listen is a UDP address such as ":7777".
 	Listen string
+	// PublicAddr is the HOST:PORT that the invite names in place of this machine's own addresses, as for a container
+	// or a forwarded port. Without a port, it has the one that the host listens on.
+	PublicAddr string
 	// Succession lets the session outlive this host: when it quits or is lost, a player takes over.
 	// Every player then listens, and the log holds the addresses of those who are first in line.
 	Succession bool

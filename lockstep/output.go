@@ -18,11 +18,13 @@ func (s *Session) collect(now time.Time) (ticked bool) {
 		case replication.Told:
 			s.emit(o.Event)
 		case replication.Desync:
+			s.tally.Desyncs++
 			s.unpublished = append(s.unpublished, queuedEvent{inquiry: &inquiry{Desync: o, limits: s.opts.Limits, dir: s.opts.DumpDir}})
 		case replication.Applied:
 			if _, isTick := o.Entry.(*proto.Tick); isTick {
 				ticked, s.ranAt = true, now
 			}
+			s.tally.count(o.Entry)
 			s.recordings.entry(o)
 		case replication.ReplicaChanged:
 			s.ranAt = now
@@ -41,8 +43,10 @@ func (s *Session) collect(now time.Time) (ticked bool) {
 			}
 		}
 	}
-	if ticked && len(s.recordings) > 0 {
-		s.recordings.worked(time.Since(now))
+	if ticked {
+		took := time.Since(now)
+		s.tally.ticked(took)
+		s.recordings.worked(took)
 	}
 	s.recordings.takeDueSnapshots(s.node.Replica())
 	if inaugurated && s.autosaveAsHost != "" {

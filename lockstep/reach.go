@@ -46,6 +46,11 @@ type reach struct {
 func (s *Session) openWays(ctx context.Context) error {
 	r := &s.reach
 	r.invite = transport.NewInvite(s.id, s.opts.Conn.LocalAddr())
+	if s.opts.PublicAddr != "" {
+		if err := r.invite.MoveTo(s.opts.PublicAddr); err != nil {
+			return err
+		}
+	}
 	r.onLoopback = true
 	defer s.noteWhereabouts()
 	asked := 0
@@ -246,8 +251,8 @@ func (o Options) checkWays() error {
 	switch {
 	case o.Succession && !o.listens():
 		return errors.New("succession is for a host that listens")
-	case (o.Relay != "" || o.MapPort) && !o.listens():
-		return errors.New("a relay or a mapped port is for a host that listens")
+	case (o.Relay != "" || o.MapPort || o.PublicAddr != "") && !o.listens():
+		return errors.New("a relay, a mapped port or a public address is for a host that listens")
 	case o.Relay == "":
 		return nil
 	case o.RelaySecret == "":

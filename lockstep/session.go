@@ -42,6 +42,7 @@ type Session struct {
 	unpublished    []queuedEvent
 	statusAt       time.Time // when the whole status is next worked out
 	ranAt          time.Time // when the last tick ran
+	tally          tally
 	botQuietUntil  int64
 	pictureFaults  []string                          // those that have been reported
 	appendPending  func([]world.Input) []world.Input // the node's; making it anew on each tick would allocate
@@ -63,10 +64,11 @@ type Session struct {
 	closing     atomic.Bool
 	end         *ending // set before running ends, unless Close ended the session
 
-	mu     sync.Mutex
-	status event.Status
-	game   world.Game
-	invite string
+	mu             sync.Mutex
+	status         event.Status
+	game           world.Game
+	invite         string
+	publishedTally tally
 }
 
 // Game is the game being played, with defaults filled in. A reload changes it.

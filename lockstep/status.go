@@ -15,7 +15,7 @@ func (s *Session) Status() event.Status {
 	status.Peers, status.Systems = slices.Clone(status.Peers), slices.Clone(status.Systems)
 	status.Ways, status.Successors = slices.Clone(status.Ways), slices.Clone(status.Successors)
 	if s.lookout.busy.Load() {
-		status.HostBusy, status.ActualSpeed = true, 0
+		status.HostBusy, status.Hung, status.ActualSpeed = true, s.lookout.hung.Load(), 0
 	}
 	return status
 }
@@ -36,6 +36,7 @@ func (s *Session) publish(now time.Time) {
 	s.mu.Lock()
 	if newsworthy || !now.Before(s.statusAt) {
 		s.status, s.statusAt = s.node.Status(now), now.Add(statusEvery)
+		s.publishedTally = s.readTally(now)
 		if s.status.Hosting {
 			s.status.Ways = slices.Clone(s.reach.ways)
 		}

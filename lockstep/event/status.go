@@ -63,6 +63,8 @@ type Status struct {
 
 	// HostBusy means that the host is in the middle of a long tick, or of other long work.
 	HostBusy bool `json:"host_busy"`
+	// Hung means that this peer hosts, and has been busy for so long that its clients count it as lost. A pause is never that.
+	Hung bool `json:"hung"`
 	// Route is empty on a host, and while a client has no link.
 	Route Route `json:"route,omitempty"`
 	// HostSilent, RoundTrip, Buffered and LateTicks describe a client's link.

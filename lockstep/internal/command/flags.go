@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/command/metrics"
 	"github.com/tickbase/tickbase/lockstep/internal/statedir"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
@@ -59,9 +60,26 @@ func (f limitFlags) limits() (world.Limits, error) {
 	)
 }
 
+type metricsFlags struct {
+	Metrics string `placeholder:"ADDR" help:"Serve /metrics, for Prometheus, and /healthz on this TCP address, as in 127.0.0.1:9464."`
+}
+
+// openMetrics returns nil without the flag.
+func (f metricsFlags) openMetrics() (*metrics.Pages, error) {
+	if f.Metrics == "" {
+		return nil, nil
+	}
+	pages, err := metrics.Listen(f.Metrics)
+	if err != nil {
+		return nil, fmt.Errorf("--metrics: %w; give another address, such as 127.0.0.1:9464, or port 0 for any free one", err)
+	}
+	return pages, nil
+}
+
 // HostFlags are those of a peer that hosts. All are zero unless given.
 type HostFlags struct {
 	Listen         string   `placeholder:"ADDR" help:"Listen on this UDP address (default :7777)."`
+	PublicAddr     string   `placeholder:"HOST:PORT" help:"Put this address in the invite, in place of this machine's own."`
 	Seed           *uint64  `placeholder:"N" help:"Seed all randomness (default: a new seed)."`
 	Wait           *int     `placeholder:"N" help:"Hold tick 1 until N players have joined (default 1, or the game's least)."`
 	MaxPlayers     *int     `placeholder:"N" help:"Admit at most N players (default 256, or the game's most)."`
@@ -117,6 +135,7 @@ func (f HostFlags) hasKeptWorld() bool { return f.State != nil && statedir.HasWo
 // apply sets the options for hosting a game, which is zero if a recording names it.
 func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	opts.Listen = cmp.Or(f.Listen, ":"+transport.DefaultPort)
+	opts.PublicAddr = f.PublicAddr
 	opts.Open = f.Open
 	opts.Relay = f.Relay
 	opts.RelaySecret = cmp.Or(opts.RelaySecret, RelaySecret())

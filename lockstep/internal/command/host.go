@@ -21,6 +21,7 @@ func Host() Command {
 	var flags struct {
 		PeerFlags
 		HostFlags
+		metricsFlags
 		CommonFlags
 	}
 	usage := Usage{Name: "host", Summary: "Host a session, with no window.", Help: hostHelp, BeforeGame: "--game"}
@@ -33,6 +34,15 @@ func Host() Command {
 		peer, err := in.HostingPeer(flags.PeerFlags, flags.HostFlags, opts)
 		if err != nil {
 			return err
+		}
+		pages, err := flags.openMetrics()
+		if err != nil {
+			return err
+		}
+		if pages != nil {
+			defer pages.Close()
+			peer.metricsAddr = pages.Addr()
+			peer.beside = append(peer.beside, pages.ServeHost)
 		}
 		return peer.RunInTerminal()
 	}}

@@ -24,8 +24,11 @@ type Peer struct {
 	bots     int
 	reloader reloader
 	// botSeats holds the player of each bot that has joined.
-	botSeats sync.Map
-	series   *series
+	botSeats    sync.Map
+	series      *series
+	metricsAddr string
+	// beside are run once the session has started, each on a goroutine of its own. Stop waits for them.
+	beside []func(*lockstep.Session)
 	// open hosts or joins.
 	open func(context.Context, lockstep.Options) (*lockstep.Session, error)
 
@@ -54,9 +57,11 @@ func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.
 	inviteIsOut := sync.OnceFunc(func() { close(listening) }) // a host tells of its invite again whenever that changes
 	opts := p.Options
 	opts.OnEvent = func(e event.Event) {
-		p.out.Emit(e)
-		if _, ok := e.(event.Listening); ok {
+		if news, ok := e.(event.Listening); ok {
+			p.out.Emit(printer.Listening{Listening: news, Metrics: p.metricsAddr})
 			inviteIsOut()
+		} else {
+			p.out.Emit(e)
 		}
 		onEvent(e)
 	}
@@ -70,6 +75,9 @@ func (p *Peer) Start(ctx context.Context, onEvent func(event.Event)) (*lockstep.
 		for i := range p.bots {
 			p.background.Go(func() { p.runBot(session, i+1) })
 		}
+	}
+	for _, work := range p.beside {
+		p.background.Go(func() { work(session) })
 	}
 	if p.Watch > 0 {
 		p.background.Go(func() { p.printStatuses(session) })

@@ -38,6 +38,7 @@ type relayFlags struct {
 	MaxHosts   *int          `group:"Limits" placeholder:"N" help:"Hosts at once (default 1000)."`
 	MaxClients *int          `group:"Limits" placeholder:"N" help:"Clients of each host (default 1024)."`
 	MaxRateKB  *int          `group:"Limits" name:"max-rate-kb" placeholder:"N" help:"KiB a second for a host and its clients (default 8192)."`
+	metricsFlags
 	CommonFlags
 }
 
@@ -61,8 +62,18 @@ func Relay() Command {
 			return err
 		}
 		defer server.Close()
+		listening := printer.RelayListening{Addr: conn.LocalAddr().String()}
+		pages, err := flags.openMetrics()
+		if err != nil {
+			return err
+		}
+		if pages != nil {
+			defer pages.Close()
+			listening.Metrics = pages.Addr()
+			pages.ServeRelay(server)
+		}
 		shell.ShowConsole()
-		in.Out.Emit(printer.RelayListening{Addr: conn.LocalAddr().String()})
+		in.Out.Emit(listening)
 		for due := time.Tick(flags.Watch); ; { // never, without --watch
 			select {
 			case <-ctx.Done():

@@ -59,6 +59,12 @@ func (f *files) idle() bool {
 	return f.current == nil || len(f.current.backlog) == 0 && len(f.current.worlds) == 0
 }
 
+// holdsTheLog reports whether a file that opens has every entry so far. A snapshot may still be on its way.
+func (f *files) holdsTheLog() bool {
+	holds := func(w *writer) bool { return w != nil && w.published && len(w.backlog) == 0 }
+	return holds(f.current) || holds(f.outgoing)
+}
+
 func (f *files) addPiece(p piece) {
 	for _, w := range []*writer{f.outgoing, f.current} {
 		if w != nil {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -51,6 +52,8 @@ type Recorder struct {
 	behind   bool
 	err      error
 	retryAt  time.Time
+	// queuedAt is when the queue got its first item, and takenAt that of the oldest which has left it and is not on the disk.
+	queuedAt, takenAt time.Time
 }
 
 // item is a snapshot, or else a piece of the log.
@@ -103,13 +106,28 @@ func (r *Recorder) addSnapshot(s *newSnapshot) {
 	}
 	r.err = nil
 	r.schedule.take(s, r.disk)
-	r.queue = append(r.queue, item{snapshot: s})
+	r.enqueue(item{snapshot: s})
 	r.disk.worldBytes += s.world.Size()
 	r.checkBacklog()
 	if r.disk.lockedOut {
 		r.disk.lockedOut = false
 		r.commitSoon()
 	}
+}
+
+func (r *Recorder) enqueue(next item) {
+	if len(r.queue) == 0 {
+		r.queuedAt = time.Now()
+	}
+	r.queue = append(r.queue, next)
+}
+
+// Lag is how long the oldest entry that the disk lacks has waited. It goes on growing after a failure.
+func (r *Recorder) Lag(now time.Time) time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	oldest := cmp.Or(r.takenAt, r.queuedAt, now)
+	return max(now.Sub(oldest), 0)
 }
 
 func (r *Recorder) commitSoon() {
@@ -138,7 +156,7 @@ func (r *Recorder) Entry(entry proto.Entry, index, tick int64) (snapshotDue bool
 		return false
 	}
 	if n := len(r.queue); n == 0 || r.queue[n-1].snapshot != nil || len(r.queue[n-1].entries) > maxPieceBytes {
-		r.queue = append(r.queue, item{piece: piece{firstEntry: index}})
+		r.enqueue(item{piece: piece{firstEntry: index}})
 	}
 	last := &r.queue[len(r.queue)-1]
 	before := len(last.entries)

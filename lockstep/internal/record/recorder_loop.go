@@ -3,6 +3,7 @@ package record
 // The recorder's goroutine. It takes turns between the log and the parts of a world, so that neither waits for the other.
 
 import (
+	"cmp"
 	"time"
 )
 
@@ -37,6 +38,7 @@ func (r *Recorder) writeQueue() error {
 	r.mu.Lock()
 	queue, behind := r.queue, r.behind
 	r.queue = nil
+	r.takenAt, r.queuedAt = cmp.Or(r.takenAt, r.queuedAt), time.Time{}
 	r.mu.Unlock()
 	if behind {
 		return errBehind
@@ -85,6 +87,7 @@ func (r *Recorder) fail(err error) {
 	r.mu.Lock()
 	r.queue, r.behind, r.disk = nil, false, progress{}
 	r.err, r.retryAt = err, retryAt
+	r.takenAt, r.queuedAt = cmp.Or(r.takenAt, r.queuedAt, time.Now()), time.Time{}
 	r.mu.Unlock()
 	r.onFail(err)
 }
@@ -94,6 +97,9 @@ func (r *Recorder) report() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.disk = r.files.progress()
+	if r.files.holdsTheLog() {
+		r.takenAt = time.Time{}
+	}
 	for _, queued := range r.queue {
 		r.disk.logBytes += len(queued.entries)
 		if queued.snapshot != nil {

@@ -51,9 +51,12 @@ type Endpoint struct {
 	listener      *quic.Listener
 	connections   atomic.Int32
 
-	mu      sync.Mutex
-	links   map[*Link]bool // nil once closed
-	workers sync.WaitGroup
+	mu     sync.Mutex
+	links  map[*Link]bool
+	closed bool
+	// pastSent and pastReceived are the bytes of the links that have ended.
+	pastSent, pastReceived uint64
+	workers                sync.WaitGroup
 }
 
 // NewEndpoint takes over a socket, which is a [route.Socket] if there is a relay.
@@ -110,10 +113,9 @@ func (e *Endpoint) Listen() error {
 func (e *Endpoint) adopt(conn *quic.Conn, hosting bool) {
 	link := newLink(e, conn, hosting)
 	e.mu.Lock()
-	if e.links == nil {
+	e.links[link] = true
+	if e.closed {
 		link.abort()
-	} else {
-		e.links[link] = true
 	}
 	e.mu.Unlock()
 	e.workers.Go(func() {
@@ -121,8 +123,24 @@ func (e *Endpoint) adopt(conn *quic.Conn, hosting bool) {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		delete(e.links, link)
+		stats := conn.ConnectionStats()
+		e.pastSent += stats.BytesSent
+		e.pastReceived += stats.BytesReceived
 	})
 	<-link.opened // so that whoever dialled hears of the link before Dial returns
+}
+
+// Traffic counts the bytes of all links so far.
+func (e *Endpoint) Traffic() (sent, received int64) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	sent, received = int64(e.pastSent), int64(e.pastReceived)
+	for link := range e.links {
+		stats := link.conn.ConnectionStats()
+		sent += int64(stats.BytesSent)
+		received += int64(stats.BytesReceived)
+	}
+	return sent, received
 }
 
 // Close lets goodbyes arrive, for a short while, and then closes the socket. No Dial may be running.
@@ -131,7 +149,7 @@ func (e *Endpoint) Close() {
 	for link := range e.links {
 		link.Close(nil)
 	}
-	e.links = nil
+	e.closed = true
 	e.mu.Unlock()
 	if e.listener != nil {
 		_ = e.listener.Close()

@@ -72,6 +72,17 @@ func NewInvite(id Identity, listening net.Addr) Invite {
 	return invite
 }
 
+// MoveTo puts one address in place of the host's own. If that has no port, the port stays.
+func (i *Invite) MoveTo(text string) error {
+	_, port, _ := net.SplitHostPort(i.Addr)
+	addr, ok := namedAddr(text, port)
+	if !ok {
+		return fmt.Errorf("%q is not a public address: it should look like game.example.com:%s", text, DefaultPort)
+	}
+	i.Addr, i.Others = addr, nil
+	return nil
+}
+
 // With adds an address, unless it is zero.
 func (i Invite) With(addr netip.AddrPort) Invite {
 	if addr.IsValid() {
@@ -122,12 +133,18 @@ func withPort(addr, defaultPort string) (hostPort string, ok bool) {
 	return net.JoinHostPort(host, port), err == nil && number != 0 && host != "" && !strings.ContainsFunc(host, unicode.IsSpace)
 }
 
+// namedAddr is withPort for an address that goes into an invite, and so must be an IP address or a plain name.
+func namedAddr(text, defaultPort string) (hostPort string, ok bool) {
+	addr, ok := withPort(text, defaultPort)
+	host, _, _ := net.SplitHostPort(addr)
+	ip, notIP := netip.ParseAddr(host)
+	return addr, ok && (notIP == nil && !ip.IsUnspecified() || notIP != nil && hostName.MatchString(host))
+}
+
 // RelayAddr checks a relay's address, and gives it TURN's port if it has none.
 func RelayAddr(text string) (string, error) {
-	addr, ok := withPort(text, relay.DefaultPort)
-	host, _, _ := net.SplitHostPort(addr)
-	_, notIP := netip.ParseAddr(host)
-	if !ok || len(addr) > maxRelayNameBytes || notIP != nil && !hostName.MatchString(host) {
+	addr, ok := namedAddr(text, relay.DefaultPort)
+	if !ok || len(addr) > maxRelayNameBytes {
 		return "", fmt.Errorf("%q is not a relay's address: it should look like relay.example.com:%s", text, relay.DefaultPort)
 	}
 	return addr, nil

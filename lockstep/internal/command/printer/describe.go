@@ -15,12 +15,12 @@ import (
 func describe(e event.Event) []string {
 	line := func(format string, args ...any) []string { return []string{fmt.Sprintf(format, args...)} }
 	switch e := e.(type) {
-	case event.Listening:
-		return []string{"listening on " + e.Addr + "; to join, run client with this invite:", "  " + e.Invite}
+	case Listening:
+		return withMetrics(e.Metrics, "listening on "+e.Addr+"; to join, run client with this invite:", "  "+e.Invite)
 	case event.Found:
 		return describeFound(e)
 	case RelayListening:
-		return line("relaying on %s; hosts name it with --relay", e.Addr)
+		return withMetrics(e.Metrics, "relaying on "+e.Addr+"; hosts name it with --relay")
 	case RelayUsage:
 		return line("%v", e)
 	case event.Loading:
@@ -92,6 +92,13 @@ func describe(e event.Event) []string {
 		return e.Lines()
 	}
 	return line("%s", e.Kind())
+}
+
+func withMetrics(addr string, lines ...string) []string {
+	if addr == "" {
+		return lines
+	}
+	return append(lines, "metrics at http://"+addr+"/metrics")
 }
 
 func describeFound(e event.Found) []string {

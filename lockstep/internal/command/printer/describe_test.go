@@ -14,7 +14,7 @@ import (
 func TestEveryEventHasItsWords(t *testing.T) {
 	worded := map[string]bool{}
 	for _, e := range []event.Event{
-		event.Listening{}, event.Loading{}, event.Resuming{}, event.Saving{}, event.Ready{}, event.Joined{}, event.Left{},
+		Listening{}, event.Loading{}, event.Resuming{}, event.Saving{}, event.Ready{}, event.Joined{}, event.Left{},
 		event.Paused{}, event.Resumed{}, event.Speed{}, event.Applied{}, event.Rejected{}, event.Status{}, event.Desync{},
 		event.Resynced{}, event.Reconnected{}, event.Notice{}, event.Error{}, event.Ended{}, event.Reloaded{}, event.Print{},
 		event.Found{}, event.HostChanged{},

@@ -7,6 +7,12 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
+// Listening is a host's event, with the address of its metrics, if it serves any.
+type Listening struct {
+	event.Listening
+	Metrics string `json:"metrics,omitempty"`
+}
+
 // Rows is the answer to a query.
 type Rows struct {
 	Tick    int64    `json:"tick"`

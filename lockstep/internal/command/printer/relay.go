@@ -4,7 +4,8 @@ import "fmt"
 
 // RelayListening is a relay's first event. Unlike a host's, it has no invite.
 type RelayListening struct {
-	Addr string `json:"addr"`
+	Addr    string `json:"addr"`
+	Metrics string `json:"metrics,omitempty"`
 }
 
 // Kind is "listening".
