@@ -246,6 +246,20 @@ func (s *Session) Invite() string {
 	return s.invite
 }
 
+// SetPublicAddr is [Options.PublicAddr] for a host that learns its address late. If the invite changes, an [event.Listening] says so.
+func (s *Session) SetPublicAddr(ctx context.Context, addr string) error {
+	return s.call(ctx, func(time.Time) error {
+		if s.Invite() == "" {
+			return errors.New("a public address is for a host that listens")
+		}
+		if err := s.reach.invite.MoveTo(addr); err != nil {
+			return err
+		}
+		s.renewInvite()
+		return nil
+	})
+}
+
 // checkWays checks a host's options for being reached.
 func (o Options) checkWays() error {
 	switch {

@@ -12,6 +12,7 @@ Examples:
   host --succession                         when this host quits or is lost, a player takes over
   host --key host.key --record night.tick   an invite that outlives a restart, and a recording
   host --key host.key --resume night.tick   go on from there
+  host --game ants.sql --agones             one server of a fleet on Agones
   host --wait 0 --speed 64 --ticks 6000     run alone, and print the last hash
 
 ` + ExitStatusHelp
@@ -22,10 +23,18 @@ func Host() Command {
 		PeerFlags
 		HostFlags
 		metricsFlags
+		agonesFlags
 		CommonFlags
 	}
 	usage := Usage{Name: "host", Summary: "Host a session, with no window.", Help: hostHelp, BeforeGame: "--game"}
 	return Command{Usage: usage, Flags: &flags, Work: func(in *Invocation) error {
+		agent, err := flags.newAgent(in, flags.PublicAddr)
+		if err != nil {
+			return err
+		}
+		if agent != nil {
+			defer agent.Shutdown() // also after a start that failed
+		}
 		opts, err := flags.Options()
 		if err != nil {
 			return err
@@ -43,6 +52,9 @@ func Host() Command {
 			defer pages.Close()
 			peer.metricsAddr = pages.Addr()
 			peer.beside = append(peer.beside, pages.ServeHost)
+		}
+		if agent != nil {
+			peer.joinFleet(agent)
 		}
 		return peer.RunInTerminal()
 	}}

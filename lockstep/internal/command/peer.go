@@ -29,6 +29,8 @@ type Peer struct {
 	metricsAddr string
 	// beside are run once the session has started, each on a goroutine of its own. Stop waits for them.
 	beside []func(*lockstep.Session)
+	// atEnd, if set, is run once the session has ended, before its last lines are printed.
+	atEnd func()
 	// open hosts or joins.
 	open func(context.Context, lockstep.Options) (*lockstep.Session, error)
 
@@ -101,6 +103,9 @@ func (p *Peer) startConsole(session *lockstep.Session) {
 	p.background.Go(func() {
 		// The last lines are printed when the session ends, since a window may stay open long after.
 		err := session.Wait(context.Background())
+		if p.atEnd != nil {
+			p.atEnd()
+		}
 		commands.WhenIdle(func() { p.out.Finish(adviseOnLimits(err)) })
 	})
 	go commands.Run(p.ctx, shell.Input()) // never waited for: a read of standard input cannot be cancelled
