@@ -11,7 +11,7 @@ FUZZTIME ?= 20s
 SEEDS ?= 3000
 export CGO_ENABLED := 1
 
-.PHONY: help run build test lint bench big fuzz soak cross nat dist api compiler
+.PHONY: help run build test lint bench big fuzz soak cross nat deploy dist api compiler
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
@@ -68,6 +68,9 @@ cross: compiler ## Check that amd64, amd64 v3 and arm64 give the same hashes, an
 # These tests mostly wait, so many run at once.
 nat: compiler ## Test the relay, port mapping and the LAN in network namespaces. It needs root, or AS_ROOT=sudo
 	$(GO) test -count 1 -timeout 20m -parallel 6 ./tests/nat -nat -as-root '$(AS_ROOT)'
+
+deploy: compiler ## Check the files in deploy/. It needs systemd-analyze, and root or AS_ROOT=sudo
+	$(GO) test -count 1 ./tests/deploy -deploy -as-root '$(AS_ROOT)'
 
 dist: compiler ## Build release archives in dist/, and run the Linux ones
 	sh scripts/dist.sh

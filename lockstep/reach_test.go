@@ -189,3 +189,16 @@ func TestASessionThatIsOpenToTheLANNeedsAnInviteFromElsewhere(t *testing.T) {
 		must(n, err)
 	})
 }
+
+func TestOnlyAHostTakesAPublicAddressAndOnlyAGoodOne(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{})
+		ada, first := r.join("ada", homeLink), host.Invite()
+		testkit.ErrorHas(r, ada.SetPublicAddr(r.Context(), "game.example:7031"), "for a host")
+		testkit.ErrorHas(r, host.SetPublicAddr(r.Context(), "no name"), "not a public address")
+		testkit.Equal(r, "the invite", host.Invite(), first)
+		testkit.Must(r, host.SetPublicAddr(r.Context(), "game.example:7031"))
+		testkit.Has(r, host.Invite(), "tickbase://game.example:7031/")
+		r.agree(ada)
+	})
+}
