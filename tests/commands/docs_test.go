@@ -67,7 +67,7 @@ func TestTheGameOnThePageOfLocalStatePasses(t *testing.T) {
 
 func TestTheDocsNameOnlyTestsAndPagesThatExist(t *testing.T) {
 	var tests strings.Builder
-	for _, pattern := range []string{"*/*_test.go", "*/*/*_test.go", "*/*/*/*_test.go"} {
+	for _, pattern := range []string{"*/*_test.go", "*/*/*_test.go", "*/*/*/*_test.go", "*/*/*/*/*_test.go"} {
 		paths, _ := filepath.Glob(harness.Path(pattern))
 		for _, path := range paths {
 			tests.WriteString(readDoc(t, path))
