@@ -153,6 +153,12 @@ type Pulse struct {
 	Summons bool
 }
 
+// PulsedLog is both in one datagram.
+type PulsedLog struct {
+	Log   Log
+	Pulse Pulse
+}
+
 // Roster lists the peers.
 type Roster struct {
 	Peers []Peer
@@ -281,6 +287,11 @@ func (m *Pulse) code(c *wire.Coder) {
 	wire.Number(c, &m.Safe, maxCount)
 }
 
+func (m *PulsedLog) code(c *wire.Coder) {
+	m.Log.code(c)
+	m.Pulse.code(c)
+}
+
 func (m *Roster) code(c *wire.Coder) {
 	wire.List(c, &m.Peers, MaxPeers+1, func(p *Peer, c *wire.Coder) {
 		wire.Bytes(c, &p.Name, MaxNameBytes)
@@ -322,11 +333,12 @@ func (*Addresses) messageKind() uint8 { return 12 }
 
 func (*Stance) messageKind() uint8      { return 13 }
 func (*Whereabouts) messageKind() uint8 { return 14 }
+func (*PulsedLog) messageKind() uint8   { return 15 }
 
 var messageKinds = []func() coded{
 	empty[Hello], empty[Goodbye], empty[Offer], empty[Accept], empty[Welcome], empty[Log],
 	empty[Commands], empty[Report], empty[Pulse], empty[Roster], empty[Desync], empty[Want], empty[Addresses],
-	empty[Stance], empty[Whereabouts],
+	empty[Stance], empty[Whereabouts], empty[PulsedLog],
 }
 
 // Encode returns a message's bytes. On a stream, their number goes first, as a varint.

@@ -66,6 +66,7 @@ var (
 			{Control: proto.Resume, Overrides: true},
 		}},
 		&proto.Report{Received: 1, Applied: 2, Tick: 3, Hash: 4, TickCost: 5, Loaded: 6, InStep: true, Echo: 7},
+		&proto.PulsedLog{Log: proto.Log{First: 1, Entries: []byte{7}}, Pulse: proto.Pulse{Tick: 1, Mark: 2}},
 		&proto.Pulse{Tick: 1, Mark: 2, ActualSpeed: 0.5, LimitedBy: "x", Busy: true, Stamp: 3, Safe: 4, Summons: true},
 		&proto.Roster{Peers: []proto.Peer{{Name: "n", Player: 1, RoundTrip: 2, Loss: 0.25, Verified: 3, Behind: 4, Loading: true}}},
 		&proto.Desync{Tick: 1, Failed: true, Tables: tables},

@@ -9,17 +9,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
 	"github.com/tickbase/tickbase/lockstep/internal/command/shell"
 )
-
-// garbagePercent is how far the heap may grow past what is in use. Go's default would double a big
-// world's snapshots, which hold no pointers and so cost a collection next to nothing.
-const garbagePercent = 20
 
 // Usage describes a command to people.
 type Usage struct {
@@ -102,7 +97,7 @@ func printCommands(program string, commands []Command) {
 func (c Command) run(games catalog, name string, args []string) int {
 	shell.KeepRunning()
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(garbagePercent)
+		paceGarbage()
 	}
 	// Tickbase sends too little for the size of the UDP buffers to matter.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")

@@ -1,49 +1,14 @@
 package replication
 
+// What a host sends to all. Nearly all of its cost for a peer is by the packet, so while ticks come quickly
+// a peer on a clean link gets one for each, and nothing else: the next round is its repeat, and carries its pulse.
+
 import (
 	"time"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/proto"
 )
-
-// rounds times the sending of the log. A round is one datagram, which repeats the rounds just before it.
-type rounds struct {
-	// fresh is set when there is something that peers should have at once.
-	fresh bool
-	// starts holds where the log ended after each of the last rounds, oldest first.
-	starts [datagramRounds]int64
-	// repeats counts the rounds still to send if nothing new comes.
-	repeats int
-	sentAt  time.Time
-
-	streamAt, pulseAt, rosterAt time.Time
-}
-
-func (r *rounds) restart(index int64) {
-	for i := range r.starts {
-		r.starts[i] = index
-	}
-	r.repeats = 0
-}
-
-// nextAt is when the next datagram is due, if any is.
-func (r *rounds) nextAt(spacing time.Duration) (time.Time, bool) {
-	if r.fresh {
-		return r.sentAt.Add(spacing), true
-	}
-	return r.sentAt.Add(repeatAfter), r.repeats > 0
-}
-
-// sent notes a round that reached up to end.
-func (r *rounds) sent(end int64, now time.Time) {
-	r.repeats--
-	if r.fresh {
-		r.repeats = datagramRounds - 1
-	}
-	r.fresh, r.sentAt = false, now
-	copy(r.starts[:], r.starts[1:])
-	r.starts[datagramRounds-1] = end
-}
 
 // broadcast sends what is due and says when more will be.
 func (s *sequencer) broadcast(now time.Time) time.Time {
@@ -58,18 +23,16 @@ func (s *sequencer) broadcast(now time.Time) time.Time {
 		spacing = batchEvery
 	}
 	if at, wanted := r.nextAt(spacing); wanted && !now.Before(at) {
-		if batching || !s.sendDatagrams() {
-			r.streamAt = now
+		if batching || !s.sendRound(now) {
+			s.streamToAll(now)
 		}
 		r.sent(s.journal.end(), now)
 	}
 	if due(&r.streamAt, streamEvery, now) {
-		for _, p := range s.peers {
-			s.stream(p)
-		}
+		s.backUpRounds(now)
 	}
 	if due(&r.pulseAt, pulseEvery, now) {
-		s.sendPulses(now)
+		s.sendPulses(nil, now)
 	}
 	if at, wanted := r.nextAt(spacing); wanted {
 		return earliest(at, r.streamAt, r.pulseAt)
@@ -77,27 +40,80 @@ func (s *sequencer) broadcast(now time.Time) time.Time {
 	return earliest(r.streamAt, r.pulseAt)
 }
 
-// sendDatagrams sends as many of the last rounds as fit. It is false if not even the newest did.
-func (s *sequencer) sendDatagrams() bool {
-	for _, start := range s.rounds.starts {
-		size := s.journal.bytesFrom(start)
-		if size == 0 || size > datagramRoom || start < s.journal.first {
-			continue
-		}
-		log, _ := s.journal.read(start, size)
-		for _, p := range s.peers {
-			if p.link != nil {
-				p.link.SendDatagram(log)
-			}
-		}
+// ticksQuickly reports whether another round is sure to follow soon.
+func (s *sequencer) ticksQuickly(now time.Time) bool {
+	stands := s.State.Paused() || s.State.Clock.Awaited > 0 || s.ending() || !s.mayTick(now)
+	return !stands && !s.fastForward() && clock.Period(s.hz, s.clock.Speed()) <= quickTick
+}
+
+// isClean reports whether a peer can do with one packet for each tick.
+func (p *peer) isClean(now time.Time) bool {
+	return now.Sub(p.loss.lostAt) > cleanAfter && !p.load.pending && p.dispute == nil
+}
+
+// sendRound sends as many of the last rounds as fit. It is false if not even the newest did.
+func (s *sequencer) sendRound(now time.Time) bool {
+	r, log := &s.rounds, s.nextRound()
+	if log == nil {
+		return false
+	}
+	quick := s.ticksQuickly(now)
+	if quick && r.fresh && r.pulseAt.Sub(now) <= quickTick+minRound && len(log.Entries) <= datagramRoom-pulseRoom {
+		r.pulseAt = now.Add(pulseEvery)
+		s.sendPulses(log, now)
 		return true
 	}
-	return false
+	data := proto.Encode(log)
+	for _, p := range s.peers {
+		if p.link != nil && (r.fresh || !quick || !p.isClean(now)) {
+			p.link.SendDatagram(data)
+		}
+	}
+	return true
+}
+
+func (s *sequencer) nextRound() *proto.Log {
+	for _, start := range s.rounds.nextStarts() {
+		size := s.journal.bytesFrom(start)
+		if size > 0 && size <= datagramRoom && start >= s.journal.first {
+			log, _ := s.journal.read(start, size)
+			return log
+		}
+	}
+	return nil
+}
+
+func (s *sequencer) streamToAll(now time.Time) {
+	for _, p := range s.peers {
+		s.stream(p)
+	}
+	s.rounds.streamAt = now.Add(streamEvery)
+}
+
+// backUpRounds streams to each peer that the datagrams may have failed.
+func (s *sequencer) backUpRounds(now time.Time) {
+	quick := s.ticksQuickly(now)
+	for _, p := range s.peers {
+		if max(p.report.Received, p.cursor) >= p.owed.index {
+			p.owed = owed{index: s.journal.end(), since: now}
+		}
+		overdue := now.Sub(p.owed.since) > p.loss.roundTrip+confirmWithin
+		if !quick || overdue || !p.isClean(now) {
+			s.stream(p)
+		}
+	}
+}
+
+// owed is a place in the log up to which a peer should soon confirm. Not every lost datagram is a lost packet: a queue may drop it.
+type owed struct {
+	index int64
+	since time.Time
 }
 
 // stream sends a peer the log that it lacks, as far as it has room.
 func (s *sequencer) stream(p *peer) {
 	j := &s.journal
+	p.cursor = max(p.cursor, p.report.Received)
 	if p.link == nil || p.report.Applied < j.first || p.cursor < j.first {
 		return // it needs a snapshot
 	}
@@ -108,18 +124,23 @@ func (s *sequencer) stream(p *peer) {
 	}
 }
 
-func (s *sequencer) sendPulses(now time.Time) {
+// sendPulses puts each in one datagram with a round, unless that is nil.
+func (s *sequencer) sendPulses(round *proto.Log, now time.Time) {
 	var roster *proto.Roster
 	if due(&s.rounds.rosterAt, max(rosterEvery, time.Duration(len(s.peers))*rosterEveryPerPeer), now) {
 		roster = &proto.Roster{Peers: s.roster(now)}
 	}
-	pulse := s.pulse(now)
+	both := &proto.PulsedLog{Pulse: s.pulse(now)}
+	var message proto.Message = &both.Pulse
+	if round != nil {
+		both.Log, message = *round, both
+	}
 	for _, p := range s.peers {
 		if p.link == nil {
 			continue
 		}
-		pulse.Mark = s.mark(p)
-		p.link.SendDatagram(&pulse)
+		both.Pulse.Mark = s.mark(p)
+		p.link.SendDatagram(proto.Encode(message))
 		if roster != nil && now.Sub(p.progressAt) < silentAfter { // not onto a stream that is stuck
 			p.link.Send(roster)
 		}

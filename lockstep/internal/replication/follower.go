@@ -115,6 +115,11 @@ func (f *follower) receive(link Link, message proto.Message, reliable bool, now 
 	if link != f.link {
 		return
 	}
+	if both, isPair := message.(*proto.PulsedLog); isPair {
+		f.receive(link, &both.Log, reliable, now)
+		f.receive(link, &both.Pulse, reliable, now)
+		return
+	}
 	if pulse, isPulse := message.(*proto.Pulse); isPulse && pulse.Busy {
 		f.heardAt = now // also before the welcome, since a new host's first tick may be a long one
 	}
@@ -257,7 +262,7 @@ func (f *follower) sendReport(now time.Time) time.Time {
 			report.Applied, report.Tick, report.Hash = f.State.Index, f.State.Tick, f.State.Hash
 			report.TickCost = f.work.mean()
 		}
-		f.link.SendDatagram(report)
+		f.link.SendDatagram(proto.Encode(report))
 	}
 	return f.reportAt
 }

@@ -17,6 +17,13 @@ const (
 	minRound    = 4 * time.Millisecond
 	repeatAfter = 20 * time.Millisecond
 	streamEvery = 100 * time.Millisecond
+	// While a tick takes no longer than quickTick, a link that has lost nothing for cleanAfter gets neither repeats nor the stream,
+	// as long as its peer confirms the log within confirmWithin of the round trip.
+	quickTick     = 50 * time.Millisecond
+	cleanAfter    = 10 * time.Second
+	confirmWithin = 2 * reportEvery
+	// pulseRoom is the most that a pulse adds to a datagram.
+	pulseRoom = proto.MaxNameBytes + 64
 	// Above 1x, ticks go in batches, on the stream alone.
 	batchEvery      = 16 * time.Millisecond
 	fastReportEvery = 25 * time.Millisecond

@@ -14,8 +14,8 @@ import (
 type Link interface {
 	// Send delivers a message once and in order, unless the link is lost.
 	Send(proto.Message)
-	// SendDatagram may lose, repeat or reorder it.
-	SendDatagram(proto.Message)
+	// SendDatagram may lose, repeat or reorder a message. It takes that encoded, so that many links can share the bytes.
+	SendDatagram(message []byte)
 	// Transfer sends a world beside the messages. Transfers keep their order, but a snapshot may take the place of one that still waits.
 	Transfer(*Transfer)
 	// Fetch gets the assets that a client lacks for the snapshot at an index: from a cache, or else with a [proto.Want].

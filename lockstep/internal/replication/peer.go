@@ -36,6 +36,7 @@ type peer struct {
 	refusing  proto.Refuse // commands refused and not yet logged
 
 	cursor     int64 // the next entry for its stream
+	owed       owed
 	report     proto.Report
 	heardAt    time.Time
 	progressAt time.Time

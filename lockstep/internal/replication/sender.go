@@ -51,7 +51,7 @@ func (f *follower) sendCommands(now time.Time) time.Time {
 	}
 	if at, wanted := s.nextAt(minRound); wanted && !now.Before(at) {
 		if m, bytes := batch(unconfirmed, datagramRoom); bytes <= datagramRoom && len(m.List) == len(unconfirmed) {
-			f.link.SendDatagram(m)
+			f.link.SendDatagram(proto.Encode(m))
 		} else {
 			s.streamAt = now
 		}

@@ -17,10 +17,16 @@ type lossMeter struct {
 	roundTrip  time.Duration
 	share      float64
 	sent, lost uint64
+	// lostAt is when the count of lost packets last changed, to lostInAll.
+	lostAt    time.Time
+	lostInAll uint64
 }
 
-func (m *lossMeter) update(stats LinkStats) {
+func (m *lossMeter) update(stats LinkStats, now time.Time) {
 	const packetsPerSample = 200
+	if stats.PacketsLost != m.lostInAll {
+		m.lostAt, m.lostInAll = now, stats.PacketsLost
+	}
 	m.relayed, m.roundTrip = stats.Relayed, stats.RoundTrip
 	sent, lost := float64(stats.PacketsSent-m.sent), max(float64(stats.PacketsLost)-float64(m.lost), 0)
 	if sent >= packetsPerSample {
@@ -108,8 +114,11 @@ func (s *sequencer) watch(now time.Time) {
 
 func (s *sequencer) watchPeer(p *peer, now time.Time) {
 	if p.link != nil {
-		stats := p.link.Stats()
-		p.loss.update(stats)
+		stats, wasClean := p.link.Stats(), p.isClean(now)
+		p.loss.update(stats, now)
+		if wasClean && !p.isClean(now) {
+			s.stream(p) // it may be waiting for what was lost
+		}
 		p.seenAt = cmp.Or(stats.Addr, p.seenAt)
 	}
 	if p.report.Applied == s.journal.end() && !p.load.pending && p.dispute == nil {

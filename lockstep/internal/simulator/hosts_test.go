@@ -195,7 +195,7 @@ func (p *peer) pulseWhileBusy() {
 		p.sim.after(wait, func() {
 			for _, l := range p.opened {
 				if !l.closed && !l.dialled && !p.dead && p.busyTill.Equal(until) {
-					l.SendDatagram(&proto.Pulse{Busy: true, Stamp: p.node.Stamp(p.clock())})
+					l.SendDatagram(proto.Encode(&proto.Pulse{Busy: true, Stamp: p.node.Stamp(p.clock())}))
 				}
 			}
 		})

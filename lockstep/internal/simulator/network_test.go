@@ -27,6 +27,7 @@ type link struct {
 	other           *link
 	closed, dialled bool
 	loaded          int64
+	lost            uint64
 	// Messages keep their order, and so do transfers, but either may overtake the other.
 	messages, transfers lane
 }
@@ -92,11 +93,18 @@ func (l *link) arrival(m proto.Message, reliable bool) func() {
 
 func (l *link) Send(m proto.Message) { l.reliably(&l.messages, l.arrival(m, true)) }
 
-func (l *link) SendDatagram(m proto.Message) {
+const lossesPerReport = 30
+
+// SendDatagram reports only some of its losses, as a real link does not see what a queue drops.
+func (l *link) SendDatagram(data []byte) {
+	m, err := proto.Decode(data)
+	l.sim.must(err)
 	arrive := l.arrival(m, false)
 	for again := true; again; again = l.sim.random.Float64() < l.weather.twice {
 		if !l.isCut() && l.sim.random.Float64() >= l.weather.loss {
 			l.sim.after(l.trip(), func() { l.other.owner.handle(arrive) })
+		} else if l.sim.random.IntN(lossesPerReport) == 0 {
+			l.lost++
 		}
 	}
 }
@@ -151,7 +159,7 @@ func (l *link) Dialled() bool { return l.dialled }
 func (l *link) Key() proto.Key { return l.other.owner.key() }
 
 func (l *link) Stats() replication.LinkStats {
-	return replication.LinkStats{RoundTrip: 2*l.weather.delay + l.weather.jitter, Loaded: l.loaded}
+	return replication.LinkStats{RoundTrip: 2*l.weather.delay + l.weather.jitter, PacketsLost: l.lost, Loaded: l.loaded}
 }
 
 // stormy weather can keep a peer silent for long.

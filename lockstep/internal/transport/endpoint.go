@@ -67,7 +67,7 @@ func NewEndpoint(conn net.PacketConn, id Identity, limits world.Limits, cache *a
 	// With a reset key that outlives a restart, clients learn at once that their connection is gone.
 	resetKey := quic.StatelessResetKey(id.derive("stateless reset"))
 	e.quic = &quic.Transport{
-		Conn: conn, StatelessResetKey: &resetKey,
+		Conn: gathering(conn, &e.connections), StatelessResetKey: &resetKey,
 		VerifySourceAddress: func(net.Addr) bool { return e.connections.Load() > provenAbove },
 		ConnContext: func(ctx context.Context, _ *quic.ClientInfo) (context.Context, error) {
 			if e.connections.Load() >= maxConnections {

@@ -103,8 +103,8 @@ func (l *Link) Send(m proto.Message) {
 }
 
 // SendDatagram implements [replication.Link]. On a choked link the oldest gives way.
-func (l *Link) SendDatagram(m proto.Message) {
-	if data := proto.Encode(m); !tryPut(l.datagrams, data) {
+func (l *Link) SendDatagram(data []byte) {
+	if !tryPut(l.datagrams, data) {
 		select {
 		case <-l.datagrams:
 		default:

@@ -8,7 +8,7 @@ func (e *Endpoint) Pulse(pulse *proto.Pulse) {
 	defer e.mu.Unlock()
 	for link := range e.links {
 		if link.admitted() {
-			link.SendDatagram(pulse)
+			link.SendDatagram(proto.Encode(pulse))
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (l *Link) Restoring(report proto.Report) (done func()) {
 				return
 			case <-time.After(restoringEvery):
 				report.Loaded = l.loaded.Add(1)
-				l.SendDatagram(&report)
+				l.SendDatagram(proto.Encode(&report))
 			}
 		}
 	}()
