@@ -19,7 +19,9 @@ const (
 	maxQueuedMessages = 256
 	// maxBetweenPolls bounds the work taken in before the next tick gets its turn.
 	maxBetweenPolls = 1024
-	statusEvery     = 40 * time.Millisecond
+	// The status grows with the peers, so it is worked out less often the more there are.
+	statusEvery        = 40 * time.Millisecond
+	statusEveryPerPeer = 500 * time.Microsecond
 )
 
 // openSession takes the identity that the options name, unless it is given one.

@@ -35,7 +35,8 @@ func (s *Session) publish(now time.Time) {
 	}
 	s.mu.Lock()
 	if newsworthy || !now.Before(s.statusAt) {
-		s.status, s.statusAt = s.node.Status(now), now.Add(statusEvery)
+		s.status = s.node.Status(now)
+		s.statusAt = now.Add(max(statusEvery, time.Duration(len(s.status.Peers))*statusEveryPerPeer))
 		s.publishedTally = s.readTally(now)
 		if s.status.Hosting {
 			s.status.Ways = slices.Clone(s.reach.ways)

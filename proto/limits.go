@@ -18,9 +18,9 @@ const (
 	MaxTextBytes   = 2048
 	// MaxSeats bounds the players that a session has ever had, and MaxPeers those connected at once.
 	MaxSeats = 1 << 20
-	MaxPeers = 1024
+	MaxPeers = 1280
 	// MaxPlayers bounds the peers that have a seat. The rest of MaxPeers is for spectators.
-	MaxPlayers = 768
+	MaxPlayers = 1024
 	// MaxBans bounds the keys that are kept out at once.
 	MaxBans = 1 << 16
 	// MaxWaiting bounds the inputs of one tick.

@@ -19,7 +19,7 @@ const (
 	maxStateBytes2  = 512 << 20
 	maxSeats2       = 1 << 20
 	maxBans2        = 1 << 16
-	maxPeers2       = 1024
+	maxPeers2       = 1280
 	maxWaiting2     = 1 << 18
 	maxRefusals2    = 1024
 	maxCount2       = math.MaxInt64 >> 2

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -39,29 +38,6 @@ func (r NetReport) Lines() []string {
 			r.MedianDelay.Round(time.Millisecond), r.P99Delay.Round(time.Millisecond), r.Inputs),
 		fmt.Sprintf("stalls     %.1f%% of ticks came more than a tick late; %d reconnects", 100*r.LateShare, r.Reconnects),
 		fmt.Sprintf("bandwidth  %.1f kB/s down and %.1f kB/s up for each client", r.Down/1000, r.Up/1000))
-}
-
-// observations gathers what the peers of a simulated session see.
-type observations struct {
-	mu         sync.Mutex
-	delays     []time.Duration
-	desync     *event.Desync
-	reconnects int
-	// failure is why the host could not run a tick.
-	failure string
-}
-
-func (o *observations) onEvent(e event.Event) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	switch e := e.(type) {
-	case event.Applied:
-		o.delays = append(o.delays, e.Delay)
-	case event.Desync:
-		o.desync = cmp.Or(o.desync, &e)
-	case event.Reconnected:
-		o.reconnects++
-	}
 }
 
 // Net plays a game, in real time, between a host and clients on a simulated network, over real QUIC.
@@ -176,16 +152,7 @@ func (o *observations) verdict(r NetReport, host event.Status, clients []event.S
 			r.Message = fmt.Sprintf("a client ended on tick %d with hash %s", client.Tick, client.Hash)
 		}
 	}
-	r.Reconnects = o.reconnects
-	r.Inputs = len(o.delays)
-	if r.Inputs > 0 {
-		slices.Sort(o.delays)
-		r.MedianDelay = o.delays[r.Inputs/2]
-		r.P99Delay = o.delays[r.Inputs*99/100]
-	}
-	if d := o.desync; d != nil {
-		r.Report = Report{Tick: d.Tick, Hash: host.Hash, Difference: d.Difference, Sides: [2]string{"the host", d.Name}}
-		r.Message = fmt.Sprintf("%s went out of step on tick %d; \"check run\" names the system", d.Name, d.Tick)
+	if o.complete(&r) {
 		return r, nil
 	}
 	return r, clientErr

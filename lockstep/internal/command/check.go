@@ -15,6 +15,7 @@ Examples:
   check run ants.sql                                   is it deterministic?
   check test ants.sql                                  do its own tests pass?
   check net ants.sql --peers 8 --rtt 250ms --loss 20   does it hold over a bad link?
+  check load INVITE --peers 200                        does that host bear so many players?
   check bench ants.sql                                 where does a tick's time go?
   check replay night.tick                              does it reproduce on this machine?
   check diff desync-812-k3j9aa.tick                    what differed in that desync?
@@ -39,6 +40,7 @@ func Check() Command {
 		Run    runCommand    `cmd:"" help:"Prove a game deterministic, or name the tick, system and cell."`
 		Test   testCommand   `cmd:"" help:"Run the tests in a game's file."`
 		Net    netCommand    `cmd:"" help:"Play a game over a simulated bad link."`
+		Load   loadCommand   `cmd:"" help:"Join a running host with many bots."`
 		Bench  benchCommand  `cmd:"" help:"Show each system's share of a tick."`
 		Replay replayCommand `cmd:"" help:"Run a recording and check every hash."`
 		Diff   diffCommand   `cmd:"" help:"Find where two recordings part, or compare the worlds of a desync dump."`

@@ -15,10 +15,11 @@ type progressBar struct {
 	bar *progressbar.ProgressBar
 }
 
-// start returns the function to tell how far the work is, or nil without a terminal.
+// start returns the function to tell how far the work is. Without a terminal that does nothing.
 func (p *progressBar) start(label string) func(done, total int64) {
+	p.clear()
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
-		return nil
+		return func(int64, int64) {}
 	}
 	const firstAfter, redrawEvery = 300 * time.Millisecond, 50 * time.Millisecond
 	next := time.Now().Add(firstAfter)

@@ -36,7 +36,7 @@ type relayFlags struct {
 	PublicIP   string        `placeholder:"IP" help:"Its public IPv4 address, for the invites of hosts that name it by a local one."`
 	Watch      time.Duration `placeholder:"D" help:"Print what it holds and has forwarded this often, as in 1m."`
 	MaxHosts   *int          `group:"Limits" placeholder:"N" help:"Hosts at once (default 1000)."`
-	MaxClients *int          `group:"Limits" placeholder:"N" help:"Clients of each host (default 1024)."`
+	MaxClients *int          `group:"Limits" placeholder:"N" help:"Clients of each host (default 1280)."`
 	MaxRateKB  *int          `group:"Limits" name:"max-rate-kb" placeholder:"N" help:"KiB a second for a host and its clients (default 8192)."`
 	metricsFlags
 	CommonFlags

@@ -187,7 +187,7 @@ func (s *sequencer) welcome(p *peer, hello *proto.Hello, resumes bool, now time.
 	}
 	s.recountLobby()
 	s.stream(p)
-	s.rounds.rosterAt = earliest(s.rounds.rosterAt, now.Add(rosterEvery))
+	s.rounds.rosterAt = earliest(s.rounds.rosterAt, now.Add(s.rosterGap(rosterAfterJoinPerPeer)))
 	p.link.Send(&proto.Roster{Peers: s.roster(now)})
 	if s.sworn.outlivesHost() {
 		p.link.Send(new(s.pulse(now))) // its echo renews the lease

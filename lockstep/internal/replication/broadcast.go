@@ -126,9 +126,9 @@ func (s *sequencer) stream(p *peer) {
 
 // sendPulses puts each in one datagram with a round, unless that is nil.
 func (s *sequencer) sendPulses(round *proto.Log, now time.Time) {
-	var roster *proto.Roster
-	if due(&s.rounds.rosterAt, max(rosterEvery, time.Duration(len(s.peers))*rosterEveryPerPeer), now) {
-		roster = &proto.Roster{Peers: s.roster(now)}
+	var roster []byte
+	if due(&s.rounds.rosterAt, s.rosterGap(rosterEveryPerPeer), now) {
+		roster = proto.Encode(&proto.Roster{Peers: s.roster(now)})
 	}
 	both := &proto.PulsedLog{Pulse: s.pulse(now)}
 	var message proto.Message = &both.Pulse
@@ -142,9 +142,13 @@ func (s *sequencer) sendPulses(round *proto.Log, now time.Time) {
 		both.Pulse.Mark = s.mark(p)
 		p.link.SendDatagram(proto.Encode(message))
 		if roster != nil && now.Sub(p.progressAt) < silentAfter { // not onto a stream that is stuck
-			p.link.Send(roster)
+			p.link.SendEncoded(roster)
 		}
 	}
+}
+
+func (s *sequencer) rosterGap(perPeer time.Duration) time.Duration {
+	return max(rosterEvery, time.Duration(len(s.peers))*perPeer)
 }
 
 func (s *sequencer) roster(now time.Time) []proto.Peer {

@@ -98,7 +98,8 @@ func (s *sequencer) command(p *peer, c proto.Command, now time.Time) {
 }
 
 func (s *sequencer) logRefusals(p *peer, now time.Time) {
-	if batch := p.refusing; batch.Count > 0 {
+	if p.refusing.Count > 0 {
+		batch := p.refusing
 		p.refusing = proto.Refuse{}
 		s.log(&batch, now)
 	}

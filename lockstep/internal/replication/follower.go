@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
@@ -97,7 +98,7 @@ type follower struct {
 	sender   sender
 	reportAt time.Time
 	pulse    proto.Pulse
-	roster   []proto.Peer
+	roster   []event.Peer
 
 	dispute *dispute
 	desyncs []time.Time
@@ -145,7 +146,7 @@ func (f *follower) receive(link Link, message proto.Message, reliable bool, now 
 	case *proto.Pulse:
 		f.heardPulse(m, now)
 	case *proto.Roster:
-		f.roster = m.Peers
+		f.roster = describePeers(m.Peers)
 	default:
 		err = fmt.Errorf("a %T out of place", m)
 	}

@@ -30,8 +30,9 @@ const (
 	reportEvery     = 100 * time.Millisecond
 	pulseEvery      = 200 * time.Millisecond
 	// The roster grows with the peers, so it is sent less often the more there are.
-	rosterEvery        = 500 * time.Millisecond
-	rosterEveryPerPeer = 20 * time.Millisecond
+	rosterEvery            = 500 * time.Millisecond
+	rosterEveryPerPeer     = 20 * time.Millisecond
+	rosterAfterJoinPerPeer = 5 * time.Millisecond
 	// maxInFlightBytes bounds the log that is sent to one peer and not yet confirmed.
 	maxInFlightBytes = 2 << 20
 	maxMessageBytes  = 256 << 10
@@ -131,7 +132,7 @@ var (
 	commonWaitingRoom = amount{inputs: 48 << 10, bytes: 32 << 20}
 	maxWaitingEach    = amount{inputs: 8192, bytes: 16 << 20}
 	// maxWaiting holds the shares of players who have left too.
-	maxWaiting = amount{inputs: 100 << 10, bytes: 128 << 20}
+	maxWaiting = amount{inputs: 116 << 10, bytes: 160 << 20}
 )
 
 // With joins and leaves counted, these leave room for everyone to join and to leave.

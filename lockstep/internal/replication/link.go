@@ -14,7 +14,9 @@ import (
 type Link interface {
 	// Send delivers a message once and in order, unless the link is lost.
 	Send(proto.Message)
-	// SendDatagram may lose, repeat or reorder a message. It takes that encoded, so that many links can share the bytes.
+	// SendEncoded is Send for a message that many links share.
+	SendEncoded(message []byte)
+	// SendDatagram takes one that is encoded too. It may lose, repeat or reorder it.
 	SendDatagram(message []byte)
 	// Transfer sends a world beside the messages. Transfers keep their order, but a snapshot may take the place of one that still waits.
 	Transfer(*Transfer)

@@ -322,7 +322,7 @@ func (s *sequencer) lost(link Link, err error, now time.Time) {
 }
 
 func (s *sequencer) status(now time.Time) event.Status {
-	status := s.describe(s.pulse(now), s.roster(now), now)
+	status := s.describe(s.pulse(now), describePeers(s.roster(now)), now)
 	status.Host, status.Hosting = s.self.name, true
 	return status
 }

@@ -10,10 +10,10 @@ import (
 )
 
 // describe is the part of a status that both roles have.
-func (l *local) describe(pulse proto.Pulse, peers []proto.Peer, now time.Time) event.Status {
-	status := event.Status{Phase: event.Playing, Player: l.player, Peers: make([]event.Peer, len(peers))}
-	for i, p := range peers {
-		status.Peers[i] = event.Peer(p)
+func (l *local) describe(pulse proto.Pulse, peers []event.Peer, now time.Time) event.Status {
+	status := event.Status{Phase: event.Playing, Player: l.player, Peers: peers}
+	if peers == nil {
+		status.Peers = []event.Peer{} // which JSON shows as a list
 	}
 	if l.done {
 		status.Phase = event.Over
@@ -36,6 +36,14 @@ func (l *local) describe(pulse proto.Pulse, peers []proto.Peer, now time.Time) e
 	status.Systems = l.costs.read(l.World, l.State.Tick, now)
 	l.progress(&status)
 	return status
+}
+
+func describePeers(roster []proto.Peer) []event.Peer {
+	peers := make([]event.Peer, len(roster))
+	for i, p := range roster {
+		peers[i] = event.Peer(p)
+	}
+	return peers
 }
 
 // Progress updates just the part of a status that changes with every tick, which is far cheaper than [Node.Status].

@@ -82,8 +82,7 @@ func (l *link) arrival(m proto.Message, reliable bool) func() {
 		l.sim.failf("a datagram of %d bytes", len(data))
 	}
 	return func() {
-		m, err := proto.Decode(data)
-		l.sim.must(err)
+		m := l.decode(data)
 		if _, isReport := m.(*proto.Report); isReport && !to.closed {
 			l.owner.excuses.heardAt = l.sim.now
 		}
@@ -93,13 +92,19 @@ func (l *link) arrival(m proto.Message, reliable bool) func() {
 
 func (l *link) Send(m proto.Message) { l.reliably(&l.messages, l.arrival(m, true)) }
 
+func (l *link) SendEncoded(data []byte) { l.Send(l.decode(data)) }
+
+func (l *link) decode(data []byte) proto.Message {
+	m, err := proto.Decode(data)
+	l.sim.must(err)
+	return m
+}
+
 const lossesPerReport = 30
 
 // SendDatagram reports only some of its losses, as a real link does not see what a queue drops.
 func (l *link) SendDatagram(data []byte) {
-	m, err := proto.Decode(data)
-	l.sim.must(err)
-	arrive := l.arrival(m, false)
+	arrive := l.arrival(l.decode(data), false)
 	for again := true; again; again = l.sim.random.Float64() < l.weather.twice {
 		if !l.isCut() && l.sim.random.Float64() >= l.weather.loss {
 			l.sim.after(l.trip(), func() { l.other.owner.handle(arrive) })

@@ -92,6 +92,11 @@ func (l *Link) Send(m proto.Message) {
 		l.Close(&proto.Goodbye{Reason: proto.Malformed, Text: "a message could not be sent: " + err.Error()})
 		return
 	}
+	l.SendEncoded(data)
+}
+
+// SendEncoded implements [replication.Link].
+func (l *Link) SendEncoded(data []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.queued) > maxQueuedBytes {

@@ -51,6 +51,9 @@ func withJSONValues(e event.Event) event.Event {
 	case checker.Report:
 		e.Difference = jsonDifference(e.Difference)
 		return e
+	case checker.LoadReport:
+		e.Difference = jsonDifference(e.Difference)
+		return e
 	case checker.NetReport:
 		e.Difference = jsonDifference(e.Difference)
 		return e

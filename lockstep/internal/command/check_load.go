@@ -1,0 +1,55 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/proto"
+)
+
+// maxLoadInputs stays well within what a host lets one player send.
+const maxLoadInputs = 100
+
+type loadCommand struct {
+	Invite string  `arg:"" help:"That of a running host."`
+	Peers  int     `placeholder:"N" default:"16" help:"The number of bots (default 16)."`
+	Ticks  *int64  `placeholder:"N" help:"Play this many ticks once all have joined (default: a minute of play)."`
+	Inputs float64 `placeholder:"N" default:"1" help:"Inputs that each sends in a second of play, besides the game's bot's (default 1)."`
+}
+
+func (f *loadCommand) run(c *checking) error {
+	_, badInvite := transport.ParseInvite(f.Invite)
+	err := cmp.Or(
+		badInvite,
+		Within("--peers", &f.Peers, 1, proto.MaxPlayers),
+		Within("--ticks", f.Ticks, 1, 1e15),
+		Within("--inputs", &f.Inputs, 0, maxLoadInputs),
+	)
+	if err != nil {
+		return err
+	}
+	ctx, stop := c.UntilSignal()
+	defer stop()
+	report, err := checker.Load{
+		Invite: f.Invite, Peers: f.Peers, Ticks: valueOr(f.Ticks, 0), Inputs: f.Inputs,
+		Options: func() lockstep.Options { return lockstep.Options{Games: c.games.all(), Limits: c.limits} },
+		Stage:   c.progress.start,
+		Notice: func(text string) {
+			c.progress.clear()
+			c.Out.Emit(event.Notice{Message: text})
+		},
+	}.Run(ctx)
+	switch {
+	case report == nil && (err == nil || errors.Is(err, context.Canceled)):
+		return errors.New("the load ended before any play was measured")
+	case report == nil:
+		return err
+	}
+	verdict := c.conclude(*report, report.OK, nil)
+	return cmp.Or(err, verdict) // a peer's own failure says more, and has its own exit status
+}
