@@ -2,7 +2,6 @@ package lockstep_test
 
 import (
 	"flag"
-	"fmt"
 	"slices"
 	"sync"
 	"testing"
@@ -101,24 +100,5 @@ func TestTargetBandwidthWithFourPlayers(t *testing.T) {
 		up, down := peers[0].link.Traffic()
 		atMost(r.T, "bytes a second up", (up-upBefore)/seconds, 10_000)
 		atMost(r.T, "bytes a second down", (down-downBefore)/seconds, 10_000)
-	})
-}
-
-func TestTargetManyPeersAgree(t *testing.T) {
-	play(t, func(r *rig) {
-		count := sized(40, 256)
-		host := r.start(tally(), lockstep.Options{Wait: count})
-		peers := r.crowd(count, netsimQuality(100, 1))
-		for _, p := range peers {
-			p.say("here")
-			time.Sleep(3 * time.Second / time.Duration(count))
-		}
-		for _, p := range peers {
-			next[event.Applied](p)
-		}
-		r.Logf("%d peers agree up to tick %d", count, r.agree(peers...).Tick)
-		testkit.Equal(r, "players heard", host.ask("SELECT count(DISTINCT player) FROM said"), fmt.Sprint(count))
-		testkit.Equal(r, "desyncs and leaves", len(all[event.Desync](host))+len(all[event.Left](host)), 0)
-		must(r, host.Close())
 	})
 }

@@ -99,7 +99,7 @@ func (c Command) run(games catalog, name string, args []string) int {
 	if os.Getenv("GOGC") == "" {
 		paceGarbage()
 	}
-	// Tickbase sends too little for the size of the UDP buffers to matter.
+	// Only a host of hundreds needs large UDP buffers, and the manual says so.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")
 	variables := kong.Vars{"version": version(), "games": games.names()}
 	layout := kong.HelpOptions{Compact: true, WrapUpperBound: 110}

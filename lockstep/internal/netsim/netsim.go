@@ -136,12 +136,20 @@ func (l *Link) Traffic() (up, down int64) {
 	return l.up.bytes, l.down.bytes
 }
 
+// Packets counts what Traffic measures.
+func (l *Link) Packets() (up, down int64) {
+	l.n.mu.Lock()
+	defer l.n.mu.Unlock()
+	return l.up.packets, l.down.packets
+}
+
 // pipe is one direction of a link.
 type pipe struct {
 	random   *rand.Rand
 	inFlight chan flight
 	busyTill time.Time
 	bytes    int64
+	packets  int64
 }
 
 type flight struct {
@@ -168,6 +176,7 @@ func (n *wires) newPipe(id int) *pipe {
 
 func (p *pipe) send(packet simnet.Packet, q Quality, to simnet.PacketReceiver) {
 	p.bytes += int64(len(packet.Data))
+	p.packets++
 	leaves := time.Now()
 	backlog := time.Until(p.busyTill)
 	if p.random.Float64() < q.Loss || backlog > maxQueueing {

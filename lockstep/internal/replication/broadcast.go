@@ -18,12 +18,9 @@ func (s *sequencer) broadcast(now time.Time) time.Time {
 		r.restart(s.journal.end())
 		return s.watchAt
 	}
-	spacing, batching := minRound, s.fastForward()
-	if batching {
-		spacing = batchEvery
-	}
+	spacing := s.spacing(now)
 	if at, wanted := r.nextAt(spacing); wanted && !now.Before(at) {
-		if batching || !s.sendRound(now) {
+		if s.fastForward() || !s.sendRound(now) {
 			s.streamToAll(now)
 		}
 		r.sent(s.journal.end(), now)
@@ -38,6 +35,32 @@ func (s *sequencer) broadcast(now time.Time) time.Time {
 		return earliest(at, r.streamAt, r.pulseAt)
 	}
 	return earliest(r.streamAt, r.pulseAt)
+}
+
+func (s *sequencer) hasCrowd() bool { return len(s.peers) > crowdAbove }
+
+// isUrgent reports whether an entry needs a round of its own. The others wait for their tick, or for the stream.
+func (s *sequencer) isUrgent(entry proto.Entry) bool {
+	switch entry.(type) {
+	case *proto.Act:
+		return false
+	case *proto.Join, *proto.Leave:
+		return !s.hasCrowd()
+	}
+	return true
+}
+
+// spacing is the least time from the last round to the next.
+func (s *sequencer) spacing(now time.Time) time.Duration {
+	switch {
+	case s.hasCrowd() && s.rounds.fresh && s.ticksQuickly(now) && s.pace.ranAt.Sub(s.rounds.sentAt) < crowdRound:
+		return crowdRound + quickTick // a tick will come before then, and the round should have it
+	case s.hasCrowd():
+		return crowdRound
+	case s.fastForward():
+		return batchEvery
+	}
+	return minRound
 }
 
 // ticksQuickly reports whether another round is sure to follow soon.

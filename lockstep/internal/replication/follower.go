@@ -255,6 +255,8 @@ func (f *follower) sendReport(now time.Time) time.Time {
 	every := reportEvery
 	if f.fastForward() {
 		every = fastReportEvery
+	} else if len(f.roster) > crowdAbove {
+		every = crowdReportEvery
 	}
 	if due(&f.reportAt, every, now) && f.linkState == welcomed {
 		report := &proto.Report{Received: f.inbox.end(), Loaded: f.link.Stats().Loaded, Echo: f.echo}

@@ -21,7 +21,12 @@ const (
 	// as long as its peer confirms the log within confirmWithin of the round trip.
 	quickTick     = 50 * time.Millisecond
 	cleanAfter    = 10 * time.Second
-	confirmWithin = 2 * reportEvery
+	confirmWithin = 300 * time.Millisecond
+	// Above crowdAbove peers, rounds are at least crowdRound apart. At 60 Hz that halves the packets, and costs a tick of delay.
+	// Reports are halved too.
+	crowdAbove       = 128
+	crowdRound       = 28 * time.Millisecond
+	crowdReportEvery = 2 * reportEvery
 	// pulseRoom is the most that a pulse adds to a datagram.
 	pulseRoom = proto.MaxNameBytes + 64
 	// Above 1x, ticks go in batches, on the stream alone.

@@ -27,7 +27,7 @@ func (r *rounds) nextAt(spacing time.Duration) (time.Time, bool) {
 	if r.fresh {
 		return r.sentAt.Add(spacing), true
 	}
-	return r.sentAt.Add(repeatAfter), r.repeats > 0
+	return r.sentAt.Add(max(repeatAfter, spacing)), r.repeats > 0
 }
 
 // nextStarts lists where the next round may start, best first. One with nothing new has just the last that had.

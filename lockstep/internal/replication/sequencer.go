@@ -198,9 +198,7 @@ func (s *sequencer) tryLog(ctx context.Context, entry proto.Entry, now time.Time
 	if err := s.apply(ctx, entry, replica.Decide, now); err != nil {
 		return err
 	}
-	if _, isInput := entry.(*proto.Act); !isInput { // an input can wait for its tick
-		s.rounds.fresh = true
-	}
+	s.rounds.fresh = s.rounds.fresh || s.isUrgent(entry)
 	return nil
 }
 

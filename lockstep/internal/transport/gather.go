@@ -8,10 +8,11 @@ import (
 	"golang.org/x/net/ipv4"
 )
 
-// With gatherFrom connections or more, a socket that has been emptied rests for gatherFor.
+// With gatherFrom connections or more, a socket that has been emptied rests for restPerConnection, up to maxRest.
 const (
-	gatherFrom = 32
-	gatherFor  = 2 * time.Millisecond
+	gatherFrom        = 32
+	restPerConnection = 25 * time.Microsecond
+	maxRest           = 4 * time.Millisecond
 )
 
 // gatherer is a socket that lets packets gather. Waking a thread for each costs a host of many peers more than the packet does.
@@ -33,8 +34,8 @@ func gathering(conn net.PacketConn, connections *atomic.Int32) net.PacketConn {
 
 // ReadBatch is what quic-go reads with. Only on Linux does it ask for several packets, so only there does this rest.
 func (g *gatherer) ReadBatch(into []ipv4.Message, flags int) (int, error) {
-	if g.emptied && g.connections.Load() >= gatherFrom {
-		time.Sleep(gatherFor)
+	if connections := g.connections.Load(); g.emptied && connections >= gatherFrom {
+		time.Sleep(min(time.Duration(connections)*restPerConnection, maxRest))
 	}
 	count, err := g.batches.ReadBatch(into, flags)
 	g.emptied = count < len(into)

@@ -3,6 +3,7 @@ package transport
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -250,14 +251,12 @@ func readSized(r *bufio.Reader, limit func() int64) ([]byte, error) {
 	return data.Bytes(), nil
 }
 
+// writeDatagrams is woken for each tick, and a plain receive costs it far less than a select.
 func (l *Link) writeDatagrams() {
-	for {
-		select {
-		case <-l.conn.Context().Done():
-			return
-		case data := <-l.datagrams:
-			_ = l.conn.SendDatagram(data) // the stream makes up for any that fail
-		}
+	ctx := l.conn.Context()
+	context.AfterFunc(ctx, func() { tryPut(l.datagrams, nil) })
+	for ctx.Err() == nil {
+		_ = l.conn.SendDatagram(<-l.datagrams) // the stream makes up for any that fail
 	}
 }
 

@@ -1,0 +1,168 @@
+package lockstep_test
+
+import (
+	"flag"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/world"
+)
+
+var (
+	crowdSize    = flag.Int("crowd", 40, "how many players TestACrowdAgrees has")
+	crowdSeconds = flag.Int("crowd-seconds", 3, "how long they play, in virtual time")
+)
+
+// plaza keeps only a count for each player, since every peer runs every input.
+func plaza(hz int) world.Game {
+	return parse(fmt.Sprintf(`-- @hz %d
+-- @setup
+CREATE TABLE heard(player INTEGER PRIMARY KEY, count INTEGER);
+-- @system count
+INSERT INTO heard SELECT player_id, 1 FROM input WHERE action = 'say' ON CONFLICT DO UPDATE SET count = count + 1;`, hz))
+}
+
+// chatter has each peer send an input a second.
+func chatter(peers []*peer, seconds int) {
+	for range seconds {
+		for _, p := range peers {
+			p.say("")
+			time.Sleep(time.Second / time.Duration(len(peers)))
+		}
+	}
+}
+
+func TestACrowdAgrees(t *testing.T) {
+	play(t, func(r *rig) {
+		count, seconds := *crowdSize, *crowdSeconds
+		host := r.start(plaza(60), lockstep.Options{Wait: count, MaxPlayers: count})
+		var peers []*peer
+		for len(peers) < count {
+			peers = append(peers, r.crowd(min(count-len(peers), 250), netsimQuality(100, 1))...)
+		}
+		host.until("started", func(s event.Status) bool { return s.Tick > 0 })
+		chatter(peers, seconds)
+		var applied []event.Applied
+		for _, p := range peers {
+			for range seconds {
+				applied = append(applied, next[event.Applied](p))
+			}
+		}
+		end := r.agree(peers...)
+		r.Logf("%d players agree up to tick %d, on %d inputs; median delay %v, 99th percentile %v",
+			count, end.Tick, len(applied), percentile(applied, 50), percentile(applied, 99))
+		atLeast(r.T, "ticks", int(end.Tick), 60*seconds)
+		testkit.Equal(r, "players heard each second", host.ask(fmt.Sprint("SELECT count(*) FROM heard WHERE count = ", seconds)), fmt.Sprint(count))
+		setbacks := len(all[event.Desync](host)) + len(all[event.Left](host))
+		for _, p := range peers {
+			setbacks += len(all[event.Resynced](p)) + len(all[event.Reconnected](p))
+		}
+		testkit.Equal(r, "desyncs, leaves, skipped ticks and reconnects", setbacks, 0)
+		must(r, host.Close())
+	})
+}
+
+// packetsASecond counts for as long as the function takes.
+func (p *peer) packetsASecond(during func()) (up, down float64) {
+	start := time.Now()
+	upBefore, downBefore := p.link.Packets()
+	during()
+	upAfter, downAfter := p.link.Packets()
+	seconds := time.Since(start).Seconds()
+	return float64(upAfter-upBefore) / seconds, float64(downAfter-downBefore) / seconds
+}
+
+func idle() { time.Sleep(5 * time.Second) }
+
+func TestACleanLinkGetsOnePacketForEachTickAndALossyOneItsRepeats(t *testing.T) {
+	// Besides its ticks, a peer gets 2 rosters a second, and QUIC's answers to its 10 reports.
+	const others = 12
+	for hz, leastWithLoss := range map[int]float64{20: 70, 60: 76} {
+		t.Run(fmt.Sprint(hz, "Hz"), func(t *testing.T) {
+			play(t, func(r *rig) {
+				r.start(plaza(hz), lockstep.Options{})
+				ada := r.join("ada", netsimQuality(60, 0))
+				idle()
+				_, clean := ada.packetsASecond(idle)
+				atMost(r.T, "packets on a clean link", clean, float64(hz+others))
+
+				ada.link.Set(netsimQuality(60, 3))
+				idle()
+				_, lossy := ada.packetsASecond(idle)
+				atLeast(r.T, "packets with loss", lossy, leastWithLoss)
+
+				ada.link.Set(netsimQuality(60, 0))
+				time.Sleep(11 * time.Second)
+				_, mended := ada.packetsASecond(idle)
+				atMost(r.T, "packets once it is clean again", mended, clean+1)
+			})
+		})
+	}
+}
+
+// longestWait is the longest that a peer goes without a tick, within a time.
+func (p *peer) longestWait(within time.Duration) (longest time.Duration) {
+	last, lastAt := p.Status().Tick, time.Now()
+	for start := time.Now(); time.Since(start) < within; time.Sleep(time.Millisecond) {
+		if now := p.Status().Tick; now != last {
+			last, lastAt = now, time.Now()
+		}
+		longest = max(longest, time.Since(lastAt))
+	}
+	return longest
+}
+
+func TestACleanLinksFirstLossIsSoonMadeUp(t *testing.T) {
+	const roundTrip = 60 * time.Millisecond
+	for _, c := range []struct {
+		hz           int
+		outage, most time.Duration
+	}{
+		{hz: 60, outage: tick, most: 2*tick + time.Millisecond}, // the next round has it
+		{hz: 20, outage: 3 * tick, most: 6*tick + time.Millisecond},
+		{hz: 60, outage: 100 * time.Millisecond, most: 100*time.Millisecond + roundTrip + 4*tick},
+	} {
+		t.Run(fmt.Sprint(c.hz, "Hz for ", c.outage), func(t *testing.T) {
+			play(t, func(r *rig) {
+				r.start(plaza(c.hz), lockstep.Options{})
+				ada := r.join("ada", netsimQuality(60, 0))
+				var longest time.Duration
+				for range 8 {
+					time.Sleep(11*time.Second + 13*time.Millisecond)
+					ada.link.Set(netsimQuality(60, 100))
+					time.AfterFunc(c.outage, func() { ada.link.Set(netsimQuality(60, 0)) })
+					longest = max(longest, ada.longestWait(time.Second))
+				}
+				atMost(r.T, "wait for a tick", longest, c.most)
+			})
+		})
+	}
+}
+
+func TestInACrowdAPeerGetsHalfThePacketsForATickOfDelay(t *testing.T) {
+	if !*full {
+		t.Skip("pass -full")
+	}
+	play(t, func(r *rig) {
+		host := r.start(plaza(60), lockstep.Options{})
+		measure := func(peers []*peer) (packets float64, delay time.Duration) {
+			ada := peers[0]
+			time.Sleep(3 * time.Second)
+			before := len(all[event.Applied](ada))
+			up, down := ada.packetsASecond(func() { click(peers[:1], 3*time.Second) })
+			delay = percentile(all[event.Applied](ada)[before:], 50)
+			r.Logf("%d peers: %.0f packets a second down and %.0f up, median delay %v", len(peers), down, up, delay)
+			return down, delay
+		}
+		peers := r.crowd(128, netsimQuality(100, 0))
+		packetsBefore, delayBefore := measure(peers)
+		packets, delay := measure(append(peers, r.crowd(1, nearby)...))
+		atMost(r.T, "share of the packets", packets/packetsBefore, 0.7)
+		atMost(r.T, "added delay", delay-delayBefore, tick+2*time.Millisecond)
+		must(r, host.Close())
+	})
+}
