@@ -9,12 +9,14 @@ LINT := .tools/lint-$(LINT_VERSION)/golangci-lint
 APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
 FUZZTIME ?= 20s
 SEEDS ?= 3000
+TURNS ?= 4
+CROWD_SECONDS ?= 60
 export CGO_ENABLED := 1
 
-.PHONY: help run build test lint bench big fuzz soak cross nat deploy dist api compiler
+.PHONY: help run build test lint bench big capacity fuzz soak cross nat deploy dist api compiler
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' Makefile
 
 compiler:
 	@command -v $(GO) >/dev/null || { echo "Tickbase needs Go: install it, and run make again."; exit 1; }
@@ -48,6 +50,10 @@ big: compiler ## Measure worlds of 20 and 200 MB, and crash the recorder at ever
 	$(GO) test -count 1 -timeout 30m -run EveryFileOpens ./lockstep/internal/statedir -every-point
 	$(GO) test -count 1 -timeout 30m -v -run BigWorld ./tests/commands -big
 
+capacity: compiler ## Measure what hosts cost, TURNS times, and have 1,000 players agree for CROWD_SECONDS of virtual time
+	$(GO) test -count 1 -timeout 30m -v ./tests/capacity -turns $(TURNS)
+	$(GO) test -count 1 -timeout 0 -parallel 1 -v -run 'TestACrowdAgrees|TestInACrowd' ./lockstep -full -crowd 1000 -crowd-seconds $(CROWD_SECONDS)
+
 fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzMessage -fuzztime $(FUZZTIME) ./proto
 	$(GO) test -run '^$$' -fuzz FuzzLog -fuzztime $(FUZZTIME) ./proto
@@ -69,7 +75,7 @@ cross: compiler ## Check that amd64, amd64 v3 and arm64 give the same hashes, an
 nat: compiler ## Test the relay, port mapping and the LAN in network namespaces. It needs root, or AS_ROOT=sudo
 	$(GO) test -count 1 -timeout 20m -parallel 6 ./tests/nat -nat -as-root '$(AS_ROOT)'
 
-deploy: compiler ## Check the files in deploy/. It needs systemd-analyze, and root or AS_ROOT=sudo
+deploy: compiler ## Check the files in deploy/, and the metrics. It needs systemd-analyze, Prometheus, and root or AS_ROOT=sudo
 	$(GO) test -count 1 ./tests/deploy -deploy -as-root '$(AS_ROOT)'
 
 dist: compiler ## Build release archives in dist/, and run the Linux ones

@@ -19,7 +19,7 @@ func (h Hash) String() string { return fmt.Sprintf("%016x", uint64(h)) }
 // MarshalText is [Hash.String].
 func (h Hash) MarshalText() ([]byte, error) { return []byte(h.String()), nil }
 
-// Listening says that a host takes joins. It comes again if a relay or a router changes the invite.
+// Listening says that a host takes joins. It comes again whenever the invite changes.
 type Listening struct {
 	Addr   string `json:"addr"`
 	Invite string `json:"invite"`

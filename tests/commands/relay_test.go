@@ -21,13 +21,17 @@ type relayedSession struct {
 	relay, host *harness.Process
 	// direct is the host's invite. In relayed its address leads nowhere, and since peers never probe loopback, a client stays relayed.
 	direct, relayed string
+	// metrics is the address of the relay's.
+	metrics string
 }
 
 func hostBehindRelay(t *testing.T, m *harness.Machine, args ...string) (s relayedSession) {
 	m.Env = []string{relaySecret + "\r"} // as from a file that was written on Windows
-	s.relay = m.Start("relay", "--listen", "127.0.0.1:0", "--watch", "100ms")
+	s.relay = m.Start("relay", "--listen", "127.0.0.1:0", "--watch", "100ms", "--metrics", "127.0.0.1:0")
+	listening := s.relay.Await("event=listening")
+	s.metrics = listening.Text("metrics")
 	m.Env = []string{relaySecret}
-	s.host, s.direct = m.Host(append(args, "--relay", s.relay.Await("event=listening").Text("addr"))...)
+	s.host, s.direct = m.Host(append(args, "--relay", listening.Text("addr"))...)
 	m.Env = nil
 	nowhere, err := net.ListenPacket("udp", "127.0.0.1:0")
 	must(t, err)

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	withTools = flag.Bool("deploy", false, "also run what needs Linux, root and systemd-analyze")
+	withTools = flag.Bool("deploy", false, "also run what needs Linux, root, systemd-analyze and Prometheus")
 	asRoot    = flag.String("as-root", "", "the command that runs another as root, such as sudo")
 
 	must     = testkit.Must

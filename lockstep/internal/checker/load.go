@@ -114,7 +114,7 @@ func (c *crowd) watch(ctx context.Context, goOn func(event.Status) bool) event.S
 	movedAt, tick, told := time.Now(), int64(0), false
 	for {
 		status := c.peers[0].Status()
-		if !goOn(status) || status.Phase == event.Over || ctx.Err() != nil || c.seen.hasDesync() {
+		if !goOn(status) || ctx.Err() != nil || c.seen.hasDesync() || c.seen.hasEnded() {
 			return status
 		}
 		if status.Tick != tick {

@@ -20,6 +20,8 @@ type observations struct {
 	delays                                 []time.Duration
 	desync                                 *event.Desync
 	applied, rejected, reconnects, resyncs int
+	// ended is set once any client's session is over.
+	ended bool
 	// failure is why the host could not run a tick.
 	failure string
 }
@@ -43,6 +45,8 @@ func (o *observations) onEvent(e event.Event) {
 		o.reconnects++
 	case event.Resynced:
 		o.resyncs++
+	case event.Ended:
+		o.ended = true
 	}
 }
 
@@ -50,6 +54,12 @@ func (o *observations) hasDesync() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.desync != nil
+}
+
+func (o *observations) hasEnded() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.ended
 }
 
 func (o *observations) setbacks() (resyncs, rejected int) {

@@ -10,13 +10,18 @@ import (
 )
 
 // PeakBytes is the most memory that a running process has had so far. It needs Linux.
-func (p *Process) PeakBytes() int64 {
+func (p *Process) PeakBytes() int64 { return p.memory("VmHWM:") }
+
+// OwnBytes is the memory that a running process has now, less the program's code, which all its copies share. It needs Linux.
+func (p *Process) OwnBytes() int64 { return p.memory("RssAnon:") }
+
+func (p *Process) memory(field string) int64 {
 	p.t.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
 	testkit.Must(p.t, err)
-	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	_, value, _ := strings.Cut(string(status), field)
 	var kibibytes int64
-	_, err = fmt.Sscan(peak, &kibibytes)
+	_, err = fmt.Sscan(value, &kibibytes)
 	testkit.Must(p.t, err)
 	return kibibytes << 10
 }
