@@ -56,7 +56,8 @@ func TestACrowdAgrees(t *testing.T) {
 		r.Logf("%d players agree up to tick %d, on %d inputs; median delay %v, 99th percentile %v",
 			count, end.Tick, len(applied), percentile(applied, 50), percentile(applied, 99))
 		atLeast(r.T, "ticks", int(end.Tick), 60*seconds)
-		testkit.Equal(r, "players heard each second", host.ask(fmt.Sprint("SELECT count(*) FROM heard WHERE count = ", seconds)), fmt.Sprint(count))
+		heard := host.ask(fmt.Sprint("SELECT count(*) FROM heard WHERE count = ", seconds))
+		testkit.Equal(r, "players heard each second", heard, fmt.Sprint(count))
 		setbacks := len(all[event.Desync](host)) + len(all[event.Left](host))
 		for _, p := range peers {
 			setbacks += len(all[event.Resynced](p)) + len(all[event.Reconnected](p))

@@ -43,7 +43,8 @@ type build struct {
 
 func buildBaseline(t *testing.T) build {
 	dir := t.TempDir()
-	const script = `git archive "$1" | tar -x -C "$2" && cp -r tests/capacity/crowd "$2/cmd/" && cd "$2" && go build -o . ./cmd/host ./cmd/crowd`
+	const script = `git archive "$1" | tar -x -C "$2" && cp -r tests/capacity/crowd "$2/cmd/" &&
+		cd "$2" && go build -o . ./cmd/host ./cmd/crowd`
 	cmd := exec.Command("sh", "-c", script, "sh", baseline, dir)
 	cmd.Dir = harness.Path(".")
 	if output, err := cmd.CombinedOutput(); err != nil {

@@ -75,11 +75,12 @@ func TestAHostThatIsKilledTenTimesGoesOnAndItsPlayersReturn(t *testing.T) {
 	m.Check(0, "replay", slices.Max(kept))
 }
 
-func TestTheServiceInTheDocsGoesOnAfterAKillAndAfterAStop(t *testing.T) {
+func TestTheServiceInDeployGoesOnAfterAKillAndAfterAStop(t *testing.T) {
 	m := newMachine(t)
-	_, unit, _ := strings.Cut(readDoc(t, harness.Path("docs/hosting.md")), "ExecStart=/usr/local/bin/host ")
+	_, unit, _ := strings.Cut(readDoc(t, harness.Path("deploy/tickbase-host.service")), "ExecStart=/usr/local/bin/host ")
 	command, _, _ := strings.Cut(unit, "\n")
-	line := strings.Fields(strings.Replace(command, "/srv/ants/ants.sql", "ants.sql", 1))
+	line := strings.Fields(strings.NewReplacer("=sumo", "=ants.sql", "--listen=:7777", "", ":9464", ":0").Replace(command))
+	testkit.Equal(t, "it would listen beyond loopback", strings.Contains(fmt.Sprint(line), "--listen"), false)
 	m.WriteFile("ants.sql", readDoc(t, sparks))
 	host, invite := m.Host(line...)
 	ada := m.Client(invite, "--name", "ada", "--bot")
