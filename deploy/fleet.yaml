@@ -33,6 +33,7 @@ spec:
                 - --game=sumo
                 - --listen=:7777
                 - --max-players=8
+                - --control=host # or any player could pause, or ask for 64x
                 - --max-world-mb=64
                 - --metrics=:9464
                 - --json

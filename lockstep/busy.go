@@ -2,10 +2,12 @@ package lockstep
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -80,9 +82,11 @@ func (s *Session) keepLookout() {
 		if tick := l.tick.Load(); tick != nil && l.urgent.Load() > 0 {
 			tick.cancel()
 		}
-		if time.Duration(beats)*busyBeat >= hungAfter {
-			l.hung.Store(true)
-		} else if s.endpoint != nil {
+		switch hung := time.Duration(beats)*busyBeat >= hungAfter; {
+		case hung && l.hung.CompareAndSwap(false, true):
+			const text = "the host has hung: it has been busy for %v after tick %d, as in a Go system that does not return"
+			s.tell(event.Error{Message: fmt.Sprintf(text, hungAfter, s.Status().Tick)})
+		case !hung && s.endpoint != nil:
 			s.endpoint.Pulse(&proto.Pulse{Busy: true, Stamp: s.node.Stamp(time.Now())})
 		}
 	}

@@ -144,26 +144,38 @@ func TestACleanLinksFirstLossIsSoonMadeUp(t *testing.T) {
 	}
 }
 
-func TestInACrowdAPeerGetsHalfThePacketsForATickOfDelay(t *testing.T) {
+func TestInACrowdAQuickGameGetsHalfThePacketsForATickOfDelay(t *testing.T) {
 	if !*full {
 		t.Skip("pass -full")
 	}
-	play(t, func(r *rig) {
-		host := r.start(plaza(60), lockstep.Options{})
-		measure := func(peers []*peer) (packets float64, delay time.Duration) {
-			ada := peers[0]
-			time.Sleep(3 * time.Second)
-			before := len(all[event.Applied](ada))
-			up, down := ada.packetsASecond(func() { click(peers[:1], 3*time.Second) })
-			delay = percentile(all[event.Applied](ada)[before:], 50)
-			r.Logf("%d peers: %.0f packets a second down and %.0f up, median delay %v", len(peers), down, up, delay)
-			return down, delay
-		}
-		peers := r.crowd(128, netsimQuality(100, 0))
-		packetsBefore, delayBefore := measure(peers)
-		packets, delay := measure(append(peers, r.crowd(1, nearby)...))
-		atMost(r.T, "share of the packets", packets/packetsBefore, 0.7)
-		atMost(r.T, "added delay", delay-delayBefore, tick+2*time.Millisecond)
-		must(r, host.Close())
-	})
+	for _, c := range []struct {
+		hz                  int
+		tickTime, mostAdded time.Duration
+		mostShare           float64
+	}{
+		{hz: 60, mostAdded: tick, mostShare: 0.7},
+		{hz: 60, tickTime: 6 * time.Millisecond, mostAdded: tick, mostShare: 0.7},
+		{hz: 20, mostShare: 1},
+	} {
+		t.Run(fmt.Sprint(c.hz, "Hz, ticks of ", c.tickTime), func(t *testing.T) {
+			play(t, func(r *rig) {
+				game := costing(c.tickTime)
+				game.Hz = c.hz
+				host := r.start(game, lockstep.Options{})
+				peers := r.crowdWith(game, 128, netsimQuality(100, 0))
+				measure := func() (packets float64, delay time.Duration) {
+					time.Sleep(2 * time.Second)
+					before := len(all[event.Applied](peers[0]))
+					_, down := peers[0].packetsASecond(func() { click(peers[:1], 2*time.Second) })
+					return down, percentile(all[event.Applied](peers[0])[before:], 50)
+				}
+				packetsBefore, delayBefore := measure()
+				r.crowdWith(game, 1, nearby)
+				packets, delay := measure()
+				atMost(r.T, "share of the packets", packets/packetsBefore, c.mostShare)
+				atMost(r.T, "added delay", delay-delayBefore, c.mostAdded+8*time.Millisecond) // the clicks fall otherwise among the ticks
+				must(r, host.Close())
+			})
+		})
+	}
 }

@@ -1,6 +1,6 @@
 package lockstep
 
-// The ways to a host besides its own addresses, and the invite that lists them all.
+// The ways to a host besides its own addresses.
 
 import (
 	"cmp"
@@ -31,6 +31,8 @@ type reach struct {
 	// invite has no mapped address.
 	invite transport.Invite
 	mapped netip.AddrPort
+	// public is the address that the user gave, unless that is a name.
+	public netip.AddrPort
 	ways   []event.Way
 	// guest means that it came by another host's invite, and onLoopback that this machine's own addresses are the session's too.
 	guest, onLoopback, listens bool
@@ -47,7 +49,7 @@ func (s *Session) openWays(ctx context.Context) error {
 	r := &s.reach
 	r.invite = transport.NewInvite(s.id, s.opts.Conn.LocalAddr())
 	if s.opts.PublicAddr != "" {
-		if err := r.invite.MoveTo(s.opts.PublicAddr); err != nil {
+		if err := s.moveTo(s.opts.PublicAddr); err != nil {
 			return err
 		}
 	}
@@ -107,8 +109,10 @@ func (s *Session) noteWhereabouts() {
 	} else {
 		own.Direct = route.Own(s.opts.Conn.LocalAddr())
 	}
-	if mapped := s.reach.mapped; mapped.IsValid() {
-		own.Direct = slices.Insert(own.Direct, 0, mapped)
+	for _, outer := range []netip.AddrPort{s.reach.mapped, s.reach.public} {
+		if outer.IsValid() {
+			own.Direct = slices.Insert(own.Direct, 0, outer)
+		}
 	}
 	own.Direct = own.Direct[:min(len(own.Direct), proto.MaxAddresses)]
 	s.node.SetWhereabouts(own)
@@ -205,59 +209,6 @@ func (s *Session) closeWays() {
 		r.stopMapping()
 		r.mapper.Wait()
 	}
-}
-
-// issueInvite makes the invite of the moment the session's.
-func (s *Session) issueInvite() event.Listening {
-	invite := s.reach.invite.With(s.reach.mapped).String()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.invite = invite
-	return event.Listening{Addr: s.opts.Conn.LocalAddr().String(), Invite: invite}
-}
-
-// issueFirstInvite puts it before all other events, where scripts look for it.
-func (s *Session) issueFirstInvite() {
-	s.unpublished = slices.Insert(s.unpublished, 0, queuedEvent{event: s.issueInvite()})
-}
-
-func (s *Session) withdrawInvite() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.invite = ""
-}
-
-func (s *Session) renewInvite() {
-	before := s.Invite()
-	if before == "" {
-		return
-	}
-	if listening := s.issueInvite(); listening.Invite != before {
-		s.notice("the host has a new address, so players on other networks need the new invite")
-		s.emit(listening)
-	}
-}
-
-// Invite is what others pass to [Join]; empty unless this peer hosts and listens. Whoever has it can get in.
-// It changes if a router or a relay gives the host a new address, and an [event.Listening] then says so.
-func (s *Session) Invite() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.invite
-}
-
-// SetPublicAddr is [Options.PublicAddr] for a host that learns its address late. If the invite changes, an [event.Listening] says so.
-func (s *Session) SetPublicAddr(ctx context.Context, addr string) error {
-	return s.call(ctx, func(time.Time) error {
-		if s.Invite() == "" {
-			return errors.New("a public address is for a host that listens")
-		}
-		if err := s.reach.invite.MoveTo(addr); err != nil {
-			return err
-		}
-		s.renewInvite()
-		return nil
-	})
 }
 
 // checkWays checks a host's options for being reached.

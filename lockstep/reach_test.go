@@ -199,6 +199,8 @@ func TestOnlyAHostTakesAPublicAddressAndOnlyAGoodOne(t *testing.T) {
 		testkit.Equal(r, "the invite", host.Invite(), first)
 		testkit.Must(r, host.SetPublicAddr(r.Context(), "game.example:7031"))
 		testkit.Has(r, host.Invite(), "tickbase://game.example:7031/")
+		testkit.Must(r, host.SetPublicAddr(r.Context(), "other.example"))
+		testkit.Has(r, host.Invite(), "tickbase://other.example:1/") // the port that it listens on
 		r.agree(ada)
 	})
 }

@@ -24,10 +24,14 @@ func sized[V int | time.Duration](quick, whole V) V {
 }
 
 func (r *rig) crowd(count int, link netsim.Quality) []*peer {
+	return r.crowdWith(world.Game{}, count, link)
+}
+
+func (r *rig) crowdWith(game world.Game, count int, link netsim.Quality) []*peer {
 	peers := make([]*peer, count)
 	var joining sync.WaitGroup
 	for i := range peers {
-		joining.Go(func() { peers[i] = r.joinWith(world.Game{}, link, lockstep.Options{}) })
+		joining.Go(func() { peers[i] = r.joinWith(game, link, lockstep.Options{}) })
 	}
 	joining.Wait()
 	return peers

@@ -88,8 +88,22 @@ func TestAHostCountsAsHungOnlyAfterFarLongerThanATickMayTakeAndNeverWhilePaused(
 		must(r, host.Resume())
 		took := host.until("hung", func(s event.Status) bool { return s.Hung })
 		testkit.Equal(r, "time until it counts as hung", took.Round(time.Second), 30*time.Second)
+		testkit.Has(r, next[event.Error](host).Message, "has hung", "30s after tick 0")
 		host.Totals() // which must not wait for the tick
 		testkit.Equal(r, "still hung", host.Status().Hung, true)
 		host.until("back", func(s event.Status) bool { return !s.Hung })
+	})
+}
+
+func TestALostPlayersSeatShowsAsHeldForAsLongAsItKeepsOthersOut(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(tally(), lockstep.Options{MaxPlayers: 1})
+		r.join("ada", nearby).link.Set(cut)
+		next[event.Left](host)
+		testkit.Equal(r, "held seats", host.Status().HeldSeats, 1)
+		_, err := r.tryJoin(world.Game{}, host.Invite(), nearby, lockstep.Options{})
+		errorHas(r, err, "full")
+		host.until("free", func(s event.Status) bool { return s.HeldSeats == 0 })
+		r.join("bob", nearby)
 	})
 }

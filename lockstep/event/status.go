@@ -47,6 +47,8 @@ type Status struct {
 	Player int `json:"player"`
 	// Awaited is the number of players needed for the first tick, until they are there.
 	Awaited int `json:"awaited"`
+	// HeldSeats counts, on a host, the lost players whose places still count toward a full session.
+	HeldSeats int `json:"held_seats"`
 	// Failure is why the next tick cannot run, or the assertion on which a host that debugs has paused.
 	Failure string `json:"failure"`
 

@@ -169,7 +169,8 @@ func TestAHostInAFleetSaysWhyItCannotStart(t *testing.T) {
 	fails("unknown flag --agones", "client", "--headless", "--agones")
 	testkit.Equal(t, "paths called", len(p.Now().Calls), 0)
 	fails("missing.sql", "host", "--agones", "--game", "missing.sql")
-	testkit.Equal(t, "the state", p.Now().State, "Shutdown")
+	testkit.Equal(t, "shutdowns, which would delete the log", p.Now().Calls["/shutdown"], 0)
+	fails("is a variable unset", "host", "--public-addr=")
 	p.Env = []string{"AGONES_SDK_HTTP_PORT=http"}
 	fails(`AGONES_SDK_HTTP_PORT is "http"`, "host", "--agones")
 }

@@ -77,7 +77,7 @@ func TestAHostThatIsKilledTenTimesGoesOnAndItsPlayersReturn(t *testing.T) {
 
 func TestTheServiceInDeployGoesOnAfterAKillAndAfterAStop(t *testing.T) {
 	m := newMachine(t)
-	_, unit, _ := strings.Cut(readDoc(t, harness.Path("deploy/tickbase-host.service")), "ExecStart=/usr/local/bin/host ")
+	_, unit, _ := strings.Cut(readDoc(t, harness.Path("deploy/tickbase-host.service")), "ExecStart=/usr/local/libexec/tickbase/host ")
 	command, _, _ := strings.Cut(unit, "\n")
 	line := strings.Fields(strings.NewReplacer("=sumo", "=ants.sql", "--listen=:7777", "", ":9464", ":0").Replace(command))
 	testkit.Equal(t, "it would listen beyond loopback", strings.Contains(fmt.Sprint(line), "--listen"), false)

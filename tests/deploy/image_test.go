@@ -22,7 +22,7 @@ func instructionsList(t *testing.T, name string) (words []string) {
 
 func TestTheImagesOwnCommandHosts(t *testing.T) {
 	command := commandLine(slices.Concat(instructionsList(t, "ENTRYPOINT"), instructionsList(t, "CMD")))
-	command.start(t, programs.NewMachine(t))
+	command.start(t, programs.NewMachine(t), imageFolder)
 	testkit.Has(t, instruction(t, "EXPOSE"), command.port("--listen")+"/udp")
 }
 

@@ -50,6 +50,9 @@ func linesAfter(t *testing.T, name, prefix string) (rests []string) {
 	return rests
 }
 
+// Where the programs are, in the image and beside the units.
+const imageFolder, unitsFolder = "/usr/local/bin", "/usr/local/libexec/tickbase"
+
 // commandLine is a program's path and its flags, each as one word.
 type commandLine []string
 
@@ -68,9 +71,9 @@ func (c commandLine) port(flag string) string {
 }
 
 // start runs the built program with these flags, but on loopback. It returns once that listens.
-func (c commandLine) start(t *testing.T, m *harness.Machine) (*harness.Process, harness.Event) {
+func (c commandLine) start(t *testing.T, m *harness.Machine, folder string) (*harness.Process, harness.Event) {
 	t.Helper()
-	testkit.Equal(t, "the program's folder", path.Dir(c[0]), "/usr/local/bin")
+	testkit.Equal(t, "the program's folder", path.Dir(c[0]), folder)
 	testkit.Equal(t, "has --listen=ADDR", c.port("--listen") != "", true)
 	args := slices.Clone(c[1:])
 	for i, word := range args {

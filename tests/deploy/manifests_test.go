@@ -84,7 +84,7 @@ func TestTheFleetsHostGetsReadyOnThePortsThatItsSpecNames(t *testing.T) {
 	sidecar.Schedule("node.example", testkit.GamePort{Name: "other", Port: 1}, testkit.GamePort{Name: server.text("ports 0 name"), Port: 7031})
 	m := programs.NewMachine(t)
 	m.Env = []string{fmt.Sprint("AGONES_SDK_HTTP_PORT=", listener.Addr().(*net.TCPAddr).Port)}
-	command.start(t, m)
+	command.start(t, m, imageFolder)
 	testkit.Has(t, sidecar.AwaitState("Ready").InviteAtReady, "tickbase://node.example:7031/")
 }
 
@@ -112,7 +112,7 @@ func TestTheRelaysServiceLeadsToARelayThatPassesItsProbe(t *testing.T) {
 
 	m := programs.NewMachine(t)
 	m.Env = []string{"TICKBASE_RELAY_SECRET=", container.text("env 0 name") + "=known to hosts"}
-	_, listening := command.start(t, m)
+	_, listening := command.start(t, m, imageFolder)
 	answer, err := http.Get("http://" + listening.Text("metrics") + container.text("livenessProbe httpGet path"))
 	must(t, err)
 	defer answer.Body.Close()

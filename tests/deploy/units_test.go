@@ -24,7 +24,7 @@ func TestTheHostsUnitGoesOnWithTheSameInvite(t *testing.T) {
 	m := programs.NewMachine(t)
 	var tokens [2]string
 	for i := range tokens {
-		host, listening := unitsCommand(t, hostUnit).start(t, m)
+		host, listening := unitsCommand(t, hostUnit).start(t, m, unitsFolder)
 		tokens[i] = strings.Split(listening.Text("invite"), "/")[3] // the test's port may change, unlike the unit's
 		host.Signal(syscall.SIGTERM)
 		testkit.Equal(t, "exit status", host.Exit(), 0)
@@ -38,7 +38,7 @@ func TestTheRelaysUnitRunsBesideTheHosts(t *testing.T) {
 	m := programs.NewMachine(t)
 	m.Env = []string{"TICKBASE_RELAY_SECRET=known to hosts"}
 	command := unitsCommand(t, relayUnit)
-	relay, _ := command.start(t, m)
+	relay, _ := command.start(t, m, unitsFolder)
 	relay.Signal(syscall.SIGTERM)
 	testkit.Equal(t, "exit status", relay.Exit(), 0)
 	testkit.Equal(t, "one port for both units' metrics", command.port("--metrics") == unitsCommand(t, hostUnit).port("--metrics"), false)
@@ -48,7 +48,7 @@ func TestSystemdFindsNoFaultInTheUnitsAndLittleExposed(t *testing.T) {
 	needTools(t)
 	m := programs.NewMachine(t)
 	for _, unit := range []string{hostUnit, relayUnit} {
-		m.WriteFile(unit, strings.ReplaceAll(read(t, unit), "/usr/local/bin", programs.Dir)) // the program must exist
+		m.WriteFile(unit, strings.ReplaceAll(read(t, unit), unitsFolder, programs.Dir)) // the program must exist
 		path := filepath.Join(m.Dir, unit)
 		must(t, os.Chmod(path, 0o644))
 		// A setting that it does not know gets only a warning, which names the unit.

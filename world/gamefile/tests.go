@@ -13,7 +13,7 @@ import (
 )
 
 // maxTestPlayers bounds those that one test has join.
-const maxTestPlayers = 768
+const maxTestPlayers = 1024
 
 func (p *parser) openTest(said saying) error {
 	if said.rest == "" {

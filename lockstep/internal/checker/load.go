@@ -3,6 +3,7 @@ package checker
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -24,6 +25,9 @@ const (
 	tellOfHaltAfter = 2 * time.Second
 )
 
+// ErrHostGone is a host that no longer served its load at the end.
+var ErrHostGone = errors.New("the host did not last")
+
 // Load says how to load a host.
 type Load struct {
 	Invite string
@@ -40,27 +44,14 @@ type Load struct {
 	Notice func(text string)
 }
 
-// LoadReport is the verdict on a host under load.
-type LoadReport struct {
-	NetReport
-	// Speed is what the session ran at.
-	Speed float64 `json:"speed"`
-	// Resyncs counts the times that a peer was given the world anew, as when it was too far behind.
-	Resyncs  int `json:"resyncs"`
-	Rejected int `json:"rejected"`
-}
-
-// Lines is the report for people.
-func (r LoadReport) Lines() []string {
-	return append(r.NetReport.Lines(),
-		fmt.Sprintf("speed      %.2fx; %d inputs rejected; %d times a peer had to load the world anew", r.Speed, r.Rejected, r.Resyncs))
-}
-
 // crowd is the peers of a load.
 type crowd struct {
 	Load
 	peers []*lockstep.Session
 	seen  observations
+	// paused is how long the play was. mostWaiting is the most ticks that had come to the first peer and not yet run.
+	paused      time.Duration
+	mostWaiting int64
 }
 
 // Run joins a host many times over. Each peer is a whole client, with a socket and a world of its own, and verifies every tick.
@@ -71,12 +62,11 @@ func (l Load) Run(ctx context.Context) (*LoadReport, error) {
 	if err := c.join(ctx); err != nil {
 		return nil, err
 	}
-	first := c.awaitStart(ctx)
-	before := c.measure(first)
-	last := c.play(ctx, first)
-	after := c.measure(last)
-	behind, err := c.awaitAll(ctx, last.Tick)
-	return c.verdict(before, after, behind, err)
+	c.Ticks = cmp.Or(c.Ticks, defaultLoadSeconds*int64(c.peers[0].Game().Hz))
+	before := c.measure(c.awaitStart(ctx))
+	after := c.measure(c.play(ctx, before.Status))
+	behind := c.awaitAll(ctx, after.Tick)
+	return c.verdict(before, after, behind)
 }
 
 func (c *crowd) join(ctx context.Context) error {
@@ -111,17 +101,17 @@ func (c *crowd) leave() {
 
 // watch shows the first peer's status until goOn is false, or the load is over. It returns the last.
 func (c *crowd) watch(ctx context.Context, goOn func(event.Status) bool) event.Status {
-	movedAt, tick, told := time.Now(), int64(0), false
+	movedAt, tick, told := time.Now(), int64(0), ""
 	for {
 		status := c.peers[0].Status()
-		if !goOn(status) || ctx.Err() != nil || c.seen.hasDesync() || c.seen.hasEnded() {
+		if !goOn(status) || ctx.Err() != nil || status.Failure != "" || c.seen.endsLoad() {
 			return status
 		}
 		if status.Tick != tick {
-			movedAt, tick, told = time.Now(), status.Tick, false
+			movedAt, tick, told = time.Now(), status.Tick, ""
 		}
-		if why := whyHalted(status); why != "" && !told && time.Since(movedAt) > tellOfHaltAfter {
-			told = true
+		if why := whyHalted(status); why != "" && why != told && time.Since(movedAt) > tellOfHaltAfter {
+			told = why
 			c.Notice(why + "; the load waits, and Ctrl-C ends it")
 		}
 		time.Sleep(lookEvery)
@@ -130,14 +120,20 @@ func (c *crowd) watch(ctx context.Context, goOn func(event.Status) bool) event.S
 
 func whyHalted(status event.Status) string {
 	switch {
+	case isSilent(status):
+		return "the host is silent"
+	case status.HostBusy:
+		return "the host is busy"
 	case status.Awaited > 0:
 		return fmt.Sprintf("the host holds the first tick until %d have joined", status.Awaited)
-	case status.Failure != "":
-		return "the game has failed: " + status.Failure
 	case status.Paused:
 		return "the session is paused by " + status.PausedBy
 	}
 	return ""
+}
+
+func isSilent(status event.Status) bool {
+	return status.Phase != event.Over && status.HostSilent || status.Phase == event.Reconnecting
 }
 
 // awaitStart leaves the lobby out of what is measured.
@@ -148,33 +144,32 @@ func (c *crowd) awaitStart(ctx context.Context) event.Status {
 
 // play has the peers take turns, so that their inputs are spread over the ticks.
 func (c *crowd) play(ctx context.Context, first event.Status) (last event.Status) {
-	ticks := cmp.Or(c.Ticks, defaultLoadSeconds*int64(c.peers[0].Game().Hz))
-	sent, progress := 0, c.Stage("playing")
+	sent, lookedAt, progress := 0, time.Now(), c.Stage("playing")
 	return c.watch(ctx, func(status event.Status) bool {
 		for due := int((status.Time - first.Time) * c.Inputs * float64(c.Peers)); sent < due; sent++ {
 			_ = c.peers[sent%c.Peers].Send(world.Input{Action: "check load", NoX: true, NoY: true}) // fails only at the end
 		}
-		progress(status.Tick-first.Tick, ticks)
-		return status.Tick-first.Tick < ticks
+		if status.Paused {
+			c.paused += time.Since(lookedAt)
+		}
+		lookedAt = time.Now()
+		c.mostWaiting = max(c.mostWaiting, status.Buffered)
+		progress(status.Tick-first.Tick, c.Ticks)
+		return status.Tick-first.Tick < c.Ticks
 	})
 }
 
-// awaitAll waits until each peer has verified a tick. It counts those that have not, and gives the error of the first that failed.
-func (c *crowd) awaitAll(ctx context.Context, tick int64) (behind int, err error) {
-	for i, peer := range c.peers {
+// awaitAll waits until each peer has verified a tick. It counts those that have not, if the load is over first.
+func (c *crowd) awaitAll(ctx context.Context, tick int64) (behind int) {
+	for _, peer := range c.peers {
 		status := peer.Status()
-		for ; status.Tick < tick && status.Phase != event.Over && ctx.Err() == nil && !c.seen.hasDesync(); status = peer.Status() {
+		for status.Tick < tick && status.Phase != event.Over && ctx.Err() == nil && !c.seen.endsLoad() {
 			time.Sleep(lookEvery)
+			status = peer.Status()
 		}
 		if status.Tick < tick {
 			behind++
 		}
-		if status.Phase != event.Over || err != nil {
-			continue
-		}
-		if failure := peer.Wait(context.Background()); failure != nil {
-			err = fmt.Errorf("peer %d of %d: %w", i+1, c.Peers, failure)
-		}
 	}
-	return behind, err
+	return behind
 }

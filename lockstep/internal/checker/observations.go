@@ -21,7 +21,8 @@ type observations struct {
 	desync                                 *event.Desync
 	applied, rejected, reconnects, resyncs int
 	// ended is set once any client's session is over.
-	ended bool
+	ended   bool
+	newHost string
 	// failure is why the host could not run a tick.
 	failure string
 }
@@ -45,21 +46,24 @@ func (o *observations) onEvent(e event.Event) {
 		o.reconnects++
 	case event.Resynced:
 		o.resyncs++
+	case event.HostChanged:
+		o.newHost = e.Name
 	case event.Ended:
 		o.ended = true
 	}
 }
 
-func (o *observations) hasDesync() bool {
+// endsLoad reports whether more play would show nothing of the host under load.
+func (o *observations) endsLoad() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.desync != nil
+	return o.desync != nil || o.ended || o.newHost != ""
 }
 
-func (o *observations) hasEnded() bool {
+func (o *observations) successor() string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.ended
+	return o.newHost
 }
 
 func (o *observations) setbacks() (resyncs, rejected int) {

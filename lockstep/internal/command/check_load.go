@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -23,6 +26,9 @@ type loadCommand struct {
 }
 
 func (f *loadCommand) run(c *checking) error {
+	if c.games.has(f.Invite) || filepath.Ext(f.Invite) == ".sql" && !strings.Contains(f.Invite, "://") {
+		return fmt.Errorf("%s is a game, and load takes an invite: host that game first", f.Invite)
+	}
 	_, badInvite := transport.ParseInvite(f.Invite)
 	err := cmp.Or(
 		badInvite,

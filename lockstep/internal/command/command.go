@@ -97,7 +97,7 @@ func printCommands(program string, commands []Command) {
 func (c Command) run(games catalog, name string, args []string) int {
 	shell.KeepRunning()
 	if os.Getenv("GOGC") == "" {
-		paceGarbage()
+		paceGarbage(mostGarbagePercent)
 	}
 	// Only a host of hundreds needs large UDP buffers, and the manual says so.
 	_ = os.Setenv("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true")

@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/statedir"
@@ -30,6 +31,8 @@ const ExitStatusHelp = "Exit status: 0 fine; 1 a desync or a failed check; 2 bad
 // errCheckFailed only sets the exit status: the check has printed its report.
 var errCheckFailed = errors.New("the check failed")
 
+var errHung = errors.New("the host has hung, so it exits with no goodbye")
+
 func exitStatus(err error) int {
 	switch {
 	case err == nil:
@@ -37,6 +40,8 @@ func exitStatus(err error) int {
 	case errors.Is(err, errCheckFailed), errors.Is(err, lockstep.ErrDesync):
 		return exitNotDeterministic
 	case errors.Is(err, lockstep.ErrRefused), errors.Is(err, lockstep.ErrUnreachable), errors.Is(err, lockstep.ErrHostLost):
+		return exitNetwork
+	case errors.Is(err, errHung), errors.Is(err, checker.ErrHostGone):
 		return exitNetwork
 	}
 	return exitUsage

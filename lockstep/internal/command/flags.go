@@ -79,7 +79,7 @@ func (f metricsFlags) openMetrics() (*metrics.Pages, error) {
 // HostFlags are those of a peer that hosts. All are zero unless given.
 type HostFlags struct {
 	Listen         string   `placeholder:"ADDR" help:"Listen on this UDP address (default :7777)."`
-	PublicAddr     string   `placeholder:"HOST:PORT" help:"Put this address in the invite, in place of this machine's own."`
+	PublicAddr     *string  `placeholder:"HOST:PORT" help:"Put this address in the invite, in place of this machine's own."`
 	Seed           *uint64  `placeholder:"N" help:"Seed all randomness (default: a new seed)."`
 	Wait           *int     `placeholder:"N" help:"Hold tick 1 until N players have joined (default 1, or the game's least)."`
 	MaxPlayers     *int     `placeholder:"N" help:"Admit at most N players (default 256, or the game's most)."`
@@ -108,6 +108,9 @@ func (f HostFlags) Check() error {
 	if f.State != nil && *f.State == "" {
 		return errors.New("--state needs a folder, and got an empty name: is a variable unset?")
 	}
+	if f.PublicAddr != nil && *f.PublicAddr == "" {
+		return errors.New("--public-addr needs an address, and got an empty one: is a variable unset?")
+	}
 	if f.At != nil && f.Resume == "" && f.hasKeptWorld() {
 		const text = "--at does not rewind a state folder: roll back into a new one, with --resume %s --at %d --state NEW"
 		return fmt.Errorf(text, statedir.Newest(*f.State), *f.At)
@@ -135,7 +138,7 @@ func (f HostFlags) hasKeptWorld() bool { return f.State != nil && statedir.HasWo
 // apply sets the options for hosting a game, which is zero if a recording names it.
 func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	opts.Listen = cmp.Or(f.Listen, ":"+transport.DefaultPort)
-	opts.PublicAddr = f.PublicAddr
+	opts.PublicAddr = valueOr(f.PublicAddr, "")
 	opts.Open = f.Open
 	opts.Relay = f.Relay
 	opts.RelaySecret = cmp.Or(opts.RelaySecret, RelaySecret())

@@ -28,8 +28,9 @@ func (f agonesFlags) newAgent(in *Invocation, publicAddr string) (*agones.Agent,
 	return agones.New(agones.Config{PublicAddr: publicAddr, EmptyTimeout: timeout, Emit: in.Out.Emit})
 }
 
-// joinFleet has the agent speak for a host that is about to start.
-func (p *Peer) joinFleet(agent *agones.Agent) {
+// runInFleet is RunInTerminal, with the agent speaking for the host.
+// A start that fails asks for no shutdown: Agones sees the exit status, and may keep the pod and its log.
+func (p *Peer) runInFleet(agent *agones.Agent) error {
 	p.Options.PublicAddr = agent.Locate(p.ctx)
 	served := make(chan struct{})
 	p.beside = append(p.beside, func(session *lockstep.Session) {
@@ -40,4 +41,9 @@ func (p *Peer) joinFleet(agent *agones.Agent) {
 		<-served // or a late Ready could undo the shutdown
 		agent.Shutdown()
 	}
+	err := p.RunInTerminal()
+	if err == nil {
+		agent.Shutdown() // a signal may have come before the start
+	}
+	return err
 }

@@ -10,12 +10,17 @@ import (
 // leastGarbagePercent of the rest. That is mostly a big world's snapshots, which hold no pointers, and would double.
 const leastGarbagePercent, mostGarbagePercent = 20, 100
 
-// paceGarbage sets that growth, now and after each collection.
-func paceGarbage() {
+// paceGarbage sets that growth, now and after each collection. It stops if the program has set another than the last.
+func paceGarbage(last int) {
 	samples := []metrics.Sample{{Name: "/gc/scan/heap:bytes"}, {Name: "/gc/heap/live:bytes"}}
 	metrics.Read(samples)
-	debug.SetGCPercent(garbagePercent(samples[0].Value.Uint64(), samples[1].Value.Uint64()))
-	runtime.AddCleanup(new(*byte), func(struct{}) { paceGarbage() }, struct{}{})
+	percent := garbagePercent(samples[0].Value.Uint64(), samples[1].Value.Uint64())
+	found := debug.SetGCPercent(percent)
+	if found != last {
+		debug.SetGCPercent(found)
+		return
+	}
+	runtime.AddCleanup(new(*byte), paceGarbage, percent)
 }
 
 func garbagePercent(scanned, live uint64) int {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"testing"
 	"time"
@@ -21,7 +22,8 @@ func TestTheHeapMayDoubleWhereItHoldsPointersAndGrowsByAFifthWhereItDoesNot(t *t
 		}
 		t.Fatalf("the heap may grow by %d%%, and not by %d%% to %d%%", percent[0].Value.Uint64(), least, most)
 	}
-	paceGarbage()
+	debug.SetGCPercent(100)
+	paceGarbage(100)
 	snapshot := make([]byte, 64<<20)
 	awaitPercent(20, 22)
 	runtime.KeepAlive(snapshot)

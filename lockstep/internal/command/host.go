@@ -28,12 +28,9 @@ func Host() Command {
 	}
 	usage := Usage{Name: "host", Summary: "Host a session, with no window.", Help: hostHelp, BeforeGame: "--game"}
 	return Command{Usage: usage, Flags: &flags, Work: func(in *Invocation) error {
-		agent, err := flags.newAgent(in, flags.PublicAddr)
+		agent, err := flags.newAgent(in, valueOr(flags.PublicAddr, ""))
 		if err != nil {
 			return err
-		}
-		if agent != nil {
-			defer agent.Shutdown() // also after a start that failed
 		}
 		opts, err := flags.Options()
 		if err != nil {
@@ -54,7 +51,7 @@ func Host() Command {
 			peer.beside = append(peer.beside, pages.ServeHost)
 		}
 		if agent != nil {
-			peer.joinFleet(agent)
+			return peer.runInFleet(agent)
 		}
 		return peer.RunInTerminal()
 	}}

@@ -13,6 +13,8 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/command/shell"
 )
 
+const lookForHangEvery = time.Second
+
 // Peer runs one session, with its console and its bots.
 type Peer struct {
 	// Options, and Watch, which is how often to print the status, may be changed until the peer starts.
@@ -127,12 +129,26 @@ func (p *Peer) RunInTerminal() error {
 	if err != nil {
 		return err
 	}
-	defer p.Stop()
-	select {
-	case <-p.ctx.Done():
-	case <-session.Done():
+	closed := make(chan error, 1)
+	go func() {
+		select {
+		case <-p.ctx.Done():
+		case <-session.Done():
+		}
+		closed <- session.Close()
+	}()
+	for look := time.Tick(lookForHangEvery); ; {
+		select {
+		case err := <-closed:
+			p.Stop()
+			return err
+		case <-look:
+			// A hung session cannot be closed. With a state folder, the next start goes on from its last tick.
+			if (p.ctx.Err() != nil || p.Options.State != "") && session.Status().Hung {
+				return errHung
+			}
+		}
 	}
-	return session.Close()
 }
 
 func (p *Peer) printStatuses(session *lockstep.Session) {

@@ -24,6 +24,7 @@ func (s *sequencer) broadcast(now time.Time) time.Time {
 			s.streamToAll(now)
 		}
 		r.sent(s.journal.end(), now)
+		r.tickAt, spacing = s.pace.ranAt, s.spacing(now)
 	}
 	if due(&r.streamAt, streamEvery, now) {
 		s.backUpRounds(now)
@@ -37,7 +38,7 @@ func (s *sequencer) broadcast(now time.Time) time.Time {
 	return earliest(r.streamAt, r.pulseAt)
 }
 
-func (s *sequencer) hasCrowd() bool { return len(s.peers) > crowdAbove }
+func (s *sequencer) hasCrowd() bool { return s.isCrowd(len(s.peers)) }
 
 // isUrgent reports whether an entry needs a round of its own. The others wait for their tick, or for the stream.
 func (s *sequencer) isUrgent(entry proto.Entry) bool {
@@ -52,15 +53,24 @@ func (s *sequencer) isUrgent(entry proto.Entry) bool {
 
 // spacing is the least time from the last round to the next.
 func (s *sequencer) spacing(now time.Time) time.Duration {
-	switch {
-	case s.hasCrowd() && s.rounds.fresh && s.ticksQuickly(now) && s.pace.ranAt.Sub(s.rounds.sentAt) < crowdRound:
-		return crowdRound + quickTick // a tick will come before then, and the round should have it
-	case s.hasCrowd():
-		return crowdRound
-	case s.fastForward():
+	if s.hasCrowd() {
+		return s.crowdSpacing(now)
+	}
+	if s.fastForward() {
 		return batchEvery
 	}
 	return minRound
+}
+
+// crowdSpacing goes by the starts of quick ticks, so that each round leaves right after one, however long that took.
+func (s *sequencer) crowdSpacing(now time.Time) time.Duration {
+	switch {
+	case !s.rounds.fresh || !s.ticksQuickly(now):
+		return crowdRound
+	case s.pace.ranAt.Sub(s.rounds.tickAt) < crowdRound:
+		return crowdRound + quickTick // the tick that it waits for comes before then
+	}
+	return 0
 }
 
 // ticksQuickly reports whether another round is sure to follow soon.

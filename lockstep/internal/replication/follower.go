@@ -255,7 +255,7 @@ func (f *follower) sendReport(now time.Time) time.Time {
 	every := reportEvery
 	if f.fastForward() {
 		every = fastReportEvery
-	} else if len(f.roster) > crowdAbove {
+	} else if f.isCrowd(len(f.roster)) {
 		every = crowdReportEvery
 	}
 	if due(&f.reportAt, every, now) && f.linkState == welcomed {

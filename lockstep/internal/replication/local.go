@@ -1,6 +1,7 @@
 package replication
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -143,6 +144,8 @@ func (l *local) emit(e event.Event) { l.output = append(l.output, Told{e}) }
 func (l *local) notice(format string, args ...any) {
 	l.emit(event.Notice{Message: fmt.Sprintf(format, args...)})
 }
+
+func (l *local) isCrowd(peers int) bool { return peers > cmp.Or(l.cfg.CrowdAbove, crowdAbove) }
 
 // fastForward reports whether ticks are running above 1x.
 func (l *local) fastForward() bool {

@@ -33,6 +33,8 @@ type Config struct {
 	Checkpoints bool
 	// Debug tells of what the game prints, and has a host try its assertions.
 	Debug bool
+	// CrowdAbove, if set, lets a test have a crowd of a few peers.
+	CrowdAbove int
 }
 
 // role is what a sequencer and a follower each do in their own way. [Node] documents the methods.

@@ -15,7 +15,7 @@ type pace struct {
 	limiter string
 	// stale is set when limit must be worked out again.
 	stale bool
-	// ranAt is when the last tick ran.
+	// ranAt is when the last tick began, or zero if that was before the last control.
 	ranAt time.Time
 	// floorAt is when 1x would run the next tick, limit or not.
 	floorAt time.Time
@@ -28,7 +28,7 @@ type pace struct {
 // restart forgets what was measured before a control.
 func (p *pace) restart() {
 	p.stale = true
-	p.meter, p.limitedAt = speedMeter{}, time.Time{}
+	p.meter, p.ranAt, p.limitedAt = speedMeter{}, time.Time{}, time.Time{}
 }
 
 func (p *pace) ticked(hz int, now time.Time) {

@@ -11,6 +11,8 @@ type rounds struct {
 	// repeats counts the rounds still to send if nothing new comes.
 	repeats int
 	sentAt  time.Time
+	// tickAt is when the newest tick of the last round began.
+	tickAt time.Time
 
 	streamAt, pulseAt, rosterAt time.Time
 }

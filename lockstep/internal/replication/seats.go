@@ -94,6 +94,17 @@ func freeName(state *proto.State, asked string, p *peer, others []*peer) string 
 	return name
 }
 
+// heldSeats counts those that take room though their peers are not here.
+func (s *sequencer) heldSeats(now time.Time) int {
+	count := len(s.expected)
+	for player, until := range s.heldFor {
+		if now.Before(until) && !s.State.Seat(player).Connected {
+			count++
+		}
+	}
+	return count
+}
+
 // everyone is the admitted peers and the host.
 func (s *sequencer) everyone() []*peer { return append(slices.Clone(s.peers), s.self) }
 

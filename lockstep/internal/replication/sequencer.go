@@ -321,6 +321,6 @@ func (s *sequencer) lost(link Link, err error, now time.Time) {
 
 func (s *sequencer) status(now time.Time) event.Status {
 	status := s.describe(s.pulse(now), describePeers(s.roster(now)), now)
-	status.Host, status.Hosting = s.self.name, true
+	status.Host, status.Hosting, status.HeldSeats = s.self.name, true, s.heldSeats(now)
 	return status
 }

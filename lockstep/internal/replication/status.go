@@ -51,6 +51,9 @@ func (n *Node) Progress(status *event.Status) {
 	if n.local.Replica != nil {
 		n.local.progress(status)
 	}
+	if f, following := n.role.(*follower); following {
+		status.Buffered, status.LateTicks = f.inbox.ticks, f.playout.late
+	}
 }
 
 func (l *local) progress(status *event.Status) {

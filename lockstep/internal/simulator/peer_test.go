@@ -68,7 +68,7 @@ func (s *simulation) newPeer(id identity) *peer {
 	p.sent.fates, p.dialling, p.voter = map[string]*fates{}, map[proto.Key]bool{}, proto.Voter{Key: id.key(), Run: uint64(p.run)}
 	p.node = replication.NewNode(replication.Config{
 		Name: id.name(), Spectate: id.spectate, Run: uint64(p.run), Limits: limits, Checkpoints: true, Clock: p.clockInSearch,
-		Key: id.key(), HistoryBytes: s.historyBytes, GiveUpAfter: time.Hour, Start: start,
+		Key: id.key(), HistoryBytes: s.historyBytes, GiveUpAfter: time.Hour, Start: start, CrowdAbove: crowdAboveFor(s.seed),
 	})
 	s.peers = append(s.peers, p)
 	s.t.Cleanup(p.node.Close)

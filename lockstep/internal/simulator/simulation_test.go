@@ -93,6 +93,11 @@ func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
 	return s
 }
 
+// A host sends otherwise at 20 Hz and more, and to a crowd. These take the seeds through each mix.
+func hzFor(seed uint64) int { return []int{10, 20, 40}[seed%3] }
+
+func crowdAboveFor(seed uint64) int { return []int{0, 0, 0, 2}[seed%4] }
+
 // newNetwork has no peer yet.
 func newNetwork(t testing.TB, seed uint64, hz int) *simulation {
 	first := edition{hz: hz, version: 1}

@@ -26,7 +26,7 @@ func TestTroubleEndsInOneLogOneHashAndEachInputOnce(t *testing.T) {
 	var total tally
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			s := newSimulation(t, seed, 10)
+			s := newSimulation(t, seed, hzFor(seed))
 			s.tally = total
 			for range 150 {
 				s.trouble()

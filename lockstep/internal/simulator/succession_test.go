@@ -13,7 +13,7 @@ func TestLostHostsEndInOneHostOneLogOneHashAndEachInputOnce(t *testing.T) {
 	var total tally
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			s := newSuccession(t, seed, 10)
+			s := newSuccession(t, seed, hzFor(seed))
 			s.tally = total
 			goesOn := true
 			for round := 0; round < 3 && goesOn; round++ {

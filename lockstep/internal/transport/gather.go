@@ -34,10 +34,16 @@ func gathering(conn net.PacketConn, connections *atomic.Int32) net.PacketConn {
 
 // ReadBatch is what quic-go reads with. Only on Linux does it ask for several packets, so only there does this rest.
 func (g *gatherer) ReadBatch(into []ipv4.Message, flags int) (int, error) {
-	if connections := g.connections.Load(); g.emptied && connections >= gatherFrom {
-		time.Sleep(min(time.Duration(connections)*restPerConnection, maxRest))
-	}
+	time.Sleep(g.rest())
 	count, err := g.batches.ReadBatch(into, flags)
 	g.emptied = count < len(into)
 	return count, err
+}
+
+func (g *gatherer) rest() time.Duration {
+	connections := g.connections.Load()
+	if !g.emptied || connections < gatherFrom {
+		return 0
+	}
+	return min(time.Duration(connections)*restPerConnection, maxRest)
 }

@@ -72,9 +72,9 @@ func NewInvite(id Identity, listening net.Addr) Invite {
 	return invite
 }
 
-// MoveTo puts one address in place of the host's own. If that has no port, the port stays.
-func (i *Invite) MoveTo(text string) error {
-	_, port, _ := net.SplitHostPort(i.Addr)
+// MoveTo puts one address in place of the host's own. If that has no port, it gets the one that the host listens on.
+func (i *Invite) MoveTo(text string, listening net.Addr) error {
+	_, port, _ := net.SplitHostPort(listening.String())
 	addr, ok := namedAddr(text, port)
 	if !ok {
 		return fmt.Errorf("%q is not a public address: it should look like game.example.com:%s", text, DefaultPort)

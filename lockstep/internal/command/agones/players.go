@@ -18,7 +18,7 @@ const (
 	allocatedAnnotation = "agones.dev/last-allocated"
 )
 
-// headcount keeps the counter at the number of seats in use. The host's own bots count, as they do toward its limit on players.
+// headcount keeps the counter at the number of seats in use or held, which is what counts toward the host's limit on players.
 type headcount struct {
 	agent   *Agent
 	session Session
@@ -34,8 +34,9 @@ func (h *headcount) update(ctx context.Context) error {
 	if updates == 0 || h.refused && !declared {
 		return nil
 	}
-	var count int64
-	for _, peer := range h.session.Status().Peers {
+	status := h.session.Status()
+	count := int64(status.HeldSeats)
+	for _, peer := range status.Peers {
 		if peer.Player != 0 {
 			count++
 		}
@@ -73,6 +74,9 @@ func (a *Agent) awaitDisuse(ctx context.Context, session Session, isOwnBot func(
 		latest := server.Meta.Annotations[allocatedAnnotation]
 		if server.Status.State != allocated || latest != allocation || slices.ContainsFunc(status.Peers, isPerson) {
 			neededAt, allocation = time.Now(), latest
+		}
+		if status.Failure != "" && server.Status.State != allocated {
+			return "the game has failed before it was allocated"
 		}
 		if limit := a.cfg.EmptyTimeout; limit > 0 && time.Since(neededAt) >= limit {
 			return fmt.Sprintf("no player has been here for %v", limit)

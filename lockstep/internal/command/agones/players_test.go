@@ -84,3 +84,27 @@ func TestAStreamThatEndsIsOpenedAgain(t *testing.T) {
 		testkit.Equal(t, "ends", p.endsWithin(DefaultEmptyTimeout+2*time.Second), true)
 	})
 }
+
+func TestAGameThatHasFailedLeavesThePoolButNotItsPlayers(t *testing.T) {
+	for _, isAllocated := range []bool{false, true} {
+		inPod(t, func(t *testing.T, p *pod) {
+			p.start()
+			p.AwaitState("Ready")
+			if isAllocated {
+				p.Allocate()
+				time.Sleep(time.Second)
+			}
+			p.set(func() { p.status.Failure = "no such column" })
+			testkit.Equal(t, "ends", p.endsWithin(time.Second), !isAllocated)
+		})
+	}
+}
+
+func TestTheCounterIncludesTheSeatsThatAreHeldForLostPlayers(t *testing.T) {
+	inPod(t, func(_ *testing.T, p *pod) {
+		p.startAllocated()
+		p.seat(1)
+		p.set(func() { p.status.HeldSeats = 2 })
+		p.Await("3 players", func(now testkit.SidecarState) bool { return now.Players() == 3 })
+	})
+}
