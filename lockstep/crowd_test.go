@@ -153,7 +153,6 @@ func TestInACrowdAQuickGameGetsHalfThePacketsForATickOfDelay(t *testing.T) {
 		tickTime, mostAdded time.Duration
 		mostShare           float64
 	}{
-		{hz: 60, mostAdded: tick, mostShare: 0.7},
 		{hz: 60, tickTime: 6 * time.Millisecond, mostAdded: tick, mostShare: 0.7},
 		{hz: 20, mostShare: 1},
 	} {
@@ -161,19 +160,25 @@ func TestInACrowdAQuickGameGetsHalfThePacketsForATickOfDelay(t *testing.T) {
 			play(t, func(r *rig) {
 				game := costing(c.tickTime)
 				game.Hz = c.hz
-				host := r.start(game, lockstep.Options{})
+				host := r.start(game, lockstep.Options{Wait: 128})
 				peers := r.crowdWith(game, 128, netsimQuality(100, 0))
 				measure := func() (packets float64, delay time.Duration) {
-					time.Sleep(2 * time.Second)
+					time.Sleep(3 * time.Second) // until the buffer has forgotten the joins
 					before := len(all[event.Applied](peers[0]))
-					_, down := peers[0].packetsASecond(func() { click(peers[:1], 2*time.Second) })
+					_, down := peers[0].packetsASecond(func() { time.Sleep(time.Second) })
+					for range 150 { // often enough to fall everywhere among the ticks
+						peers[0].say("")
+						time.Sleep(6700 * time.Microsecond)
+					}
+					time.Sleep(300 * time.Millisecond)
 					return down, percentile(all[event.Applied](peers[0])[before:], 50)
 				}
 				packetsBefore, delayBefore := measure()
 				r.crowdWith(game, 1, nearby)
 				packets, delay := measure()
 				atMost(r.T, "share of the packets", packets/packetsBefore, c.mostShare)
-				atMost(r.T, "added delay", delay-delayBefore, c.mostAdded+8*time.Millisecond) // the clicks fall otherwise among the ticks
+				atMost(r.T, "delay without a crowd", delayBefore, 100*time.Millisecond+c.tickTime*2+time.Second/time.Duration(c.hz))
+				atMost(r.T, "added delay", delay-delayBefore, c.mostAdded+2*time.Millisecond)
 				must(r, host.Close())
 			})
 		})

@@ -67,5 +67,5 @@ func TestTheImagesStepsMakeProgramsThatNeedNoOtherFileAndNoRoot(t *testing.T) {
 	usual := programs.NewMachine(t).Start("host", play...).Await("event=ended").Text("hash")
 	host := instructionsList(t, "ENTRYPOINT")
 	testkit.Has(t, inImage(slices.Concat(host, play, []string{"--record=/tmp/try.tick"})...), usual)
-	testkit.Has(t, inImage(unitsCommand(t, relayUnit)[0], "--version"), "tickbase")
+	testkit.Has(t, inImage(imageFolder+"/relay", "--version"), "tickbase")
 }

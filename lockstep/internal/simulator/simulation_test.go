@@ -94,7 +94,7 @@ func newSimulation(t testing.TB, seed uint64, hz int) *simulation {
 }
 
 // A host sends otherwise at 20 Hz and more, and to a crowd. These take the seeds through each mix.
-func hzFor(seed uint64) int { return []int{10, 20, 40}[seed%3] }
+func hzFor(seed uint64) int { return []int{10, 20, 10, 40, 10}[seed%5] }
 
 func crowdAboveFor(seed uint64) int { return []int{0, 0, 0, 2}[seed%4] }
 
