@@ -42,7 +42,7 @@ spec:
                   containerPort: 9464
               resources:
                 requests:
-                  cpu: 100m
+                  cpu: 150m # as measured for this game, with 8 players
                   memory: 64Mi
                 limits:
                   memory: 512Mi # a host can take five times its world. A limit on CPU would hold up ticks

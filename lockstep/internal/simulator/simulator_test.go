@@ -67,6 +67,19 @@ func TestPeersWhoseClocksDriftByOnePercentStayInStep(t *testing.T) {
 	}
 }
 
+func TestDatagramsThatVanishWithNoWordOfLossAreMadeUpWhileTicksGoOn(t *testing.T) {
+	s := newSimulation(t, 1, 20)
+	ada := s.launch(0)
+	s.runFor(2 * time.Second)
+	ada.weather.partitioned = true
+	s.runFor(200 * time.Millisecond)
+	ada.weather.partitioned = false
+	s.runFor(time.Second)
+	testkit.Equal(t, "losses that the host heard of", ada.opened[0].other.lost, 0)
+	behind := s.host.node.Replica().State.Tick - ada.node.Replica().State.Tick
+	testkit.Equal(t, fmt.Sprint("she keeps up, at ", behind, " ticks behind"), behind <= 4, true)
+}
+
 func TestAPlayerWhoReturnsToAKeptSeatNeverLeftAndHasNoKeyStuck(t *testing.T) {
 	s := newSimulation(t, 3, 60)
 	ada := s.launch(0)
