@@ -77,29 +77,25 @@ func (p *peer) packetsASecond(during func()) (up, down float64) {
 	return float64(upAfter-upBefore) / seconds, float64(downAfter-downBefore) / seconds
 }
 
-func idle() { time.Sleep(5 * time.Second) }
-
+// What is sent at one instant may or may not share a packet, as the goroutines happen to run. So the bounds hold either way.
 func TestACleanLinkGetsOnePacketForEachTickAndALossyOneItsRepeats(t *testing.T) {
-	// Besides its ticks, a peer gets 2 rosters a second, and QUIC's answers to its 10 reports.
-	const others = 12
-	for hz, leastWithLoss := range map[int]float64{20: 70, 60: 76} {
+	// Besides its ticks, a peer gets 2 rosters a second and QUIC's answers to its 10 reports. The ends of the count may add one.
+	const others = 13
+	// At 60 Hz the next tick comes before a repeat is due.
+	for hz, roundsWithLoss := range map[int]int{20: 3, 60: 1} {
 		t.Run(fmt.Sprint(hz, "Hz"), func(t *testing.T) {
 			play(t, func(r *rig) {
 				r.start(plaza(hz), lockstep.Options{})
 				ada := r.join("ada", netsimQuality(60, 0))
-				idle()
-				_, clean := ada.packetsASecond(idle)
-				atMost(r.T, "packets on a clean link", clean, float64(hz+others))
-
-				ada.link.Set(netsimQuality(60, 3))
-				idle()
-				_, lossy := ada.packetsASecond(idle)
-				atLeast(r.T, "packets with loss", lossy, leastWithLoss)
-
-				ada.link.Set(netsimQuality(60, 0))
-				time.Sleep(11 * time.Second)
-				_, mended := ada.packetsASecond(idle)
-				atMost(r.T, "packets once it is clean again", mended, clean+1)
+				packetsAfter := func(lossPercent int, wait time.Duration) float64 {
+					ada.link.Set(netsimQuality(60, lossPercent))
+					time.Sleep(wait)
+					_, down := ada.packetsASecond(func() { time.Sleep(5 * time.Second) })
+					return down
+				}
+				atMost(r.T, "packets on a clean link", packetsAfter(0, 5*time.Second), float64(hz+others))
+				atLeast(r.T, "packets with loss", packetsAfter(10, 5*time.Second), float64(hz*roundsWithLoss))
+				atMost(r.T, "packets once it is clean again", packetsAfter(0, 11*time.Second), float64(hz+others))
 			})
 		})
 	}
