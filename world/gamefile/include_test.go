@@ -109,7 +109,7 @@ func TestTheStepsOfATest(t *testing.T) {
 		"-- @test a\n-- @input jump":         "@input PLAYER ACTION",
 		"-- @test a\n-- @input 1 jump 4":     "@input PLAYER ACTION",
 		"-- @test a\n-- @input 1 jump 4 NaN": "finite",
-		"-- @test a\n-- @expect 1000":        "out of range",
+		"-- @test a\n-- @expect 1025":        "out of range",
 		"-- @test a\n-- @test a":             `test "a" is repeated`,
 		"-- @version two":                    "@version N",
 	} {
