@@ -240,6 +240,10 @@ func TestNeighboursAreThoseThatLookingAtEveryoneFinds(t *testing.T) {
 		var kept *world.Neighbours[Position]
 		must(t, fromGo(t, setup).View(background, func(v *world.View) (err error) {
 			kept, err = world.Nearby[Position](v, 5)
+			// A view has a limit on its time, so everyone is read and named just once.
+			var everyone []Position
+			var names []string
+			must(t, world.Scan(v, func(id int64, p Position) { everyone, names = append(everyone, p), append(names, fmt.Sprint(id, p.Z)) }))
 			for range 100 {
 				x, y := math.Floor(random.Float64()*220-110), random.Float64()*200
 				radius := []float64{0, 1, 5, 5, 30, 1e9, -1, math.NaN()}[random.IntN(8)]
@@ -247,12 +251,12 @@ func TestNeighboursAreThoseThatLookingAtEveryoneFinds(t *testing.T) {
 				for id, p := range kept.Within(x, y, radius) {
 					got = append(got, fmt.Sprint(id, p.Z))
 				}
-				must(t, world.Scan(v, func(id int64, p Position) {
+				for i, p := range everyone {
 					if math.Hypot(p.X-x, p.Y-y) <= radius {
-						want = append(want, fmt.Sprint(id, p.Z))
+						want = append(want, names[i])
 					}
-				}))
-				testkit.Equal(t, fmt.Sprint("around ", x, y, radius), fmt.Sprint(got), fmt.Sprint(want))
+				}
+				testkit.Equal(t, fmt.Sprint("around ", x, y, radius), strings.Join(got, ","), strings.Join(want, ","))
 			}
 			_, withoutPlace := world.Nearby[Tag](v, 1)
 			_, withoutRadius := world.Nearby[Position](v, 0)
