@@ -26,7 +26,7 @@ type loadCommand struct {
 }
 
 func (f *loadCommand) run(c *checking) error {
-	if c.games.has(f.Invite) || filepath.Ext(f.Invite) == ".sql" && !strings.Contains(f.Invite, "://") {
+	if hasGame(c.games.all(), f.Invite) || filepath.Ext(f.Invite) == ".sql" && !strings.Contains(f.Invite, "://") {
 		return fmt.Errorf("%s is a game, and load takes an invite: host that game first", f.Invite)
 	}
 	_, badInvite := transport.ParseInvite(f.Invite)

@@ -36,8 +36,8 @@ func (c catalog) names() string {
 	return strings.Join(names, ", ")
 }
 
-func (c catalog) has(name string) bool {
-	return slices.ContainsFunc(c.all(), func(game world.Game) bool { return game.Name == name })
+func hasGame(games []world.Game, name string) bool {
+	return slices.ContainsFunc(games, func(game world.Game) bool { return game.Name == name })
 }
 
 // find takes a built-in name or the path of a .sql file. No name means the default game.
@@ -105,7 +105,7 @@ func (in *Invocation) ReplayGames(name string) ([]world.Game, error) {
 // HostableGames are that of a --game flag, if it names a file, and then the built-in ones.
 func (in *Invocation) HostableGames(name string) (fromFile *world.Game, builtIn []world.Game, err error) {
 	builtIn = in.games.all()
-	if name == "" || in.games.has(name) {
+	if name == "" || hasGame(builtIn, name) {
 		return nil, builtIn, nil
 	}
 	game, err := in.games.named(name)
