@@ -11,6 +11,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
+	"github.com/tickbase/tickbase/world"
 )
 
 func TestAClientGoesDirectWhereTheNATsAllowIt(t *testing.T) {
@@ -162,7 +163,23 @@ func (n *internet) cutOff(home *netsim.Site) time.Duration {
 	return n.host.until("relayed", func(s event.Status) bool { return s.Peers[0].Relayed })
 }
 
-// Loss shrinks a client's congestion window, and while that is full it cannot answer the host's check of the new way.
+// While its congestion window is full, a client cannot answer the host's check of the new way.
+func TestAFullCongestionWindowDoesNotHoldUpFallingBack(t *testing.T) {
+	playAnywhere(t, netsim.Home, func(n *internet) {
+		n.start(tally(), lockstep.Options{})
+		home := n.Site(netsim.Home, netsim.Quality{RoundTrip: 130 * time.Millisecond})
+		ada := n.join("ada", home)
+		ada.untilRoute(event.Direct)
+		time.Sleep(2 * time.Second)
+		for range 4 {
+			ada.say(strings.Repeat("x", world.MaxDataBytes))
+		}
+		atMost(n.T, "from the cut until both are relayed", n.cutOff(home), 1200*time.Millisecond)
+		ada.until("done with its inputs", func(event.Status) bool { return len(all[event.Applied](ada)) == 4 })
+		n.unbroken(ada)
+	})
+}
+
 func TestTargetFallingBackOnALossyLinkKeepsTheConnection(t *testing.T) {
 	if !*full {
 		t.Skip("needs -full")

@@ -41,6 +41,8 @@ type Socket struct {
 	failed   chan struct{}
 	failure  error // set before failed closes
 
+	detours detours
+
 	stop    context.CancelFunc
 	keeping sync.WaitGroup
 	readers sync.WaitGroup
@@ -67,6 +69,7 @@ func Open(conn net.PacketConn, relay Relay) *Socket {
 		arrivals: make(chan packet, maxQueuedPackets),
 		readBy:   deadline.New(),
 		failed:   make(chan struct{}),
+		detours:  detours{clients: map[Relayed]Client{}, open: map[netip.AddrPort]detour{}},
 		stop:     stop,
 		changed:  make(chan struct{}),
 		probed:   map[Token]func(probeKind, netip.AddrPort){},
@@ -107,6 +110,9 @@ func (s *Socket) takeFromRelay(data []byte, source netip.AddrPort) (taken bool) 
 }
 
 func (s *Socket) deliver(data []byte, from net.Addr) {
+	if port, relayed := from.(Relayed); relayed {
+		s.detours.heard(port)
+	}
 	select {
 	case s.arrivals <- packet{data: bytes.Clone(data), from: from}:
 	default:
@@ -133,6 +139,9 @@ func (s *Socket) WriteTo(data []byte, to net.Addr) (int, error) {
 	port, relayed := to.(Relayed)
 	if !relayed {
 		_, _ = s.conn.WriteTo(data, to)
+		port, relayed = s.detours.to(to)
+	}
+	if !relayed {
 		return len(data), nil
 	}
 	s.mu.Lock()

@@ -171,6 +171,7 @@ func (l *Link) run() {
 			workers.Go(work)
 		}
 		err = l.readStream(bufio.NewReader(stream))
+		l.endRouting()
 	}
 	// The close repeats the goodbye, in case it overtook it.
 	if closed, ok := errors.AsType[*quic.ApplicationError](err); ok && closed.Remote && closed.ErrorCode > 0 {

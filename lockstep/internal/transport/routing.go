@@ -41,6 +41,13 @@ func (l *Link) keepRoute() {
 	}
 }
 
+// endRouting follows the last message of the stream.
+func (l *Link) endRouting() {
+	if socket := l.endpoint.socket; socket != nil {
+		socket.Expect(l.conn, 0)
+	}
+}
+
 // takeRouting looks at each message of the stream, and reports whether it was for the link alone.
 func (l *Link) takeRouting(m proto.Message) bool {
 	if _, ok := m.(*proto.Welcome); ok {
@@ -54,6 +61,7 @@ func (l *Link) takeRouting(m proto.Message) bool {
 		l.conn.RemoteAddr().(*route.Path).Offered(theirs)
 	case l.admitted() && time.Since(l.routing.knockedAt) >= minKnockGap:
 		l.routing.knockedAt = time.Now()
+		socket.Expect(l.conn, route.Relayed(theirs.Relayed))
 		if route.IsRelayed(l.conn.RemoteAddr()) {
 			socket.Knock(l.routeToken(), theirs)
 		}
