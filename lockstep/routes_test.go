@@ -164,20 +164,31 @@ func (n *internet) cutOff(home *netsim.Site) time.Duration {
 }
 
 // While its congestion window is full, a client cannot answer the host's check of the new way.
+// Waiting for QUIC's next retry would make it 1.4 s or more.
 func TestAFullCongestionWindowDoesNotHoldUpFallingBack(t *testing.T) {
-	playAnywhere(t, netsim.Home, func(n *internet) {
-		n.start(tally(), lockstep.Options{})
-		home := n.Site(netsim.Home, netsim.Quality{RoundTrip: 130 * time.Millisecond})
-		ada := n.join("ada", home)
-		ada.untilRoute(event.Direct)
-		time.Sleep(2 * time.Second)
-		for range 4 {
-			ada.say(strings.Repeat("x", world.MaxDataBytes))
-		}
-		atMost(n.T, "from the cut until both are relayed", n.cutOff(home), 1200*time.Millisecond)
-		ada.until("done with its inputs", func(event.Status) bool { return len(all[event.Applied](ada)) == 4 })
-		n.unbroken(ada)
-	})
+	for name, restart := range map[string]bool{"on its first port": false, "after a restart of the relay has changed its port": true} {
+		t.Run(name, func(t *testing.T) {
+			playAnywhere(t, netsim.Home, func(n *internet) {
+				n.start(tally(), lockstep.Options{})
+				before := n.join("bob", n.Site(netsim.Home, homeLink))
+				home := n.Site(netsim.Home, netsim.Quality{RoundTrip: 130 * time.Millisecond})
+				ada := n.join("ada", home)
+				must(n, before.Close())      // so a lower port is free
+				time.Sleep(33 * time.Second) // its next round of addresses is now far off
+				if restart {
+					n.startRelay(relaySecret)
+				}
+				time.Sleep(12 * time.Second)
+				for range 4 {
+					ada.say(strings.Repeat("x", world.MaxDataBytes))
+				}
+				atMost(n.T, "from the cut until both are relayed", n.cutOff(home), 1200*time.Millisecond)
+				ada.until("done with its inputs", func(event.Status) bool { return len(all[event.Applied](ada)) == 4 })
+				n.agree(ada)
+				testkit.Equal(n, "reconnections", len(all[event.Reconnected](ada)), 0)
+			})
+		})
+	}
 }
 
 func TestTargetFallingBackOnALossyLinkKeepsTheConnection(t *testing.T) {

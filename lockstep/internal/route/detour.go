@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// detourFor is how long after each such packet. It is well above the time that an acknowledgement waits.
+// detourFor is how long a host sends both ways after a relayed packet. QUIC acknowledges one far sooner.
 const detourFor = 250 * time.Millisecond
 
 // Client is a host's connection, whose address follows what QUIC has checked.
@@ -30,8 +30,8 @@ type detour struct {
 	until time.Time
 }
 
-// Expect tells a host which port a client has on the relay, in place of any earlier one. 0 is none.
-func (s *Socket) Expect(client Client, port Relayed) {
+// NoteRelayPort tells a host which port a client says that it has on the relay, in place of any earlier one. 0 is none.
+func (s *Socket) NoteRelayPort(client Client, port Relayed) {
 	d := &s.detours
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -40,6 +40,9 @@ func (s *Socket) Expect(client Client, port Relayed) {
 		d.clients[port] = client
 	}
 }
+
+// Forget lets go of a client whose connection has ended.
+func (s *Socket) Forget(client Client) { s.NoteRelayPort(client, 0) }
 
 // heard notes a packet that came through the relay.
 func (d *detours) heard(port Relayed) {

@@ -13,7 +13,7 @@ type clientAt struct{ net.Addr }
 
 func (c clientAt) RemoteAddr() net.Addr { return c.Addr }
 
-func TestPacketsGoBothWaysOnlyWhileADirectClientIsHeardThroughTheRelay(t *testing.T) {
+func TestADetourLastsOnlyWhileADirectClientIsHeardThroughTheRelay(t *testing.T) {
 	onRelay(t, func(conn net.PacketConn) net.PacketConn { return conn }, func(t *testing.T, _ *relay.Server, socket *Socket) {
 		client := clientAt{&net.UDPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 1}}
 		detourOf := func(addr net.Addr) Relayed {
@@ -22,7 +22,7 @@ func TestPacketsGoBothWaysOnlyWhileADirectClientIsHeardThroughTheRelay(t *testin
 			}
 			return 0
 		}
-		socket.Expect(client, 7)
+		socket.NoteRelayPort(client, 7)
 		socket.deliver(nil, Relayed(8))
 		testkit.Equal(t, "after another's packet", detourOf(client.Addr), 0)
 		socket.deliver(nil, Relayed(7))
@@ -31,10 +31,10 @@ func TestPacketsGoBothWaysOnlyWhileADirectClientIsHeardThroughTheRelay(t *testin
 		time.Sleep(detourFor + 1)
 		testkit.Equal(t, "after a silence", detourOf(client.Addr), 0)
 
-		socket.Expect(client, 9)
+		socket.NoteRelayPort(client, 9)
 		socket.deliver(nil, Relayed(7))
 		testkit.Equal(t, "after a packet from the port that it had", detourOf(client.Addr), 0)
-		socket.Expect(client, 0)
+		socket.Forget(client)
 		testkit.Equal(t, "clients once it has gone", len(socket.detours.clients), 0)
 	})
 }

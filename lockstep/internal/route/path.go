@@ -93,6 +93,8 @@ type steering struct {
 	pingsLeft  int
 	roundAt    time.Time
 	roundGap   time.Duration
+	// ownPort is this client's on the relay, as of the last step.
+	ownPort uint16
 }
 
 // Steer keeps a path direct where it can be, and else relayed, until the context ends. Tell sends to the host.
@@ -125,6 +127,10 @@ func (st *steering) ping(to netip.AddrPort) { st.socket.sendProbe(ping, st.token
 
 // step does what is due, and says how soon to come again.
 func (st *steering) step(now time.Time) time.Duration {
+	if relay, _ := st.socket.Relay(); relay.Allocated.Port() != st.ownPort { // the old one may now be another client's
+		st.ownPort = relay.Allocated.Port()
+		st.roundAt, st.roundGap = now, firstRoundGap
+	}
 	if !now.Before(st.roundAt) {
 		st.tell(st.socket.Addresses()) // also while direct, since the host's port on the relay may change
 		st.roundAt = now.Add(st.roundGap)

@@ -131,26 +131,29 @@ func (s *Socket) ReadFrom(into []byte) (int, net.Addr, error) {
 	}
 }
 
-// WriteTo takes a [*Path], a [Relayed], or a UDP address.
+// WriteTo takes a [*Path], a [Relayed], or a UDP address. While that has a detour, a copy goes through the relay.
 func (s *Socket) WriteTo(data []byte, to net.Addr) (int, error) {
 	if path, ok := to.(*Path); ok {
 		to = path.hop()
 	}
-	port, relayed := to.(Relayed)
-	if !relayed {
-		_, _ = s.conn.WriteTo(data, to)
-		port, relayed = s.detours.to(to)
-	}
-	if !relayed {
+	if port, relayed := to.(Relayed); relayed {
+		s.sendRelayed(data, port)
 		return len(data), nil
 	}
+	_, _ = s.conn.WriteTo(data, to)
+	if port, found := s.detours.to(to); found {
+		s.sendRelayed(data, port)
+	}
+	return len(data), nil
+}
+
+func (s *Socket) sendRelayed(data []byte, port Relayed) {
 	s.mu.Lock()
 	l := s.lease
 	s.mu.Unlock()
 	if l != nil {
 		l.send(data, port)
 	}
-	return len(data), nil
 }
 
 // Close gives the allocation back, and closes the socket.

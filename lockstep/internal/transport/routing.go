@@ -41,10 +41,10 @@ func (l *Link) keepRoute() {
 	}
 }
 
-// endRouting follows the last message of the stream.
+// endRouting has the socket forget the link. Call it once the stream is read, so that no message can undo that.
 func (l *Link) endRouting() {
 	if socket := l.endpoint.socket; socket != nil {
-		socket.Expect(l.conn, 0)
+		socket.Forget(l.conn)
 	}
 }
 
@@ -59,13 +59,20 @@ func (l *Link) takeRouting(m proto.Message) bool {
 	case !ok || socket == nil:
 	case !l.hosting:
 		l.conn.RemoteAddr().(*route.Path).Offered(theirs)
-	case l.admitted() && time.Since(l.routing.knockedAt) >= minKnockGap:
-		l.routing.knockedAt = time.Now()
-		socket.Expect(l.conn, route.Relayed(theirs.Relayed))
-		if route.IsRelayed(l.conn.RemoteAddr()) {
-			socket.Knock(l.routeToken(), theirs)
-		}
-		l.Send(socket.Addresses())
+	case l.admitted():
+		socket.NoteRelayPort(l.conn, route.Relayed(theirs.Relayed))
+		l.answerAddresses(socket, theirs)
 	}
 	return ok
+}
+
+func (l *Link) answerAddresses(socket *route.Socket, theirs *proto.Addresses) {
+	if time.Since(l.routing.knockedAt) < minKnockGap {
+		return
+	}
+	l.routing.knockedAt = time.Now()
+	if route.IsRelayed(l.conn.RemoteAddr()) {
+		socket.Knock(l.routeToken(), theirs)
+	}
+	l.Send(socket.Addresses())
 }
