@@ -37,8 +37,11 @@ func (s *Session) call(ctx context.Context, work func(now time.Time) error) erro
 	err := s.post(ctx, func(now time.Time) {
 		select {
 		case <-claim:
+			err := work(now)
+			s.collect(now)
 			s.statusAt = time.Time{}
-			result <- work(now)
+			s.publish(now) // so that the caller finds the status and the game as the work left them
+			result <- err
 		default:
 		}
 	})

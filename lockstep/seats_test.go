@@ -307,3 +307,14 @@ func TestAGameThatTakesNoSecondJoinSeesALeaveFirst(t *testing.T) {
 		}
 	})
 }
+
+// The next tick is always due, and long, so a status that waited for it would be late.
+func TestWhatACallHasDoneShowsAsSoonAsItReturns(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.start(costing(100*time.Millisecond), lockstep.Options{})
+		r.join("ada", nearby)
+		host.until("joined", func(s event.Status) bool { return len(s.Peers) == 1 })
+		must(r, host.Kick(background, "ada"))
+		testkit.Equal(r, "peers", len(host.Status().Peers), 0)
+	})
+}
