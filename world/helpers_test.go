@@ -60,14 +60,16 @@ func steps(t testkit.T, w *world.World, n int) {
 
 // ask prints a query's rows as "a,b c,d".
 func ask(w *world.World, sql string) (text string, err error) {
-	err = w.View(background, func(v *world.View) error {
-		rows, err := v.Query(sql)
-		for _, row := range rows.Values {
-			text += " " + strings.ReplaceAll(strings.TrimSpace(fmt.Sprintln(row...)), " ", ",")
-		}
+	var rows world.Rows
+	err = w.View(background, func(v *world.View) (err error) {
+		rows, err = v.Query(sql)
 		return err
 	})
-	return strings.TrimSpace(text), err
+	var lines []string
+	for _, row := range rows.Values { // outside the view, whose time is limited
+		lines = append(lines, strings.ReplaceAll(strings.TrimSpace(fmt.Sprintln(row...)), " ", ","))
+	}
+	return strings.TrimSpace(strings.Join(lines, " ")), err
 }
 
 func expect(t testkit.T, w *world.World, sql, want string) {
