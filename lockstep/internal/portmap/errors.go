@@ -30,6 +30,13 @@ func (e *refusedError) Error() string {
 	return fmt.Sprintf("the router refused (%s)", safetext.Cut(safetext.Text(e.reason), maxReasonBytes))
 }
 
+// isAnswer reports whether the router has answered by any protocol.
+func isAnswer(failures error) bool {
+	_, notPublic := errors.AsType[*notPublicError](failures)
+	_, refused := errors.AsType[*refusedError](failures)
+	return notPublic || refused
+}
+
 // explain picks the most telling of the protocols' failures, and adds what to do.
 func explain(failures error, port uint16) error {
 	byHand := fmt.Sprintf("forward UDP port %d by hand, or use a relay", port)

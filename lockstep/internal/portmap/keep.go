@@ -20,7 +20,7 @@ const (
 	// A user waits for the first try. The later ones have time for a slow router.
 	firstTryWithin = 3 * time.Second
 	tryWithin      = 10 * time.Second
-	removeWithin   = time.Second
+	removeWithin   = 2 * time.Second
 
 	// The wait after a failure doubles from the first of these to the second.
 	minRetryAfter = 5 * time.Second
@@ -42,7 +42,7 @@ type router interface {
 // finder looks for the router by one protocol.
 type finder func(ctx context.Context) (router, error)
 
-// Keep has the router forward a port to a local one until the context ends, and then removes the mapping, within about two seconds.
+// Keep has the router forward a port to a local one until the context ends, and then removes the mapping, within a few seconds.
 // The local address may be unspecified.
 //
 // It reports its first result within about three seconds, and after that only changes: another external address,
@@ -61,6 +61,7 @@ func keep(ctx context.Context, localPort uint16, finders []finder, report func(n
 	m := mapping{finders: finders, wanted: localPort}
 	defer m.remove(ctx)
 	var reported netip.AddrPort
+	toldOfSilence := false // a router that was only slow may give its reason later
 	failures, retryAfter := 0, minRetryAfter
 	for first := true; ; first = false {
 		within := tryWithin
@@ -76,15 +77,15 @@ func keep(ctx context.Context, localPort uint16, finders []finder, report func(n
 			failures, retryAfter = 0, minRetryAfter
 			wait = min(max(time.Until(m.expires)/2, minRenewEvery), renewEvery)
 			if m.external != reported {
-				reported = m.external
+				reported, toldOfSilence = m.external, false
 				report(reported, nil)
 			}
 		} else {
 			failures++
 			wait, retryAfter = retryAfter, min(2*retryAfter, maxRetryAfter)
 			lost := reported.IsValid() && (failures >= maxFailures || time.Now().After(m.expires))
-			if lost || first {
-				reported = netip.AddrPort{}
+			if lost || first || toldOfSilence && isAnswer(err) {
+				reported, toldOfSilence = netip.AddrPort{}, !isAnswer(err)
 				report(reported, explain(err, localPort))
 			}
 		}

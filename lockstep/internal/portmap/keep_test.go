@@ -196,6 +196,17 @@ func TestAFirstFailureIsToldSoonWithWhatToDoAndIsTriedAgain(t *testing.T) {
 	}
 }
 
+func TestTheReasonOfARouterThatWasSlowAtFirstIsToldOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFakeRouter()
+		f.silent, f.refuses = true, true
+		defer f.keep()()
+		testkit.Has(t, f.after(firstTryWithin, nothing), "answers neither")
+		testkit.Has(t, f.after(minRetryAfter, func() { f.silent = false }), "the router refused")
+		testkit.Equal(t, "the next hour", f.after(time.Hour, nothing), "")
+	})
+}
+
 func TestASilentRouterHoldsUpTheEndOnlyBriefly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFakeRouter()
