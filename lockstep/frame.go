@@ -12,6 +12,7 @@ import (
 
 // Frame is what to draw now.
 type Frame struct {
+	// Tick is the one that the shapes show. With [world.Game.Predict] it may be ahead of the status's.
 	Tick int64
 	// Time is the simulated time in seconds, and Alpha the way to the next tick, in [0, 1).
 	Time, Alpha float64
@@ -50,10 +51,14 @@ const maxPictureFaults = 16
 // each failure of a picture only once, since it would come with every frame.
 func (s *Session) paint(now, wake time.Time) time.Time {
 	r := s.node.Replica()
-	if r == nil {
+	if r == nil || !s.painter.IsWanted() {
 		return wake
 	}
-	painted := s.painter.Paint(context.Background(), r.World, s.viewer(), now)
+	viewer := s.viewer()
+	if r.World.Game().Predict && !s.opts.NoPredict {
+		viewer.Outlook, viewer.Forecast, viewer.TickTook = s.node.Outlook(now), s.node.Forecast, s.tickTook
+	}
+	painted := s.painter.Paint(context.Background(), r.World, viewer, now)
 	s.node.Drew(painted.Took)
 	if painted.Err != nil && len(s.pictureFaults) < maxPictureFaults && !slices.Contains(s.pictureFaults, painted.Err.Error()) {
 		s.pictureFaults = append(s.pictureFaults, painted.Err.Error())

@@ -99,6 +99,7 @@ func (o Options) hostConfig(game world.Game) (replication.HostConfig, error) {
 		Wait:           max(o.Wait, 0),
 		Paused:         o.Paused || o.Resume != "",
 		PauseWhenEmpty: o.PauseWhenEmpty,
+		Fair:           o.Fair,
 		Keyless:        o.KeyFile == "",
 		Speed:          cmp.Or(o.Speed, 1),
 		LastTick:       o.Ticks,

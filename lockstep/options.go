@@ -77,6 +77,8 @@ type Options struct {
 	Spectate bool
 	// Bot lets the game's bots play for this peer.
 	Bot bool
+	// NoPredict draws only ticks that have really run, whatever [world.Game.Predict] says.
+	NoPredict bool
 	// KeyFile keeps this peer's key, and is made if missing. With it a restarted
 	// client gets its seat back, and a host's invite outlives a restart.
 	KeyFile string
@@ -149,6 +151,8 @@ type Options struct {
 	Paused     bool
 	// PauseWhenEmpty stops the clock while no player is there.
 	PauseWhenEmpty bool
+	// Fair delays the inputs of the host's own player and bots by the other players' median round trip, up to a second.
+	Fair bool
 	// Speed defaults to 1.
 	Speed float64
 	// Ticks, if set, ends the session after that tick.

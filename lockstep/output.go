@@ -44,9 +44,9 @@ func (s *Session) collect(now time.Time) (ticked bool) {
 		}
 	}
 	if ticked {
-		took := time.Since(now)
-		s.tally.ticked(took)
-		s.recordings.worked(took)
+		s.tickTook = time.Since(now)
+		s.tally.ticked(s.tickTook)
+		s.recordings.worked(s.tickTook)
 	}
 	s.recordings.takeDueSnapshots(s.node.Replica())
 	if inaugurated && s.autosaveAsHost != "" {

@@ -42,6 +42,7 @@ type Session struct {
 	unpublished    []queuedEvent
 	statusAt       time.Time // when the whole status is next worked out
 	ranAt          time.Time // when the last tick ran
+	tickTook       time.Duration
 	tally          tally
 	botQuietUntil  int64
 	pictureFaults  []string                          // those that have been reported

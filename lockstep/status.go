@@ -37,6 +37,7 @@ func (s *Session) publish(now time.Time) {
 	if newsworthy || !now.Before(s.statusAt) {
 		s.status = s.node.Status(now)
 		s.statusAt = now.Add(max(statusEvery, time.Duration(len(s.status.Peers))*statusEveryPerPeer))
+		s.status.Prediction = s.painter.Prediction(now)
 		s.publishedTally = s.readTally(now)
 		if s.status.Hosting {
 			s.status.Ways = slices.Clone(s.reach.ways)

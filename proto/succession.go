@@ -90,7 +90,7 @@ type Charter struct {
 	Passes [][32]byte
 	// Open and OpenToLAN say who needs no invite. Listed means that the session is announced on the local network.
 	Open, OpenToLAN, Listed bool
-	PauseWhenEmpty          bool
+	PauseWhenEmpty, Fair    bool
 	MaxPlayers              int
 	// Policy has the values of lockstep.Control.
 	Policy   uint8

@@ -53,7 +53,7 @@ func (k *Contact) code(c *wire.Coder) {
 func (e *Charter) code(c *wire.Coder) {
 	c.Word(&e.Session)
 	wire.List(c, &e.Passes, MaxPasses, func(pass *[32]byte, c *wire.Coder) { c.Fixed(pass[:]) })
-	c.Flags(&e.Open, &e.OpenToLAN, &e.Listed, &e.PauseWhenEmpty)
+	c.Flags(&e.Open, &e.OpenToLAN, &e.Listed, &e.PauseWhenEmpty, &e.Fair)
 	wire.Number(c, &e.MaxPlayers, MaxPlayers)
 	wire.Number(c, &e.Policy, maxPolicy)
 	for _, n := range []*int64{&e.LastTick, &e.TickSteps, &e.WorldBytes} {

@@ -54,9 +54,15 @@ func (d *Derived[T]) Get(r Reader) (value T, err error) {
 	if err != nil {
 		return value, sc.failed(err)
 	}
-	if kept, ok := sc.w.derived[&d.from]; ok && kept.hash == hash {
-		value, _ = kept.value.(T)
-		return value, nil
+	own := sc.w.derived
+	if sc.w.predicting { // it must not push out what the next real tick needs
+		own = sc.w.foreseen
+	}
+	for _, values := range [...]map[*derivation]derivedValue{sc.w.derived, own} {
+		if kept, ok := values[&d.from]; ok && kept.hash == hash {
+			value, _ = kept.value.(T)
+			return value, nil
+		}
 	}
 	inner := &scope{w: sc.w, readOnly: true, inTick: sc.inTick, derivedFrom: &d.from}
 	value, err = d.build(inner)
@@ -66,7 +72,7 @@ func (d *Derived[T]) Get(r Reader) (value T, err error) {
 	}
 	inner.expire()
 	if err == nil {
-		sc.w.derived[&d.from] = derivedValue{hash: hash, value: value}
+		own[&d.from] = derivedValue{hash: hash, value: value}
 	}
 	return value, err
 }

@@ -52,6 +52,8 @@ type Game struct {
 	Bindings               []Binding
 	// Pointer shares each player's pointer in the table of that name.
 	Pointer bool
+	// Predict draws the world as it will be once this peer's own inputs have arrived. It is no part of the rules.
+	Predict bool
 
 	// Setup is SQL that runs once: tables, indexes, views, triggers and first rows.
 	Setup string

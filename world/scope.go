@@ -207,6 +207,8 @@ func (sc *scope) permits(st *store.Statement) error {
 		return errOnlyReads
 	case sc.local != nil && st.DDL && !sc.inSetup:
 		return guard.Refuse("changing the schema", "define tables and views in @local")
+	case sc.w.predicting && st.DDL:
+		return errUnforeseeable
 	case sc.parallel != nil && writes:
 		return errParallel
 	case sc.parallel != nil && st.UsesOrder != "":

@@ -149,7 +149,9 @@ func (w *World) runSystem(s *system, tick int64, inputs []Input, in *Input, numb
 		err = w.blame(s.name, c.run(s.script, nil, nil, nil))
 	}
 	w.store.Use = nil
-	*s.cost += time.Since(start)
+	if !w.predicting {
+		*s.cost += time.Since(start)
+	}
 	if err != nil {
 		return err
 	}

@@ -47,6 +47,10 @@ type World struct {
 	// addedColumns are those that upgrades in this process have added.
 	addedColumns map[store.TableColumn]bool
 
+	// predicting is set within [Local.Predict], which keeps what it derives in foreseen.
+	predicting bool
+	foreseen   map[*derivation]derivedValue
+
 	// own is for [World.View], and locals are all that read this world now.
 	own    Local
 	locals []*Local
@@ -134,6 +138,7 @@ func assemble(game Game, opts Options, db *store.Store) (*World, error) {
 		batchLayouts: map[reflect.Type]*batchLayout{},
 		spareIndexes: map[reflect.Type][]unsafe.Pointer{},
 		derived:      map[*derivation]derivedValue{},
+		foreseen:     map[*derivation]derivedValue{},
 	}
 	db.Seed = opts.Seed
 	w.install(game)

@@ -1,5 +1,6 @@
 -- Sumo: push the others out of a shrinking ring. The last one in wins the bout.
 -- @game sumo
+-- @predict
 -- @bind ArrowLeft left
 -- @bind ArrowRight right
 -- @bind ArrowUp up

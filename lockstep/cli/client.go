@@ -43,6 +43,7 @@ type clientFlags struct {
 	Bot         bool           `xor:"seat" help:"Let the game's bot play."`
 	Spectate    bool           `xor:"seat" help:"Watch without a seat."`
 	Mute        bool           `help:"Start with the sound off."`
+	NoPredict   bool           `help:"Draw only ticks that have really run, even if the game says @predict."`
 	List        bool           `help:"List the sessions on the local network, and end."`
 	Replay      string         `placeholder:"FILE" help:"Show a recording."`
 	As          *int           `placeholder:"PLAYER" help:"With --replay, draw for the player of that number."`
@@ -132,6 +133,7 @@ func (f clientFlags) peerOptions() (lockstep.Options, error) {
 	opts.Name = f.Name
 	opts.Bot = f.Bot
 	opts.Spectate = f.Spectate
+	opts.NoPredict = f.NoPredict
 	if f.HostTimeout != nil {
 		opts.HostTimeout = *f.HostTimeout
 	}

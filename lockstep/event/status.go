@@ -77,6 +77,11 @@ type Status struct {
 	// LateTicks counts the ticks that arrived more than a tick after they were due.
 	LateTicks int64 `json:"late_ticks"`
 
+	// FairDelay is how long a fair host makes the inputs of its own player and bots wait.
+	FairDelay time.Duration `json:"fair_delay_ns,omitzero"`
+	// Prediction is zero on a peer that draws only ticks that have really run, or draws nothing.
+	Prediction Prediction `json:"prediction,omitzero"`
+
 	// Ways has a host's relay and its mapped port, if it asked for them, once each has had its first try.
 	Ways []Way `json:"ways,omitempty"`
 
@@ -86,6 +91,15 @@ type Status struct {
 
 // Kind is "status".
 func (Status) Kind() string { return "status" }
+
+// Prediction tells of a peer's latest pictures.
+type Prediction struct {
+	// Reach is how many ticks ahead of the world the picture is. Shortened means that ticks are too dear for more, or one has failed.
+	Reach     int64 `json:"reach"`
+	Shortened bool  `json:"shortened"`
+	// Error is the furthest that a shape was corrected in about the last quarter of a second, in the game's units.
+	Error float64 `json:"error"`
+}
 
 // Peer is a player or a spectator, as the host sees it.
 type Peer struct {

@@ -40,7 +40,7 @@ func succession2(c *wire.Coder, state *proto.State) {
 func charter2(c *wire.Coder, e *proto.Charter) {
 	c.Word(&e.Session)
 	wire.List(c, &e.Passes, maxPasses2, func(pass *[32]byte, c *wire.Coder) { c.Fixed(pass[:]) })
-	c.Flags(&e.Open, &e.OpenToLAN, &e.Listed, &e.PauseWhenEmpty)
+	c.Flags(&e.Open, &e.OpenToLAN, &e.Listed, &e.PauseWhenEmpty, &e.Fair)
 	wire.Number(c, &e.MaxPlayers, maxPeers2)
 	wire.Number(c, &e.Policy, maxPolicy2)
 	for _, n := range []*int64{&e.LastTick, &e.TickSteps, &e.WorldBytes} {

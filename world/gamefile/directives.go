@@ -42,6 +42,7 @@ var directives = []directive{
 	{usage: `@bind KEY ACTION [RELEASE] ["LABEL"]`, apply: (*parser).bind},
 	{usage: `@text KEY ACTION ["LABEL"]`, apply: (*parser).textField},
 	{usage: "@pointer", apply: (*parser).pointer},
+	{usage: "@predict", apply: (*parser).predict},
 	{usage: "@image NAME FILE [W H]", apply: (*parser).image},
 	{usage: "@sound NAME FILE", apply: (*parser).sound},
 	{usage: "@font FILE", apply: (*parser).font},
@@ -162,6 +163,11 @@ func (p *parser) size(said saying) error {
 
 func (p *parser) pointer(said saying) error {
 	p.game.Pointer = true
+	return noArguments(said)
+}
+
+func (p *parser) predict(said saying) error {
+	p.game.Predict = true
 	return noArguments(said)
 }
 

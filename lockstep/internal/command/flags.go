@@ -97,6 +97,7 @@ type HostFlags struct {
 	Succession     bool     `help:"Let a player take over when this host quits or is lost."`
 	Reload         bool     `help:"Reload the game whenever one of its files is saved."`
 	PauseWhenEmpty bool     `help:"Stop the clock while no player is there."`
+	Fair           bool     `help:"Delay the inputs of the host's own player and bots by the others' median round trip."`
 	Bots           int      `placeholder:"N" help:"Have N bots join over QUIC."`
 }
 
@@ -147,6 +148,7 @@ func (f HostFlags) apply(opts *lockstep.Options, game world.Game) {
 	opts.Succession = f.Succession
 	opts.Paused = f.Paused
 	opts.PauseWhenEmpty = f.PauseWhenEmpty
+	opts.Fair = f.Fair
 	opts.Resume = f.Resume
 	opts.At = f.At
 	opts.State = valueOr(f.State, "")

@@ -41,6 +41,7 @@ func withOfferedSource(known world.Game, offer *proto.Offer) world.Game {
 	game.MapWidth = keepChanged(known.MapWidth, own.MapWidth, game.MapWidth)
 	game.MapHeight = keepChanged(known.MapHeight, own.MapHeight, game.MapHeight)
 	game.Hide = keepChanged(known.Hide, own.Hide, game.Hide)
+	game.Predict = keepChanged(known.Predict, own.Predict, game.Predict)
 	game.Control = keepChanged(known.Control, own.Control, game.Control)
 	game.MinPlayers = keepChanged(known.MinPlayers, own.MinPlayers, game.MinPlayers)
 	game.MaxPlayers = keepChanged(known.MaxPlayers, own.MaxPlayers, game.MaxPlayers)

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/predict"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/asset"
 )
@@ -37,9 +38,10 @@ type Frame struct {
 type Painter struct {
 	latest atomic.Pointer[picture]
 	// wanted is set once the latest picture has been asked for, so that another is worth making.
-	wanted atomic.Bool
-	eye    eye
-	ear    ear
+	wanted  atomic.Bool
+	cadence cadence
+	eye     eye
+	ear     ear
 
 	// The world's goroutine alone uses the rest.
 	local world.Local
@@ -49,6 +51,9 @@ type Painter struct {
 	shown    scene
 	framedAt time.Time
 	restTill time.Time
+	// took is the time of the last picture.
+	took      time.Duration
+	predictor predictor
 	// answered is set if the UI has run since the last picture.
 	answered         bool
 	ui, frame, audio part
@@ -78,7 +83,9 @@ func (p *part) run(now time.Time, work func() error) {
 
 // scene is what a picture depends on.
 type scene struct {
+	// A predicted picture has its tick, and no hash: what real ticks change in it can wait for the next.
 	hash   uint64
+	tick   int64
 	game   edition
 	local  int64
 	sight  sight
@@ -107,6 +114,7 @@ func editionOf(game world.Game) edition {
 // asks for the next picture; the caller should then wake the goroutine that paints.
 func (p *Painter) Frame(f *Frame) (asked bool) {
 	latest, now := p.latest.Load(), time.Now()
+	p.cadence.frame(!p.wanted.Load(), now)
 	asked = !p.wanted.Swap(true)
 	*f = Frame{Shapes: f.Shapes[:0], Sounds: f.Sounds[:0], Loops: f.Loops[:0]}
 	if latest != nil {
@@ -116,6 +124,9 @@ func (p *Painter) Frame(f *Frame) (asked bool) {
 	p.ear.take(f, now)
 	return asked
 }
+
+// IsWanted reports whether [Painter.Paint] may have anything to do.
+func (p *Painter) IsWanted() bool { return p.wanted.Load() }
 
 // Painted is what came of a call of [Painter.Paint].
 type Painted struct {
@@ -137,6 +148,13 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 	if now.Before(p.restTill) && !p.answered {
 		return Painted{Rest: p.restTill.Sub(now)}
 	}
+	plan := p.predictor.planner.Plan(viewer.Outlook, viewer.RanAt, now)
+	if !plan.NextAt.IsZero() {
+		painted.Rest = plan.NextAt.Sub(now)
+		if plan.NextAt.Add(2 * p.took).Before(p.cadence.nextFetch()) { // a later tick will still be in time for the next frame
+			return painted
+		}
+	}
 	start := time.Now()
 	seen := p.follow(w, viewer, now)
 	p.frame.run(now, func() (err error) {
@@ -150,22 +168,36 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 		fault = cmp.Or(fault, p.ui.err)
 	}
 	current := p.scene(w, viewer, seen, fault)
+	if plan.Tick > w.Tick() {
+		current.hash, current.tick = 0, plan.Tick
+	}
 	if current == p.shown && len(w.Game().Frame) == 0 {
 		p.answered = false
 		return painted
 	}
 	next := p.latest.Load()
 	if current != p.shown {
-		next = p.draw(ctx, w, viewer, next)
+		next = p.redraw(ctx, w, viewer, plan, next)
 		next.err = cmp.Or(fault, next.err)
 		painted.Err = next.err
 	}
 	p.shown, p.answered = current, false
-	painted.Took = time.Since(start)
+	p.took = time.Since(start)
+	painted.Took, painted.Rest = p.took, 0
 	p.restTill = time.Now().Add(restAfter(painted.Took, viewer))
 	p.wanted.Store(false)
 	p.latest.Store(next)
 	return painted
+}
+
+// redraw makes the picture after the last, which is nil at first.
+func (p *Painter) redraw(ctx context.Context, w *world.World, viewer Viewer, plan predict.Plan, last *picture) *picture {
+	next := p.drawPlanned(ctx, w, viewer, plan, last)
+	if last != nil && (next.isPredicted() || last.isPredicted() || last.gaps != nil) {
+		now := time.Now()
+		p.predictor.noteError(next.ease(last, float64(w.Game().Width), now), now)
+	}
+	return next
 }
 
 func (p *Painter) scene(w *world.World, viewer Viewer, seen sight, fault error) scene {
@@ -222,14 +254,7 @@ func (p *Painter) Give(ctx context.Context, w *world.World, viewer Viewer, g Ges
 // View lets a function read the world, knowing what this peer knows.
 func (p *Painter) View(ctx context.Context, w *world.World, viewer Viewer, now time.Time, read func(*world.View) error) error {
 	p.follow(w, viewer, now)
-	return p.view(ctx, w, viewer, read)
-}
-
-func (p *Painter) view(ctx context.Context, w *world.World, viewer Viewer, read func(*world.View) error) error {
-	return p.local.View(ctx, w, func(v *world.View) error {
-		v.Pending = viewer.Pending
-		return read(v)
-	})
+	return p.local.View(ctx, w, viewer.telling(read))
 }
 
 // follow tells local what has become of its peer.

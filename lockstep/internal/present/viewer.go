@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/lockstep/internal/predict"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -21,6 +22,20 @@ type Viewer struct {
 	AppendPending func([]world.Input) []world.Input
 	// Replaying views have no Alpha.
 	Replaying bool
+
+	// The rest is for prediction. Forecast is called only if there is an Outlook. TickTook is what the last tick took.
+	Outlook  predict.Outlook
+	Forecast func() predict.Forecast
+	TickTook time.Duration
+}
+
+// telling adds to a view what local does not know.
+func (vr Viewer) telling(read func(*world.View) error) func(*world.View) error {
+	pending := vr.Pending
+	return func(v *world.View) error {
+		v.Pending = pending
+		return read(v)
+	}
 }
 
 // beat is when a tick ran, and the real time until the next.

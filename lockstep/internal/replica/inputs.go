@@ -9,13 +9,18 @@ import (
 
 // Inputs lists the inputs of the next tick. The list is valid until the replica is next used.
 func (r *Replica) Inputs() []world.Input {
-	r.inputs = r.inputs[:0]
-	for _, w := range r.State.Waiting {
+	r.inputs = AppendInputs(r.inputs[:0], r.State.Waiting)
+	return r.inputs
+}
+
+// AppendInputs lists those that wait and are not postponed.
+func AppendInputs(inputs []world.Input, waiting []proto.Waiting) []world.Input {
+	for _, w := range waiting {
 		if !w.Postponed {
-			r.inputs = append(r.inputs, Input(w.Player, w.Input))
+			inputs = append(inputs, Input(w.Player, w.Input))
 		}
 	}
-	return r.inputs
+	return inputs
 }
 
 // Input turns a logged input into a world's.

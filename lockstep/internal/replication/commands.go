@@ -60,12 +60,12 @@ func (s *sequencer) commands(p *peer, m *proto.Commands, reliable bool, now time
 		return errors.New("commands from a spectator")
 	}
 	// seen counts those at the start of the list that were taken before. Below 0, an earlier one is missing.
-	seen := s.mark(p) + 1 - m.First
+	seen := s.mark(p) + int64(len(p.delayed)) + 1 - m.First
 	if seen < 0 && reliable {
 		return errors.New("commands out of order")
 	}
 	for i := seen; i >= 0 && i < int64(len(m.List)) && p.admitted; i++ {
-		s.command(p, m.List[i], now)
+		s.take(p, m.List[i], now)
 	}
 	return nil
 }

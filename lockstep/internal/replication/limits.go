@@ -130,6 +130,16 @@ const (
 	maxPendingBytes = 16 << 20
 )
 
+// Prediction and fairness.
+const (
+	// A client predicts at most maxPredictedTrip of its round trip, and for predictThroughSilence after a tick was due to arrive.
+	maxPredictedTrip      = time.Second
+	predictThroughSilence = 200 * time.Millisecond
+	// maxFairDelay bounds what other players' links can cost a host's own. Beyond maxDelayed commands of one peer, the oldest go early.
+	maxFairDelay = time.Second
+	maxDelayed   = commandBurst
+)
+
 // The inputs that wait for a tick, as while paused. Each player has a share of its own.
 // Beyond that it draws on a common room, up to its own maximum.
 var (

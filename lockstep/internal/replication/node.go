@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/predict"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -47,6 +48,8 @@ type role interface {
 	submit(c proto.Command, now time.Time)
 	quit(now time.Time)
 	status(now time.Time) event.Status
+	// outlook fills in the rest of one that has its tick and its period.
+	outlook(o predict.Outlook, now time.Time) predict.Outlook
 	// footing and sought are for the canvass: how the role stands to the host, and whom it wants a call to.
 	footing(now time.Time) proto.Footing
 	sought(now time.Time) []proto.Contact

@@ -34,6 +34,7 @@ type peer struct {
 
 	allowance allowance
 	refusing  proto.Refuse // commands refused and not yet logged
+	delayed   []delayed    // commands that follow those
 
 	cursor     int64 // the next entry for its stream
 	owed       owed
@@ -74,7 +75,7 @@ func (s *sequencer) drop(p *peer, reason proto.Reason, text string, now time.Tim
 	if reason != proto.Quit { // which is also that of a silent peer
 		s.noteAbsence(p, dismissed)
 	}
-	p.admitted = false
+	p.admitted, p.delayed = false, nil
 	s.closeDispute(p, nil, now)
 	s.peers = slices.DeleteFunc(s.peers, func(other *peer) bool { return other == p })
 	s.pace.stale = true

@@ -29,8 +29,8 @@ type playout struct {
 	// transits are the latest arrival times, less origin + n*period.
 	transits, sorted []time.Duration
 	offset, target   time.Duration
-	// least is the shortest recent transit.
-	least time.Duration
+	// least is the shortest recent transit, and usual the median.
+	least, usual time.Duration
 	// late counts the ticks that arrived more than a tick after they were due.
 	late int64
 }
@@ -62,7 +62,7 @@ func (p *playout) arrived(now time.Time) {
 		p.sorted = append(p.sorted[:0], p.transits...)
 		slices.Sort(p.sorted)
 		allBut := func(share int) time.Duration { return p.sorted[len(p.sorted)-1-len(p.sorted)/share] }
-		p.least = p.sorted[0]
+		p.least, p.usual = p.sorted[0], p.sorted[len(p.sorted)/2]
 		p.target = min(allBut(lateShare), allBut(usualShare)+stallTicks*p.period) + margin
 	}
 	bend := p.period / 20

@@ -45,6 +45,8 @@ type HostConfig struct {
 	Paused     bool
 	// PauseWhenEmpty stops the clock while no player is there.
 	PauseWhenEmpty bool
+	// Fair delays the inputs of the host's own player and bots by the other players' median round trip.
+	Fair bool
 	// KeepSeats gives the players of an earlier epoch time to return, before the game sees them leave.
 	KeepSeats bool
 	// Keyless means that the user has named no key, so the host's own player has a seat that needs none.
@@ -95,6 +97,9 @@ type sequencer struct {
 	backlog backlog
 	conduct conduct
 	ration  ration
+	// fairDelay is 0 unless the host is fair, and hears other players. No delayed command is due before delayedAt.
+	fairDelay time.Duration
+	delayedAt time.Time
 	// desyncsAt counts the clients that differed on each tick still in dispute.
 	desyncsAt map[int64]int
 	endingBy  time.Time // zero until the log has ended
@@ -217,7 +222,7 @@ func (s *sequencer) poll(ctx context.Context, now time.Time) time.Time {
 	if due(&s.watchAt, watchEvery, now) {
 		s.watch(now)
 	}
-	wake := earliest(s.watchAt, s.broadcast(now))
+	wake := earliest(s.watchAt, s.takeDueDelayed(now), s.broadcast(now))
 	if s.ending() {
 		s.done = s.done || len(s.peers) == 0
 		return wake
@@ -237,7 +242,7 @@ func (s *sequencer) submit(c proto.Command, now time.Time) {
 			s.reject(err.Error(), pending{Command: c})
 		}
 	} else if s.enqueue(c, now) {
-		s.command(s.self, c, now)
+		s.take(s.self, c, now)
 	}
 }
 
@@ -246,6 +251,7 @@ func (s *sequencer) quit(now time.Time) {
 	if s.ending() {
 		return
 	}
+	s.takeAllDelayed(s.self, now)
 	s.logRefusals(s.self, now)
 	s.log(&proto.End{}, now)
 	s.endingBy, s.rounds.streamAt = now.Add(endWithin), now
@@ -322,5 +328,6 @@ func (s *sequencer) lost(link Link, err error, now time.Time) {
 func (s *sequencer) status(now time.Time) event.Status {
 	status := s.describe(s.pulse(now), describePeers(s.roster(now)), now)
 	status.Host, status.Hosting, status.HeldSeats = s.self.name, true, s.heldSeats(now)
+	status.FairDelay = s.fairDelay
 	return status
 }

@@ -22,7 +22,7 @@ func (s *sequencer) beginFirstTerm(now time.Time) {
 	before := s.State.Succession
 	charter := proto.Charter{
 		Session: before.Charter.Session, Passes: before.Charter.Passes,
-		Open: s.host.Open, OpenToLAN: s.host.OpenToLAN, Listed: s.host.Listed, PauseWhenEmpty: s.host.PauseWhenEmpty,
+		Open: s.host.Open, OpenToLAN: s.host.OpenToLAN, Listed: s.host.Listed, PauseWhenEmpty: s.host.PauseWhenEmpty, Fair: s.host.Fair,
 		MaxPlayers: s.host.MaxPlayers, Policy: uint8(s.host.Policy), LastTick: s.host.LastTick,
 		TickSteps: s.limits.TickSteps, TickTime: s.limits.TickTime, WorldBytes: s.limits.WorldBytes,
 	}
@@ -81,7 +81,7 @@ func newSuccessor(l *local, now time.Time) (*sequencer, error) {
 		self.key, self.name, self.player = seat.Key, seat.Name, l.player
 	}
 	s, err := newSequencer(l, HostConfig{
-		Succession: true, Open: charter.Open, OpenToLAN: charter.OpenToLAN, PauseWhenEmpty: charter.PauseWhenEmpty,
+		Succession: true, Open: charter.Open, OpenToLAN: charter.OpenToLAN, PauseWhenEmpty: charter.PauseWhenEmpty, Fair: charter.Fair,
 		MaxPlayers: charter.MaxPlayers, Policy: Policy(charter.Policy), LastTick: charter.LastTick, Speed: l.State.Clock.Speed,
 	}, l.World.Game(), self, now)
 	if err != nil {

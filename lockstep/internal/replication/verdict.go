@@ -84,6 +84,7 @@ func (s *sequencer) turnAway(player int, reason error, now time.Time) {
 		return
 	}
 	if player == s.self.player {
+		s.takeAllDelayed(s.self, now)
 		s.logRefusals(s.self, now)
 		s.withdrawActsOf(player, text, now)
 		s.self.player, s.player = 0, 0

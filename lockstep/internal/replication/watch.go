@@ -101,6 +101,7 @@ func (s *sequencer) watch(now time.Time) {
 		oldestTick, oldestEntry = min(oldestTick, p.report.Tick), min(oldestEntry, p.report.Applied)
 	}
 	s.watchVoters(now)
+	s.findFairDelay(now)
 	if len(s.expected) > 0 && s.sworn.outlivesHost() {
 		oldestEntry = s.journal.first // they come with whatever the last host had sent them
 	}

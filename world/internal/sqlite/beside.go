@@ -10,7 +10,7 @@ import (
 	"unsafe"
 )
 
-// OpenBeside starts a connection that reads this one's database in place, as it was last committed, and cannot write it.
+// OpenBeside starts a connection that reads this one's database in place, as it was last committed or flushed, and cannot write it.
 // The two share their steps, their Stop, their scope and their prints. Close the new one first.
 func (c *Conn) OpenBeside() (*Conn, error) {
 	beside := &Conn{(*C.tb_conn)(C.calloc(1, C.sizeof_tb_conn))}

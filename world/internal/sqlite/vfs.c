@@ -6,7 +6,7 @@
 #endif
 
 enum { CHANGED = 1, SAVED = 2 };
-enum { CHANGE_COUNTER = 24 };  // its offset
+enum { CHANGE_COUNTER = 24 };  // its offset; the count of pages follows it
 
 // After work on more bytes than this, the memory that it took is given back.
 enum { LARGE_WORK = 16 << 20 };
@@ -51,9 +51,10 @@ static int file_write(sqlite3_file *file, const void *data, int size, i64 offset
 }
 
 // SQLite keeps its cache while the change counter in a file's header stands still, and a world's connection never raises that.
+// A count of 0 pages has it go by the file's size, since a flush in mid-transaction leaves the header as it was.
 static void show_writes(const tb_file *shown, char *out, int size, i64 offset) {
-  uint32_t counter = shown->writes;
-  if (offset <= CHANGE_COUNTER && CHANGE_COUNTER + 4 <= offset + size) memcpy(out + CHANGE_COUNTER - offset, &counter, 4);
+  uint32_t counter_and_pages[2] = {shown->writes, 0};
+  if (offset <= CHANGE_COUNTER && CHANGE_COUNTER + 8 <= offset + size) memcpy(out + CHANGE_COUNTER - offset, counter_and_pages, 8);
 }
 
 static int file_read(sqlite3_file *file, void *out, int size, i64 offset) {

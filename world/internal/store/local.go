@@ -34,7 +34,7 @@ func (s *Store) LocalContent() *LocalContent {
 	return &LocalContent{image: bytes.Clone(s.Conn.LocalFile().Image()), temp: s.schema.temp}
 }
 
-// OpenLocal returns a store that reads this one between its transactions, and has the database local, which starts as a
+// OpenLocal returns a store that reads this one as of its last commit or Flush, and has the database local, which starts as a
 // copy of kept, or else as builtIn makes it. That store only runs statements, within this one's [Store.Bounded]. Close it first.
 func (s *Store) OpenLocal(kept *LocalContent, builtIn string) (*Store, error) {
 	conn, err := s.Conn.OpenBeside()
@@ -119,7 +119,17 @@ func (s *Store) loadLocalSchema() error {
 }
 
 // TransactLocal runs work on a local store in one transaction, which commits whole or not at all.
-func (s *Store) TransactLocal(ctx context.Context, budget Budget, work func() error) (err error) {
+func (s *Store) TransactLocal(ctx context.Context, budget Budget, work func() error) error {
+	return s.SupposeLocal(func() error {
+		if err := s.world.Bounded(ctx, budget, work); err != nil {
+			return err
+		}
+		return s.Exec(s.commit, nil)
+	})
+}
+
+// SupposeLocal runs work on a local store in one transaction, and takes back whatever the work has not committed.
+func (s *Store) SupposeLocal(work func() error) (err error) {
 	if err := s.Exec(s.begin, nil); err != nil {
 		return err
 	}
@@ -128,8 +138,5 @@ func (s *Store) TransactLocal(ctx context.Context, budget Budget, work func() er
 			err = errors.Join(err, s.Exec(s.rollback, nil))
 		}
 	}()
-	if err := s.world.Bounded(ctx, budget, work); err != nil {
-		return err
-	}
-	return s.Exec(s.commit, nil)
+	return work()
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,7 +9,30 @@ import (
 
 // Transact runs work in one transaction, which commits whole or not at all,
 // and brings the hash up to date.
-func (s *Store) Transact(ctx context.Context, budget Budget, work func() error) (err error) {
+func (s *Store) Transact(ctx context.Context, budget Budget, work func() error) error {
+	return s.transaction(true, func() error {
+		if err := s.Bounded(ctx, budget, work); err != nil {
+			return err
+		}
+		if err := s.checkRoom(); err != nil || !s.dryRun {
+			return err
+		}
+		return cmp.Or(s.CheckDeferredKeys(), errDryRun)
+	})
+}
+
+// Suppose runs work in a transaction that is always taken back. The work must bound its own parts.
+func (s *Store) Suppose(work func()) error {
+	hashing := s.Hashing
+	defer func() { s.Hashing = hashing }()
+	return s.transaction(false, func() error {
+		work()
+		return nil
+	})
+}
+
+// transaction commits if the work succeeds and is to be kept.
+func (s *Store) transaction(keep bool, work func() error) (err error) {
 	if err := s.Exec(s.begin, nil); err != nil {
 		return err
 	}
@@ -16,7 +40,7 @@ func (s *Store) Transact(ctx context.Context, budget Budget, work func() error) 
 	committed := false
 	defer func() { // also on a panic
 		if !committed {
-			err = errors.Join(err, s.undo())
+			err = errors.Join(err, s.Undo())
 		}
 		start := time.Now()
 		err = errors.Join(err, s.Rehash())
@@ -27,22 +51,21 @@ func (s *Store) Transact(ctx context.Context, budget Budget, work func() error) 
 			return err
 		}
 	}
-	if err := s.Bounded(ctx, budget, work); err != nil {
+	if err := work(); err != nil || !keep {
 		return err
-	}
-	if err := s.checkRoom(); err != nil {
-		return err
-	}
-	if s.dryRun {
-		if s.Conn.BreaksDeferredKey() {
-			return errors.New("FOREIGN KEY constraint failed")
-		}
-		return errDryRun
 	}
 	if err := s.Exec(s.commit, nil); err != nil {
 		return err
 	}
 	committed = true
+	return nil
+}
+
+// CheckDeferredKeys fails as a commit would.
+func (s *Store) CheckDeferredKeys() error {
+	if s.Conn.BreaksDeferredKey() {
+		return errors.New("FOREIGN KEY constraint failed")
+	}
 	return nil
 }
 
@@ -75,7 +98,8 @@ func (s *Store) Attempt(part func() error) (undone bool, err error) {
 	return !s.ranDDL || s.loadSchema() == nil, err
 }
 
-func (s *Store) undo() error {
+// Undo takes back the whole transaction.
+func (s *Store) Undo() error {
 	if s.Conn.InTransaction() { // OR ROLLBACK ends it by itself
 		if err := s.Exec(s.rollback, nil); err != nil {
 			return err

@@ -23,6 +23,8 @@ type stats struct {
 	nextSample time.Time
 	roundTrip  series // in nanoseconds
 	buffer     series // in ticks
+	// reach and correction are nil until the peer has predicted. They are in ticks, and in the game's units.
+	reach, correction series
 	// costs are in nanoseconds, by the system's name.
 	costs map[string]series
 }
@@ -45,6 +47,11 @@ var (
 		minTop: 4,
 		tone:   widgets.Good,
 		text:   func(ticks float64) string { return format.Count(int64(ticks), "tick") },
+	}
+	distancePlot = plotStyle{
+		minTop: 10,
+		tone:   widgets.Warning,
+		text:   func(units float64) string { return fmt.Sprintf("%.1f", units) },
 	}
 )
 
@@ -71,6 +78,10 @@ func (s *stats) sample() {
 	}
 	s.roundTrip = s.roundTrip.with(float64(roundTrip))
 	s.buffer = s.buffer.with(float64(buffer))
+	if p := s.status.Prediction; p != (event.Prediction{}) || s.reach != nil {
+		s.reach = s.reach.with(float64(p.Reach))
+		s.correction = s.correction.with(p.Error)
+	}
 	if s.costs == nil {
 		s.costs = map[string]series{}
 	}
@@ -82,6 +93,7 @@ func (s *stats) sample() {
 func (s *stats) paint(rows *column) {
 	s.paintPeers(rows)
 	s.paintLink(rows)
+	s.paintPrediction(rows)
 	s.paintCosts(rows)
 }
 
@@ -122,9 +134,25 @@ func (s *stats) paintLink(rows *column) {
 	if s.status.Route != "" {
 		rows.pair("Route", string(s.status.Route))
 	}
+	if s.status.FairDelay > 0 {
+		rows.pair("Your inputs wait", format.Duration(s.status.FairDelay))
+	}
 	paintPlot(rows, roundTripName, s.roundTrip, durationPlot)
 	paintPlot(rows, bufferName, s.buffer, ticksPlot)
 	rows.pair("Late ticks", format.Int(s.status.LateTicks))
+}
+
+func (s *stats) paintPrediction(rows *column) {
+	if s.reach == nil {
+		return
+	}
+	remark := ""
+	if s.status.Prediction.Shortened {
+		remark = "shortened"
+	}
+	rows.heading("PREDICTION", remark)
+	paintPlot(rows, "Reach", s.reach, ticksPlot)
+	paintPlot(rows, "Error", s.correction, distancePlot)
 }
 
 func paintPlot(rows *column, name string, samples series, style plotStyle) {

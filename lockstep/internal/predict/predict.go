@@ -1,0 +1,117 @@
+// Package predict decides which tick a peer draws ahead of its log, and with which inputs. It runs nothing itself.
+//
+// Each tick has a deadline: the last moment at which this peer can send an input for it. A peer that shows each tick
+// from its deadline on sees its own inputs as a host does, in the very next tick.
+package predict
+
+import (
+	"time"
+
+	"github.com/tickbase/tickbase/world"
+)
+
+// Outlook is how a peer stands to its host's clock. The zero Outlook is that of a peer which is not to predict.
+type Outlook struct {
+	// Tick is the last that has run here, and Period the real time from one to the next.
+	Tick   int64
+	Period time.Duration
+	// NextAt is when the next will run here. Its deadline is Delay before that.
+	NextAt time.Time
+	Delay  time.Duration
+	// Last is the furthest tick that there is reason to expect.
+	Last int64
+}
+
+// Forecast is all that is known of the inputs to come.
+type Forecast struct {
+	// Logged has those of each tick that has arrived and, last, those that wait for the tick after.
+	Logged [][]world.Input
+	// Own are this peer's that the log lacks, in order.
+	Own []Sent
+}
+
+// Sent is an input on its way.
+type Sent struct {
+	world.Input
+	At time.Time
+}
+
+// Plan is the tick to show now. The zero Plan is to predict nothing.
+type Plan struct {
+	Tick int64
+	// Began is when that tick was first due to show, and NextAt when another will be. That is zero if it waits for the log.
+	Began, NextAt time.Time
+	// Shortened is set if a later tick would be shown, if ticks were cheaper.
+	Shortened bool
+}
+
+// Planner makes one peer's plans. The zero Planner is ready for use.
+type Planner struct {
+	deadlines deadlines
+	budget    budget
+	last      Plan
+}
+
+// Plan says what to show. RanAt is when the last real tick ran.
+func (p *Planner) Plan(o Outlook, ranAt, now time.Time) Plan {
+	if !p.isWorthwhile(o) {
+		p.last = Plan{}
+		return Plan{}
+	}
+	p.deadlines.follow(o, now)
+	due := p.deadlines.passedAt(now)
+	affordable := o.Tick + p.budget.reach()
+	plan := Plan{Tick: max(min(due, o.Last, affordable), o.Tick), Shortened: min(due, o.Last) > affordable}
+	plan.Began = p.deadlines.of(plan.Tick)
+	if plan.Tick == affordable && ranAt.After(plan.Began) { // it has had to wait for that real tick
+		plan.Began = ranAt
+	}
+	if plan.Tick <= p.last.Tick && p.last.Tick <= o.Last { // rather stand still than go back
+		plan.Tick, plan.Began = p.last.Tick, p.last.Began
+	}
+	if plan.Tick < min(o.Last, affordable) {
+		plan.NextAt = p.deadlines.of(plan.Tick + 1)
+	}
+	p.last = plan
+	return plan
+}
+
+// isWorthwhile is false for a delay that is only a small part of a tick. It has two thresholds, so that it does not flutter.
+func (p *Planner) isWorthwhile(o Outlook) bool {
+	if p.last == (Plan{}) {
+		return o.Delay > o.Period/2
+	}
+	return o.Delay > o.Period/4
+}
+
+// Inputs lists those of each tick after the real one, up to the last plan's. Other players are taken to do nothing new.
+func (p *Planner) Inputs(f Forecast, realTick int64) [][]world.Input {
+	ticks := make([][]world.Input, p.last.Tick-realTick)
+	copy(ticks, f.Logged)
+	firstOpen := int64(len(f.Logged) - 1)
+	for _, sent := range f.Own {
+		if i := max(p.deadlines.passedAt(sent.At)-realTick, firstOpen); i < int64(len(ticks)) {
+			ticks[i] = append(ticks[i], sent.Input)
+		}
+	}
+	return ticks
+}
+
+// Outcome is what came of a plan.
+type Outcome struct {
+	// Reach counts the ticks that were run ahead and drawn. Failed is set if that is fewer than planned.
+	Reach  int64
+	Failed bool
+	// Took is all the time that it took, and Drawing the part of that which went to drawing.
+	Took, Drawing time.Duration
+	// RealTick is what the last real tick took.
+	RealTick time.Duration
+}
+
+// Learn lets later plans allow for an outcome.
+func (p *Planner) Learn(o Outlook, outcome Outcome, now time.Time) {
+	p.budget.learn(outcome, o.Period, now)
+	if outcome.Failed {
+		p.last.Tick = o.Tick + outcome.Reach
+	}
+}

@@ -1,0 +1,72 @@
+package replication
+
+// What a node can say of the ticks to come, for prediction.
+
+import (
+	"time"
+
+	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/lockstep/internal/predict"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/proto"
+)
+
+// Outlook is zero unless this peer plays, and the clock runs on at 1x or less. The node must have its replica.
+func (n *Node) Outlook(now time.Time) predict.Outlook {
+	l := &n.local
+	agreed := l.State.Clock
+	if l.done || l.ownSeat() == nil || agreed.Stops || agreed.NoMajority || agreed.Awaited > 0 || agreed.Speed > 1 {
+		return predict.Outlook{}
+	}
+	return n.role.outlook(predict.Outlook{Tick: l.State.Tick, Period: clock.Period(l.World.Game().Hz, agreed.Speed)}, now)
+}
+
+func (f *follower) outlook(o predict.Outlook, _ time.Time) predict.Outlook {
+	p := &f.playout
+	o.NextAt = p.dueAt(f.inbox.ticks)
+	if f.linkState != welcomed || f.syncState != inStep || f.catchingUp() || p.count == 0 || o.NextAt.IsZero() {
+		return predict.Outlook{}
+	}
+	roundTrip := min(f.link.Stats().RoundTrip, maxPredictedTrip)
+	o.Delay = roundTrip + max(p.offset-p.usual, 0)
+	o.Last = o.Tick + f.inbox.ticks + 1 + int64((roundTrip+predictThroughSilence)/o.Period)
+	return o
+}
+
+func (s *sequencer) outlook(o predict.Outlook, now time.Time) predict.Outlook {
+	wait, running := s.clock.UntilNext()
+	if !running || s.ending() || !s.mayTick(now) {
+		return predict.Outlook{}
+	}
+	o.NextAt, o.Delay = s.polledAt.Add(wait), s.fairDelay
+	o.Last = o.Tick + 2 + int64(o.Delay/o.Period)
+	return o
+}
+
+// Forecast reads the log that has arrived, and adds this peer's inputs that it lacks. Call it only while there is an outlook.
+func (n *Node) Forecast() predict.Forecast {
+	l := &n.local
+	var forecast predict.Forecast
+	ahead := replica.CloneState(l.State)
+	if f, following := n.role.(*follower); following {
+		for _, q := range f.inbox.entries {
+			if _, isTick := q.Entry.(*proto.Tick); isTick {
+				forecast.Logged = append(forecast.Logged, replica.AppendInputs(nil, ahead.Waiting))
+			}
+			if ahead.Apply(q.Entry) != nil {
+				break // the follower will say so
+			}
+		}
+	}
+	forecast.Logged = append(forecast.Logged, replica.AppendInputs(nil, ahead.Waiting))
+	seat := ahead.Seat(l.player)
+	if seat.Run != l.cfg.Run {
+		return forecast
+	}
+	for _, p := range l.outbox.after(seat.Mark) {
+		if in := replica.Input(l.player, p.Input); p.Control == proto.NoControl && in.Validate() == nil {
+			forecast.Own = append(forecast.Own, predict.Sent{Input: in, At: p.sentAt})
+		}
+	}
+	return forecast
+}
