@@ -41,9 +41,10 @@ lint: compiler $(LINT) ## Check formatting, go vet, tickvet and golangci-lint
 
 bench: compiler ## Measure speed against baselines, and the network targets in virtual time
 	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s ./world ./lockstep/internal/triage ./lockstep/internal/simulator ./examples/skirmish
+	$(GO) test -run '^$$' -bench . -benchtime 10s ./lockstep/internal/present
 	$(GO) test -run '^$$' -bench '64x|Join|Million' ./lockstep
 	$(GO) test -run '^$$' -bench 'Recording|Replay' -benchtime 40x ./lockstep
-	$(GO) test -count 1 -v -run Target ./lockstep -full | grep -v '^=== '
+	$(GO) test -count 1 -timeout 0 -v -run Target ./lockstep -full | grep -v '^=== '
 	$(GO) test -count 1 -parallel 1 -v -run MeasureTheRelays ./tests/commands -relay-cost
 
 big: compiler ## Measure worlds of 20 and 200 MB, and crash the recorder at every write

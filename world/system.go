@@ -67,7 +67,7 @@ type Drawing struct {
 // Columns are named as [Shape]'s fields.
 func DrawSQL(sql string) Drawing { return Drawing{sql: sql} }
 
-// DrawGo draws what a function returns. It is called between ticks, at most once a frame.
+// DrawGo draws what a function returns. It is called between ticks, at most once a frame, or twice with [Game.Predict].
 func DrawGo(draw func(*View) ([]Shape, error)) Drawing { return Drawing{run: draw} }
 
 // Bot plays for a player. Make one with [BotSQL] or [BotGo].

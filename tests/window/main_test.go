@@ -18,12 +18,13 @@ const (
 
 var programs = harness.Programs{Packages: []string{
 	"./cmd/client", "./cmd/tickbase", "./examples/ownloop", "./tests/window/testdata/owndraw", "./tests/window/testdata/frametime",
+	"./tests/window/testdata/keytime",
 }}
 
 func TestMain(m *testing.M) { programs.Main(m) }
 
 // machineOn makes a machine that uses a display, or none if that is empty.
-func machineOn(t *testing.T, display string) *harness.Machine {
+func machineOn(t testing.TB, display string) *harness.Machine {
 	m := programs.NewMachine(t)
 	m.Patience = patience
 	m.Env = []string{"DISPLAY=" + display, "MESA_SHADER_CACHE_DIR=" + filepath.Join(programs.Dir, "shaders")}

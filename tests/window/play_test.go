@@ -26,7 +26,7 @@ type player struct {
 	*window
 }
 
-func (p player) untilSQL(t *testing.T, query, want string) {
+func (p player) untilSQL(t testing.TB, query, want string) {
 	t.Helper()
 	until(t, func() (wrong string) {
 		if got := p.SQL(query); got != want {

@@ -5,26 +5,35 @@ import "time"
 const (
 	// settleWithin is how long the deadlines take to follow most of a change in the link.
 	settleWithin = 250 * time.Millisecond
-	// After a change of more than maxBend they start anew. It is below settleWithin, so that they never run backward.
+	// After a change of more than maxBend they start anew.
 	maxBend = 200 * time.Millisecond
 )
 
 // deadlines follow an outlook's smoothly, since any unevenness in them would show in all that moves.
 type deadlines struct {
 	// at is the deadline of tick.
-	tick       int64
-	at         time.Time
-	period     time.Duration
-	followedAt time.Time
+	tick   int64
+	at     time.Time
+	period time.Duration
+	// passed is the last tick whose deadline had passed at bentAt.
+	passed int64
+	bentAt time.Time
 }
 
-func (d *deadlines) follow(o Outlook, now time.Time) {
-	at := o.NextAt.Add(-o.Delay)
-	if off := at.Sub(d.of(o.Tick + 1)); d.period == o.Period && off.Abs() <= maxBend {
-		left := 1 - min(float64(now.Sub(d.followedAt))/float64(settleWithin), 1)
-		at = at.Add(-time.Duration(left * float64(off)))
+// follow returns the last tick whose deadline has passed. It bends the deadlines only as one passes,
+// or whoever waits for the next might find it a little later each time.
+func (d *deadlines) follow(o Outlook, now time.Time) int64 {
+	wanted := o.NextAt.Add(-o.Delay)
+	off := wanted.Sub(d.of(o.Tick + 1))
+	if d.period != o.Period || off.Abs() > maxBend {
+		*d = deadlines{tick: o.Tick + 1, at: wanted, period: o.Period, bentAt: now}
+		d.passed = d.passedAt(now)
+	} else if passed := d.passedAt(now); passed > d.passed {
+		share := min(float64(now.Sub(d.bentAt))/float64(settleWithin), 1)
+		d.at = d.at.Add(time.Duration(share * float64(off)))
+		d.passed, d.bentAt = passed, now
 	}
-	*d = deadlines{tick: o.Tick + 1, at: at, period: o.Period, followedAt: now}
+	return d.passed
 }
 
 func (d *deadlines) of(tick int64) time.Time { return d.at.Add(time.Duration(tick-d.tick) * d.period) }

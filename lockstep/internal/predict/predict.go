@@ -58,8 +58,7 @@ func (p *Planner) Plan(o Outlook, ranAt, now time.Time) Plan {
 		p.last = Plan{}
 		return Plan{}
 	}
-	p.deadlines.follow(o, now)
-	due := p.deadlines.passedAt(now)
+	due := p.deadlines.follow(o, now)
 	affordable := o.Tick + p.budget.reach()
 	plan := Plan{Tick: max(min(due, o.Last, affordable), o.Tick), Shortened: min(due, o.Last) > affordable}
 	plan.Began = p.deadlines.of(plan.Tick)

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	// easeTime is how long a gap takes to shrink to about a third.
-	easeTime = 40 * time.Millisecond
+	// easeTime is how long a gap takes to shrink to about a third. After closedAfter nothing is left of it.
+	easeTime    = 20 * time.Millisecond
+	closedAfter = 10 * easeTime
 	// A gap wider than widestEased of the view is no correction of a path, but a leap. One below narrowestEased does not show.
 	widestEased, narrowestEased = 1.0 / 5, 1e-5
 )
@@ -47,7 +48,11 @@ type easing struct {
 
 // left is the share of the gaps that is still open.
 func (e *easing) left(now time.Time) float64 {
-	return math.Exp(-float64(max(now.Sub(e.since), 0)) / float64(easeTime))
+	elapsed := max(now.Sub(e.since), 0)
+	if elapsed > closedAfter {
+		return 0
+	}
+	return math.Exp(-float64(elapsed) / float64(easeTime))
 }
 
 func (e *easing) shift(shapes []world.Shape, now time.Time) {

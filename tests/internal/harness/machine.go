@@ -23,12 +23,12 @@ type Machine struct {
 	// Patience bounds each wait. Only a failing test waits that long.
 	Patience time.Duration
 
-	t      *testing.T
+	t      testing.TB
 	binDir string
 }
 
 // NewMachine makes a machine with an empty folder. Its processes are killed when the test ends.
-func (p *Programs) NewMachine(t *testing.T) *Machine {
+func (p *Programs) NewMachine(t testing.TB) *Machine {
 	return &Machine{Dir: t.TempDir(), Patience: time.Minute, t: t, binDir: p.Dir}
 }
 

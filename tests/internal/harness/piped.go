@@ -19,7 +19,7 @@ type Piped struct {
 	// Stdout and Stderr are the ends to read, or to close.
 	Stdout, Stderr *os.File
 
-	t        *testing.T
+	t        testing.TB
 	patience time.Duration
 	cmd      *exec.Cmd
 	stdin    io.Writer

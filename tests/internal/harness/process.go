@@ -20,7 +20,7 @@ const maxQueuedEvents = 1 << 16
 
 // Process is a running command, with its console and its events.
 type Process struct {
-	t        *testing.T
+	t        testing.TB
 	patience time.Duration
 	cmd      *exec.Cmd
 	stdin    io.WriteCloser
@@ -31,7 +31,7 @@ type Process struct {
 	received, unread []Event
 }
 
-func start(t *testing.T, cmd *exec.Cmd, patience time.Duration) *Process {
+func start(t testing.TB, cmd *exec.Cmd, patience time.Duration) *Process {
 	t.Helper()
 	stdin, err := cmd.StdinPipe()
 	testkit.Must(t, err)

@@ -1,11 +1,15 @@
 package harness
 
 import (
+	"bytes"
 	"context"
+	"math/rand/v2"
 	"net"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 )
@@ -14,7 +18,13 @@ const maxPacketBytes = 1 << 16
 
 // PublicPort is a UDP port on loopback that leads to another, as a node's port does to a container's.
 type PublicPort struct {
-	t     *testing.T
+	// Delay and Loss, from 0 to 1, apply each way. Set them before ForwardTo.
+	Delay time.Duration
+	Loss  float64
+	// Deaf drops all that is sent to the port, and lets the answers pass.
+	Deaf atomic.Bool
+
+	t     testing.TB
 	front *net.UDPConn
 
 	mu sync.Mutex
@@ -23,7 +33,7 @@ type PublicPort struct {
 }
 
 // NewPublicPort opens one. It is closed when the test ends.
-func NewPublicPort(t *testing.T) *PublicPort {
+func NewPublicPort(t testing.TB) *PublicPort {
 	front, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	testkit.Must(t, err)
 	t.Cleanup(func() { _ = front.Close() })
@@ -50,11 +60,22 @@ func (p *PublicPort) ForwardTo(addr string) {
 			if err != nil {
 				return
 			}
-			if back := p.backFor(sender, target); back != nil {
-				_, _ = back.Write(packet[:n])
+			if back := p.backFor(sender, target); back != nil && !p.Deaf.Load() {
+				p.carry(packet[:n], func(packet []byte) { _, _ = back.Write(packet) })
 			}
 		}
 	}()
+}
+
+func (p *PublicPort) carry(packet []byte, deliver func([]byte)) {
+	switch {
+	case rand.Float64() < p.Loss:
+	case p.Delay == 0:
+		deliver(packet)
+	default:
+		kept := bytes.Clone(packet)
+		time.AfterFunc(p.Delay, func() { deliver(kept) })
+	}
 }
 
 func (p *PublicPort) backFor(sender netip.AddrPort, target *net.UDPAddr) *net.UDPConn {
@@ -76,7 +97,7 @@ func (p *PublicPort) backFor(sender netip.AddrPort, target *net.UDPAddr) *net.UD
 			if err != nil {
 				return
 			}
-			_, _ = p.front.WriteToUDPAddrPort(packet[:n], sender)
+			p.carry(packet[:n], func(packet []byte) { _, _ = p.front.WriteToUDPAddrPort(packet, sender) })
 		}
 	}()
 	return back

@@ -21,7 +21,7 @@ import (
 
 // Terminal is an interactive shell, with job control, on a pseudo-terminal. The built programs are on its PATH.
 type Terminal struct {
-	t        *testing.T
+	t        testing.TB
 	patience time.Duration
 	shell    *exec.Cmd
 	screen   *os.File
