@@ -2,7 +2,6 @@ package lockstep_test
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 	"time"
 
@@ -92,10 +91,9 @@ func TestAFairHostPredictsAsItsPlayersDo(t *testing.T) {
 		r.join("far", faraway)
 		time.Sleep(2*time.Second + tick/2) // so that the input is not sent right at a deadline
 		atLeast(r.T, "reach", host.reach(s), 11)
-		frames := s.during(time.Second, func() { host.give("leap", 1000, "") })
-		first := frames[slices.IndexFunc(frames, func(f seenFrame) bool { return f.runner(1) > 0 })]
-		atMost(r.T, "its input shows after", first.at.Sub(frames[0].at), 3*offBeat)
-		testkit.Equal(r, "the tick in which it shows", first.Tick, next[event.Applied](host).Tick)
+		predicted, took := host.stamp(s)
+		atMost(r.T, "its input shows after", took, 2*offBeat)
+		testkit.Equal(r, "the tick that it is shown in", predicted, next[event.Applied](host).Tick)
 	})
 }
 

@@ -26,6 +26,9 @@ CREATE VIRTUAL TABLE Runner USING component(player INTEGER, x REAL);
 CREATE TABLE shot(id INTEGER PRIMARY KEY AUTOINCREMENT, x REAL, y REAL CHECK (y >= 0));
 INSERT INTO entity(name) SELECT 'runner' FROM generate_series(1, 4);
 INSERT INTO Runner SELECT id, id, 0 FROM entity;
+CREATE TABLE stamp(tick);
+-- @on stamp
+INSERT INTO stamp SELECT tick FROM time;
 -- @on fire
 INSERT INTO shot(x, y) VALUES (:x, :y);
 SELECT print('fired', :player, :x, random());
@@ -45,6 +48,7 @@ SELECT 'rect' AS shape, entity_id AS id, x, 100 * player AS y FROM Runner;
 SELECT 'circle' AS shape, id, x, y FROM shot;
 SELECT 'line' AS shape, 1 AS id, 10 * tick AS x FROM time;
 SELECT 'text' AS shape, action AS text FROM local.pending;
+SELECT 'text' AS shape, tick AS x FROM stamp;
 `
 
 // The layers of that drawing.
@@ -53,6 +57,7 @@ const (
 	shotLayer
 	clockLayer
 	pendingLayer
+	stampLayer
 )
 
 func (f seenFrame) runner(player int) float64 {
@@ -78,6 +83,15 @@ func (p *peer) press(action string) {
 // reach is measured against the real world, and not taken from the status.
 func (p *peer) reach(s *screen) int64 { return s.latest().Tick - p.Status().Tick }
 
+// stamp sends an input, and returns the tick that the first frame to show it gives it, and how long that took.
+func (p *peer) stamp(s *screen) (int64, time.Duration) {
+	start := time.Now()
+	frames := s.during(403*time.Millisecond, func() { p.give("stamp", 0, "") })
+	earlier := len(frames[0].layer(stampLayer))
+	first := frames[slices.IndexFunc(frames, func(f seenFrame) bool { return len(f.layer(stampLayer)) > earlier })]
+	return int64(first.layer(stampLayer)[earlier].X), first.at.Sub(start)
+}
+
 // strides lists how far something has moved from each frame to the next.
 func strides(frames []seenFrame, place func(seenFrame) float64) (moves []float64) {
 	for i := 1; i < len(frames); i++ {
@@ -91,7 +105,7 @@ func TestThePictureIsARoundTripAheadAndEvenThroughLoss(t *testing.T) {
 		r.start(parse(rangeSource), lockstep.Options{})
 		p, s := r.predicting(lockstep.Options{})
 		atLeast(r.T, "reach", p.Status().Prediction.Reach, 12)
-		atMost(r.T, "reach", p.Status().Prediction.Reach, 13)
+		atMost(r.T, "reach", p.Status().Prediction.Reach, 14) // with the buffer, and a frame
 		p.link.Set(netsimQuality(200, 2))
 		moves := strides(s.over(5*time.Second), func(f seenFrame) float64 { return f.layer(clockLayer)[0].X })
 		atLeast(r.T, "the shortest stride, of 10", slices.Min(moves), 8)
@@ -107,9 +121,8 @@ func TestAnOwnInputIsPredictedInTheTickThatItGets(t *testing.T) {
 				p, s := r.predicting(lockstep.Options{})
 				exact := 0
 				for range 20 {
-					frames := s.during(403*time.Millisecond, func() { p.give("leap", 1000, "") })
-					first := slices.IndexFunc(frames, func(f seenFrame) bool { return f.runner(1) > frames[0].runner(1) })
-					off := frames[first].Tick - next[event.Applied](p).Tick
+					predicted, _ := p.stamp(s)
+					off := predicted - next[event.Applied](p).Tick
 					atMost(r.T, "ticks off", max(off, -off), 1)
 					if off == 0 {
 						exact++
@@ -222,8 +235,8 @@ func TestTheReachShortensWhenTicksAreDearAndGrowsBack(t *testing.T) {
 			cost        time.Duration
 			least, most int64
 		}{
-			{cost: 500 * time.Microsecond, least: 12, most: 13}, {cost: 2 * time.Millisecond, least: 3, most: 3},
-			{cost: 12 * time.Millisecond}, {least: 12, most: 13},
+			{cost: 500 * time.Microsecond, least: 12, most: 14}, {cost: 2 * time.Millisecond, least: 3, most: 3},
+			{cost: 12 * time.Millisecond}, {least: 12, most: 14},
 		} {
 			cost.Store(int64(c.cost))
 			time.Sleep(span)

@@ -12,28 +12,19 @@ const (
 // deadlines follow an outlook's smoothly, since any unevenness in them would show in all that moves.
 type deadlines struct {
 	// at is the deadline of tick.
-	tick   int64
-	at     time.Time
-	period time.Duration
-	// passed is the last tick whose deadline had passed at bentAt.
-	passed int64
-	bentAt time.Time
+	tick       int64
+	at         time.Time
+	period     time.Duration
+	followedAt time.Time
 }
 
-// follow returns the last tick whose deadline has passed. It bends the deadlines only as one passes,
-// or whoever waits for the next might find it a little later each time.
-func (d *deadlines) follow(o Outlook, now time.Time) int64 {
-	wanted := o.NextAt.Add(-o.Delay)
-	off := wanted.Sub(d.of(o.Tick + 1))
-	if d.period != o.Period || off.Abs() > maxBend {
-		*d = deadlines{tick: o.Tick + 1, at: wanted, period: o.Period, bentAt: now}
-		d.passed = d.passedAt(now)
-	} else if passed := d.passedAt(now); passed > d.passed {
-		share := min(float64(now.Sub(d.bentAt))/float64(settleWithin), 1)
-		d.at = d.at.Add(time.Duration(share * float64(off)))
-		d.passed, d.bentAt = passed, now
+func (d *deadlines) follow(o Outlook, now time.Time) {
+	at := o.NextAt.Add(-o.Delay)
+	if off := at.Sub(d.of(o.Tick + 1)); d.period == o.Period && off.Abs() <= maxBend {
+		share := float64(now.Sub(d.followedAt)) / float64(settleWithin)
+		at = d.of(o.Tick + 1).Add(time.Duration(min(max(share, 0), 1) * float64(off)))
 	}
-	return d.passed
+	*d = deadlines{tick: o.Tick + 1, at: at, period: o.Period, followedAt: now}
 }
 
 func (d *deadlines) of(tick int64) time.Time { return d.at.Add(time.Duration(tick-d.tick) * d.period) }

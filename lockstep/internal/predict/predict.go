@@ -36,11 +36,13 @@ type Sent struct {
 	At time.Time
 }
 
-// Plan is the tick to show now. The zero Plan is to predict nothing.
+// Plan is the tick to show. The zero Plan is to predict nothing.
 type Plan struct {
 	Tick int64
-	// Began is when that tick was first due to show, and NextAt when another will be. That is zero if it waits for the log.
-	Began, NextAt time.Time
+	// Began is when that tick is first due to show.
+	Began time.Time
+	// Waits is set if no later tick can show until the log goes on.
+	Waits bool
 	// Shortened is set if a later tick would be shown, if ticks were cheaper.
 	Shortened bool
 }
@@ -52,13 +54,14 @@ type Planner struct {
 	last      Plan
 }
 
-// Plan says what to show. RanAt is when the last real tick ran.
-func (p *Planner) Plan(o Outlook, ranAt, now time.Time) Plan {
+// Plan says what to show at a time. RanAt is when the last real tick ran.
+func (p *Planner) Plan(o Outlook, ranAt, showAt time.Time) Plan {
 	if !p.isWorthwhile(o) {
 		p.last = Plan{}
 		return Plan{}
 	}
-	due := p.deadlines.follow(o, now)
+	p.deadlines.follow(o, showAt)
+	due := p.deadlines.passedAt(showAt)
 	affordable := o.Tick + p.budget.reach()
 	plan := Plan{Tick: max(min(due, o.Last, affordable), o.Tick), Shortened: min(due, o.Last) > affordable}
 	plan.Began = p.deadlines.of(plan.Tick)
@@ -68,9 +71,7 @@ func (p *Planner) Plan(o Outlook, ranAt, now time.Time) Plan {
 	if plan.Tick <= p.last.Tick && p.last.Tick <= o.Last { // rather stand still than go back
 		plan.Tick, plan.Began = p.last.Tick, p.last.Began
 	}
-	if plan.Tick < min(o.Last, affordable) {
-		plan.NextAt = p.deadlines.of(plan.Tick + 1)
-	}
+	plan.Waits = plan.Tick >= min(o.Last, affordable)
 	p.last = plan
 	return plan
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/tickbase/tickbase/world/gamefile"
 )
 
-// These run at 60 Hz in real time, since work that follows a sleep is slower. The delay is that of a round trip of 150 ms.
+// These run at 60 Hz in real time, since work that follows a sleep is slower. The delay is that of a round trip of 150 ms, with its buffer.
 const (
 	tickPeriod = time.Second / 60
-	delay      = 154 * time.Millisecond
-	fullReach  = int64(delay / tickPeriod)
+	delay      = 158 * time.Millisecond
+	fullReach  = int64(delay/tickPeriod) + 1 // a picture is made for the next frame
 )
 
 // studio is one peer's world and painter.
@@ -47,7 +47,7 @@ func (s *studio) turn(predicts bool) time.Duration {
 	s.w.History().ForgetBefore(s.w.Tick() - 2*fullReach)
 	viewer := present.Viewer{Speed: 1, Player: 1, RanAt: now, TickTook: time.Since(now)}
 	if predicts {
-		viewer.Outlook = predict.Outlook{Tick: s.w.Tick(), Period: tickPeriod, NextAt: s.nextAt, Delay: delay, Last: s.w.Tick() + fullReach}
+		viewer.Outlook = predict.Outlook{Tick: s.w.Tick(), Period: tickPeriod, NextAt: s.nextAt, Delay: delay, Last: s.w.Tick() + 2*fullReach}
 		viewer.Forecast = func() predict.Forecast { return predict.Forecast{Logged: make([][]world.Input, 1)} }
 	}
 	s.painter.Frame(&s.frame)

@@ -5,27 +5,26 @@ import (
 	"time"
 )
 
-// cadence tells when a window is likely to fetch the picture that it has asked for. It is safe for concurrent use.
+// maxForesight is two frames at 60 Hz. A slower window is not worth more predicted ticks.
+const maxForesight = 34 * time.Millisecond
+
+// cadence tells when a window is likely to fetch its next picture. It is safe for concurrent use.
 type cadence struct {
 	mu       sync.Mutex
 	framedAt time.Time
-	gap      time.Duration
-	fetchAt  time.Time
+	// gaps are the last two between frames.
+	gaps [2]time.Duration
 }
 
-// frame goes by the shorter of the last two gaps, since a picture that is late costs more than one that is early.
-func (c *cadence) frame(asks bool, now time.Time) {
+func (c *cadence) frame(now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	gap := min(now.Sub(c.framedAt), maxDt)
-	if asks {
-		c.fetchAt = now.Add(min(gap, c.gap))
-	}
-	c.framedAt, c.gap = now, gap
+	c.framedAt, c.gaps = now, [2]time.Duration{now.Sub(c.framedAt), c.gaps[0]}
 }
 
-func (c *cadence) nextFetch() time.Time {
+// nextFrame is not before now. It goes by the shorter gap, since one frame that was late says little of the next.
+func (c *cadence) nextFrame(now time.Time) time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.fetchAt
+	return now.Add(max(min(c.gaps[0], c.gaps[1], maxForesight)-now.Sub(c.framedAt), 0))
 }

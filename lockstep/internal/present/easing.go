@@ -11,7 +11,7 @@ import (
 
 const (
 	// easeTime is how long a gap takes to shrink to about a third. After closedAfter nothing is left of it.
-	easeTime    = 20 * time.Millisecond
+	easeTime    = 25 * time.Millisecond
 	closedAfter = 10 * easeTime
 	// A gap wider than widestEased of the view is no correction of a path, but a leap. One below narrowestEased does not show.
 	widestEased, narrowestEased = 1.0 / 5, 1e-5

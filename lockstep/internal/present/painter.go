@@ -46,13 +46,11 @@ type Painter struct {
 	// The world's goroutine alone uses the rest.
 	local world.Local
 	// looks is the count of the eye's that local has followed.
-	looks    int
-	edition  edition
-	shown    scene
-	framedAt time.Time
-	restTill time.Time
-	// took is the time of the last picture.
-	took      time.Duration
+	looks     int
+	edition   edition
+	shown     scene
+	framedAt  time.Time
+	restTill  time.Time
 	predictor predictor
 	// answered is set if the UI has run since the last picture.
 	answered         bool
@@ -114,7 +112,7 @@ func editionOf(game world.Game) edition {
 // asks for the next picture; the caller should then wake the goroutine that paints.
 func (p *Painter) Frame(f *Frame) (asked bool) {
 	latest, now := p.latest.Load(), time.Now()
-	p.cadence.frame(!p.wanted.Load(), now)
+	p.cadence.frame(now)
 	asked = !p.wanted.Swap(true)
 	*f = Frame{Shapes: f.Shapes[:0], Sounds: f.Sounds[:0], Loops: f.Loops[:0]}
 	if latest != nil {
@@ -148,13 +146,7 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 	if now.Before(p.restTill) && !p.answered {
 		return Painted{Rest: p.restTill.Sub(now)}
 	}
-	plan := p.predictor.planner.Plan(viewer.Outlook, viewer.RanAt, now)
-	if !plan.NextAt.IsZero() {
-		painted.Rest = plan.NextAt.Sub(now)
-		if plan.NextAt.Add(2 * p.took).Before(p.cadence.nextFetch()) { // a later tick will still be in time for the next frame
-			return painted
-		}
-	}
+	plan := p.predictor.planner.Plan(viewer.Outlook, viewer.RanAt, p.cadence.nextFrame(now))
 	start := time.Now()
 	seen := p.follow(w, viewer, now)
 	p.frame.run(now, func() (err error) {
@@ -171,7 +163,9 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 	if plan.Tick > w.Tick() {
 		current.hash, current.tick = 0, plan.Tick
 	}
-	if current == p.shown && len(w.Game().Frame) == 0 {
+	// Frame systems and predicted ticks go by the time, so each frame must ask anew.
+	goesByTime := len(w.Game().Frame) > 0 || plan != (predict.Plan{}) && !plan.Waits
+	if current == p.shown && !goesByTime {
 		p.answered = false
 		return painted
 	}
@@ -182,8 +176,7 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 		painted.Err = next.err
 	}
 	p.shown, p.answered = current, false
-	p.took = time.Since(start)
-	painted.Took, painted.Rest = p.took, 0
+	painted.Took = time.Since(start)
 	p.restTill = time.Now().Add(restAfter(painted.Took, viewer))
 	p.wanted.Store(false)
 	p.latest.Store(next)

@@ -39,7 +39,7 @@ func (s *sequencer) outlook(o predict.Outlook, now time.Time) predict.Outlook {
 		return predict.Outlook{}
 	}
 	o.NextAt, o.Delay = s.polledAt.Add(wait), s.fairDelay
-	o.Last = o.Tick + 2 + int64(o.Delay/o.Period)
+	o.Last = o.Tick + 1 + int64((o.Delay+predictThroughSilence)/o.Period)
 	return o
 }
 
