@@ -2,8 +2,10 @@ package lockstep_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -12,8 +14,10 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/check"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/asset"
 )
@@ -376,8 +380,9 @@ func TestPredictionChangesNoHashEventPrintOrSound(t *testing.T) {
 				random := rand.New(rand.NewPCG(seed, 0))
 				r.start(noisy(), lockstep.Options{Seed: seed, Wait: 2})
 				link := netsimQuality(50+random.IntN(300), random.IntN(6))
-				with := r.joinWith(noisy(), link, lockstep.Options{Debug: true})
-				without := r.joinWith(noisy(), link, lockstep.Options{Debug: true, NoPredict: true})
+				files := [2]string{filepath.Join(r.dir, "with.tick"), filepath.Join(r.dir, "without.tick")}
+				with := r.joinWith(noisy(), link, lockstep.Options{Debug: true, Record: files[0]})
+				without := r.joinWith(noisy(), link, lockstep.Options{Debug: true, Record: files[1], NoPredict: true})
 				screens := map[*peer]*screen{with: with.watch(offBeat), without: without.watch(offBeat)}
 				time.Sleep(time.Second)
 				actions := []string{"fire", "fire", "leap", "run", "poison"}
@@ -404,10 +409,22 @@ func TestPredictionChangesNoHashEventPrintOrSound(t *testing.T) {
 				testkit.Has(r, fmt.Sprint(histories[with]), "fired", "seen", "bang", "CHECK")
 				for _, p := range []*peer{with, without} {
 					testkit.Equal(r, "desyncs", len(all[event.Desync](p)), 0)
+					must(r, p.Close())
 				}
+				check.Replay(r, noisy(), files[0])
+				testkit.Equal(r, "the same recorded hashes", maps.Equal(recordedHashes(r, files[0]), recordedHashes(r, files[1])), true)
 			})
 		})
 	}
+}
+
+func recordedHashes(r *rig, path string) map[int64]uint64 {
+	file, err := record.Open(path, world.Limits{})
+	must(r, err)
+	defer file.Close()
+	hashes, err := file.Hashes()
+	must(r, err)
+	return hashes
 }
 
 // historyOf words the prints of systems and of frames, the sounds, the rejections and the errors.

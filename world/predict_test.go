@@ -44,7 +44,9 @@ SELECT 'circle' AS shape, entity_id AS id, x, y, z AS r FROM Position WHERE x BE
 SELECT 'rect' AS shape, id, low AS x, length(padding) AS w FROM wall JOIN box USING (id) WHERE low > 5;
 SELECT 'line' AS shape, near AS x, walls AS y, tick AS w, rand() AS h FROM tally, time;`
 
-var wallHeights = world.Derive(func(r world.Reader) ([]float64, error) { return world.Select[float64](r, "SELECT height FROM wall") }, "wall")
+var wallHeights = world.Derive(func(r world.Reader) ([]float64, error) {
+	return world.Select[float64](r, "SELECT height FROM wall")
+}, "wall")
 
 func busyWorld(t *testing.T) *world.World {
 	game, err := gamefile.Parse("g.sql", []byte(busySource))

@@ -19,6 +19,7 @@ const (
 	dressed = `-- @size 10 20
 -- @map 30 40
 -- @hide bars
+-- @predict
 -- @control host
 -- @players 2 3
 -- @bind X dash
