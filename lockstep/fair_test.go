@@ -2,12 +2,14 @@ package lockstep_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/netsim"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -20,6 +22,16 @@ func (r *rig) startSeated(game world.Game, opts lockstep.Options) *peer {
 	r.Cleanup(func() { _ = p.Close() })
 	r.host = p
 	return p
+}
+
+func (r *rig) addBot(link netsim.Quality) *peer {
+	var opts lockstep.Options
+	bot := r.newPeer(&opts, r.net.Client(link).Conn)
+	var err error
+	bot.Session, err = r.host.JoinBot(background, 1, opts)
+	must(r, err)
+	r.Cleanup(func() { _ = bot.Close() })
+	return bot
 }
 
 // usualDelay is the median of some new inputs.
@@ -102,12 +114,7 @@ func TestAFairHostsBotsWaitTooAndEachOfTheirInputsRunsOnce(t *testing.T) {
 		r.start(parse(tallySource+"-- @bot every 7\nSELECT 'say' AS action, tick AS data FROM time;"), lockstep.Options{Fair: true})
 		r.join("far", faraway)
 		time.Sleep(time.Second)
-		opts := lockstep.Options{}
-		bot := r.newPeer(&opts, r.net.Client(netsimQuality(10, 10)).Conn) // whose inputs come again and again while they wait
-		var err error
-		bot.Session, err = r.host.JoinBot(background, 1, opts)
-		must(r, err)
-		defer bot.Close()
+		bot := r.addBot(netsimQuality(10, 10)) // whose inputs come again and again while they wait
 		time.Sleep(5 * time.Second)
 		r.agree(bot)
 		applied := all[event.Applied](bot)
@@ -133,5 +140,47 @@ func TestTheNextHostIsFairTooAndTheLastOnesWaitingInputsRun(t *testing.T) {
 		testkit.Equal(y, "what was said", bob.ask("SELECT count(*), sum(data + 0 <> rowid) FROM said"), "50 0")
 		atLeast(y.T, "its delay", bob.Status().FairDelay, inTheOpen.link.RoundTrip)
 		y.settle()
+	})
+}
+
+func TestAFairHostDelaysNoControlAndNoInputByMoreThanASecond(t *testing.T) {
+	play(t, func(r *rig) {
+		host := r.startSeated(tally(), lockstep.Options{Fair: true})
+		r.join("far", netsimQuality(1300, 0))
+		host.waitsAbout("its delay", time.Second)
+		must(r, host.Pause())
+		atMost(r.T, "a pause waits", host.until("paused", func(s event.Status) bool { return s.Paused }), tick)
+	})
+}
+
+func TestAFairHostThatEndsLogsItsWaitingInputs(t *testing.T) {
+	play(t, func(r *rig) {
+		file := filepath.Join(r.dir, "fair.tick")
+		host := r.startSeated(tally(), lockstep.Options{Fair: true, Record: file})
+		r.join("far", faraway)
+		time.Sleep(time.Second)
+		host.say("last")
+		must(r, host.Close())
+		resumed := r.startOn(r.net.Client(nearby).Conn, tally(), lockstep.Options{Resume: file})
+		must(r, resumed.Step(1))
+		time.Sleep(time.Second)
+		testkit.Equal(r, "what was said", resumed.ask("SELECT data FROM said"), "last")
+	})
+}
+
+func TestAFairHostDropsABotThatFloodsItAndGoesOn(t *testing.T) {
+	play(t, func(r *rig) {
+		r.start(tally(), lockstep.Options{Fair: true, Paused: true})
+		far := r.join("far", netsimQuality(900, 0))
+		bot := r.addBot(netsimQuality(1, 0))
+		time.Sleep(2 * time.Second)
+		for range 40 {
+			for range 500 {
+				_ = bot.Send(world.Input{Kind: world.Release, Action: "k"}) // it fails once the bot is out
+			}
+			time.Sleep(20 * time.Millisecond)
+		}
+		testkit.Has(r, next[event.Left](r.host).Reason, "flooded")
+		r.agree(far)
 	})
 }

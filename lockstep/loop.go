@@ -131,6 +131,9 @@ func (s *Session) finish() {
 	if d := s.dialers.invited; d != nil && (errors.Is(s.err, ErrUnreachable) || errors.Is(s.err, ErrHostLost) && d.RelayFailed()) {
 		s.err = fmt.Errorf("%w. %s", s.err, d.Explain())
 	}
+	if r := s.node.Replica(); r != nil {
+		s.painter.Settle(context.Background(), r.World, s.viewer())
+	}
 	s.keepEnd()
 	s.saveEnd()
 	s.statusAt = time.Time{}

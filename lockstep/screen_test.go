@@ -24,10 +24,14 @@ type seenFrame struct {
 }
 
 func (p *peer) watch(every time.Duration) *screen {
+	return p.watchUnevenly(func() time.Duration { return every })
+}
+
+func (p *peer) watchUnevenly(gap func() time.Duration) *screen {
 	s, stopped := &screen{}, make(chan struct{})
 	go func() {
 		defer close(stopped)
-		for ; p.t.Context().Err() == nil; time.Sleep(every) {
+		for ; p.t.Context().Err() == nil; time.Sleep(gap()) {
 			frame := seenFrame{at: time.Now()}
 			p.Frame(&frame.Frame)
 			s.mu.Lock()
@@ -67,6 +71,3 @@ func (f seenFrame) find(match func(world.Shape) bool) *world.Shape {
 	}
 	return nil
 }
-
-// moment is the time that the frame shows, in ticks.
-func (f seenFrame) moment() float64 { return float64(f.Tick-1) + f.Alpha }

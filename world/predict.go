@@ -29,9 +29,11 @@ type Prediction struct {
 	// from is the world's real tick, and hadInputRows its real hasInputRows.
 	from         int64
 	hadInputRows bool
-	// ownRows counts the taps and presses of the peer's own player in the ticks so far.
+	// ran has the inputs of each tick so far, and ownRows counts the taps and presses that the peer's own player gave them.
+	ran     [][]Input
 	ownRows int
-	over    bool
+	// broken is why the prediction is of no more use.
+	broken error
 }
 
 // Predict lets a function run ticks and look at them, and then leaves the world and the database local as they were.
@@ -43,34 +45,27 @@ func (l *Local) Predict(ctx context.Context, w *World, look func(*Prediction)) e
 	p := &Prediction{local: l, w: w, from: w.tick, hadInputRows: w.hasInputRows}
 	w.predicting = true
 	defer func() {
-		w.predicting = false
-		p.end()
+		w.predicting, p.broken = false, errPredictionEnd
+		p.rewind()
 	}()
 	return w.store.Suppose(func() { look(p) })
 }
 
-func (p *Prediction) end() {
-	p.w.tick, p.w.hasInputRows = p.from, p.hadInputRows
-	p.ownRows, p.over = 0, true
-}
+func (p *Prediction) rewind() { p.w.tick, p.w.hasInputRows = p.from, p.hadInputRows }
 
 // Tick is the number of the last tick that ran.
 func (p *Prediction) Tick() int64 { return p.w.tick }
 
 // Step runs the next tick. It goes on without inputs that fail, since the host will reject those.
-// After an error the prediction stands at the tick before or, if that could not be kept, at the real one.
+// After an error the prediction stands at the tick before.
 func (p *Prediction) Step(ctx context.Context, inputs ...Input) error {
 	failed, err := p.try(ctx, inputs)
-	kept := inputs
 	if err != nil && slices.ContainsFunc(inputs, Input.isRow) {
-		kept = withoutFailed(inputs, failed)
-		_, err = p.try(ctx, kept)
+		_, err = p.try(ctx, withoutFailed(inputs, failed))
 	}
 	if err != nil {
 		return p.w.inTick(err, p.w.tick+1)
 	}
-	p.w.tick++
-	p.w.hasInputRows = len(kept) > 0
 	for _, in := range inputs {
 		if in.isRow() && in.Player == p.local.Player {
 			p.ownRows++
@@ -92,36 +87,63 @@ func withoutFailed(inputs []Input, failed []bool) (kept []Input) {
 
 // try runs a tick, or else leaves no trace of it.
 func (p *Prediction) try(ctx context.Context, inputs []Input) (failed []bool, err error) {
-	w := p.w
-	run := &tickRun{tick: w.tick + 1, inputs: inputs, failed: make([]bool, len(inputs))}
-	if p.over || !w.store.Conn.InTransaction() { // outside a transaction, the tick would commit
-		p.end()
-		return run.failed, errPredictionEnd
+	run := &tickRun{tick: p.w.tick + 1, inputs: inputs, failed: make([]bool, len(inputs))}
+	if err := p.usable(); err != nil {
+		return run.failed, err
 	}
-	undone, err := w.store.Attempt(func() error {
-		err := w.store.Bounded(ctx, predictedTick, func() error { return w.runTick(run) })
-		if len(run.faults) > 0 {
-			return errInputsFailed
-		}
-		return cmp.Or(err, w.store.CheckDeferredKeys())
-	})
-	if err != nil && !undone {
-		p.end()
-		err = errors.Join(err, w.store.Undo())
+	undone, err := p.w.store.Attempt(func() error { return p.run(ctx, run) })
+	if err == nil {
+		p.ran = append(p.ran, inputs)
+	} else if !undone {
+		p.broken = p.startOver(ctx)
 	}
 	return run.failed, err
 }
 
-// View is [Local.View], of the world as it is predicted. The inputs that have run in it are no longer pending.
+func (p *Prediction) usable() error {
+	if p.broken == nil && !p.w.store.Conn.InTransaction() { // a tick would then commit
+		p.broken = errPredictionEnd
+	}
+	return p.broken
+}
+
+func (p *Prediction) run(ctx context.Context, run *tickRun) error {
+	w := p.w
+	err := w.store.Bounded(ctx, predictedTick, func() error { return w.runTick(run) })
+	if len(run.faults) > 0 {
+		return errInputsFailed
+	}
+	if err := cmp.Or(err, w.store.CheckDeferredKeys()); err != nil {
+		return err
+	}
+	w.tick, w.hasInputRows = run.tick, len(run.inputs) > 0
+	return nil
+}
+
+// startOver runs the ticks so far again, after a failure that has taken them all back, as ROLLBACK does.
+func (p *Prediction) startOver(ctx context.Context) error {
+	p.rewind()
+	if err := p.w.store.StartOver(); err != nil {
+		return err
+	}
+	for _, inputs := range p.ran {
+		if err := p.run(ctx, &tickRun{tick: p.w.tick + 1, inputs: inputs}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// View is [Local.View], of the world as it is predicted. The table pending lacks the inputs that have run in it.
 func (p *Prediction) View(ctx context.Context, read func(*View) error) error {
 	l, w := p.local, p.w
-	if p.over {
-		return l.View(ctx, w, read)
+	if err := p.usable(); err != nil {
+		return err
 	}
 	if err := w.store.Flush(); err != nil { // local reads the world's image, and not its connection's cache
 		return err
 	}
-	return l.db.SupposeLocal(func() error {
+	return l.db.InLocalTransaction(func() error {
 		return l.View(ctx, w, func(v *View) error {
 			if p.ownRows == 0 {
 				return read(v)

@@ -126,9 +126,9 @@ func TestAPredictionShowsWhatTheTicksWouldAndLeavesNoTrace(t *testing.T) {
 					}
 				}
 				if random.IntN(4) == 0 {
-					_ = p.Step(background, world.Input{Player: 1, Action: "undo"})
-					testkit.Equal(t, "the tick after a ROLLBACK", p.Tick(), twin.Tick())
-					errorHas(t, p.Step(background), "over")
+					must(t, p.Step(background, world.Input{Player: 1, Action: "undo"}))
+					must(t, ahead.Step(background))
+					testkit.Equal(t, "the same picture after a ROLLBACK", slices.Equal(drawnIn(t, predicted(p)), drawnIn(t, really(ahead))), true)
 				}
 			}))
 			testkit.Equal(t, "costs", fmt.Sprint(w.Costs()), fmt.Sprint(costs))

@@ -23,14 +23,20 @@ const (
 
 // budget keeps the reach within what this machine can run for each picture.
 type budget struct {
-	// cut is how far the reach is below maxReach.
-	cut    int64
+	// limit counts once the reach has been cut.
+	limit  int64
+	isCut  bool
 	growAt time.Time
 	costs  [costSamples]time.Duration
 	next   int
 }
 
-func (b *budget) reach() int64 { return maxReach - b.cut }
+func (b *budget) reach() int64 {
+	if b.isCut {
+		return b.limit
+	}
+	return maxReach
+}
 
 func (b *budget) learn(o Outcome, period time.Duration, now time.Time) {
 	cost := o.RealTick // which is no less than a predicted one would take
@@ -46,10 +52,10 @@ func (b *budget) learn(o Outcome, period time.Duration, now time.Time) {
 	}
 	switch reach := float64(b.reach()); {
 	case affordable < reach:
-		b.cut = maxReach - int64(affordable)
+		b.limit, b.isCut = int64(affordable), true
 		b.growAt = now.Add(max(restAfterCut, restShare*o.Took))
-	case b.cut > 0 && !now.Before(b.growAt) && reach+1 <= growWithin*affordable:
-		b.cut--
+	case reach < maxReach && !now.Before(b.growAt) && reach+1 <= growWithin*affordable:
+		b.limit++
 		b.growAt = now.Add(growEvery * period)
 	}
 }

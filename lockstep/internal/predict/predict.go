@@ -16,6 +16,7 @@ type Outlook struct {
 	Tick   int64
 	Period time.Duration
 	// NextAt is when the next will run here. Its deadline is Delay before that.
+	// It is zero while that is not known, as after a control or without a link, and then the rest does not count.
 	NextAt time.Time
 	Delay  time.Duration
 	// Last is the furthest tick that there is reason to expect.
@@ -47,23 +48,45 @@ type Plan struct {
 	Shortened bool
 }
 
+// IsOn is false for the zero Plan.
+func (p Plan) IsOn() bool { return p != Plan{} }
+
 // Planner makes one peer's plans. The zero Planner is ready for use.
 type Planner struct {
 	deadlines deadlines
 	budget    budget
-	last      Plan
+	// last was made when the real tick was lastReal.
+	last     Plan
+	lastReal int64
 }
 
 // Plan says what to show at a time. RanAt is when the last real tick ran.
 func (p *Planner) Plan(o Outlook, ranAt, showAt time.Time) Plan {
-	if !p.isWorthwhile(o) {
+	switch {
+	case o.Period > 0 && o.NextAt.IsZero() && p.lastReal <= o.Tick && o.Tick < p.last.Tick:
+		p.last.Waits = true // going back would only have to be made up for
+	case !o.NextAt.IsZero() && p.isWorthwhile(o):
+		p.last = p.advance(o, ranAt, showAt)
+	default:
 		p.last = Plan{}
-		return Plan{}
 	}
+	p.lastReal = o.Tick
+	return p.last
+}
+
+// isWorthwhile is false for a delay that is only a small part of a tick. It has two thresholds, so that it does not flutter.
+func (p *Planner) isWorthwhile(o Outlook) bool {
+	if p.last.IsOn() {
+		return o.Delay > o.Period/4
+	}
+	return o.Delay > o.Period/2
+}
+
+func (p *Planner) advance(o Outlook, ranAt, showAt time.Time) Plan {
 	p.deadlines.follow(o, showAt)
-	due := p.deadlines.passedAt(showAt)
+	wanted := min(p.deadlines.passedAt(showAt), o.Last)
 	affordable := o.Tick + p.budget.reach()
-	plan := Plan{Tick: max(min(due, o.Last, affordable), o.Tick), Shortened: min(due, o.Last) > affordable}
+	plan := Plan{Tick: max(min(wanted, affordable), o.Tick), Shortened: wanted > affordable}
 	plan.Began = p.deadlines.of(plan.Tick)
 	if plan.Tick == affordable && ranAt.After(plan.Began) { // it has had to wait for that real tick
 		plan.Began = ranAt
@@ -72,29 +95,26 @@ func (p *Planner) Plan(o Outlook, ranAt, showAt time.Time) Plan {
 		plan.Tick, plan.Began = p.last.Tick, p.last.Began
 	}
 	plan.Waits = plan.Tick >= min(o.Last, affordable)
-	p.last = plan
 	return plan
 }
 
-// isWorthwhile is false for a delay that is only a small part of a tick. It has two thresholds, so that it does not flutter.
-func (p *Planner) isWorthwhile(o Outlook) bool {
-	if p.last == (Plan{}) {
-		return o.Delay > o.Period/2
-	}
-	return o.Delay > o.Period/4
-}
-
 // Inputs lists those of each tick after the real one, up to the last plan's. Other players are taken to do nothing new.
-func (p *Planner) Inputs(f Forecast, realTick int64) [][]world.Input {
-	ticks := make([][]world.Input, p.last.Tick-realTick)
+// Own inputs that have missed their likely ticks go in the first that is still open. SlippedTo is that tick, or 0 if there are none.
+func (p *Planner) Inputs(f Forecast) (ticks [][]world.Input, slippedTo int64) {
+	first := p.lastReal + 1
+	firstOpen := p.lastReal + int64(len(f.Logged))
+	ticks = make([][]world.Input, p.last.Tick-p.lastReal)
 	copy(ticks, f.Logged)
-	firstOpen := int64(len(f.Logged) - 1)
 	for _, sent := range f.Own {
-		if i := max(p.deadlines.passedAt(sent.At)-realTick, firstOpen); i < int64(len(ticks)) {
-			ticks[i] = append(ticks[i], sent.Input)
+		tick := p.deadlines.passedAt(sent.At) + 1
+		if tick < firstOpen {
+			tick, slippedTo = firstOpen, firstOpen
+		}
+		if tick <= p.last.Tick {
+			ticks[tick-first] = append(ticks[tick-first], sent.Input)
 		}
 	}
-	return ticks
+	return ticks, slippedTo
 }
 
 // Outcome is what came of a plan.

@@ -42,8 +42,9 @@ type easing struct {
 	// gaps are as of since.
 	gaps  []gap
 	since time.Time
-	// appeared holds the tick in which each shape was first predicted.
-	appeared []int64
+	// appeared holds the tick in which each shape was first predicted. One that an input makes comes later if that is late: in slippedTo.
+	appeared  []int64
+	slippedTo int64
 }
 
 // left is the share of the gaps that is still open.
@@ -71,40 +72,43 @@ func (p *picture) isUnsure(shape int) bool {
 func (p *picture) ease(last *picture, screenWidth float64, now time.Time) (longest float64) {
 	p.pairing.Do(p.pair)
 	p.since, p.appeared = now, make([]int64, len(p.shapes))
-	// The two are compared at one moment, where both have it.
-	lastAlpha, alpha := 1.0, 0.0
-	if p.tick <= last.tick {
-		lastAlpha, alpha = last.beat.alpha(now), p.beat.alpha(now)
-	}
-	left, sharesAMoment := last.left(now), p.tick <= last.tick || p.before != nil
+	lastWay, way, shared := p.sharedMoment(last, now)
+	left := last.left(now)
 	for i, was := range placesIn(last.shapes, p.shapes) {
 		if was < 0 {
 			p.appeared[i] = p.tick
 			continue
 		}
-		shown, place := last.shapeAt(int(was), lastAlpha), p.shapeAt(i, alpha)
+		shown, place := last.shapeAt(int(was), lastWay), p.shapeAt(i, way)
 		correction := gapBetween(&shown, &place).distance()
-		if last.isUnsure(int(was)) {
+		switch {
+		case last.isUnsure(int(was)):
 			p.keepUnsure(i, last.appeared[was], correction > 0)
-			continue
-		}
-		if !sharesAMoment {
-			continue
-		}
-		if p.redrawn && last.isPredicted() {
+		case shared:
 			longest = max(longest, correction)
+			if last.gaps != nil {
+				last.gaps[was].shift(&shown, left)
+			}
+			p.keepGap(i, gapBetween(&shown, &place), screenWidth)
 		}
-		if last.gaps != nil {
-			last.gaps[was].shift(&shown, left)
-		}
-		p.keepGap(i, gapBetween(&shown, &place), screenWidth)
+	}
+	if !p.redrawn || !last.isPredicted() {
+		return 0 // it has only jumped to another time
 	}
 	return longest
 }
 
+// sharedMoment says how far on their ways two pictures are to be compared: where the last ends and this starts, or else now.
+func (p *picture) sharedMoment(last *picture, now time.Time) (lastWay, way float64, exists bool) {
+	if p.tick > last.tick {
+		return 1, 0, p.before != nil
+	}
+	return last.way(now), p.way(now), true
+}
+
 // keepUnsure is for a shape that may be another thing than the last picture had under its id, so it must not move from there.
 func (p *picture) keepUnsure(shape int, appeared int64, corrected bool) {
-	p.appeared[shape] = appeared
+	p.appeared[shape] = max(appeared, p.slippedTo)
 	if corrected {
 		p.appeared[shape] = p.tick
 	}
@@ -118,7 +122,8 @@ func (p *picture) keepGap(shape int, g gap, screenWidth float64) {
 	if p.shapes[shape].Screen {
 		width = screenWidth
 	}
-	if share := g.distance() / width; !(share <= widestEased) || share < narrowestEased && !(math.Abs(g.angle) >= narrowestEased) {
+	share := g.distance() / width
+	if worthEasing := share <= widestEased && max(share, math.Abs(g.angle)) >= narrowestEased; !worthEasing { // nor is NaN
 		return
 	}
 	if p.gaps == nil {

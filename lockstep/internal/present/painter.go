@@ -143,7 +143,8 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 	if !p.wanted.Load() {
 		return painted
 	}
-	if now.Before(p.restTill) && !p.answered {
+	hurries := p.answered && !p.latest.Load().isPredicted() // a predicted picture is too dear to make for each action
+	if now.Before(p.restTill) && !hurries {
 		return Painted{Rest: p.restTill.Sub(now)}
 	}
 	plan := p.predictor.planner.Plan(viewer.Outlook, viewer.RanAt, p.cadence.nextFrame(now))
@@ -164,7 +165,7 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 		current.hash, current.tick = 0, plan.Tick
 	}
 	// Frame systems and predicted ticks go by the time, so each frame must ask anew.
-	goesByTime := len(w.Game().Frame) > 0 || plan != (predict.Plan{}) && !plan.Waits
+	goesByTime := len(w.Game().Frame) > 0 || plan.IsOn() && !plan.Waits
 	if current == p.shown && !goesByTime {
 		p.answered = false
 		return painted
@@ -181,6 +182,13 @@ func (p *Painter) Paint(ctx context.Context, w *world.World, viewer Viewer, now 
 	p.wanted.Store(false)
 	p.latest.Store(next)
 	return painted
+}
+
+// Settle takes back a predicted picture, for a world that will go no further.
+func (p *Painter) Settle(ctx context.Context, w *world.World, viewer Viewer) {
+	if last := p.latest.Load(); last != nil && last.isPredicted() {
+		p.latest.Store(p.redraw(ctx, w, viewer, predict.Plan{}, last))
+	}
 }
 
 // redraw makes the picture after the last, which is nil at first.

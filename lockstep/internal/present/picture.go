@@ -12,7 +12,7 @@ import (
 // maxBlendTicks is the widest gap between two pictures that still looks like motion.
 const maxBlendTicks = 2
 
-// picture is a copy of what one tick looks like. It does not change once published.
+// picture is a copy of what one tick looks like. Once it is published, only its pairing is still to come.
 type picture struct {
 	tick   int64
 	time   float64
@@ -89,30 +89,41 @@ func (p *picture) fill(f *Frame, now time.Time) {
 	f.Tick, f.Time, f.Alpha = p.tick, p.time, p.beat.alpha(now)
 	f.Paused, f.Speed, f.Err = p.paused, p.speed, p.err
 	f.Shapes = append(f.Shapes[:0], p.shapes...)
-	if !p.beat.over(now) && p.tick-p.beforeTick <= maxBlendTicks {
+	if !p.beat.over(now) {
+		way := p.way(now)
 		p.pairing.Do(p.pair)
 		for i, was := range p.was {
 			if was >= 0 {
-				blend(&f.Shapes[i], &p.before[was], f.Alpha)
+				blend(&f.Shapes[i], &p.before[was], way)
 			}
 		}
 	}
 	p.shift(f.Shapes, now)
 }
 
+// way is how far the shapes are from those before, from 0 to 1. A predicted picture keeps to its clock, so it
+// passes over all but the last of the ticks in between.
+func (p *picture) way(now time.Time) float64 {
+	alpha, ticks := p.beat.alpha(now), float64(p.tick-p.beforeTick)
+	if !p.isPredicted() {
+		return alpha
+	}
+	return (ticks - 1 + alpha) / ticks
+}
+
 // shapeAt is one shape, that far on its way.
-func (p *picture) shapeAt(i int, alpha float64) world.Shape {
+func (p *picture) shapeAt(i int, way float64) world.Shape {
 	p.pairing.Do(p.pair)
 	s := p.shapes[i]
-	if was := p.was[i]; was >= 0 && alpha < 1 {
-		blend(&s, &p.before[was], alpha)
+	if was := p.was[i]; was >= 0 && way < 1 {
+		blend(&s, &p.before[was], way)
 	}
 	return s
 }
 
 // blend takes a shape back to where it is, that far on its way from an old one.
-func blend(s, old *world.Shape, alpha float64) {
-	mix := func(from, to float64) float64 { return from + (to-from)*alpha }
+func blend(s, old *world.Shape, way float64) {
+	mix := func(from, to float64) float64 { return from + (to-from)*way }
 	s.X, s.Y = mix(old.X, s.X), mix(old.Y, s.Y)
 	width, height := old.W, old.H
 	if s.Kind == world.Sprite { // one that flips does so at once

@@ -65,11 +65,14 @@ func (p *Painter) drawPlanned(ctx context.Context, w *world.World, viewer Viewer
 	pr.noteDrawing(next.drawing)
 	outcome.Reach, outcome.Failed = next.tick-w.Tick(), next.tick < plan.Tick
 	outcome.Drawing = next.drawing + next.redrawing
-	if plan != (predict.Plan{}) {
+	if plan.IsOn() {
 		pr.planner.Learn(viewer.Outlook, outcome, time.Now())
 	}
-	if next.tick == plan.Tick && plan != (predict.Plan{}) {
+	if plan.IsOn() && !outcome.Failed {
 		next.beat.ranAt = plan.Began
+		if last != nil && last.tick == next.tick {
+			next.beat = last.beat // even if the speed has changed
+		}
 	}
 	pr.status.Reach, pr.status.Shortened = outcome.Reach, plan.Shortened || outcome.Failed
 	return next
@@ -79,7 +82,8 @@ func (p *Painter) drawPlanned(ctx context.Context, w *world.World, viewer Viewer
 // So what differs between those two is motion, and what differs from the last picture is a correction.
 func (p *Painter) drawAhead(ctx context.Context, w *world.World, viewer Viewer, plan predict.Plan, last *picture) *picture {
 	next := p.newPicture(w, viewer, last)
-	ticks := p.predictor.planner.Inputs(viewer.Forecast(), w.Tick())
+	ticks, slippedTo := p.predictor.planner.Inputs(viewer.Forecast())
+	next.slippedTo = slippedTo
 	from := plan.Tick - 1
 	if last != nil && last.isPredicted() {
 		from = min(from, last.tick)

@@ -44,10 +44,10 @@ func (s *sequencer) take(p *peer, c proto.Command, now time.Time) {
 		return
 	}
 	p.delayed = append(p.delayed, delayed{Command: c, dueAt: now.Add(wait)})
+	s.delayedAt = earliest(s.delayedAt, p.delayed[0].dueAt)
 	if len(p.delayed) > maxDelayed {
 		s.takeOldest(p, now)
 	}
-	s.delayedAt = earliest(s.delayedAt, p.delayed[0].dueAt)
 }
 
 func (s *sequencer) takeOldest(p *peer, now time.Time) {

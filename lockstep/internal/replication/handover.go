@@ -60,6 +60,7 @@ func (s *sequencer) refusalOfHandover(name string) error {
 
 // leave is a host's quit in a session that outlives it.
 func (n *Node) leave(s *sequencer, now time.Time) {
+	s.takeAllDelayed(s.self, now)
 	n.canvass.leaving = true
 	if n.handover == nil && n.HandOver("", now) != nil {
 		n.abandon(s, now)

@@ -48,7 +48,7 @@ type role interface {
 	submit(c proto.Command, now time.Time)
 	quit(now time.Time)
 	status(now time.Time) event.Status
-	// outlook fills in the rest of one that has its tick and its period.
+	// outlook adds the timing, if that is known, to one that has its tick and its period.
 	outlook(o predict.Outlook, now time.Time) predict.Outlook
 	// footing and sought are for the canvass: how the role stands to the host, and whom it wants a call to.
 	footing(now time.Time) proto.Footing

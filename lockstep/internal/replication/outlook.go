@@ -23,10 +23,10 @@ func (n *Node) Outlook(now time.Time) predict.Outlook {
 
 func (f *follower) outlook(o predict.Outlook, _ time.Time) predict.Outlook {
 	p := &f.playout
-	o.NextAt = p.dueAt(f.inbox.ticks)
-	if f.linkState != welcomed || f.syncState != inStep || f.catchingUp() || p.count == 0 || o.NextAt.IsZero() {
-		return predict.Outlook{}
+	if f.linkState != welcomed || f.syncState != inStep || f.catchingUp() || p.count == 0 {
+		return o
 	}
+	o.NextAt = p.dueAt(f.inbox.ticks)
 	roundTrip := min(f.link.Stats().RoundTrip, maxPredictedTrip)
 	o.Delay = roundTrip + max(p.offset-p.usual, 0)
 	o.Last = o.Tick + f.inbox.ticks + 1 + int64((roundTrip+predictThroughSilence)/o.Period)
@@ -36,7 +36,7 @@ func (f *follower) outlook(o predict.Outlook, _ time.Time) predict.Outlook {
 func (s *sequencer) outlook(o predict.Outlook, now time.Time) predict.Outlook {
 	wait, running := s.clock.UntilNext()
 	if !running || s.ending() || !s.mayTick(now) {
-		return predict.Outlook{}
+		return o
 	}
 	o.NextAt, o.Delay = s.polledAt.Add(wait), s.fairDelay
 	o.Last = o.Tick + 1 + int64((o.Delay+predictThroughSilence)/o.Period)
@@ -48,7 +48,7 @@ func (n *Node) Forecast() predict.Forecast {
 	l := &n.local
 	var forecast predict.Forecast
 	ahead := replica.CloneState(l.State)
-	if f, following := n.role.(*follower); following {
+	if f, following := n.role.(*follower); following && f.syncState == inStep {
 		for _, q := range f.inbox.entries {
 			if _, isTick := q.Entry.(*proto.Tick); isTick {
 				forecast.Logged = append(forecast.Logged, replica.AppendInputs(nil, ahead.Waiting))

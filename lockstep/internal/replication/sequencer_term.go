@@ -160,7 +160,7 @@ func (s *sequencer) oust(old proto.Contact, now time.Time) {
 	}
 }
 
-// keepOwnSeat logs those of its own commands that the last host did not.
+// keepOwnSeat logs those of its own commands that the last host did not. They have waited enough, even if it is fair.
 func (s *sequencer) keepOwnSeat(now time.Time) {
 	if s.mustJoin(s.self) {
 		s.logJoin(s.self, now)

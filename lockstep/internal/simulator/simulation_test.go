@@ -110,7 +110,7 @@ func newNetwork(t testing.TB, seed uint64, hz int) *simulation {
 	}
 	s.historyBytes = pick[int64](s, 16<<10, 64<<20)
 	s.hostConfig = replication.HostConfig{
-		Open: true, MaxPlayers: proto.MaxPlayers, Speed: 1,
+		Open: true, MaxPlayers: proto.MaxPlayers, Speed: 1, Fair: seed%3 == 0,
 		Policy: pick(s, replication.Anyone, replication.HostOnly, replication.Slowest),
 	}
 	return s

@@ -120,7 +120,7 @@ func (s *Store) loadLocalSchema() error {
 
 // TransactLocal runs work on a local store in one transaction, which commits whole or not at all.
 func (s *Store) TransactLocal(ctx context.Context, budget Budget, work func() error) error {
-	return s.SupposeLocal(func() error {
+	return s.InLocalTransaction(func() error {
 		if err := s.world.Bounded(ctx, budget, work); err != nil {
 			return err
 		}
@@ -128,8 +128,8 @@ func (s *Store) TransactLocal(ctx context.Context, budget Budget, work func() er
 	})
 }
 
-// SupposeLocal runs work on a local store in one transaction, and takes back whatever the work has not committed.
-func (s *Store) SupposeLocal(work func() error) (err error) {
+// InLocalTransaction runs work on a local store in one transaction, and takes back whatever the work has not committed.
+func (s *Store) InLocalTransaction(work func() error) (err error) {
 	if err := s.Exec(s.begin, nil); err != nil {
 		return err
 	}

@@ -31,6 +31,24 @@ func (s *Store) Suppose(work func()) error {
 	})
 }
 
+// StartOver takes back all that has been supposed so far, and goes on supposing.
+func (s *Store) StartOver() error {
+	if err := s.undo(); err != nil {
+		return err
+	}
+	if err := s.Exec(s.begin, nil); err != nil {
+		return err
+	}
+	return s.enlistComponents()
+}
+
+func (s *Store) enlistComponents() error {
+	if !s.hasComponents() {
+		return nil
+	}
+	return s.Located(s.columns.Enlist())
+}
+
 // transaction commits if the work succeeds and is to be kept.
 func (s *Store) transaction(keep bool, work func() error) (err error) {
 	if err := s.Exec(s.begin, nil); err != nil {
@@ -40,16 +58,14 @@ func (s *Store) transaction(keep bool, work func() error) (err error) {
 	committed := false
 	defer func() { // also on a panic
 		if !committed {
-			err = errors.Join(err, s.Undo())
+			err = errors.Join(err, s.undo())
 		}
 		start := time.Now()
 		err = errors.Join(err, s.Rehash())
 		s.Hashing += time.Since(start)
 	}()
-	if s.hasComponents() {
-		if err := s.Located(s.columns.Enlist()); err != nil {
-			return err
-		}
+	if err := s.enlistComponents(); err != nil {
+		return err
 	}
 	if err := work(); err != nil || !keep {
 		return err
@@ -98,8 +114,7 @@ func (s *Store) Attempt(part func() error) (undone bool, err error) {
 	return !s.ranDDL || s.loadSchema() == nil, err
 }
 
-// Undo takes back the whole transaction.
-func (s *Store) Undo() error {
+func (s *Store) undo() error {
 	if s.Conn.InTransaction() { // OR ROLLBACK ends it by itself
 		if err := s.Exec(s.rollback, nil); err != nil {
 			return err
