@@ -12,7 +12,7 @@ import (
 
 // Frame is what to draw now.
 type Frame struct {
-	// Tick is the one that the shapes show. With [world.Game.Predict] it may be ahead of the status's.
+	// Tick is the one that the shapes show. With [world.Game.Predict] it may be ahead of the status's, and go back, as at a pause.
 	Tick int64
 	// Time is the simulated time in seconds, and Alpha the way to the next tick, in [0, 1).
 	Time, Alpha float64

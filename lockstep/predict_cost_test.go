@@ -90,3 +90,19 @@ func TestTheReachShortensWhenTicksAreDearAndGrowsBack(t *testing.T) {
 		}
 	})
 }
+
+func TestOneDearTickASecondSoonStopsDisturbingThePicture(t *testing.T) {
+	play(t, func(r *rig) {
+		game := func(cost time.Duration) world.Game {
+			g := parse(rangeSource)
+			g.Systems = append(g.Systems, world.Go("think", func(*world.Ctx) error { time.Sleep(cost); return nil }).Every(60))
+			return g
+		}
+		r.start(game(0), lockstep.Options{})
+		s := r.joinWith(game(20*time.Millisecond), faraway, lockstep.Options{}).watch(offBeat)
+		time.Sleep(28 * time.Second)
+		moves := strides(s.over(15*time.Second), seenFrame.moment)
+		still := slices.DeleteFunc(moves, func(move float64) bool { return move > 0.1 })
+		atMost(r.T, "frames that stand still, in 15 dear ticks", len(still), 2*15)
+	})
+}

@@ -175,9 +175,10 @@ func TestAnOwnInputIsPredictedInTheTickThatItGets(t *testing.T) {
 
 func TestWhatIsPredictedIsNoLongerDrawnAsPending(t *testing.T) {
 	play(t, func(r *rig) {
-		r.start(parse(rangeSource), lockstep.Options{})
+		r.start(parse(rangeSource+"SELECT 'rect' AS shape WHERE :pending > (SELECT count(*) FROM local.pending);"), lockstep.Options{})
 		p, s := r.predicting(lockstep.Options{})
 		for _, f := range s.during(time.Second, func() { p.give("fire", 50, "") }) {
+			testkit.Equal(r, "signs of a count that differs from the table", len(f.layer(stampLayer+1)), 0)
 			testkit.Equal(r, "a shot and its order at once", len(f.layer(shotLayer))+len(f.layer(pendingLayer)) > 1, false)
 		}
 		p.give("fire", 50, "")

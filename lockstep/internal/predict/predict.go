@@ -124,8 +124,8 @@ type Outcome struct {
 	Failed bool
 	// Took is all the time that it took, and Drawing the part of that which went to drawing.
 	Took, Drawing time.Duration
-	// RealTick is what the last real tick took.
-	RealTick time.Duration
+	// Dearest is the time of its longest tick, and RealTick that of the last real one.
+	Dearest, RealTick time.Duration
 }
 
 // Learn lets later plans allow for an outcome.

@@ -56,7 +56,7 @@ func (p *Painter) drawPlanned(ctx context.Context, w *world.World, viewer Viewer
 	var next *picture
 	if plan.Tick > w.Tick() {
 		start := time.Now()
-		next = p.drawAhead(ctx, w, viewer, plan, last)
+		next, outcome.Dearest = p.drawAhead(ctx, w, viewer, plan, last)
 		outcome.Took = time.Since(start)
 	}
 	if next == nil {
@@ -78,9 +78,11 @@ func (p *Painter) drawPlanned(ctx context.Context, w *world.World, viewer Viewer
 	return next
 }
 
-// drawAhead is nil if that fails. It draws twice: the picture, and first the earlier tick that this moves from, as now predicted.
-// So what differs between those two is motion, and what differs from the last picture is a correction.
-func (p *Painter) drawAhead(ctx context.Context, w *world.World, viewer Viewer, plan predict.Plan, last *picture) *picture {
+// drawAhead gives no picture if that fails, and the time of its dearest tick. It draws twice: the picture, and first the earlier tick
+// that this moves from, as now predicted. So what differs between those is motion, and what differs from the last picture a correction.
+func (p *Painter) drawAhead(
+	ctx context.Context, w *world.World, viewer Viewer, plan predict.Plan, last *picture,
+) (_ *picture, dearest time.Duration) {
 	next := p.newPicture(w, viewer, last)
 	ticks, slippedTo := p.predictor.planner.Inputs(viewer.Forecast())
 	next.slippedTo = slippedTo
@@ -97,22 +99,29 @@ func (p *Painter) drawAhead(ctx context.Context, w *world.World, viewer Viewer, 
 				before = p.newPicture(w, viewer, last)
 				before.draw(view)
 			}
-			if time.Since(start) > giveUpAfter || ahead.Step(ctx, inputs...) != nil {
+			began := time.Now()
+			if began.Sub(start) > giveUpAfter || ahead.Step(ctx, inputs...) != nil {
 				break
 			}
+			dearest = max(dearest, time.Since(began))
+			viewer.apply(inputs)
 		}
 		next.draw(view)
 	})
 	if err != nil || next.err != nil || !next.isPredicted() {
-		return nil
+		return nil, dearest
 	}
+	next.follow(last)
 	if before != nil {
-		next.redrawing = before.drawing
+		next.moveFrom(before)
 	}
-	if before != nil && before.err == nil && before.tick < next.tick {
-		next.before, next.beforeTick, next.redrawn = before.shapes, before.tick, true
-	} else {
-		next.follow(last)
+	return next, dearest
+}
+
+// moveFrom takes the shapes that were redrawn for a picture, unless those have failed, or its prediction got no further.
+func (p *picture) moveFrom(before *picture) {
+	p.redrawing = before.drawing
+	if before.err == nil && before.tick < p.tick {
+		p.before, p.beforeTick, p.redrawn = before.shapes, before.tick, true
 	}
-	return next
 }

@@ -38,6 +38,15 @@ func (vr Viewer) telling(read func(*world.View) error) func(*world.View) error {
 	}
 }
 
+// apply counts the peer's own inputs in a predicted tick as no longer pending.
+func (vr *Viewer) apply(inputs []world.Input) {
+	for _, in := range inputs {
+		if in.Player == vr.Player && in.Kind <= world.Point {
+			vr.Pending = max(vr.Pending-1, 0)
+		}
+	}
+}
+
 // beat is when a tick ran, and the real time until the next.
 type beat struct {
 	ranAt  time.Time

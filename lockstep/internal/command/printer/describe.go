@@ -141,6 +141,15 @@ func describeClock(s event.Status) string {
 	if s.Route != "" {
 		text += ", " + string(s.Route)
 	}
+	if s.Prediction.Reach > 0 || s.Prediction.Shortened {
+		text += fmt.Sprintf(", predicting with a reach of %d and an error of %.1f", s.Prediction.Reach, s.Prediction.Error)
+	}
+	if s.Prediction.Shortened {
+		text += " (shortened)"
+	}
+	if s.FairDelay > 0 {
+		text += fmt.Sprintf(", own inputs wait %v", s.FairDelay.Round(time.Millisecond))
+	}
 	if s.HostSilent {
 		text += ", the host is silent"
 	}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -34,4 +35,9 @@ func TestEveryEventHasItsWords(t *testing.T) {
 		}
 	}
 	testkit.Equal(t, "events in the source", declared, len(worded))
+}
+
+func TestTheStatusTellsOfPredictionAndOfAFairDelay(t *testing.T) {
+	status := event.Status{Prediction: event.Prediction{Reach: 3, Shortened: true, Error: 2.5}, FairDelay: 80 * time.Millisecond}
+	testkit.Has(t, describeClock(status), "a reach of 3 and an error of 2.5 (shortened)", "own inputs wait 80ms")
 }

@@ -149,6 +149,8 @@ func (s *stats) paintPrediction(rows *column) {
 	remark := ""
 	if s.status.Prediction.Shortened {
 		remark = "shortened"
+	} else if s.status.Prediction.Reach == 0 {
+		remark = "off"
 	}
 	rows.heading("PREDICTION", remark)
 	paintPlot(rows, "Reach", s.reach, ticksPlot)
