@@ -54,7 +54,7 @@ var (
 		Direct: []netip.AddrPort{netip.MustParseAddrPort("10.0.0.1:7"), netip.MustParseAddrPort("[fd00::1]:8")}, Relayed: 9,
 	}}
 	charter = proto.Charter{
-		Session: 1, Passes: [][32]byte{{2}}, Open: true, OpenToLAN: true, Listed: true, PauseWhenEmpty: true,
+		Session: 1, Passes: [][32]byte{{2}}, Open: true, OpenToLAN: true, Listed: true, PauseWhenEmpty: true, Fair: true,
 		MaxPlayers: 3, Policy: 2, LastTick: 4, TickSteps: 5, WorldBytes: 6, TickTime: 7,
 		StandIns: []proto.StandIn{{Key: proto.Key{8}, For: proto.Key{9}, Bot: true}},
 	}
