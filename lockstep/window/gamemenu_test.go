@@ -105,6 +105,9 @@ func TestASaveThatFailsOnTheWayOutKeepsTheGameOpen(t *testing.T) {
 	r.until("the sheet, or the end", func() bool { return r.shown.done || strings.Contains(r.text(), "Leave to the menu") })
 	testkit.Equal(t, "the window closes", r.shown.done, false)
 	r.untilShown("Not saved")
+	r.visit.app.news.hear(event.Joined{Name: "bob", Player: 2})
+	r.refresh()
+	testkit.Has(t, r.text(), "Not saved")
 	r.click("Leave to the menu")
 	r.untilShown("Host a game")
 }

@@ -185,8 +185,8 @@ func (g *gameMenu) paint(ui *widgets.UI, window canvas.Box, heard headlines) {
 	row := room.CutBottom(form.Height)
 	g.form.Button(row.CutLeft(c.buttons[0].Width(ui.Ruler)), c.buttons[0])
 	g.form.ButtonsAtRight(&row, c.buttons[1:]...)
-	if last := len(heard.toasts) - 1; last >= 0 && g.scene.now.Sub(heard.toasts[last].born) < toastLifetime {
-		paintNews(ui, room, heard.toasts[last])
+	if latest, found := heard.foremost(g.scene.now); found {
+		paintNews(ui, room, latest)
 	} else if c.invite != nil && c.ways == nil {
 		const hint = "With no relay and no port open in your router, it works only on your own network."
 		paintNews(ui, room, toast{text: hint, tone: widgets.Accent})

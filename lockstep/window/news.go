@@ -52,14 +52,26 @@ type toast struct {
 	born time.Time
 	// isNotice marks the session's own words, whose advice is for the console.
 	isNotice bool
+	// isAside marks what may come at any moment, and asks nothing of the user.
+	isAside bool
+}
+
+// foremost is the toast for a place that has room for one: the newest, though no aside pushes out a failure.
+func (h headlines) foremost(now time.Time) (chosen toast, found bool) {
+	for _, t := range h.toasts {
+		if now.Sub(t.born) < toastLifetime && (!t.isAside || chosen.isAside || chosen.tone != widgets.Danger) {
+			chosen, found = t, true
+		}
+	}
+	return chosen, found
 }
 
 func (n *news) hear(e event.Event) {
 	switch e := e.(type) {
 	case event.Joined:
-		n.post(e.Name+" joined", widgets.PlayerColor(e.Player))
+		n.add(toast{text: e.Name + " joined", tone: widgets.PlayerColor(e.Player), isAside: true})
 	case event.Left:
-		n.post(e.Name+" left", widgets.PlayerColor(e.Player))
+		n.add(toast{text: e.Name + " left", tone: widgets.PlayerColor(e.Player), isAside: true})
 	case event.Rejected:
 		n.post(strings.TrimPrefix(cmp.Or(e.Reason, e.Message), "CHECK constraint failed: "), widgets.Danger)
 	case event.Error:
@@ -72,7 +84,7 @@ func (n *news) hear(e event.Event) {
 		n.change(func(h *headlines) { h.resuming = e })
 	case event.Saving:
 		n.change(func(h *headlines) { h.savedIn = e.Dir })
-		n.post("This game saves by itself; the help says how to go on from it", widgets.Good)
+		n.add(toast{text: "This game saves by itself; the help says how to go on from it", tone: widgets.Good, isAside: true})
 	case event.Ready:
 		n.change(func(h *headlines) { h.loading = event.Loading{} })
 	case event.Resynced:
