@@ -15,13 +15,8 @@ import (
 
 // startSeated hosts with a seat.
 func (r *rig) startSeated(game world.Game, opts lockstep.Options) *peer {
-	p := r.newPeer(&opts, r.net.Host())
-	var err error
-	p.Session, err = lockstep.Host(background, game, opts)
-	must(r, err)
-	r.Cleanup(func() { _ = p.Close() })
-	r.host = p
-	return p
+	r.Helper()
+	return r.hostOn(r.net.Host(), game, opts)
 }
 
 func (r *rig) addBot(link netsim.Quality) *peer {

@@ -128,6 +128,11 @@ func (r *rig) start(game world.Game, opts lockstep.Options) *peer {
 func (r *rig) startOn(conn net.PacketConn, game world.Game, opts lockstep.Options) *peer {
 	r.Helper()
 	opts.Spectate = true
+	return r.hostOn(conn, game, opts)
+}
+
+func (r *rig) hostOn(conn net.PacketConn, game world.Game, opts lockstep.Options) *peer {
+	r.Helper()
 	p := r.newPeer(&opts, conn)
 	var err error
 	p.Session, err = lockstep.Host(background, game, opts)

@@ -70,7 +70,6 @@ func (p *picture) isUnsure(shape int) bool {
 
 // ease lets a new picture go on from the last, in a game whose screen has that width. It returns the longest correction.
 func (p *picture) ease(last *picture, screenWidth float64, now time.Time) (longest float64) {
-	p.pairing.Do(p.pair)
 	p.since, p.appeared = now, make([]int64, len(p.shapes))
 	lastWay, way, shared := p.sharedMoment(last, now)
 	left := last.left(now)
