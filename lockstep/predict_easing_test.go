@@ -86,3 +86,14 @@ func TestAMineThatIsLateAndSoLosesItsIDDoesNotFly(t *testing.T) {
 		testkit.Equal(r, "the mines, in order", p.ask("SELECT group_concat(x) FROM shot"), "300.0,100.0")
 	})
 }
+
+func TestAShapeAtInfinityLeavesTheErrorANumber(t *testing.T) {
+	play(t, func(r *rig) {
+		r.start(parse(rangeSource+"SELECT 'circle' AS shape, 1 AS id, 1e999 AS x;"), lockstep.Options{})
+		p, _ := r.predicting(lockstep.Options{})
+		for range 30 {
+			time.Sleep(tick)
+			testkit.Equal(r, "the error, which JSON must be able to hold", p.Status().Prediction.Error, 0)
+		}
+	})
+}

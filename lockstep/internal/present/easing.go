@@ -83,7 +83,7 @@ func (p *picture) ease(last *picture, screenWidth float64, now time.Time) (longe
 		switch {
 		case last.isUnsure(int(was)):
 			p.keepUnsure(i, last.appeared[was], correction > 0)
-		case shared:
+		case shared && isFinite(correction):
 			longest = max(longest, correction)
 			if last.gaps != nil {
 				last.gaps[was].shift(&shown, left)
