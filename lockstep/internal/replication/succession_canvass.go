@@ -1,7 +1,7 @@
 package replication
 
 // How peers that may be about to change their host keep each other informed. Each calls the host and the successors,
-// and the two ends of a call repeat their stances. What they make of those is in election.go.
+// and the two ends of a call repeat their stances. What they make of those is in succession_election.go.
 
 import (
 	"slices"
