@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tickbase/tickbase/lockstep/internal/command"
+	"github.com/tickbase/tickbase/lockstep/internal/gui"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/window"
 	"github.com/tickbase/tickbase/world"
@@ -35,7 +36,7 @@ func showMenu(in *command.Invocation, flags clientFlags, windowOptions window.Op
 	in.Out.Quiet = true
 	ctx, stop := in.BeginSeries()
 	defer stop()
-	err = window.Menu(ctx, setup, windowOptions)
+	err = gui.Menu(ctx, setup, gui.Options(windowOptions))
 	if errors.Is(err, window.ErrNoDisplay) {
 		const advice = `the menu needs a window: without one, host with the command "host", or join with "client INVITE --headless"`
 		return fmt.Errorf("%w; %s", err, advice)

@@ -1,21 +1,18 @@
 package window
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/menu"
-	"github.com/tickbase/tickbase/lockstep/internal/replay"
+	"github.com/tickbase/tickbase/lockstep/internal/gui"
 	"github.com/tickbase/tickbase/world"
 )
 
 // ErrNoDisplay means that no window can be opened here.
-var ErrNoDisplay = errors.New("there is no display")
+var ErrNoDisplay = gui.ErrNoDisplay
 
 // Options configure a window.
 type Options struct {
@@ -46,14 +43,7 @@ type Start func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Sessi
 // what [lockstep.Session.Close] does, or start's error unless that was only
 // cancelled. Without a window it returns [ErrNoDisplay] and has not called start.
 func Play(ctx context.Context, start Start, opts Options) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	a := newApp(opts, nil)
-	a.gameMenu.saves, _ = menu.SavesFolder() // without one, a save says so
-	windowErr := showSingle(ctx, a, func() { a.startSession(ctx, start) })
-	cancel()
-	a.workers.Wait()
-	return cmp.Or(windowErr, a.live.latest().err)
+	return gui.Play(ctx, gui.Start(start), gui.Options(opts))
 }
 
 // Replay opens a window on a recording, until the user closes it or the context
@@ -63,16 +53,5 @@ func Play(ctx context.Context, start Start, opts Options) error {
 // A file that cannot be played is an error before any window opens. A fault
 // further in, such as a tick that does not reproduce, is shown and then returned.
 func Replay(ctx context.Context, path string, games []world.Game, opts Options) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	r, err := replay.OpenWithin(ctx, path, games, opts.ReplayLimits)
-	if err != nil {
-		return err
-	}
-	r.WatchAs(opts.ReplayAs)
-	a := newApp(opts, r)
-	windowErr := showSingle(ctx, a, func() { a.startReplay(ctx) })
-	cancel()
-	a.workers.Wait()
-	return cmp.Or(windowErr, r.Close())
+	return gui.Replay(ctx, path, games, gui.Options(opts))
 }

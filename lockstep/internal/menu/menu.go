@@ -1,5 +1,5 @@
 // Package menu is what the menu knows apart from its looks: what it remembers, the user's saves, and what it can start.
-// Package window shows it, and package cli starts its sessions.
+// Package gui shows it, and package cli starts its sessions.
 package menu
 
 import (

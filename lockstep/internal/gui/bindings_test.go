@@ -1,0 +1,54 @@
+package gui
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/world"
+)
+
+func TestKeysBecomeInputs(t *testing.T) {
+	list := []world.Binding{
+		{Key: "D", Action: "go", Release: "stop"}, {Key: "right", Action: "go", Release: "stop"},
+		{Key: "Shift", Action: "run"}, {Key: "F", Action: "aim"}, {Key: "F", Action: "fire"},
+		{Key: "1", Action: "pick"}, {Key: "Ctrl+1", Action: "group", Release: "grouped"}, {Key: "shift+control+1", Action: "add"},
+		{Key: "Alt+2", Action: "two"},
+	}
+	kinds := []string{world.Tap: "tap", world.Press: "press", world.Release: "release"}
+	// In a script, +key is a press and -key a release.
+	for _, c := range []struct{ name, script, want string }{
+		{name: "a press and a release", script: "+D -D", want: "press go, release go, tap stop"},
+		{name: "two keys hold one action", script: "+D +ArrowRight -D", want: "press go, press go"},
+		{name: "the last key lets go", script: "+D +ArrowRight -D -ArrowRight", want: "press go, press go, release go, tap stop"},
+		{name: "up and down within a frame", script: "+D +D", want: "press go, release go, tap stop, press go"},
+		{name: "either shift key", script: "+ShiftRight -ShiftRight +ShiftLeft", want: "press run, release run, press run"},
+		{name: "one key, two actions", script: "+F -F", want: "press aim, press fire, release aim, release fire"},
+		{name: "a key that was never down", script: "-D +X -X", want: ""},
+		{name: "no modifier", script: "+1 +2", want: "press pick"},
+		{name: "a hold ends with its key", script: "+Ctrl+1 -ControlLeft -1", want: "press group, release group, tap grouped"},
+		{name: "the most modifiers win", script: "+Ctrl+Shift+Alt+1", want: "press add"},
+		{name: "a plain binding with a modifier down", script: "+Shift+1 +Ctrl+2", want: "press pick"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var sent []string
+			b := bindings{send: func(in world.Input) {
+				testkit.Equal(t, "the place", canvas.Pt(in.X, in.Y), canvas.Pt(3, 4))
+				sent = append(sent, kinds[in.Kind]+" "+in.Action)
+			}}
+			b.follow(list)
+			for step := range strings.FieldsSeq(c.script) {
+				named, _ := parseChord(step[1:])
+				if step[0] == '+' {
+					b.press(named, canvas.Pt(3, 4))
+				} else {
+					b.release(canvas.Pt(3, 4), func(key ebiten.Key) bool { return key == named.key })
+				}
+			}
+			testkit.Equal(t, "inputs", strings.Join(sent, ", "), c.want)
+		})
+	}
+}

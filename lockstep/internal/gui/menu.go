@@ -1,0 +1,189 @@
+package gui
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/clipboard"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/screens"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
+	"github.com/tickbase/tickbase/lockstep/internal/menu"
+)
+
+const menuTitle = "Menu - Tickbase"
+
+// Menu opens a window on the menu, and on each session and replay that is started from there, until the user
+// quits or the context ends. Call it from the main goroutine. Without a window it returns [ErrNoDisplay].
+func Menu(ctx context.Context, setup menu.Setup, opts Options) error {
+	w := newMenuWindow(ctx, setup, opts, clipboard.System{})
+	ebiten.SetWindowClosingHandled(true)
+	if err := show(ctx, w, menuTitle, bottomBarHeight); err != nil {
+		_ = w.close()
+		return err
+	}
+	return w.close()
+}
+
+// menuWindow shows the menu, or else what was started from it.
+type menuWindow struct {
+	ctx       context.Context
+	setup     menu.Setup
+	opts      Options
+	clipboard clipboard.Board
+	screens   *screens.Menu
+	// remembered are the settings as they were last kept.
+	remembered menu.Settings
+	// volume is in percent. Like opts.Mute, it goes on from one visit to the next.
+	volume int
+
+	// At most one of these is set. While neither is, the menu shows.
+	visit *visit
+	wait  *wait
+
+	window  canvas.Box
+	ui      widgets.UI
+	keys    formKeyboard
+	sliding func(at canvas.Point)
+	done    bool
+}
+
+// wait is work that goes on in the background, behind a card.
+type wait struct {
+	title string
+	// cancel is nil for work that must be done.
+	cancel context.CancelFunc
+	// then gets what to do with the result, on the window's goroutine.
+	then chan func()
+}
+
+func newMenuWindow(ctx context.Context, setup menu.Setup, opts Options, board clipboard.Board) *menuWindow {
+	w := &menuWindow{ctx: ctx, setup: setup, opts: opts, clipboard: board, volume: fullVolume}
+	w.keys.clipboard = board
+	w.screens = screens.New(ctx, setup, board, screens.Actions{Start: w.start, Watch: w.watch, Quit: func() { w.done = true }})
+	w.remembered = w.screens.Settings()
+	return w
+}
+
+// close waits until all that the window has started is over.
+func (w *menuWindow) close() error {
+	for w.visit != nil || w.wait != nil {
+		if w.visit != nil {
+			w.endVisit()
+		}
+		if w.wait.cancel != nil {
+			w.wait.cancel()
+		}
+		w.endWait(<-w.wait.then)
+	}
+	w.screens.Close()
+	return w.remember()
+}
+
+// remember keeps the settings, if the user has changed them.
+func (w *menuWindow) remember() error {
+	settings := w.screens.Settings()
+	if settings == w.remembered {
+		return nil
+	}
+	if err := w.setup.Launcher.Remember(settings); err != nil {
+		return fmt.Errorf("the menu's settings are not remembered: %w", err)
+	}
+	w.remembered = settings
+	return nil
+}
+
+func (w *menuWindow) waitFor(title string, cancel context.CancelFunc, work func() (then func())) {
+	then := make(chan func(), 1)
+	w.wait = &wait{title: title, cancel: cancel, then: then}
+	go func() { then <- work() }()
+}
+
+func (w *menuWindow) endWait(then func()) {
+	w.wait = nil
+	then()
+}
+
+func (w *menuWindow) frame(in *input, at moment) picture {
+	w.window = at.window
+	if w.wait != nil {
+		select {
+		case then := <-w.wait.then:
+			w.endWait(then)
+		default:
+		}
+	}
+	if v := w.visit; v != nil {
+		shown := v.frame(in, at)
+		if !v.isOver() {
+			return shown
+		}
+		w.endVisit()
+		in = &input{pointer: in.pointer} // the visit has had these keys
+	}
+	w.done = w.done || in.closing
+	w.ui.Scale = at.scale
+	w.handle(in, at.now)
+	w.paint(in, at)
+	shown := picture{list: &w.ui.List, title: menuTitle, done: w.done}
+	if h := w.ui.HotspotAt(in.pointer); h != nil && (h.Click != nil || h.Slide != nil) {
+		shown.cursor = ebiten.CursorShapePointer
+	}
+	return shown
+}
+
+func (w *menuWindow) handle(in *input, now time.Time) {
+	if w.wait != nil {
+		if w.wait.cancel != nil && asksToCancel(in, &w.ui) {
+			w.wait.cancel()
+		}
+		return
+	}
+	if in.wasPressed(fullScreenKey) {
+		switchFullScreen()
+	}
+	w.handleMouse(in)
+	keys, err := w.keys.read(in, now)
+	if err != nil {
+		w.screens.Tell(screens.PasteFailure(err))
+	}
+	w.screens.Handle(keys, now)
+}
+
+func (w *menuWindow) handleMouse(in *input) {
+	if h := w.ui.HotspotAt(in.pointer); h != nil {
+		if in.wheel != 0 && h.Scroll != nil {
+			h.Scroll(canvas.Clamp(in.wheel, -maxNotchesPerFrame, maxNotchesPerFrame))
+		}
+		if in.wasPressed(mouseLeft) {
+			w.sliding = h.Slide
+			if h.Click != nil {
+				h.Click()
+			}
+		}
+	}
+	if w.sliding != nil {
+		w.sliding(in.pointer)
+	}
+	if in.isUp(mouseLeft) {
+		w.sliding = nil
+	}
+}
+
+func (w *menuWindow) paint(in *input, at moment) {
+	ui := &w.ui
+	ui.Begin(at.window, widgets.Mouse{At: in.pointer, Dragging: w.sliding != nil}, at.now)
+	if w.wait == nil {
+		w.screens.Paint(ui, at.window, at.now)
+		return
+	}
+	ui.Fill(at.window, 0, widgets.Backdrop)
+	card := widgets.Card{Title: w.wait.title, Tone: widgets.Accent, Busy: true, Placement: widgets.Alone}
+	if w.wait.cancel != nil {
+		card.Button = widgets.Button{Label: "Cancel", Click: w.wait.cancel}
+	}
+	ui.Card(at.window, &card)
+}

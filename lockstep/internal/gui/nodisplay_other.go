@@ -1,0 +1,5 @@
+//go:build !linux
+
+package gui
+
+func whyNoMonitor() error { return ErrNoDisplay }

@@ -1,0 +1,70 @@
+package gui
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/tickbase/tickbase/lockstep/internal/gui/sound"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
+	"github.com/tickbase/tickbase/world/asset"
+)
+
+// The volume goes in steps, of percent.
+const fullVolume, volumeStep = 100, 10
+
+// speaker plays the game's sounds, at the volume that the user has chosen.
+type speaker struct {
+	news *news
+	// play opens the device. It is called once, when there is first something to hear.
+	play    func(context.Context, io.Reader)
+	playing bool
+	mixer   sound.Mixer
+
+	percent int
+	muted   bool
+}
+
+func (s *scene) hasSounds() bool {
+	return slices.ContainsFunc(s.game.Assets, func(a asset.Asset) bool { return a.Kind == asset.KindSound })
+}
+
+// follow takes each frame.
+func (sp *speaker) follow(ctx context.Context, s *scene) {
+	volume := float64(sp.percent) / fullVolume
+	if sp.muted {
+		volume = 0
+	}
+	frame := s.frame
+	if s.live.over {
+		frame.Loops = nil
+	}
+	sp.mixer.Feed(s.game.Assets, &frame, volume*volume) // squared, the steps sound about even
+	if !sp.playing && !sp.muted && s.hasSounds() {
+		sp.playing = true
+		sp.play(ctx, &sp.mixer)
+	}
+}
+
+func (sp *speaker) toggleMute() { sp.set(sp.percent, !sp.muted) }
+
+// turn also ends a mute.
+func (sp *speaker) turn(byPercent int) {
+	sp.set(max(volumeStep, min(sp.percent+byPercent, fullVolume)), false)
+}
+
+// set shows the new level in place of the old.
+func (sp *speaker) set(percent int, muted bool) {
+	old := sp.level()
+	sp.percent, sp.muted = percent, muted
+	sp.news.withdraw(old)
+	sp.news.post(sp.level(), widgets.Accent)
+}
+
+func (sp *speaker) level() string {
+	if sp.muted {
+		return "Sound off"
+	}
+	return fmt.Sprintf("Volume %d%%", sp.percent)
+}
