@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"os/exec"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -60,17 +59,18 @@ func TestTopLevelFoldersImportOneWay(t *testing.T) {
 
 // The simulator can repeat a run from its seed only while the protocol reaches nothing outside itself.
 func TestTheProtocolDoesNoIOAndKnowsNoPictures(t *testing.T) {
-	protocol := []string{"lockstep/internal/replication", "lockstep/internal/replica", "lockstep/internal/triage"}
+	protocol := []string{"lockstep/internal/replication/", "lockstep/internal/replica/", "lockstep/internal/triage/"} // and all beneath them
 	outside := []string{
 		"os", "net", "sync", "math/rand/v2", "crypto/rand", "database/sql",
 		module + "lockstep/internal/transport", module + "lockstep/internal/record", module + "lockstep/internal/present",
 	}
 	seen := map[string]bool{}
 	eachImport(t, func(file, imported string) {
-		if !slices.Contains(protocol, path.Dir(file)) || isTest(file) {
+		i := slices.IndexFunc(protocol, func(folder string) bool { return strings.HasPrefix(file, folder) })
+		if i < 0 || isTest(file) {
 			return
 		}
-		seen[path.Dir(file)] = true
+		seen[protocol[i]] = true
 		if slices.Contains(outside, imported) {
 			t.Errorf("%s imports %s", file, imported)
 		}

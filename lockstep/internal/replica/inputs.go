@@ -52,3 +52,14 @@ func CheckInput(in world.Input) error {
 	}
 	return in.Validate()
 }
+
+// CommandBytes is at least a command's encoded size.
+func CommandBytes(c proto.Command) int { return 24 + len(c.Input.Action) + len(c.Input.Data) }
+
+// IsRelease reports whether a command lets go of a key. Every limit leaves those more room, so that a flood leaves no key down.
+func IsRelease(c proto.Command) bool {
+	return c.Control == proto.NoControl && c.Input.Kind == proto.InputRelease
+}
+
+// IsAct tells what a player has sent from its joins and leaves.
+func IsAct(w proto.Waiting) bool { return w.Input.Kind <= proto.InputPoint }

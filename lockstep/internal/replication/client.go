@@ -10,6 +10,8 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/inbox"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/playout"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -73,8 +75,8 @@ type follower struct {
 	awaitsAssets *Transfer
 
 	syncState syncState
-	inbox     inbox
-	playout   playout
+	inbox     inbox.Inbox
+	playout   playout.Buffer
 	work      workMeter
 	polledAt  time.Time
 	// ticked is set if the last poll ran a tick, whose cost the next one measures.
@@ -89,8 +91,8 @@ type follower struct {
 	linkTerm proto.Term
 	// deserted is set once the host has stepped down, and rewound while the replica may hold more than the new host's log.
 	deserted, rewound bool
-	// It waits for its candidate until votedUntil, and keeps its calls for a handover until summonedUntil.
-	votedUntil, summonedUntil time.Time
+	// It keeps its calls for a handover until summonedUntil.
+	summonedUntil             time.Time
 	canTakeOver, toldStranded bool
 	echo                      time.Duration
 	trimAt                    time.Time
@@ -138,7 +140,7 @@ func (f *follower) receive(link Link, message proto.Message, reliable bool, now 
 	case *proto.Goodbye:
 		f.heardGoodbye(m)
 	case *proto.Log:
-		err = f.inbox.add(m, reliable, func(entry proto.Entry) { f.arrived(entry, now) })
+		err = f.inbox.Add(m, reliable, func(entry proto.Entry) { f.arrived(entry, now) })
 		f.noticeGap()
 		if err == nil {
 			f.retryEarly(now)
@@ -160,7 +162,7 @@ func (f *follower) heardPulse(m *proto.Pulse, now time.Time) {
 		f.reportAt = now // a new host waits for its lease
 	}
 	f.echo = max(f.echo, m.Stamp)
-	f.outbox.forgetSettled(m.Safe)
+	f.outbox.ForgetSettled(m.Safe)
 	if m.Summons {
 		f.summonedUntil = now.Add(orphanAfter)
 	}
@@ -172,15 +174,15 @@ func (f *follower) arrived(entry proto.Entry, now time.Time) {
 	}
 	switch e := entry.(type) {
 	case *proto.Tick:
-		f.playout.arrived(now)
+		f.playout.Arrived(now)
 	case *proto.SetClock:
-		f.playout.restart(f.World.Game().Hz, e.Clock.Speed)
+		f.playout.Restart(f.World.Game().Hz, e.Clock.Speed)
 	}
 }
 
 // noticeGap stops at a part of the log that the host has skipped, since a snapshot comes in its place.
 func (f *follower) noticeGap() {
-	if f.syncState == inStep && f.inbox.first != f.State.Index {
+	if f.syncState == inStep && f.inbox.First() != f.State.Index {
 		f.syncState = needsSnapshot
 	}
 }
@@ -190,12 +192,12 @@ func (f *follower) poll(_ context.Context, now time.Time) time.Time {
 	f.watchHost(now)
 	f.keepJournal(now)
 	wake := earliest(now.Add(watchEvery), f.sendCommands(now), f.sendReport(now))
-	for !f.done && f.syncState == inStep && len(f.inbox.entries) > 0 {
-		if _, isTick := f.inbox.entries[0].Entry.(*proto.Tick); !isTick {
+	for !f.done && f.syncState == inStep && f.inbox.Next() != nil {
+		if _, isTick := f.inbox.Next().(*proto.Tick); !isTick {
 			f.applyNext(now)
 			continue
 		}
-		if at := f.playout.dueAt(f.inbox.ticks); at.After(now) {
+		if at := f.playout.DueAt(f.inbox.Ticks()); at.After(now) {
 			return earliest(wake, at, f.reportAt)
 		}
 		f.ticked = true
@@ -207,13 +209,13 @@ func (f *follower) poll(_ context.Context, now time.Time) time.Time {
 
 // applyNext follows the first entry of the inbox.
 func (f *follower) applyNext(now time.Time) {
-	switch entry := f.inbox.entries[0].Entry.(type) {
+	switch entry := f.inbox.Next().(type) {
 	case *proto.Tick:
 		f.runTick(entry, now)
 	case *proto.Upgrade:
 		f.syncState = needsSnapshot // which the host has sent
 	default:
-		f.inbox.pop()
+		f.inbox.Pop()
 		f.failOn(f.apply(context.Background(), entry, replica.Verify, now))
 		switch entry.(type) {
 		case *proto.End:
@@ -245,7 +247,7 @@ func (f *follower) runTick(tick *proto.Tick, now time.Time) {
 		f.finish(&proto.Goodbye{}, fmt.Errorf("this peer cannot run what the host ran: %w", err))
 		return
 	}
-	f.inbox.skipTo(f.State.Index) // a tick that failed stays, to run again on the host's world
+	f.inbox.SkipTo(f.State.Index) // a tick that failed stays, to run again on the host's world
 	if differs {
 		f.diverge(mismatch, now)
 	}
@@ -259,7 +261,7 @@ func (f *follower) sendReport(now time.Time) time.Time {
 		every = crowdReportEvery
 	}
 	if due(&f.reportAt, every, now) && f.linkState == welcomed {
-		report := &proto.Report{Received: f.inbox.end(), Loaded: f.link.Stats().Loaded, Echo: f.echo}
+		report := &proto.Report{Received: f.inbox.End(), Loaded: f.link.Stats().Loaded, Echo: f.echo}
 		if f.syncState == inStep {
 			report.InStep = true
 			report.Applied, report.Tick, report.Hash = f.State.Index, f.State.Tick, f.State.Hash

@@ -3,6 +3,7 @@ package replication
 import (
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replication/outbox"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -15,30 +16,17 @@ type sender struct {
 
 // unconfirmed shows the commands after a sequence number that the host may lack.
 // Only commands that the log holds are ever settled, so these have no gaps.
-func (f *follower) unconfirmed(after int64) []pending {
+func (f *follower) unconfirmed(after int64) []outbox.Pending {
 	if seat := f.ownSeat(); seat != nil && f.State.Epoch == f.epoch && !f.rewound {
 		after = max(after, seat.Mark)
 	}
-	return f.outbox.after(max(after, f.sender.confirmed))
+	return f.outbox.After(max(after, f.sender.confirmed))
 }
 
 func (f *follower) submit(c proto.Command, now time.Time) {
 	if f.enqueue(c, now) {
 		f.sender.fresh = true
 	}
-}
-
-// batch takes commands from the start of a list, as many as fit but at least one.
-func batch(commands []pending, maxBytes int) (m *proto.Commands, bytes int) {
-	m = &proto.Commands{First: commands[0].sequence}
-	for _, p := range commands[:min(len(commands), proto.MaxCommands)] {
-		if len(m.List) > 0 && bytes+commandBytes(p.Command) > maxBytes {
-			break
-		}
-		m.List = append(m.List, p.Command)
-		bytes += commandBytes(p.Command)
-	}
-	return m, bytes
 }
 
 func (f *follower) sendCommands(now time.Time) time.Time {
@@ -50,7 +38,7 @@ func (f *follower) sendCommands(now time.Time) time.Time {
 		return s.streamAt
 	}
 	if at, wanted := s.nextAt(minRound); wanted && !now.Before(at) {
-		if m, bytes := batch(unconfirmed, datagramRoom); bytes <= datagramRoom && len(m.List) == len(unconfirmed) {
+		if m, bytes := outbox.Batch(unconfirmed, datagramRoom); bytes <= datagramRoom && len(m.List) == len(unconfirmed) {
 			f.link.SendDatagram(proto.Encode(m))
 		} else {
 			s.streamAt = now
@@ -70,7 +58,7 @@ func (f *follower) sendCommands(now time.Time) time.Time {
 func (f *follower) streamCommands() {
 	s := &f.sender
 	for unsent := f.unconfirmed(s.streamed); len(unsent) > 0; unsent = f.unconfirmed(s.streamed) {
-		m, _ := batch(unsent, maxMessageBytes)
+		m, _ := outbox.Batch(unsent, maxMessageBytes)
 		f.link.Send(m)
 		s.streamed = m.First + int64(len(m.List)) - 1
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/inbox"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -20,7 +21,7 @@ func (f *follower) opened(link Link, now time.Time) {
 	hello := &proto.Hello{
 		Version: proto.Version, SQLite: world.SQLiteVersion(), Secret: f.client.Secret,
 		Name: f.cfg.Name, Run: f.cfg.Run, Spectate: f.cfg.Spectate, Seated: f.sworn.seated,
-		Game: f.digest, Epoch: f.epoch, InStep: f.syncState == inStep && !f.inbox.hasUpgrade(), Index: f.inbox.end(),
+		Game: f.digest, Epoch: f.epoch, InStep: f.syncState == inStep && !f.inbox.HasUpgrade(), Index: f.inbox.End(),
 	}
 	if f.sworn.outlivesHost() {
 		hello.Secret = f.sworn.ticket
@@ -29,7 +30,7 @@ func (f *follower) opened(link Link, now time.Time) {
 		hello.Name = cmp.Or(hello.Name, "ex-host")
 	}
 	if hello.InStep {
-		hello.Term = f.inbox.latestTerm(f.State.Succession.Term)
+		hello.Term = f.inbox.LatestTerm(f.State.Succession.Term)
 	}
 	link.Send(hello)
 }
@@ -97,7 +98,7 @@ func (f *follower) heardWelcome(welcome *proto.Welcome, now time.Time) error {
 	if welcome.Lineage != nil {
 		f.heardLineage(welcome)
 	}
-	if welcome.Mark > f.outbox.last {
+	if welcome.Mark > f.outbox.Last() {
 		return errors.New("the host has commands that this client never sent")
 	}
 	f.linkState, f.reportAt = welcomed, now
@@ -118,12 +119,13 @@ func (f *follower) enterEpoch(welcome *proto.Welcome) {
 	if givesWay {
 		shared = min(shared, f.before.mark) // the two logs have other commands under the numbers since
 	}
-	f.outbox.forgetSettled(math.MaxInt64)
-	lost := max(f.outbox.last-shared, 0)
-	unlogged := f.outbox.rewind(shared)
-	f.outbox.last, f.before = welcome.Mark, epochBefore{epoch: f.epoch, mark: welcome.Mark}
+	f.outbox.ForgetSettled(math.MaxInt64)
+	lost := max(f.outbox.Last()-shared, 0)
+	unlogged := f.outbox.TakeAfter(shared)
+	f.outbox.NumberFrom(welcome.Mark)
+	f.before = epochBefore{epoch: f.epoch, mark: welcome.Mark}
 	for _, p := range unlogged {
-		if p.quiet {
+		if p.Quiet {
 			lost--
 		}
 	}
@@ -133,7 +135,7 @@ func (f *follower) enterEpoch(welcome *proto.Welcome) {
 	} else if lost > 0 {
 		f.notice("the session has gone on without the restarted host, so %d of your inputs and controls are lost", lost)
 	}
-	f.syncState, f.inbox, f.roster = needsSnapshot, inbox{}, nil
+	f.syncState, f.inbox, f.roster = needsSnapshot, inbox.Inbox{}, nil
 	f.mayHaveKeysDown = true
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/journal"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -51,7 +52,7 @@ func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {
 		return err
 	}
 	if f.shouldRunUpTo(&state) {
-		if f.inbox.end() < state.Index {
+		if f.inbox.End() < state.Index {
 			f.early = t // the rest of the log is on its way, or word that it is skipped
 			return nil
 		}
@@ -60,7 +61,7 @@ func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {
 	if f.done || f.link == nil {
 		return nil
 	}
-	if state.Index < f.inbox.first || f.syncState == inStep && state.Index == f.State.Index {
+	if state.Index < f.inbox.First() || f.syncState == inStep && state.Index == f.State.Index {
 		f.reportAt = now // the log has already got this far, which the host should hear
 		return nil
 	}
@@ -81,11 +82,11 @@ func (f *follower) heardSnapshot(t *Transfer, now time.Time) error {
 // shouldRunUpTo is true if few ticks come before the snapshot of an upgrade. They are run, so that none is missing
 // from this peer's events and recording.
 func (f *follower) shouldRunUpTo(state *proto.State) bool {
-	return f.syncState == inStep && state.Reloads != f.State.Reloads && time.Duration(f.inbox.ticks)*f.work.mean() <= maxRunBeforeUpgrade
+	return f.syncState == inStep && state.Reloads != f.State.Reloads && time.Duration(f.inbox.Ticks())*f.work.mean() <= maxRunBeforeUpgrade
 }
 
 func (f *follower) runUpTo(state *proto.State, now time.Time) {
-	for !f.done && f.syncState == inStep && len(f.inbox.entries) > 0 && f.State.Index < state.Index {
+	for !f.done && f.syncState == inStep && f.inbox.Next() != nil && f.State.Index < state.Index {
 		f.applyNext(now)
 	}
 }
@@ -96,7 +97,7 @@ func (f *follower) adopt(checkpoint replica.Checkpoint, now time.Time) error {
 		return world.ErrDamaged
 	}
 	state := checkpoint.State
-	done := f.link.Restoring(proto.Report{Received: f.inbox.end(), Echo: f.echo})
+	done := f.link.Restoring(proto.Report{Received: f.inbox.End(), Echo: f.echo})
 	r, err := checkpoint.Restore(context.Background(), replica.Loose(f.cfg.Limits))
 	done()
 	if errors.Is(err, replica.ErrOtherWorld) {
@@ -104,14 +105,14 @@ func (f *follower) adopt(checkpoint replica.Checkpoint, now time.Time) error {
 	} else if err != nil {
 		return err
 	}
-	if f.syncState != diverged || f.journal.end() != state.Index { // a repair leaves the log as it was
-		f.journal = journalFrom(&state)
+	if f.syncState != diverged || f.journal.End() != state.Index { // a repair leaves the log as it was
+		f.journal = journal.From(&state)
 	}
 	f.switchTo(r, now)
-	f.inbox.skipTo(state.Index)
+	f.inbox.SkipTo(state.Index)
 	f.syncState, f.rewound = inStep, false
 	f.noticeGap()
-	f.playout.restart(r.World.Game().Hz, f.inbox.latestSpeed(state.Clock.Speed))
+	f.playout.Restart(r.World.Game().Hz, f.inbox.LatestSpeed(state.Clock.Speed))
 	f.reportAt = now
 	if f.mayHaveKeysDown && f.ownSeat() != nil {
 		f.letGoOfAll(now)
@@ -136,6 +137,6 @@ func (f *follower) letGoOfAll(now time.Time) {
 		down = slices.DeleteFunc(down, func(action string) bool { return later.Input.Kind == proto.InputPress && later.Input.Action == action })
 	}
 	for _, action := range down {
-		f.outbox.addQuietly(proto.Command{Input: proto.Input{Kind: proto.InputRelease, Action: action}}, now)
+		f.outbox.AddQuietly(proto.Command{Input: proto.Input{Kind: proto.InputRelease, Action: action}}, now)
 	}
 }

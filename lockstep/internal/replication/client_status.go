@@ -10,7 +10,7 @@ import (
 func (f *follower) status(now time.Time) event.Status {
 	status := f.describe(f.pulse, f.roster, now)
 	status.Phase, status.Host, status.CanTakeOver = f.phase(), f.hostName, f.canTakeOver && !f.done
-	status.Buffered, status.LateTicks = f.inbox.ticks, f.playout.late
+	status.Buffered, status.LateTicks = f.inbox.Ticks(), f.playout.Late()
 	status.HostSilent = now.Sub(f.heardAt) > silentAfter
 	status.HostBusy = f.pulse.Busy && !status.HostSilent
 	if status.HostSilent {
@@ -29,7 +29,7 @@ func (f *follower) status(now time.Time) event.Status {
 // catchingUp lets two ticks wait in a slow game.
 func (f *follower) catchingUp() bool {
 	const caughtUpWithin = 500 * time.Millisecond // well above what a client buffers on purpose
-	return time.Duration(f.inbox.ticks-2)*clock.Period(f.World.Game().Hz, f.State.Clock.Speed) > caughtUpWithin
+	return time.Duration(f.inbox.Ticks()-2)*clock.Period(f.World.Game().Hz, f.State.Clock.Speed) > caughtUpWithin
 }
 
 func (f *follower) phase() event.Phase {

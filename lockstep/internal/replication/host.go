@@ -2,9 +2,7 @@ package replication
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -12,50 +10,15 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/outbox"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/quota"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
 // hostName is what a host without a name of its own is called.
 const hostName = "host"
-
-// Policy says who may set the clock.
-type Policy uint8
-
-// The policies, which lockstep.Control documents.
-const (
-	Anyone Policy = iota
-	HostOnly
-	Slowest
-)
-
-// HostConfig is what a node needs to host.
-type HostConfig struct {
-	// Epoch is random for each start or resumption of a session, and not 0.
-	Epoch uint64
-	// Succession lets the session outlive this host. Listed has its successors announce it on their local networks.
-	Succession, Listed bool
-	// Open admits clients that have no invite, and OpenToLAN only those of them who are nearby.
-	Open, OpenToLAN bool
-	// Wait is the number of players without whom no tick runs.
-	Wait       int
-	MaxPlayers int
-	Paused     bool
-	// PauseWhenEmpty stops the clock while no player is there.
-	PauseWhenEmpty bool
-	// Fair delays the inputs of the host's own player and bots by the other players' median round trip.
-	Fair bool
-	// KeepSeats gives the players of an earlier epoch time to return, before the game sees them leave.
-	KeepSeats bool
-	// Keyless means that the user has named no key, so the host's own player has a seat that needs none.
-	Keyless bool
-	Speed   float64
-	// LastTick, if not 0, ends the session.
-	LastTick int64
-	Policy   Policy
-}
 
 // sequencer is the host's role: it puts all commands in one order, runs each tick
 // first, and never waits for anyone.
@@ -94,9 +57,9 @@ type sequencer struct {
 	summons              summons
 	leaseUntil, lineupAt time.Time
 
-	backlog backlog
-	conduct conduct
-	ration  ration
+	backlog quota.Backlog
+	conduct quota.Conduct
+	ration  quota.Ration
 	// fairDelay is 0 unless the host is fair, and hears other players. No delayed command is due before delayedAt.
 	fairDelay time.Duration
 	delayedAt time.Time
@@ -105,79 +68,8 @@ type sequencer struct {
 	endingBy  time.Time // zero until the log has ended
 }
 
-// newSequencer changes nothing of the node yet, so that a bad config leaves it as it was.
-func newSequencer(l *local, cfg HostConfig, game world.Game, self *peer, now time.Time) (*sequencer, error) {
-	pacer, err := clock.New(game.Hz)
-	if err != nil {
-		return nil, err
-	}
-	if err := pacer.SetSpeed(cfg.Speed); err != nil {
-		return nil, err
-	}
-	offer := gamelookup.Describe(game)
-	return &sequencer{
-		local: l, host: cfg, hz: game.Hz, self: self, limits: l.cfg.Limits.WithDefaults(),
-		offer: offer, digest: digestOf(offer.Identity),
-		clock: pacer, polledAt: now,
-		pace:      pace{limit: math.MaxInt64, ranAt: now},
-		wishes:    wishes{},
-		byLink:    map[Link]*peer{},
-		expected:  map[int]time.Time{},
-		heldFor:   map[int]time.Time{},
-		backlog:   backlog{of: map[int]amount{}},
-		conduct:   conduct{},
-		desyncsAt: map[int64]int{},
-	}, nil
-}
-
 // digestOf is what a client says to show that it already has a game.
 func digestOf(identity string) uint64 { return xxh3.HashString(identity) }
-
-// start begins a new epoch of the log on a replica.
-func (s *sequencer) start(r *replica.Replica, now time.Time) {
-	state := &r.State
-	s.clock.PauseAt(state.Tick)
-	if !s.host.Paused {
-		s.clock.Resume()
-	}
-	state.Epoch = s.host.Epoch
-	state.Clock = proto.Clock{Speed: s.clock.Speed(), Until: state.Tick, Stops: s.host.Paused, PausedBy: hostName, Awaited: s.host.Wait}
-	if !s.host.goesOnAsBefore(state) {
-		state.Succession = proto.Succession{}
-	}
-	state.Succession.Wishes = nil
-	state.Clock.NoMajority = slices.ContainsFunc(state.Succession.Voters, func(v proto.Voter) bool { return v != s.voter() })
-	s.journal = journalFrom(state)
-	s.rounds.restart(state.Index)
-	s.keepHistory(r.World)
-	s.pausedBesidesWishes = s.host.Paused
-	s.backlog.recount(state.Waiting)
-	s.epoch, s.player = state.Epoch, s.self.player
-	s.switchTo(r, now)
-
-	for _, player := range leavingAtStart(state, s.host, s.player) {
-		s.log(&proto.Leave{Player: player, Reason: "the session was resumed"}, now)
-		s.heldFor[player] = now.Add(seatHeld)
-	}
-	s.expectPlayers(now)
-	if s.player != 0 {
-		s.logJoin(s.self, now)
-		s.outbox.rewind(s.mark(s.self)) // a restarted host may be the run that it was
-	}
-	if s.host.Succession {
-		if len(state.Succession.Voters) > 0 {
-			s.before = epochBefore{ownEpoch: s.epoch, mark: s.outbox.last}
-		}
-		s.beginFirstTerm(now)
-	}
-	s.checkLobby(now)
-}
-
-func (s *sequencer) keepHistory(w *world.World) {
-	if s.cfg.HistoryBytes > 0 {
-		w.History().Keep(s.cfg.HistoryBytes)
-	}
-}
 
 func (s *sequencer) resign(now time.Time) {
 	for _, p := range slices.Concat(s.peers, s.halfOpen) {
@@ -239,7 +131,7 @@ func (s *sequencer) poll(ctx context.Context, now time.Time) time.Time {
 func (s *sequencer) submit(c proto.Command, now time.Time) {
 	if s.player == 0 && c.Control != proto.NoControl {
 		if err := s.control(s.self, c, now); err != nil {
-			s.reject(err.Error(), pending{Command: c})
+			s.reject(err.Error(), outbox.Pending{Command: c})
 		}
 	} else if s.enqueue(c, now) {
 		s.take(s.self, c, now)
@@ -255,74 +147,6 @@ func (s *sequencer) quit(now time.Time) {
 	s.logRefusals(s.self, now)
 	s.log(&proto.End{}, now)
 	s.endingBy, s.rounds.streamAt = now.Add(endWithin), now
-}
-
-func (s *sequencer) receive(link Link, message proto.Message, reliable bool, now time.Time) {
-	p := s.byLink[link]
-	if p == nil {
-		return
-	}
-	var err error
-	if goodbye, ok := message.(*proto.Goodbye); ok {
-		s.heardGoodbye(p, goodbye, now)
-	} else if !p.admitted {
-		err = s.greet(p, message, now)
-	} else {
-		p.heardAt = now
-		switch m := message.(type) {
-		case *proto.Commands:
-			err = s.commands(p, m, reliable, now)
-		case *proto.Report:
-			err = s.heardReport(p, m, now)
-		case *proto.Desync:
-			err = s.heardDesync(p, m, now)
-		case *proto.Want:
-			s.heardWant(p, m, now)
-		case *proto.Whereabouts:
-			p.whereabouts, p.toldWhereabouts = proto.Addresses(*m), true
-		default:
-			err = fmt.Errorf("a %T out of place", m)
-		}
-	}
-	if err != nil {
-		s.drop(p, proto.Malformed, "it broke the protocol: "+err.Error(), now)
-	}
-}
-
-func (s *sequencer) heardGoodbye(p *peer, goodbye *proto.Goodbye, now time.Time) {
-	s.noteAbsence(p, departed)
-	reason := "quit"
-	switch goodbye.Reason {
-	case proto.Desynced:
-		reason = desyncedTooOften
-		if p.dispute != nil {
-			p.dispute.last = true // its testimony is still on the way
-			return
-		}
-	case proto.OtherGame:
-		if p.hello != nil {
-			s.notice("a client could not join, since it has %s", goodbye.Text)
-		}
-	}
-	s.unlink(p, nil)
-	s.drop(p, proto.Quit, reason, now)
-}
-
-// lost lets a player keep its place for a while, since it may be back at once.
-func (s *sequencer) lost(link Link, err error, now time.Time) {
-	p := s.byLink[link]
-	switch {
-	case p == nil:
-	case errors.Is(err, proto.ErrMalformed):
-		s.drop(p, proto.Malformed, "it broke the protocol: "+err.Error(), now)
-	case !p.admitted:
-		s.abandon(p)
-	case p.dispute != nil && p.dispute.last:
-		s.drop(p, proto.Desynced, desyncedTooOften, now)
-	default:
-		s.unlink(p, nil)
-		s.closeDispute(p, nil, now)
-	}
 }
 
 func (s *sequencer) status(now time.Time) event.Status {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replication/quota"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -103,7 +104,7 @@ func (s *sequencer) admit(newcomer *peer, now time.Time) {
 		return
 	}
 	// A client that is in step, and whose part of the log is still kept, needs no snapshot.
-	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.journal.start() &&
+	resumes := hello.InStep && hello.Epoch == s.State.Epoch && hello.Index >= s.journal.Start() &&
 		s.State.Passed(proto.Position{Term: hello.Term, Index: hello.Index})
 	player := seatOf(&s.State, newcomer.key)
 	if seat := s.State.Seat(player); !hello.Spectate || seat != nil && seat.Run == hello.Run { // a spectator may have been given a seat
@@ -150,7 +151,7 @@ func (s *sequencer) planJoin(p *peer, now time.Time) (leavesFirst bool, err erro
 	if !s.mustJoin(p) {
 		return false, nil
 	}
-	if err := s.conduct.refusalOfJoin(p.player, now); err != nil {
+	if err := s.conduct.RefusalOfJoin(p.player, now); err != nil {
 		return false, err
 	}
 	_, expected := s.expected[p.player]
@@ -235,7 +236,7 @@ func (s *sequencer) place(newcomer *peer, now time.Time) *peer {
 		}
 		s.peers = slices.DeleteFunc(s.peers, func(other *peer) bool { return other == old })
 	} else {
-		p.allowance = newAllowance(s.State.Tick, now)
+		p.allowance = quota.NewAllowance(s.State.Tick, now)
 	}
 	if p == newcomer {
 		p.report = proto.Report{Applied: hello.Index, Tick: s.State.Tick}

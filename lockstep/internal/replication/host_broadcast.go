@@ -15,7 +15,7 @@ func (s *sequencer) broadcast(now time.Time) time.Time {
 	r := &s.rounds
 	if len(s.peers) == 0 {
 		r.fresh = false
-		r.restart(s.journal.end())
+		r.restart(s.journal.End())
 		return s.watchAt
 	}
 	spacing := s.spacing(now)
@@ -23,7 +23,7 @@ func (s *sequencer) broadcast(now time.Time) time.Time {
 		if s.fastForward() || !s.sendRound(now) {
 			s.streamToAll(now)
 		}
-		r.sent(s.journal.end(), now)
+		r.sent(s.journal.End(), now)
 		r.tickAt, spacing = s.pace.ranAt, s.spacing(now)
 	}
 	if due(&r.streamAt, streamEvery, now) {
@@ -107,9 +107,9 @@ func (s *sequencer) sendRound(now time.Time) bool {
 
 func (s *sequencer) nextRound() *proto.Log {
 	for _, start := range s.rounds.nextStarts() {
-		size := s.journal.bytesFrom(start)
-		if size > 0 && size <= datagramRoom && start >= s.journal.first {
-			log, _ := s.journal.read(start, size)
+		size := s.journal.BytesFrom(start)
+		if size > 0 && size <= datagramRoom && start >= s.journal.First() {
+			log, _ := s.journal.Read(start, size)
 			return log
 		}
 	}
@@ -128,7 +128,7 @@ func (s *sequencer) backUpRounds(now time.Time) {
 	quick := s.ticksQuickly(now)
 	for _, p := range s.peers {
 		if max(p.report.Received, p.cursor) >= p.owed.index {
-			p.owed = owed{index: s.journal.end(), since: now}
+			p.owed = owed{index: s.journal.End(), since: now}
 		}
 		overdue := now.Sub(p.owed.since) > p.loss.roundTrip+confirmWithin
 		if !quick || overdue || !p.isClean(now) {
@@ -147,12 +147,12 @@ type owed struct {
 func (s *sequencer) stream(p *peer) {
 	j := &s.journal
 	p.cursor = max(p.cursor, p.report.Received)
-	if p.link == nil || p.report.Applied < j.first || p.cursor < j.first {
+	if p.link == nil || p.report.Applied < j.First() || p.cursor < j.First() {
 		return // it needs a snapshot
 	}
-	for p.cursor < j.end() && j.offset(p.cursor)-j.offset(p.report.Received) < maxInFlightBytes {
+	for p.cursor < j.End() && j.BytesFrom(p.report.Received)-j.BytesFrom(p.cursor) < maxInFlightBytes {
 		var log *proto.Log
-		log, p.cursor = j.read(p.cursor, maxMessageBytes)
+		log, p.cursor = j.Read(p.cursor, maxMessageBytes)
 		p.link.Send(log)
 	}
 }

@@ -20,9 +20,9 @@ func (s *sequencer) heardDesync(p *peer, m *proto.Desync, now time.Time) error {
 		return errors.New("a desync that cannot be")
 	}
 	d := newDispute(p.name, m.Tick, m.Failed, now)
-	hash, _ := s.journal.hashAt(d.worldTick)
+	hash, _ := s.journal.HashAt(d.worldTick)
 	d.describeHost(s.Replica, hash)
-	if m.Tick > s.journal.upgraded.tick { // else the client's world is one of the old rules
+	if m.Tick > s.journal.UpgradedAt() { // else the client's world is one of the old rules
 		d.Host.Snapshot = snapshot.OfTick(s.World, d.worldTick)
 		d.ownTables = s.World.History().TableHashes(d.worldTick)
 	}

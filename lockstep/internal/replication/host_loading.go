@@ -116,7 +116,7 @@ func (s *sequencer) reusableFor(p *peer, now time.Time) *sentWorld {
 		return nil
 	}
 	latest := worlds[len(worlds)-1]
-	if now.Sub(latest.takenAt) > reuseWithin || latest.index < s.journal.start() {
+	if now.Sub(latest.takenAt) > reuseWithin || latest.index < s.journal.Start() {
 		return nil
 	}
 	return latest

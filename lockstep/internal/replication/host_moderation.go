@@ -57,10 +57,6 @@ func (n *Node) asHost(do func(*sequencer) error) error {
 	return do(s)
 }
 
-func isBanned(state *proto.State, key proto.Key) bool {
-	return slices.ContainsFunc(state.Bans, func(ban proto.Ban) bool { return ban.Key == key })
-}
-
 // named finds a connected peer, or the host.
 func (s *sequencer) named(name string) *peer {
 	everyone := s.everyone()
@@ -174,7 +170,7 @@ func (s *sequencer) seat(name string, player int, now time.Time) error {
 		s.logWish(p.player, now)
 		s.logWish(player, now)
 	}
-	*s.conduct.of(player) = *s.conduct.of(p.player)
+	s.conduct.Move(p.player, player)
 	delete(s.heldFor, player)
 	p.player = player
 	s.pace.stale = true

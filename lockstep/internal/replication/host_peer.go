@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replication/quota"
 	"github.com/tickbase/tickbase/proto"
 )
 
@@ -32,7 +33,7 @@ type peer struct {
 	whereabouts     proto.Addresses
 	toldWhereabouts bool
 
-	allowance allowance
+	allowance quota.Allowance
 	refusing  proto.Refuse // commands refused and not yet logged
 	delayed   []delayed    // commands that follow those
 
@@ -81,7 +82,7 @@ func (s *sequencer) drop(p *peer, reason proto.Reason, text string, now time.Tim
 	s.pace.stale = true
 	if p.player != 0 {
 		s.logRefusals(p, now)
-		if reason == proto.Kicked || reason == proto.RanAway || reason == proto.Unwelcome || s.conduct.timeLeft(p.player, now) < 0 {
+		if reason == proto.Kicked || reason == proto.RanAway || reason == proto.Unwelcome || s.conduct.IsOverdrawn(p.player, now) {
 			s.withdrawActsOf(p.player, text, now) // they must not go on costing the others
 		}
 		s.log(&proto.Leave{Player: p.player, Kicked: reason == proto.Kicked, Reason: text}, now)

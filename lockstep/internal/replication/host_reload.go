@@ -50,7 +50,7 @@ func (s *sequencer) reloadSameRules(ctx context.Context, game world.Game) error 
 	if s.offer.Assets == before.Assets {
 		s.log(&proto.Reload{File: s.offer.File, Source: s.offer.Source}, now)
 	} else {
-		s.logUpgrade(s.World, now)
+		s.log(&proto.Upgrade{Hash: s.World.Hash()}, now)
 		s.tellReplicaChanged(0)
 		s.announceReload()
 		s.sendEveryoneASnapshot(now)
@@ -71,7 +71,7 @@ func (s *sequencer) upgrade(ctx context.Context, game world.Game) error {
 		return err
 	}
 	now := s.cfg.Clock()
-	s.logUpgrade(upgraded, now)
+	s.log(&proto.Upgrade{Hash: upgraded.Hash()}, now)
 	s.offer = gamelookup.Describe(upgraded.Game())
 	s.digest = digestOf(s.offer.Identity)
 	s.keepHistory(upgraded)
@@ -80,11 +80,6 @@ func (s *sequencer) upgrade(ctx context.Context, game world.Game) error {
 	s.warn(warnings)
 	s.sendEveryoneASnapshot(now)
 	return nil
-}
-
-func (s *sequencer) logUpgrade(to *world.World, now time.Time) {
-	s.log(&proto.Upgrade{Hash: to.Hash()}, now)
-	s.journal.upgraded = upgradePoint{index: s.State.Index, tick: s.State.Tick}
 }
 
 func (s *sequencer) sendEveryoneASnapshot(now time.Time) {

@@ -16,22 +16,6 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// noKey is that of a seat whose player has moved to another.
-var noKey proto.Key
-
-// isAnothersRun reports whether a run is taken. A peer knows its own inputs and its seat by it, and anyone can read it in the log.
-func isAnothersRun(state *proto.State, run uint64, key proto.Key) bool {
-	return slices.ContainsFunc(state.Seats, func(seat proto.Seat) bool { return seat.Run == run && seat.Key != key })
-}
-
-// seatOf is the player that a key is, or would become.
-func seatOf(state *proto.State, key proto.Key) int {
-	if i := slices.IndexFunc(state.Seats, func(seat proto.Seat) bool { return seat.Key == key }); i >= 0 {
-		return i + 1
-	}
-	return len(state.Seats) + 1
-}
-
 // noRoom says why a player, or with 0 a spectator, cannot come in.
 func (s *sequencer) noRoom(player int, now time.Time) string {
 	if player == 0 {
@@ -48,7 +32,7 @@ func (s *sequencer) noRoom(player int, now time.Time) string {
 	}
 	taken := 0
 	for i, seat := range s.State.Seats {
-		if i+1 != player && (seat.Connected || now.Before(s.heldFor[i+1])) {
+		if i+1 != player && (seat.Connected || s.isHeld(i+1, now)) {
 			taken++
 		}
 	}
@@ -94,11 +78,16 @@ func freeName(state *proto.State, asked string, p *peer, others []*peer) string 
 	return name
 }
 
+// isHeld reports whether a seat still takes room for a player who was lost.
+func (s *sequencer) isHeld(player int, now time.Time) bool {
+	return now.Before(s.heldFor[player]) && !s.State.Seat(player).Connected
+}
+
 // heldSeats counts those that take room though their peers are not here.
 func (s *sequencer) heldSeats(now time.Time) int {
 	count := len(s.expected)
-	for player, until := range s.heldFor {
-		if now.Before(until) && !s.State.Seat(player).Connected {
+	for player := range s.heldFor {
+		if s.isHeld(player, now) {
 			count++
 		}
 	}
@@ -115,38 +104,6 @@ func refusalOfJoin(r *replica.Replica, player int, name string, leaving ...int) 
 		waiting = append(waiting, world.Input{Kind: world.Leave, Player: leaver})
 	}
 	return triage.Refusal(context.Background(), r.World, waiting, world.Input{Kind: world.Join, Player: player, Data: name})
-}
-
-// leavingAtStart lists the players of an earlier epoch that the game sees leave as a host starts.
-func leavingAtStart(state *proto.State, host HostConfig, own int) (players []int) {
-	for i, seat := range state.Seats {
-		if seat.Connected && (!host.KeepSeats || i+1 == own) {
-			players = append(players, i+1)
-		}
-	}
-	return players
-}
-
-// ownPeer is the host as a peer, with the seat and the name that it will have.
-func ownPeer(cfg Config, host HostConfig, r *replica.Replica, now time.Time) (*peer, error) {
-	state := &r.State
-	self := &peer{key: cfg.Key, proved: cfg.Key, name: hostName, run: cfg.Run, allowance: newAllowance(state.Tick, now)}
-	seat := state.Seat(seatOf(state, self.key))
-	if cfg.Spectate && (seat == nil || seat.Run != cfg.Run) {
-		return self, nil
-	}
-	if host.Keyless && seat == nil {
-		self.key = KeylessHostKey()
-	}
-	self.player = seatOf(state, self.key)
-	if self.player > proto.MaxSeats {
-		return nil, fmt.Errorf("the session has given out all its %d seats: host it without one", proto.MaxSeats)
-	}
-	self.name = freeName(state, cfg.Name, self, nil)
-	if err := refusalOfJoin(r, self.player, self.name, leavingAtStart(state, host, self.player)...); err != nil {
-		return nil, fmt.Errorf("%w: %s", ErrRefused, unwelcome(err))
-	}
-	return self, nil
 }
 
 // expectPlayers gives the others who count as there some time to reach a host that has just begun.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -26,10 +27,10 @@ func (s *sequencer) runTick(ctx context.Context, now time.Time) {
 		}
 		err = s.tryTick(ctx, now)
 	}
-	s.backlog.recount(s.State.Waiting)
+	s.backlog.Recount(s.State.Waiting)
 	if err == nil {
 		wasQuick := func() bool { return s.cfg.Clock().Sub(start) < s.limits.TickTime/quickTickShare }
-		s.ration.ticked(len(s.State.Waiting) > 0, wasQuick)
+		s.ration.Ticked(len(s.State.Waiting) > 0, wasQuick)
 		s.clock.Next()
 		s.pace.ticked(s.hz, now)
 		s.checkAssertions(ctx, now)
@@ -52,7 +53,7 @@ func (s *sequencer) tryTick(ctx context.Context, now time.Time) error {
 	s.postpone(func(place int) bool {
 		player := s.State.Waiting[place].Player
 		taken[player]++
-		return s.conduct.timeLeft(player, now) < 0 || !s.ration.allows(taken[player])
+		return s.conduct.IsOverdrawn(player, now) || !s.ration.Allows(taken[player])
 	}, now)
 	return s.tryLog(ctx, &proto.Tick{}, now)
 }
@@ -62,7 +63,7 @@ func (s *sequencer) postpone(match func(place int) bool, now time.Time) {
 	players, runs := map[int]bool{}, map[uint64]bool{} // a run may have moved to another seat
 	for place := range s.State.Waiting {
 		w := &s.State.Waiting[place]
-		if !w.Postponed && (players[w.Player] || isAct(*w) && runs[w.Run] || match(place)) {
+		if !w.Postponed && (players[w.Player] || replica.IsAct(*w) && runs[w.Run] || match(place)) {
 			s.log(&proto.Postpone{Player: w.Player, From: place}, now)
 		}
 		if w.Postponed {
@@ -86,7 +87,7 @@ func (s *sequencer) withdraw(reasons map[int]string, now time.Time) {
 	for _, entry := range entries {
 		s.log(entry, now)
 	}
-	s.backlog.recount(s.State.Waiting)
+	s.backlog.Recount(s.State.Waiting)
 }
 
 // checkAssertions pauses everyone on a tick after which one fails.

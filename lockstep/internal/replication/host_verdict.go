@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/quota"
 	"github.com/tickbase/tickbase/lockstep/internal/triage"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
@@ -28,14 +30,16 @@ func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time)
 	limit := s.limits.TickTime
 	verdict, err := triage.Sort(ctx, triage.Case{World: s.World, Inputs: inputs, Failure: failure, Time: &triage.TimeLimits{
 		Now: s.cfg.Clock, Tick: limit, Start: start, Deadline: start.Add(searchTicks * limit),
-		Allowance: func(player int) time.Duration { return s.conduct.timeLeft(player, start) },
+		Allowance: func(player int) time.Duration { return s.conduct.TimeLeft(player, start) },
 	}})
 	now := s.cfg.Clock()
 	if ctx.Err() != nil {
 		return now, err
 	}
 	s.chargeFor(verdict, now)
-	s.ration.due = s.ration.due || verdict.Crowded
+	if verdict.Crowded {
+		s.ration.Impose()
+	}
 	waiting := slices.Clone(s.State.Waiting)
 	postponed, reasons := map[int]bool{}, map[int]string{}
 	for _, index := range verdict.Postponed {
@@ -62,9 +66,8 @@ func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time)
 // chargeFor has each sender pay for the time that its inputs took.
 func (s *sequencer) chargeFor(verdict triage.Verdict, now time.Time) {
 	for _, player := range slices.Sorted(maps.Keys(verdict.Spent)) {
-		s.conduct.charge(player, verdict.Spent[player], now)
-		if standing := s.conduct.of(player); s.conduct.timeLeft(player, now) < 0 && !standing.told {
-			standing.told = true
+		newlyOverdrawn := s.conduct.Charge(player, verdict.Spent[player], now)
+		if newlyOverdrawn {
 			s.notice("the inputs of %s are being postponed, since so many of them fail", s.State.Seat(player).Name)
 		}
 	}
@@ -73,7 +76,7 @@ func (s *sequencer) chargeFor(verdict triage.Verdict, now time.Time) {
 // isLastJoin reports whether a waiting join is that of whoever has the seat now.
 func (s *sequencer) isLastJoin(place int) bool {
 	player := s.State.Waiting[place].Player
-	return !slices.ContainsFunc(s.State.Waiting[place+1:], func(w proto.Waiting) bool { return w.Player == player && !isAct(w) })
+	return !slices.ContainsFunc(s.State.Waiting[place+1:], func(w proto.Waiting) bool { return w.Player == player && !replica.IsAct(w) })
 }
 
 // turnAway takes back the seat of a player whose join has failed its tick.
@@ -106,20 +109,19 @@ func (s *sequencer) answerFor(w proto.Waiting, r triage.Rejection, now time.Time
 	if r.Ground != triage.RanAway || seat.Key == noKey { // its sender has moved to another seat
 		return
 	}
-	standing := s.conduct.noteRunaway(w.Player, now)
-	standing.joinRanAway = w.Input.Kind == proto.InputJoin
-	if p := s.peerOf(w.Player); p != nil && standing.runaways >= maxRunaways {
-		s.drop(p, proto.RanAway, fmt.Sprintf("dropped after %d inputs that ran away, the last with: %v", standing.runaways, r.Reason), now)
+	hold, runaways := s.conduct.NoteRunaway(w.Player, w.Input.Kind == proto.InputJoin, now)
+	if p := s.peerOf(w.Player); p != nil && runaways >= quota.MaxRunaways {
+		s.drop(p, proto.RanAway, fmt.Sprintf("dropped after %d inputs that ran away, the last with: %v", runaways, r.Reason), now)
 		return
 	}
-	s.notice("%s is held back for %v, since its input ran away: %v", seat.Name, standing.hold(), r.Reason)
+	s.notice("%s is held back for %v, since its input ran away: %v", seat.Name, hold, r.Reason)
 }
 
 // withdrawActsOf rejects all that a player has sent and no tick has run, but for its releases.
 func (s *sequencer) withdrawActsOf(player int, reason string, now time.Time) {
 	reasons := map[int]string{}
 	for place, w := range s.State.Waiting {
-		if w.Player == player && isAct(w) && w.Input.Kind != proto.InputRelease {
+		if w.Player == player && replica.IsAct(w) && w.Input.Kind != proto.InputRelease {
 			reasons[place] = reason
 		}
 	}

@@ -8,39 +8,15 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/clock"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/journal"
 	"github.com/tickbase/tickbase/proto"
 )
-
-// lossMeter follows a link's route, its round trip and its recent loss.
-type lossMeter struct {
-	relayed    bool
-	roundTrip  time.Duration
-	share      float64
-	sent, lost uint64
-	// lostAt is when the count of lost packets last changed, to lostInAll.
-	lostAt    time.Time
-	lostInAll uint64
-}
-
-func (m *lossMeter) update(stats LinkStats, now time.Time) {
-	const packetsPerSample = 200
-	if stats.PacketsLost != m.lostInAll {
-		m.lostAt, m.lostInAll = now, stats.PacketsLost
-	}
-	m.relayed, m.roundTrip = stats.Relayed, stats.RoundTrip
-	sent, lost := float64(stats.PacketsSent-m.sent), max(float64(stats.PacketsLost)-float64(m.lost), 0)
-	if sent >= packetsPerSample {
-		m.share, m.sent, m.lost = (m.share+min(lost/sent, 1))/2, stats.PacketsSent, stats.PacketsLost
-	} else if m.sent == 0 && sent > 0 {
-		m.share = min(lost/sent, 1)
-	}
-}
 
 func (p *peer) silent(now time.Time) bool { return p.link == nil || now.Sub(p.heardAt) > silentAfter }
 
 // heardReport takes only what is news, since datagrams come in any order.
 func (s *sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
-	if m.Received > s.journal.end() || m.Applied > s.journal.end() || m.Tick > s.State.Tick {
+	if m.Received > s.journal.End() || m.Applied > s.journal.End() || m.Tick > s.State.Tick {
 		return errors.New("a report of the future")
 	}
 	s.noteBallot(p, m, now)
@@ -52,7 +28,7 @@ func (s *sequencer) heardReport(p *peer, m *proto.Report, now time.Time) error {
 	if m.Applied < known.Applied || !m.InStep {
 		return nil
 	}
-	if hash, kept := s.journal.hashAt(m.Tick); kept && m.Tick > p.load.tick && hash != m.Hash {
+	if hash, kept := s.journal.HashAt(m.Tick); kept && m.Tick > p.load.tick && hash != m.Hash {
 		return fmt.Errorf("it passed tick %d with another hash", m.Tick)
 	}
 	known.Applied, known.Tick, known.TickCost = m.Applied, m.Tick, m.TickCost
@@ -93,7 +69,7 @@ func (s *sequencer) watch(now time.Time) {
 	}
 	s.logRefusals(s.self, now)
 	s.watchExpected(now)
-	s.conduct.forget(now)
+	s.conduct.Forget(now)
 	oldestTick, oldestEntry := s.State.Tick, s.State.Index
 	for _, p := range slices.Clone(s.peers) {
 		s.logRefusals(p, now)
@@ -103,10 +79,10 @@ func (s *sequencer) watch(now time.Time) {
 	s.watchVoters(now)
 	s.findFairDelay(now)
 	if len(s.expected) > 0 && s.sworn.outlivesHost() {
-		oldestEntry = s.journal.first // they come with whatever the last host had sent them
+		oldestEntry = s.journal.First() // they come with whatever the last host had sent them
 	}
 	s.World.History().ForgetBefore(oldestTick)
-	s.journal.trim(oldestEntry)
+	s.journal.Trim(oldestEntry)
 	s.pace.stale = true
 	if !s.State.Paused() && now.Sub(s.pace.ranAt) < ownStall+clock.Period(s.hz, s.clock.Speed()) {
 		s.pace.meter.note(s.State.Tick, s.pace.ranAt)
@@ -122,7 +98,7 @@ func (s *sequencer) watchPeer(p *peer, now time.Time) {
 		}
 		p.seenAt = cmp.Or(stats.Addr, p.seenAt)
 	}
-	if p.report.Applied == s.journal.end() && !p.load.pending && p.dispute == nil {
+	if p.report.Applied == s.journal.End() && !p.load.pending && p.dispute == nil {
 		p.progressAt = now
 	}
 	switch silence := now.Sub(p.heardAt); {
@@ -146,13 +122,13 @@ func (s *sequencer) watchPeer(p *peer, now time.Time) {
 
 // watchLag sends a snapshot to a peer for which that beats replaying.
 func (s *sequencer) watchLag(p *peer, now time.Time) {
-	replay := time.Duration(min(s.State.Tick-p.report.Tick, 2*maxKeptEntries)) * p.report.TickCost
+	replay := time.Duration(min(s.State.Tick-p.report.Tick, 2*journal.MaxEntries)) * p.report.TickCost
 	if replay > farBehind/3 {
 		p.steadySince = now
 	} else if now.Sub(p.steadySince) > steadyFor {
 		p.catchUps = 0
 	}
-	if replay <= max(farBehind, 2*p.load.took) && p.report.Applied >= s.journal.first || !s.hasRoomToLoad() {
+	if replay <= max(farBehind, 2*p.load.took) && p.report.Applied >= s.journal.First() || !s.hasRoomToLoad() {
 		return
 	}
 	p.catchUps++

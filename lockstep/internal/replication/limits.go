@@ -3,8 +3,11 @@ package replication
 import (
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replication/quota"
 	"github.com/tickbase/tickbase/proto"
 )
+
+// The limits on what a player may send are in package quota, and those of each buffer in its own package.
 
 // Sending. Datagrams are congestion controlled, so repeating all that is
 // unconfirmed would choke a bad link: each thing goes in a few datagrams only,
@@ -97,6 +100,8 @@ const (
 	maxLoadingBytes = 1 << 30
 	// joinHold is how long a joining player may hold a fast session at 1x.
 	joinHold = time.Minute
+	// maxWaitingWithJoins leaves room, among the inputs that wait for a tick, for everyone to leave.
+	maxWaitingWithJoins = proto.MaxWaiting - 2*proto.MaxPeers
 )
 
 // Keeping up.
@@ -110,24 +115,6 @@ const (
 	maxRunBeforeUpgrade = 500 * time.Millisecond
 	// A peer that keeps up for steadyFor starts its count of catch-ups anew.
 	steadyFor = 10 * time.Second
-	// A host keeps keptEntries of its log for peers that return, and more for one that is still behind.
-	keptEntries     = 1 << 14
-	maxKeptEntries  = 1 << 19
-	maxKeptLogBytes = 64 << 20
-	// maxEarlyChunks bounds the datagrams held while an earlier one is missing.
-	maxEarlyChunks = 128
-)
-
-// One player's commands. Each tick adds commandsPerTick, so that bots can play at 64x.
-const (
-	commandBurst      = 4096
-	commandsPerSecond = 1000
-	commandsPerTick   = 4
-	byteBurst         = 8 << 20
-	bytesPerSecond    = 1 << 20
-	// maxPending bounds a peer's own commands that are not yet applied, and also those that a change of host could undo.
-	maxPending      = 16384
-	maxPendingBytes = 16 << 20
 )
 
 // Prediction and fairness.
@@ -137,42 +124,15 @@ const (
 	predictThroughSilence = 200 * time.Millisecond
 	// maxFairDelay bounds what other players' links can cost a host's own. Beyond maxDelayed commands of one peer, the oldest go early.
 	maxFairDelay = time.Second
-	maxDelayed   = commandBurst
-)
-
-// The inputs that wait for a tick, as while paused. Each player has a share of its own.
-// Beyond that it draws on a common room, up to its own maximum.
-var (
-	ownWaitingRoom    = amount{inputs: 64, bytes: 128 << 10}
-	commonWaitingRoom = amount{inputs: 48 << 10, bytes: 32 << 20}
-	maxWaitingEach    = amount{inputs: 8192, bytes: 16 << 20}
-	// maxWaiting holds the shares of players who have left too.
-	maxWaiting = amount{inputs: 116 << 10, bytes: 160 << 20}
-)
-
-// With joins and leaves counted, these leave room for everyone to join and to leave.
-const (
-	maxWaitingWithActs  = proto.MaxWaiting - 4*proto.MaxPeers
-	maxWaitingWithJoins = proto.MaxWaiting - 2*proto.MaxPeers
+	maxDelayed   = quota.CommandBurst
 )
 
 // Failing inputs.
 const (
-	// The sender of a runaway is held back for firstHold, then holdGrowth times as long, and is dropped at maxRunaways.
-	firstHold   = 2 * time.Second
-	holdGrowth  = 4
-	maxRunaways = 3
-	// Its runaways are forgotten when it has sent none for runawayWindow.
-	runawayWindow = 10 * time.Minute
-	// One player's other failing inputs may take failureBurst at once, and then one part in failureShare of the time.
-	failureBurst = 2 * time.Second
-	failureShare = 8
 	// A search for failing inputs stops at its first decision after searchTicks times the limit on a tick's time.
 	searchTicks = 4
 	// A tick that takes one part in quickTickShare of that limit has room for twice the inputs.
 	quickTickShare = 2
-	// After maxSlowTicks a ration doubles in any case, so that nobody stays behind in a game whose every tick is slow.
-	maxSlowTicks = 32
 	// maxSearches bounds the searches for one tick. More than one is needed only if postponing an input makes another fail.
 	maxSearches = 4
 )

@@ -9,6 +9,8 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/journal"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/outbox"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/asset"
@@ -24,11 +26,12 @@ type local struct {
 	// epoch is the one in which the outbox is numbered; 0 before the first.
 	epoch  uint64
 	before epochBefore
-	outbox outbox
+	outbox outbox.Outbox
 	costs  costMeter
 
-	journal journal
-	sworn   allegiance
+	journal  journal.Journal
+	sworn    allegiance
+	election election
 	// whereabouts are where this peer thinks that others can find it.
 	whereabouts proto.Addresses
 
@@ -125,7 +128,7 @@ func (l *local) apply(ctx context.Context, entry proto.Entry, authority replica.
 	}
 	l.output = append(l.output, Applied{Entry: entry, Index: index, Tick: l.State.Tick})
 	if authority == replica.Decide || l.sworn.outlivesHost() {
-		l.journal.add(entry)
+		l.journal.Add(entry)
 	}
 	switch entry.(type) {
 	case *proto.Tick:

@@ -177,12 +177,12 @@ func (n *Node) Replica() *replica.Replica { return n.local.Replica }
 func (n *Node) Player() int { return n.local.player }
 
 // Pending counts this peer's commands that are not yet applied or rejected.
-func (n *Node) Pending() int { return len(n.local.outbox.pending) }
+func (n *Node) Pending() int { return len(n.local.outbox.All()) }
 
 // AppendPending lists the taps and presses among those commands.
 func (n *Node) AppendPending(inputs []world.Input) []world.Input {
-	for _, p := range n.local.outbox.pending {
-		if in := replica.Input(n.local.player, p.Input); p.Control == proto.NoControl && in.Kind <= world.Press && !p.quiet {
+	for _, p := range n.local.outbox.All() {
+		if in := replica.Input(n.local.player, p.Input); p.Control == proto.NoControl && in.Kind <= world.Press && !p.Quiet {
 			inputs = append(inputs, in)
 		}
 	}

@@ -22,14 +22,14 @@ func (n *Node) Outlook(now time.Time) predict.Outlook {
 }
 
 func (f *follower) outlook(o predict.Outlook, _ time.Time) predict.Outlook {
-	p := &f.playout
-	if f.linkState != welcomed || f.syncState != inStep || f.catchingUp() || p.count == 0 {
+	wait, known := f.playout.Wait()
+	if f.linkState != welcomed || f.syncState != inStep || f.catchingUp() || !known {
 		return o
 	}
-	o.NextAt = p.dueAt(f.inbox.ticks)
+	o.NextAt = f.playout.DueAt(f.inbox.Ticks())
 	roundTrip := min(f.link.Stats().RoundTrip, maxPredictedTrip)
-	o.Delay = roundTrip + max(p.offset-p.usual, 0)
-	o.Last = o.Tick + f.inbox.ticks + 1 + int64((roundTrip+predictThroughSilence)/o.Period)
+	o.Delay = roundTrip + wait
+	o.Last = o.Tick + f.inbox.Ticks() + 1 + int64((roundTrip+predictThroughSilence)/o.Period)
 	return o
 }
 
@@ -49,11 +49,11 @@ func (n *Node) Forecast() predict.Forecast {
 	var forecast predict.Forecast
 	ahead := replica.CloneState(l.State)
 	if f, following := n.role.(*follower); following && f.syncState == inStep {
-		for _, q := range f.inbox.entries {
-			if _, isTick := q.Entry.(*proto.Tick); isTick {
+		for entry := range f.inbox.All() {
+			if _, isTick := entry.(*proto.Tick); isTick {
 				forecast.Logged = append(forecast.Logged, replica.AppendInputs(nil, ahead.Waiting))
 			}
-			if ahead.Apply(q.Entry) != nil {
+			if ahead.Apply(entry) != nil {
 				break // the follower will say so
 			}
 		}
@@ -63,9 +63,9 @@ func (n *Node) Forecast() predict.Forecast {
 	if seat.Run != l.cfg.Run {
 		return forecast
 	}
-	for _, p := range l.outbox.after(seat.Mark) {
+	for _, p := range l.outbox.After(seat.Mark) {
 		if in := replica.Input(l.player, p.Input); p.Control == proto.NoControl && in.Validate() == nil {
-			forecast.Own = append(forecast.Own, predict.Sent{Input: in, At: p.sentAt})
+			forecast.Own = append(forecast.Own, predict.Sent{Input: in, At: p.SentAt})
 		}
 	}
 	return forecast

@@ -6,7 +6,6 @@ import (
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/proto"
-	"github.com/tickbase/tickbase/world"
 )
 
 // describe is the part of a status that both roles have.
@@ -52,65 +51,11 @@ func (n *Node) Progress(status *event.Status) {
 		n.local.progress(status)
 	}
 	if f, following := n.role.(*follower); following {
-		status.Buffered, status.LateTicks = f.inbox.ticks, f.playout.late
+		status.Buffered, status.LateTicks = f.inbox.Ticks(), f.playout.Late()
 	}
 }
 
 func (l *local) progress(status *event.Status) {
 	status.Tick, status.Hash = l.State.Tick, event.Hash(l.World.Hash())
 	status.Time = clock.Seconds(l.State.Tick, l.World.Game().Hz)
-}
-
-// costMeter turns the world's running totals into recent means.
-type costMeter struct {
-	of     *world.World
-	at     time.Time
-	tick   int64
-	totals []time.Duration
-	means  []event.Cost
-}
-
-func (m *costMeter) read(w *world.World, tick int64, now time.Time) []event.Cost {
-	const every = 500 * time.Millisecond
-	if m.of == w && (now.Sub(m.at) < every || tick == m.tick) {
-		return m.means
-	}
-	totals := w.Costs().Systems
-	if m.of == w {
-		m.means = make([]event.Cost, len(totals))
-		for i, system := range w.Game().Systems {
-			m.means[i] = event.Cost{Name: system.Name(), Time: (totals[i] - m.totals[i]) / time.Duration(tick-m.tick)}
-		}
-	}
-	m.of, m.totals = w, totals
-	m.at, m.tick = now, tick
-	return m.means
-}
-
-// speedMeter measures the actual speed over about a second.
-type speedMeter struct {
-	samples []speedSample
-}
-
-type speedSample struct {
-	tick  int64
-	ranAt time.Time
-}
-
-func (m *speedMeter) note(tick int64, ranAt time.Time) {
-	if n := len(m.samples); n == 0 || m.samples[n-1].tick != tick {
-		m.samples = append(m.samples, speedSample{tick, ranAt})
-	}
-	for len(m.samples) > 2 && ranAt.Sub(m.samples[1].ranAt) >= time.Second {
-		m.samples = m.samples[1:]
-	}
-}
-
-// read assumes the asked speed until there is something to measure.
-func (m *speedMeter) read(hz int, asked float64) float64 {
-	if len(m.samples) < 2 {
-		return asked
-	}
-	first, last := m.samples[0], m.samples[len(m.samples)-1]
-	return min(clock.Seconds(last.tick-first.tick, hz)/last.ranAt.Sub(first.ranAt).Seconds(), asked)
 }

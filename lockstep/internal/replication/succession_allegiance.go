@@ -83,32 +83,6 @@ func passes(charter *proto.Charter, shown proto.Secret) bool {
 	return slices.Contains(charter.Passes, passOf(shown)) || slices.Contains(charter.Passes, passOf(ticketOf(charter.Session, shown)))
 }
 
-// seatKeyOf is the key by which the log knows the seat of whoever proves a key.
-func seatKeyOf(standIns []proto.StandIn, proved proto.Key) (key proto.Key, bot bool) {
-	if i := slices.IndexFunc(standIns, func(s proto.StandIn) bool { return s.Key == proved }); i >= 0 {
-		return standIns[i].For, standIns[i].Bot
-	}
-	return proved, false
-}
-
-// isNamed reports whether the log has a peer as a voter, or as a player who is there. Nobody else has a say in who hosts.
-func isNamed(state *proto.State, who proto.Voter) bool {
-	key, _ := seatKeyOf(state.Succession.Charter.StandIns, who.Key)
-	return slices.Contains(state.Succession.Voters, who) || isSeated(state, key, who.Run)
-}
-
-// isSeated reports whether the log has a run in the seat of a key.
-func isSeated(state *proto.State, key proto.Key, run uint64) bool {
-	seat := state.Seat(seatOf(state, key))
-	return seat != nil && seat.Connected && seat.Run == run
-}
-
-// isKeptOut reports whether whoever proves a key was kicked.
-func isKeptOut(state *proto.State, proved proto.Key) bool {
-	key, _ := seatKeyOf(state.Succession.Charter.StandIns, proved)
-	return isBanned(state, key)
-}
-
 // isMajority reports whether more than half of the voters meet a condition.
 func isMajority(voters []proto.Voter, meets func(proto.Voter) bool) bool {
 	return 2*countOf(voters, meets) > len(voters)

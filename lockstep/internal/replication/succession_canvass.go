@@ -13,10 +13,9 @@ import (
 // canvass holds a node's calls, which outlive its role.
 type canvass struct {
 	*local
-	node     *Node
-	calls    []*call
-	rumour   rumour
-	election election
+	node   *Node
+	calls  []*call
+	rumour rumour
 	// leaving keeps a peer that is about to quit from standing.
 	leaving bool
 }

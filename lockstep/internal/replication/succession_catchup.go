@@ -12,12 +12,12 @@ import (
 func (c *canvass) canGive(to *proto.Stance) bool {
 	from := to.Position
 	return c.Replica != nil && to.Epoch == c.State.Epoch &&
-		from.Index < c.State.Index && from.Index >= c.journal.start() && c.State.Passed(from)
+		from.Index < c.State.Index && from.Index >= c.journal.Start() && c.State.Passed(from)
 }
 
 func (c *canvass) give(k *call, index int64) {
 	const header = 32
-	if log, _ := c.journal.read(index, maxMessageBytes); len(log.Entries) <= proto.MaxClientBytes-header {
+	if log, _ := c.journal.Read(index, maxMessageBytes); len(log.Entries) <= proto.MaxClientBytes-header {
 		k.link.Send(log)
 	}
 }
@@ -31,7 +31,7 @@ func (c *canvass) heardLog(k *call, log *proto.Log, now time.Time) {
 	if k.heard.Position.Term != c.sworn.term {
 		f.leaveHost() // whose log may go on otherwise
 	}
-	f.failOn(f.inbox.add(log, true, func(proto.Entry) {}))
+	f.failOn(f.inbox.Add(log, true, func(proto.Entry) {}))
 }
 
 // donor is the call to ask for the entries that this peer lacks, or nil. One that has voted for another takes no more.

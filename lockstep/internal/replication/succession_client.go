@@ -5,12 +5,13 @@ package replication
 import (
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/replication/inbox"
 	"github.com/tickbase/tickbase/proto"
 )
 
 func (f *follower) footing(now time.Time) proto.Footing {
 	switch silence := now.Sub(f.heardAt); {
-	case now.Before(f.votedUntil):
+	case f.election.isUnderWay(now): // it waits for its candidate
 		return proto.Following
 	case f.deserted || silence >= orphanAfter:
 		return proto.Orphaned
@@ -26,7 +27,7 @@ func (f *follower) isStranded(now time.Time) bool {
 }
 
 func (f *follower) sought(now time.Time) (contacts []proto.Contact) {
-	inDoubt := f.footing(now) != proto.Following || now.Before(f.votedUntil)
+	inDoubt := f.footing(now) != proto.Following || f.election.isUnderWay(now)
 	if f.link == nil || inDoubt {
 		contacts = append(contacts, f.sworn.host)
 	}
@@ -39,12 +40,12 @@ func (f *follower) sought(now time.Time) (contacts []proto.Contact) {
 // desert notes that the host has stepped down, so nothing is left to wait for.
 func (f *follower) desert() {
 	f.deserted = true
-	f.playout.period = 0
+	f.playout.Flush()
 }
 
 func (f *follower) dropInbox() {
 	if f.syncState == inStep {
-		f.inbox = inbox{first: f.State.Index}
+		f.inbox = inbox.From(f.State.Index)
 	}
 }
 
@@ -52,7 +53,7 @@ func (f *follower) dropInbox() {
 func (f *follower) follow(link Link, now time.Time) {
 	f.leaveHost()
 	f.heardAt, f.linkTerm = now, f.sworn.term
-	f.deserted, f.votedUntil, f.summonedUntil = false, time.Time{}, time.Time{}
+	f.deserted, f.summonedUntil = false, time.Time{}
 	f.opened(link, now)
 }
 
@@ -67,7 +68,7 @@ func (f *follower) couldHost() bool {
 }
 
 // isIdle reports whether it has applied all the log that it has.
-func (f *follower) isIdle() bool { return f.syncState == inStep && len(f.inbox.entries) == 0 }
+func (f *follower) isIdle() bool { return f.syncState == inStep && f.inbox.Next() == nil }
 
 // fallBackOnOwnLog stops waiting for the snapshot of a lost host, since the world that it has may be the best that is left.
 func (f *follower) fallBackOnOwnLog(now time.Time) {
@@ -94,9 +95,9 @@ func (f *follower) heardLineage(welcome *proto.Welcome) {
 	f.link.Send((*proto.Whereabouts)(&f.whereabouts))
 	switch {
 	case f.Replica == nil:
-		f.inbox = inbox{}
+		f.inbox = inbox.Inbox{}
 	case welcome.Resumes:
-		f.playout.restart(f.World.Game().Hz, f.inbox.latestSpeed(f.State.Clock.Speed))
+		f.playout.Restart(f.World.Game().Hz, f.inbox.LatestSpeed(f.State.Clock.Speed))
 	default:
 		f.rewind(welcome)
 	}
@@ -104,11 +105,12 @@ func (f *follower) heardLineage(welcome *proto.Welcome) {
 
 // rewind prepares for a snapshot that may lack some of what this peer has run.
 func (f *follower) rewind(welcome *proto.Welcome) {
-	f.syncState, f.inbox, f.rewound = needsSnapshot, inbox{}, true
+	f.syncState, f.inbox, f.rewound = needsSnapshot, inbox.Inbox{}, true
 	f.player = welcome.Player
-	f.outbox.reopen()
+	f.outbox.Reopen()
 	if f.player == 0 {
-		f.reject("its sender's seat was lost with the host", f.outbox.rewind(0)...)
+		f.reject("its sender's seat was lost with the host", f.outbox.TakeAfter(0)...)
+		f.outbox.NumberFrom(0)
 	}
 	f.mayHaveKeysDown = f.goOnFromMark(welcome.Mark) || f.mayHaveKeysDown
 }
@@ -116,7 +118,7 @@ func (f *follower) rewind(welcome *proto.Welcome) {
 // goOnFromMark numbers the outbox on from a new host's mark, and reports whether commands are lost in between.
 // That takes a person's word, since a majority has all that a peer has let go of.
 func (l *local) goOnFromMark(mark int64) (lostSome bool) {
-	lost := l.outbox.closeGap(mark)
+	lost := l.outbox.CloseGap(mark)
 	if lost > 0 {
 		l.notice("the session goes on from an earlier moment, so %d of your inputs and controls are lost", lost)
 	}
@@ -141,7 +143,7 @@ func (n *Node) heardHostsStance(f *follower, m *proto.Stance, now time.Time) {
 // keepJournal lets go of what a peer that becomes the host would not need.
 func (f *follower) keepJournal(now time.Time) {
 	if f.sworn.outlivesHost() && f.Replica != nil && due(&f.trimAt, watchEvery, now) {
-		f.journal.trim(f.State.Index)
+		f.journal.Trim(f.State.Index)
 		f.World.History().ForgetBefore(f.State.Tick) // it has one if it has hosted
 	}
 }

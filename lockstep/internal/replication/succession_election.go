@@ -125,7 +125,6 @@ func (c *canvass) hasVote() bool {
 func (c *canvass) castVote(f *follower, v vote, now time.Time) {
 	v.until = now.Add(orphanAfter)
 	c.sworn.promised, c.election.vote, c.election.backs = v.number, v, 0
-	f.votedUntil = v.until
 	if v.candidate != c.election.heir { // an heir takes the old host's whole log, so the rest of that is safe to run
 		f.leaveHost()
 		f.dropInbox()

@@ -137,7 +137,7 @@ func (n *Node) seekHeir(s *sequencer, now time.Time) (steppedDown bool) {
 		h.heir, h.name, h.since = best.heard.Run, name, now
 		n.stepDown(s, now, func() {
 			heir := candidate{run: h.heir, number: n.local.sworn.promised + 1}
-			n.canvass.election.heir = heir
+			n.local.election.heir = heir
 			n.canvass.castVote(n.role.(*follower), vote{candidate: heir, echo: best.heard.Stamp, handsOver: true}, now)
 		})
 		n.canvass.sendStances(now)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/replication/quota"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
@@ -76,7 +77,7 @@ func (s *sequencer) logAccession(term proto.Term, now time.Time) {
 // newSuccessor makes a host of a client's replica, by the charter.
 func newSuccessor(l *local, now time.Time) (*sequencer, error) {
 	charter := l.State.Succession.Charter
-	self := &peer{key: l.cfg.Key, proved: l.cfg.Key, name: hostName, run: l.cfg.Run, allowance: newAllowance(l.State.Tick, now)}
+	self := &peer{key: l.cfg.Key, proved: l.cfg.Key, name: hostName, run: l.cfg.Run, allowance: quota.NewAllowance(l.State.Tick, now)}
 	if seat := l.ownSeat(); seat != nil {
 		self.key, self.name, self.player = seat.Key, seat.Name, l.player
 	}
@@ -107,7 +108,7 @@ func (s *sequencer) succeed(m mandate, now time.Time) {
 	s.player = s.self.player
 	s.rounds.restart(state.Index)
 	s.keepHistory(s.World)
-	s.backlog.recount(state.Waiting)
+	s.backlog.Recount(state.Waiting)
 	s.inheritClock()
 	old := state.Succession.Host
 	if m.echoes == nil {
@@ -167,7 +168,7 @@ func (s *sequencer) keepOwnSeat(now time.Time) {
 	}
 	mark := s.mark(s.self)
 	s.goOnFromMark(mark)
-	for _, p := range slices.Clone(s.outbox.after(mark)) {
+	for _, p := range slices.Clone(s.outbox.After(mark)) {
 		s.command(s.self, p.Command, now)
 	}
 }

@@ -89,7 +89,7 @@ func (s *sequencer) countHolders() {
 			high = middle - 1
 		}
 	}
-	s.outbox.forgetSettled(e.safe)
+	s.outbox.ForgetSettled(e.safe)
 	if len(e.ballots) > 2*proto.MaxPeers {
 		s.forgetBallots()
 	}

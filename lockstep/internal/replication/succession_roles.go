@@ -29,7 +29,7 @@ func (n *Node) accede(m mandate, now time.Time) {
 		return
 	}
 	n.change(s, now)
-	n.canvass.election = election{}
+	l.election = election{}
 	l.output = append(l.output, RoleChanged{Hosting: true})
 	s.succeed(m, now)
 }

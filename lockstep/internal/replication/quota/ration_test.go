@@ -1,4 +1,4 @@
-package replication
+package quota
 
 import (
 	"testing"
@@ -8,17 +8,18 @@ import (
 
 func TestARationDoublesAfterAQuickTickOrManySlowOnesAndEndsWithThePile(t *testing.T) {
 	quick, slow := func() bool { return true }, func() bool { return false }
-	r := ration{due: true}
-	r.ticked(true, quick)
+	var r Ration
+	r.Impose()
+	r.Ticked(true, quick)
 	testkit.Equal(t, "at first", r.each, 1)
-	r.ticked(true, quick)
+	r.Ticked(true, quick)
 	testkit.Equal(t, "after a quick tick", r.each, 2)
 	for range maxSlowTicks {
-		r.ticked(true, slow)
+		r.Ticked(true, slow)
 	}
-	testkit.Equal(t, "a third input, after slow ticks", r.allows(3), false)
-	r.ticked(true, slow)
+	testkit.Equal(t, "a third input, after slow ticks", r.Allows(3), false)
+	r.Ticked(true, slow)
 	testkit.Equal(t, "after too many", r.each, 4)
-	r.ticked(false, slow)
-	testkit.Equal(t, "any number, once nothing waits", r.allows(1000), true)
+	r.Ticked(false, slow)
+	testkit.Equal(t, "any number, once nothing waits", r.Allows(1000), true)
 }

@@ -1,4 +1,4 @@
-package replication
+package quota
 
 import (
 	"testing"
@@ -8,17 +8,17 @@ import (
 )
 
 func TestRunawaysAreForgottenAfterAQuietTime(t *testing.T) {
-	c, now := conduct{}, time.Unix(0, 0)
+	c, now := Conduct{}, time.Unix(0, 0)
 	for _, step := range []struct{ after, hold time.Duration }{
 		{0, 2 * time.Second}, {9 * time.Minute, 8 * time.Second}, {9 * time.Minute, 32 * time.Second}, {11 * time.Minute, 2 * time.Second},
 	} {
 		now = now.Add(step.after)
-		testkit.Must(t, c.heldBack(1, now))
-		c.noteRunaway(1, now)
-		testkit.ErrorHas(t, c.heldBack(1, now.Add(step.hold-1)), step.hold.String())
-		testkit.Must(t, c.heldBack(1, now.Add(step.hold)))
-		testkit.Must(t, c.heldBack(2, now))
+		testkit.Must(t, c.HeldBack(1, now))
+		c.NoteRunaway(1, false, now)
+		testkit.ErrorHas(t, c.HeldBack(1, now.Add(step.hold-1)), step.hold.String())
+		testkit.Must(t, c.HeldBack(1, now.Add(step.hold)))
+		testkit.Must(t, c.HeldBack(2, now))
 	}
-	c.forget(now.Add(time.Hour))
+	c.Forget(now.Add(time.Hour))
 	testkit.Equal(t, "players remembered", len(c), 0)
 }
