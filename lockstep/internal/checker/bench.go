@@ -53,7 +53,7 @@ func Bench(ctx context.Context, game world.Game, opts Options) (Timings, error) 
 		return Timings{}, err
 	}
 	defer w.Close()
-	opts = opts.withDefaults(w.Game())
+	opts = opts.WithDefaults(w.Game())
 	opts.passOnPrints(w)
 	players := newPlayers(w, opts)
 	setupHashing := w.Costs().Hashing

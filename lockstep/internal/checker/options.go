@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	defaultSeconds = 10
+	// DefaultSeconds is how much of a game a check plays.
+	DefaultSeconds = 10
 	defaultPlayers = 2
 )
 
@@ -25,8 +26,9 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-func (o Options) withDefaults(game world.Game) Options {
-	o.Ticks = cmp.Or(o.Ticks, max(defaultSeconds*int64(game.Hz), 600))
+// WithDefaults fills in the zero fields, for a game.
+func (o Options) WithDefaults(game world.Game) Options {
+	o.Ticks = cmp.Or(o.Ticks, max(DefaultSeconds*int64(game.Hz), 600))
 	if o.Players == 0 {
 		o.Players = max(defaultPlayers, game.MinPlayers)
 		if game.MaxPlayers != 0 {

@@ -16,7 +16,7 @@ import (
 
 // Replay runs a whole recording and checks every hash.
 func Replay(ctx context.Context, file *record.File, game world.Game, opts Options) (Report, error) {
-	opts = opts.withDefaults(game)
+	opts = opts.WithDefaults(game)
 	player, err := file.Start(ctx, game)
 	if err != nil {
 		return Report{}, err

@@ -13,6 +13,7 @@ import (
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/netcheck"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
 	"github.com/tickbase/tickbase/world"
 )
@@ -128,6 +129,6 @@ func (f *netCommand) run(c *checking) error {
 	if err != nil {
 		return err
 	}
-	report, err := checker.Net(c.ctx, game, netsim.Quality{RoundTrip: f.RTT, Loss: f.Loss / 100}, f.Speed, opts)
+	report, err := netcheck.Net(c.ctx, game, netsim.Quality{RoundTrip: f.RTT, Loss: f.Loss / 100}, f.Speed, opts)
 	return c.conclude(report, report.OK, err)
 }

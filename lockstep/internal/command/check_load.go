@@ -10,7 +10,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/netcheck"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/proto"
 )
@@ -41,7 +41,7 @@ func (f *loadCommand) run(c *checking) error {
 	}
 	ctx, stop := c.UntilSignal()
 	defer stop()
-	report, err := checker.Load{
+	report, err := netcheck.Load{
 		Invite: f.Invite, Peers: f.Peers, Ticks: valueOr(f.Ticks, 0), Inputs: f.Inputs,
 		Options: func() lockstep.Options { return lockstep.Options{Games: c.games.all(), Limits: c.limits} },
 		Stage:   c.progress.start,

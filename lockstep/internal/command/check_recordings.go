@@ -9,6 +9,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/checker"
 	"github.com/tickbase/tickbase/lockstep/internal/command/printer"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/newfile"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
 )
@@ -121,6 +122,6 @@ func (f *exportCommand) run(c *checking) error {
 		return err
 	}
 	defer w.Close()
-	err = record.WriteNew(f.Out, w.Export)
+	err = newfile.Write(f.Out, w.Export)
 	return c.conclude(printer.Saved{Tick: w.Tick(), File: f.Out}, true, err)
 }

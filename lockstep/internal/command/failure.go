@@ -10,7 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tickbase/tickbase/lockstep"
-	"github.com/tickbase/tickbase/lockstep/internal/checker"
+	"github.com/tickbase/tickbase/lockstep/internal/netcheck"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/statedir"
@@ -41,7 +41,7 @@ func exitStatus(err error) int {
 		return exitNotDeterministic
 	case errors.Is(err, lockstep.ErrRefused), errors.Is(err, lockstep.ErrUnreachable), errors.Is(err, lockstep.ErrHostLost):
 		return exitNetwork
-	case errors.Is(err, errHung), errors.Is(err, checker.ErrHostGone):
+	case errors.Is(err, errHung), errors.Is(err, netcheck.ErrHostGone):
 		return exitNetwork
 	}
 	return exitUsage

@@ -3,6 +3,8 @@
 package filename
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -42,4 +44,12 @@ func Dir(path string) string {
 // canClean is always true on Windows, which itself reads ".." as text.
 func canClean(path string) bool {
 	return runtime.GOOS == "windows" || !slices.Contains(strings.Split(path, "/"), "..")
+}
+
+// Cause is an error of package os without its path, for a message that names the file itself.
+func Cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
 }

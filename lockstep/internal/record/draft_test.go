@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/internal/newfile"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 )
 
@@ -15,7 +16,7 @@ func TestANameIsRefusedIfSQLiteWouldTakeAUsersFileForItsJournal(t *testing.T) {
 		for _, text := range []string{"day one", string(make([]byte, 100))} {
 			path := filepath.Join(t.TempDir(), "trip")
 			testkit.Must(t, os.WriteFile(path+suffix, []byte(text), 0o600))
-			err := record.WriteNew(path, func(io.Writer) error { return nil })
+			err := newfile.Write(path, func(io.Writer) error { return nil })
 			testkit.ErrorHas(t, err, path+suffix, "choose another name")
 			_, err = record.NewRecorder(path, func(error) {})
 			testkit.ErrorHas(t, err, path+suffix)
@@ -34,7 +35,7 @@ func TestWhatSQLiteLeftBesideADeletedFileDoesNotBlockItsName(t *testing.T) {
 		testkit.Must(t, err)
 		path := filepath.Join(t.TempDir(), "new")
 		testkit.Must(t, os.WriteFile(path+suffix, left, 0o600))
-		testkit.Must(t, record.WriteNew(path, func(io.Writer) error { return nil }))
+		testkit.Must(t, newfile.Write(path, func(io.Writer) error { return nil }))
 		_, err = os.Stat(path + suffix)
 		testkit.Equal(t, suffix+" is gone", os.IsNotExist(err), true)
 	}

@@ -1,18 +1,20 @@
-// Package record writes and reads recordings: a session's log with every hash,
-// and snapshots to seek by, in one SQLite file. A save and a desync dump are
-// short recordings. docs/formats.md describes the file.
 package record
 
 import (
+	"cmp"
 	"database/sql"
 	"net/url"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	_ "github.com/mattn/go-sqlite3" // the driver
 	"github.com/zeebo/xxh3"
 
 	"github.com/tickbase/tickbase/lockstep/internal/filename"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
+	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
 )
 
 const applicationID = 0x5469636b // "Tick"
@@ -55,9 +57,6 @@ var layouts = map[int]layout{
 	}},
 }
 
-// JournalSuffix ends the name of the file that SQLite keeps beside a recording during a commit.
-const JournalSuffix = "-journal"
-
 func checksum(data []byte) int64 { return int64(xxh3.Hash(data)) }
 
 // connect uses SQLite's plain rollback journal, so that between two commits the one file is all there is to copy.
@@ -76,4 +75,28 @@ func connect(path, options string) (*sql.DB, error) {
 		db.SetMaxOpenConns(1)
 	}
 	return db, err
+}
+
+// gameRow is a row of the table "game".
+type gameRow struct {
+	proto.Offer
+	hz     int
+	sqlite string
+	// setup is that of a game which has no source. An upgrade needs it, when the program no longer has that version.
+	setup string
+	// place counts the rows before it.
+	place int
+}
+
+func rowOf(game world.Game) gameRow {
+	row := gameRow{Offer: *gamelookup.Describe(game), hz: game.Hz, sqlite: world.SQLiteVersion()}
+	if row.Source == "" {
+		row.setup = cmp.Or(game.Setup, ";") // an empty one would be taken for unknown
+	}
+	return row
+}
+
+func (g gameRow) checksum() int64 {
+	columns := []string{g.Name, strconv.Itoa(g.hz), g.Identity, g.File, g.Source, g.sqlite, g.setup, g.Assets}
+	return checksum([]byte(strings.Join(columns, "\x00")))
 }

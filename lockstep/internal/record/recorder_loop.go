@@ -4,7 +4,11 @@ package record
 
 import (
 	"cmp"
+	"errors"
+	"syscall"
 	"time"
+
+	driver "github.com/mattn/go-sqlite3"
 )
 
 func (r *Recorder) run() {
@@ -120,4 +124,18 @@ func (r *Recorder) answerFlushers(err error) {
 		flusher <- err
 	}
 	r.flushers = nil
+}
+
+func isBusy(err error) bool {
+	failure, _ := errors.AsType[driver.Error](err)
+	return failure.Code == driver.ErrBusy
+}
+
+// lacksRoom reports whether a write failed on a full disk or a quota.
+func lacksRoom(err error) bool {
+	failure, bySQLite := errors.AsType[driver.Error](err)
+	if bySQLite {
+		err = failure.SystemErrno
+	}
+	return failure.Code == driver.ErrFull || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }

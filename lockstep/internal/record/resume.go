@@ -67,18 +67,6 @@ func (r Resume) Run(ctx context.Context) (Resumed, error) {
 	return resumed, nil
 }
 
-// settleGame gives the world the game that was named, since the log may have reloaded its drawing, or else the recorded assets.
-func (s *search) settleGame(w *world.World, end leg) (lostAssets []string, err error) {
-	game := s.Game
-	if game.Name == "" {
-		game, lostAssets, err = s.equipResumed(w.Game(), end.game())
-	}
-	if err == nil {
-		_, err = w.SetGame(game)
-	}
-	return lostAssets, err
-}
-
 // search is a resume under way.
 type search struct {
 	Resume

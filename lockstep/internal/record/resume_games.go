@@ -76,3 +76,30 @@ func errNeedsOldRules(p *Player) error {
 		"resume it with that version, and stop that again; or give up those ticks, with --resume %[1]s --at %d"
 	return fmt.Errorf(text, p.file.Path, p.State.Tick)
 }
+
+// equipResumed also mends an asset from the session's other recordings.
+func (s *search) equipResumed(game world.Game, recorded gameRow) (_ world.Game, lost []string, _ error) {
+	game, lost, err := equip(game, recorded, s.Known, s.files...)
+	for _, path := range slices.Backward(s.Paths) {
+		if err != nil || len(lost) == 0 {
+			break
+		}
+		if other, openErr := Open(path, s.Limits); openErr == nil {
+			game, lost, err = equip(game, recorded, nil, other)
+			other.Close()
+		}
+	}
+	return game, lost, err
+}
+
+// settleGame gives the world the game that was named, since the log may have reloaded its drawing, or else the recorded assets.
+func (s *search) settleGame(w *world.World, end leg) (lostAssets []string, err error) {
+	game := s.Game
+	if game.Name == "" {
+		game, lostAssets, err = s.equipResumed(w.Game(), end.game())
+	}
+	if err == nil {
+		_, err = w.SetGame(game)
+	}
+	return lostAssets, err
+}

@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/newfile"
 )
 
 const (
@@ -27,7 +27,7 @@ func (f *Folder) SetAside(path string) (newPath string) {
 
 func (f *Folder) moveAside() {
 	if f.aside != nil && os.Rename(f.aside.from, f.aside.to) == nil {
-		_ = os.Remove(f.aside.from + record.JournalSuffix) // the resume has applied all that it held
+		_ = os.Remove(f.aside.from + newfile.JournalSuffix) // the resume has applied all that it held
 		f.aside = nil
 	}
 }

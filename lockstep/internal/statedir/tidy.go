@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/tickbase/tickbase/lockstep/internal/newfile"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
 )
@@ -14,7 +15,7 @@ import (
 func (f *Folder) removeDrafts() {
 	entries, _ := os.ReadDir(f.Dir)
 	for _, entry := range entries {
-		final, isDraft := record.DraftOf(entry.Name())
+		final, isDraft := newfile.DraftOf(entry.Name())
 		if _, ours := numberOf(final, recordingFormat); isDraft && ours {
 			_ = os.Remove(f.path(entry.Name()))
 		}
@@ -73,6 +74,6 @@ func removeRecording(path string) (removed bool) {
 	if os.Remove(path) != nil {
 		return false
 	}
-	_ = os.Remove(path + record.JournalSuffix)
+	_ = os.Remove(path + newfile.JournalSuffix)
 	return true
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/checker"
 	"github.com/tickbase/tickbase/lockstep/internal/diff"
+	"github.com/tickbase/tickbase/lockstep/internal/netcheck"
 )
 
 // encode makes an event's line of JSON, with its kind as the first field and every control character escaped.
@@ -51,10 +52,10 @@ func withJSONValues(e event.Event) event.Event {
 	case checker.Report:
 		e.Difference = jsonDifference(e.Difference)
 		return e
-	case checker.LoadReport:
+	case netcheck.LoadReport:
 		e.Difference = jsonDifference(e.Difference)
 		return e
-	case checker.NetReport:
+	case netcheck.NetReport:
 		e.Difference = jsonDifference(e.Difference)
 		return e
 	}

@@ -1,4 +1,4 @@
-package record
+package newfile
 
 // SQLite takes NAME-journal and NAME-wal for its own whenever it opens NAME, whatever they hold.
 
@@ -9,6 +9,9 @@ import (
 	"io"
 	"os"
 )
+
+// JournalSuffix ends the name of the file that SQLite keeps beside a database during a commit.
+const JournalSuffix = "-journal"
 
 var journalSuffixes = []string{JournalSuffix, "-wal"}
 

@@ -106,20 +106,6 @@ func (r *partReader) readPart() error {
 	return err
 }
 
-// CheckSnapshots reads every snapshot, which a replay does only at the start and after a gap.
-func (f *File) CheckSnapshots() error {
-	for _, s := range f.segments {
-		_, err := f.state(s)
-		if err == nil {
-			_, err = f.snapshot(s)
-		}
-		if err != nil && !errors.Is(err, errNoWorld) {
-			return fmt.Errorf("%w, at tick %d", err, s.first)
-		}
-	}
-	return nil
-}
-
 // Desync returns the second world of a dump, or nil for any other recording.
 func (f *File) Desync() (*Desync, error) {
 	var d Desync

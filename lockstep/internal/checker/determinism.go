@@ -47,7 +47,7 @@ func Run(ctx context.Context, newGame func() world.Game, process Process, opts O
 		return Report{}, err
 	}
 	defer reference.Close()
-	opts = opts.withDefaults(reference.Game())
+	opts = opts.WithDefaults(reference.Game())
 	d := &determinism{
 		opts: opts, newGame: newGame, process: process,
 		reference: reference, players: newPlayers(reference, opts), activity: watchActivity(reference),

@@ -9,6 +9,7 @@ import (
 
 	driver "github.com/mattn/go-sqlite3"
 
+	"github.com/tickbase/tickbase/lockstep/internal/filename"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/proto/stored"
@@ -62,7 +63,7 @@ func Open(path string, limits world.Limits) (*File, error) {
 
 func newFile(path string, limits world.Limits) (*File, error) {
 	if info, err := os.Stat(path); err != nil {
-		return nil, unreadable(path, withoutPath(err))
+		return nil, unreadable(path, filename.Cause(err))
 	} else if !info.Mode().IsRegular() {
 		return nil, unreadable(path, &NotAFile{Path: path})
 	}

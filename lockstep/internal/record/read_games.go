@@ -3,44 +3,16 @@ package record
 // The games of a recording. It has more than one if the session was reloaded.
 
 import (
-	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
-	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
 var errGameDamaged = errors.New("its game fails its checksum")
-
-// gameRow is a row of the table "game".
-type gameRow struct {
-	proto.Offer
-	hz     int
-	sqlite string
-	// setup is that of a game which has no source. An upgrade needs it, when the program no longer has that version.
-	setup string
-	// place counts the rows before it.
-	place int
-}
-
-func rowOf(game world.Game) gameRow {
-	row := gameRow{Offer: *gamelookup.Describe(game), hz: game.Hz, sqlite: world.SQLiteVersion()}
-	if row.Source == "" {
-		row.setup = cmp.Or(game.Setup, ";") // an empty one would be taken for unknown
-	}
-	return row
-}
-
-func (g gameRow) checksum() int64 {
-	columns := []string{g.Name, strconv.Itoa(g.hz), g.Identity, g.File, g.Source, g.sqlite, g.setup, g.Assets}
-	return checksum([]byte(strings.Join(columns, "\x00")))
-}
 
 // outline is enough of the game to open a snapshot and to upgrade it, but not to run a tick.
 func (g gameRow) outline() world.Game {

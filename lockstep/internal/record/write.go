@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tickbase/tickbase/lockstep/internal/compress"
+	"github.com/tickbase/tickbase/lockstep/internal/newfile"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/proto/stored"
 	"github.com/tickbase/tickbase/world"
@@ -27,7 +28,7 @@ const (
 
 // writer writes one file. What is added to it waits in a backlog for the next commit.
 type writer struct {
-	draft     draft
+	draft     newfile.Draft
 	published bool
 	db        *sql.DB
 	// locked is set if another program turned the last commit away.
@@ -70,13 +71,13 @@ type pendingWorld struct {
 }
 
 func newWriter(path string) (*writer, error) {
-	draft, err := newDraft(path)
+	draft, err := newfile.NewDraft(path)
 	if err != nil {
 		return nil, err
 	}
-	db, err := connect(draft.path, draftOptions)
+	db, err := connect(draft.Path, draftOptions)
 	if err != nil {
-		draft.discard()
+		draft.Discard()
 		return nil, err
 	}
 	return &writer{draft: draft, db: db, assets: map[asset.Sum]bool{}}, nil
@@ -244,10 +245,10 @@ func transact(db *sql.DB, statements []statement) error {
 }
 
 func (w *writer) explain(err error) error {
-	if _, statErr := os.Stat(w.draft.final); w.published && errors.Is(statErr, fs.ErrNotExist) {
+	if _, statErr := os.Stat(w.draft.Final); w.published && errors.Is(statErr, fs.ErrNotExist) {
 		err = errors.New("it has been deleted or moved") // SQLite speaks of a database that is read-only
 	}
-	return fmt.Errorf("cannot write %s: %w", w.draft.named, err)
+	return fmt.Errorf("cannot write %s: %w", w.draft.Name, err)
 }
 
 // publish gives the file its name. Call it once a world is committed.
@@ -255,11 +256,11 @@ func (w *writer) publish() error {
 	if err := w.db.Close(); err != nil { // Windows renames no open file
 		return w.explain(err)
 	}
-	if err := w.draft.publish(); err != nil {
+	if err := w.draft.Publish(); err != nil {
 		return err
 	}
 	w.published = true
-	db, err := connect(w.draft.final, writerOptions)
+	db, err := connect(w.draft.Final, writerOptions)
 	if err != nil {
 		return w.explain(err)
 	}
@@ -286,6 +287,6 @@ func (w *writer) close() {
 	w.stopPacking()
 	_ = w.db.Close() // every commit has reached the disk
 	if !w.published {
-		w.draft.discard()
+		w.draft.Discard()
 	}
 }

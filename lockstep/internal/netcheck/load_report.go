@@ -1,4 +1,4 @@
-package checker
+package netcheck
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
 )
 
 // A session that keeps less than slowShare of the speed that was asked for gets a warning.
@@ -50,7 +51,7 @@ func (c *crowd) measure(status event.Status) reading {
 func (c *crowd) verdict(before, after reading, behind int) (*LoadReport, error) {
 	ticks, peers, err := after.Tick-before.Tick, float64(c.Peers), c.failure(after.Status)
 	r := &LoadReport{NetReport: NetReport{Peers: c.Peers}}
-	r.Report = Report{OK: err == nil, Tick: after.Tick, Hash: after.Hash}
+	r.Report = checker.Report{OK: err == nil, Tick: after.Tick, Hash: after.Hash}
 	r.Message = fmt.Sprintf("%d peers agreed with the host for %d ticks", c.Peers, ticks)
 	if err != nil {
 		r.Message = fmt.Sprintf("the load broke off after %d ticks", ticks)

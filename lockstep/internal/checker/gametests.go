@@ -43,7 +43,7 @@ func Test(ctx context.Context, game world.Game, test world.Test, opts Options) (
 		return Tested{}, err
 	}
 	defer w.Close()
-	r := &testRun{w: w, opts: opts.withDefaults(w.Game()), locals: make([]world.Local, highestPlayer(test)+1)}
+	r := &testRun{w: w, opts: opts.WithDefaults(w.Game()), locals: make([]world.Local, highestPlayer(test)+1)}
 	for player := range r.locals {
 		r.locals[player].Player = player
 	}

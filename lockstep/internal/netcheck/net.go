@@ -1,4 +1,4 @@
-package checker
+package netcheck
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
 	"github.com/tickbase/tickbase/world"
 )
@@ -18,7 +19,7 @@ const probeEvery = 250 * time.Millisecond
 
 // NetReport is the verdict on a game over a bad link.
 type NetReport struct {
-	Report
+	checker.Report
 	Peers       int           `json:"peers"`
 	Inputs      int           `json:"inputs"`
 	MedianDelay time.Duration `json:"median_delay_ns"`
@@ -41,13 +42,13 @@ func (r NetReport) Lines() []string {
 }
 
 // Net plays a game, in real time, between a host and clients on a simulated network, over real QUIC.
-func Net(ctx context.Context, newGame func() world.Game, link netsim.Quality, speed float64, opts Options) (NetReport, error) {
+func Net(ctx context.Context, newGame func() world.Game, link netsim.Quality, speed float64, opts checker.Options) (NetReport, error) {
 	network := netsim.New(opts.Seed)
 	defer network.Close()
 	game := newGame()
 	hz := cmp.Or(game.Hz, world.DefaultHz)
-	opts.Ticks = cmp.Or(opts.Ticks, int64(defaultSeconds*float64(hz)*speed))
-	opts = opts.withDefaults(game)
+	opts.Ticks = cmp.Or(opts.Ticks, int64(checker.DefaultSeconds*float64(hz)*speed))
+	opts = opts.WithDefaults(game)
 	host, err := lockstep.Host(ctx, game, lockstep.Options{
 		Conn: network.Host(), Spectate: true, Seed: opts.Seed, Limits: opts.Limits,
 		Wait: opts.Players, MaxPlayers: opts.Players, Ticks: opts.Ticks, Speed: speed,
@@ -108,7 +109,7 @@ func every(period time.Duration, until <-chan struct{}, do func()) {
 }
 
 // watchHost waits for the end, and measures the traffic of play alone: no handshakes, no snapshots.
-func (o *observations) watchHost(host *lockstep.Session, links []*netsim.Link, opts Options) (up, down float64) {
+func (o *observations) watchHost(host *lockstep.Session, links []*netsim.Link, opts checker.Options) (up, down float64) {
 	var since time.Time
 	var upBefore, downBefore int64
 	every(probeEvery/5, host.Done(), func() {
@@ -143,7 +144,7 @@ func totalTraffic(links []*netsim.Link) (up, down int64) {
 
 // verdict completes the report. A desync is a finding, so it takes the place of any client's error.
 func (o *observations) verdict(r NetReport, host event.Status, clients []event.Status, clientErr error) (NetReport, error) {
-	r.Report = Report{OK: true, Tick: host.Tick, Hash: host.Hash}
+	r.Report = checker.Report{OK: true, Tick: host.Tick, Hash: host.Hash}
 	r.Message = fmt.Sprintf("the host and %d clients ended on one hash", len(clients))
 	for _, client := range clients {
 		r.LateShare += float64(client.LateTicks) / float64(max(host.Tick, 1)*int64(len(clients)))

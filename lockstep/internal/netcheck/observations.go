@@ -1,4 +1,4 @@
-package checker
+package netcheck
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/checker"
 )
 
 // maxDelays bounds the delays that are kept. Beyond it they are a fair sample.
@@ -83,7 +84,7 @@ func (o *observations) complete(r *NetReport) (desynced bool) {
 		r.P99Delay = o.delays[kept*99/100]
 	}
 	if d := o.desync; d != nil {
-		r.Report = Report{Tick: d.Tick, Hash: r.Hash, Difference: d.Difference, Sides: [2]string{"the host", d.Name}}
+		r.Report = checker.Report{Tick: d.Tick, Hash: r.Hash, Difference: d.Difference, Sides: [2]string{"the host", d.Name}}
 		r.Message = fmt.Sprintf("%s went out of step on tick %d; \"check run\" names the system", d.Name, d.Tick)
 	}
 	return o.desync != nil

@@ -3,12 +3,12 @@ package record
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"syscall"
 
 	driver "github.com/mattn/go-sqlite3"
 
+	"github.com/tickbase/tickbase/lockstep/internal/filename"
+	"github.com/tickbase/tickbase/lockstep/internal/newfile"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -64,35 +64,13 @@ func obstacle(path string, failure driver.Error) error {
 	if failure.Code == driver.ErrCantOpen {
 		file, err := os.Open(path)
 		if err != nil {
-			return withoutPath(err)
+			return filename.Cause(err)
 		}
 		_ = file.Close()
 	}
-	if _, err := os.Stat(path + JournalSuffix); err == nil {
+	if _, err := os.Stat(path + newfile.JournalSuffix); err == nil {
 		const text = "its writer was cut off and left %s, which cannot be applied here (%w): copy both files to a folder that you can write"
-		return fmt.Errorf(text, path+JournalSuffix, failure)
+		return fmt.Errorf(text, path+newfile.JournalSuffix, failure)
 	}
 	return failure
-}
-
-// withoutPath is the cause of an error of package os, for a message that names the file itself.
-func withoutPath(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
-}
-
-func isBusy(err error) bool {
-	failure, _ := errors.AsType[driver.Error](err)
-	return failure.Code == driver.ErrBusy
-}
-
-// lacksRoom reports whether a write failed on a full disk or a quota.
-func lacksRoom(err error) bool {
-	failure, bySQLite := errors.AsType[driver.Error](err)
-	if bySQLite {
-		err = failure.SystemErrno
-	}
-	return failure.Code == driver.ErrFull || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
