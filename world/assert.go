@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tickbase/tickbase/world/internal/panics"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
 
@@ -71,7 +72,7 @@ func (w *World) Assert(ctx context.Context) error {
 
 func (a *assertion) try(v *View) error {
 	if a.run != nil {
-		return catch(func() error { return a.run(v) })
+		return panics.Catch(func() error { return a.run(v) })
 	}
 	return v.run(a.script, nil, &v.w.rows, func(st *store.Statement) error {
 		if v.w.rows.Len() == 0 {

@@ -3,11 +3,10 @@ package world
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/tickbase/tickbase/world/internal/guard"
+	"github.com/tickbase/tickbase/world/internal/panics"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 	"github.com/tickbase/tickbase/world/internal/store"
 )
@@ -88,29 +87,8 @@ func (w *World) blame(system string, err error) error {
 
 // callGo runs a game's Go code, and turns its error or panic into an Error.
 func callGo(system string, call func() error) error {
-	if err := catch(call); err != nil {
+	if err := panics.Catch(call); err != nil {
 		return &Error{System: system, Err: err}
 	}
 	return nil
-}
-
-func catch(call func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic at %s: %v", panicSite(), cause)
-		}
-	}()
-	return call()
-}
-
-func panicSite() string {
-	var stack [16]uintptr
-	const ownFrames = 3 // Callers, panicSite and the deferred function
-	frames := runtime.CallersFrames(stack[:runtime.Callers(ownFrames, stack[:])])
-	for {
-		frame, more := frames.Next()
-		if !more || !strings.HasPrefix(strings.TrimPrefix(frame.Function, "internal/"), "runtime") {
-			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
-		}
-	}
 }

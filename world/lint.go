@@ -17,7 +17,7 @@ var soundColumns = strings.Fields("sound volume x y loop id")
 // Call it right after [New], which has prepared all of the game's SQL. Call it again after
 // some ticks for what it says of components and of shapes' values, which it knows only once they are used.
 func (w *World) Lint() []string {
-	warnings := append(w.strayColumns(), w.convertingColumns()...)
+	warnings := append(w.strayColumns(), w.structs.Conversions()...)
 	unsent, unread := looseActions(w.game, w.sendsByItself())
 	if unsent != "" && unread != "" {
 		const warning = "no key sends %q, and nothing reads the bound action %q: is one of them misspelt?"

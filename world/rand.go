@@ -19,7 +19,7 @@ func rand(stream sqlite.Stream, keys []any) float64 {
 		case v.CanFloat():
 			stream = stream.Float(v.Float())
 		case v.Kind() == reflect.Bool:
-			stream = stream.Int(boolCell(v.Bool()).Int())
+			stream = stream.Int(sqlite.BoolCell(v.Bool()).Int())
 		case v.Kind() == reflect.String:
 			stream = stream.Bytes(sqlite.Text, v.String())
 		default:

@@ -57,7 +57,7 @@ func (r *rowReader) number(column int) float64 {
 func (r *rowReader) text(column int) string {
 	cell := r.cell(column)
 	if cell.Kind == sqlite.Integer || cell.Kind == sqlite.Float {
-		return describe(cell)
+		return cell.Describe()
 	}
 	return cell.In(r.bytes)
 }

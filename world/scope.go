@@ -12,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 	"github.com/tickbase/tickbase/world/internal/sqltext"
 	"github.com/tickbase/tickbase/world/internal/store"
+	"github.com/tickbase/tickbase/world/internal/structs"
 )
 
 // scope is who runs SQL, and so what that SQL may do.
@@ -76,8 +77,8 @@ func (sc *scope) expire() {
 	sc.atEnd = nil
 }
 
-// write runs one of Tickbase's statements on a game's behalf, with arguments that are cells already.
-func (sc *scope) write(sql string, args *sqlite.Values, out *sqlite.Rows) error {
+// runOwn runs one of Tickbase's statements on a game's behalf, with arguments that are cells already.
+func (sc *scope) runOwn(sql string, args *sqlite.Values, out *sqlite.Rows) error {
 	if sc.fatal != nil {
 		return sc.fatal
 	}
@@ -90,14 +91,6 @@ func (sc *scope) write(sql string, args *sqlite.Values, out *sqlite.Rows) error 
 		return err
 	}
 	return sc.failed(db.Run(st, args, out))
-}
-
-// mayRead judges what reads a component's table without SQL.
-func (sc *scope) mayRead(comp *component) error {
-	if sc.derivedFrom == nil {
-		return nil
-	}
-	return sc.derivedFrom.covers([]string{comp.folded})
 }
 
 // query is run for a game's SQL that comes again and again. It alone can see local.
@@ -236,7 +229,7 @@ func (sc *scope) bind(params []string, args []any) error {
 		ok := false
 		switch {
 		case i < len(args):
-			cell, ok = cellOf(reflect.ValueOf(args[i]), values)
+			cell, ok = structs.CellOf(reflect.ValueOf(args[i]), values)
 			if !ok {
 				return fmt.Errorf("argument %d is a %s: use a number, bool, string, []byte or nil", i+1, reflect.TypeOf(args[i]))
 			}
@@ -252,35 +245,4 @@ func (sc *scope) bind(params []string, args []any) error {
 		values.Add(cell)
 	}
 	return nil
-}
-
-func cellOf(v reflect.Value, values *sqlite.Values) (sqlite.Cell, bool) {
-	switch {
-	case !v.IsValid():
-		return sqlite.Cell{Kind: sqlite.Null}, true
-	case v.CanInt():
-		return sqlite.IntCell(v.Int()), true
-	case v.CanUint():
-		return sqlite.IntCell(int64(v.Uint())), true
-	case v.CanFloat():
-		return sqlite.FloatCell(v.Float()), true
-	case v.Kind() == reflect.Bool:
-		return boolCell(v.Bool()), true
-	case v.Kind() == reflect.String:
-		return values.Intern(sqlite.Text, v.String()), true
-	case isBytes(v.Type()):
-		return values.Intern(sqlite.Blob, string(v.Bytes())), true
-	}
-	return sqlite.Cell{}, false
-}
-
-func isBytes(t reflect.Type) bool {
-	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8
-}
-
-func boolCell(b bool) sqlite.Cell {
-	if b {
-		return sqlite.IntCell(1)
-	}
-	return sqlite.IntCell(0)
 }

@@ -3,9 +3,9 @@ package world
 import (
 	"errors"
 	"reflect"
-	"slices"
 
 	"github.com/tickbase/tickbase/world/internal/store"
+	"github.com/tickbase/tickbase/world/internal/structs"
 )
 
 // Reader is something to read a world through: a [*Ctx], a [*View], or what
@@ -27,7 +27,7 @@ func selectRows[T any](sc *scope, sql string, args []any) (items []T, err error)
 	if sc.fatal != nil {
 		return nil, sc.fatal
 	}
-	rowLayout, err := layoutOf(reflect.TypeFor[T]())
+	rowLayout, err := structs.LayoutOf(reflect.TypeFor[T]())
 	if err != nil {
 		return nil, err
 	}
@@ -36,16 +36,15 @@ func selectRows[T any](sc *scope, sql string, args []any) (items []T, err error)
 		if len(st.Columns) == 0 {
 			return nil
 		}
-		fields, err := rowLayout.forColumns(st.Columns)
+		fields, err := rowLayout.ForColumns(st.Columns)
 		if err != nil && sc.w.store.HasRandomName(st) { // the error would quote it, and a system may store an error
 			return errors.New("the query has six columns of one name: " + store.RandomNameAdvice)
 		}
 		if err != nil {
 			return err
 		}
-		start := len(items)
-		items = slices.Grow(items, rows.Len())[:start+rows.Len()]
-		return spanOf(items[start:]).decode(fields, gridOf(rows), 0)
+		items, err = structs.Append(items, fields, rows)
+		return err
 	})
 	return items, err
 }

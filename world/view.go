@@ -69,7 +69,7 @@ func (v *View) param(name string, _ *sqlite.Values) (sqlite.Cell, bool) {
 	case ":screen_y":
 		return sqlite.FloatCell(v.ScreenY), true
 	case ":paused":
-		return boolCell(v.Paused), true
+		return sqlite.BoolCell(v.Paused), true
 	case ":speed":
 		return sqlite.FloatCell(v.Speed), true
 	case ":view_x":

@@ -6,13 +6,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"reflect"
 	"time"
-	"unsafe"
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 	"github.com/tickbase/tickbase/world/internal/store"
+	"github.com/tickbase/tickbase/world/internal/structs"
 )
 
 // Options configure a world.
@@ -58,14 +57,10 @@ type World struct {
 	drawn, heard []queryOutline
 	ignored      []ignoredValue
 
-	components   map[reflect.Type]*component
-	batchLayouts map[reflect.Type]*batchLayout
-	derived      map[*derivation]derivedValue
-	args, cells  sqlite.Values
-	rows         sqlite.Rows
-	spareLoops   []*loop
-	// spareIndexes holds, for each type T, pointers to neighbourIndex[T].
-	spareIndexes map[reflect.Type][]unsafe.Pointer
+	structs     *structs.Tables
+	derived     map[*derivation]derivedValue
+	args, cells sqlite.Values
+	rows        sqlite.Rows
 }
 
 // system is a System made ready for one world.
@@ -134,9 +129,7 @@ func assemble(game Game, opts Options, db *store.Store) (*World, error) {
 		setTime:      store.Own("UPDATE time SET tick = ?, delta = ?, uptime = ?"),
 		hasInputRows: true,
 		addedColumns: map[store.TableColumn]bool{},
-		components:   map[reflect.Type]*component{},
-		batchLayouts: map[reflect.Type]*batchLayout{},
-		spareIndexes: map[reflect.Type][]unsafe.Pointer{},
+		structs:      structs.New(db),
 		derived:      map[*derivation]derivedValue{},
 		foreseen:     map[*derivation]derivedValue{},
 	}
@@ -200,9 +193,7 @@ func (w *World) Close() {
 	for len(w.locals) > 0 {
 		w.locals[0].detach()
 	}
-	for _, l := range w.spareLoops {
-		l.rows.Free()
-	}
+	w.structs.Free()
 	w.rows.Free()
 	w.store.Close()
 	w.store = nil

@@ -4,6 +4,7 @@ package sqlite
 import "C"
 
 import (
+	"fmt"
 	"math"
 	"unsafe"
 )
@@ -37,6 +38,25 @@ func IntCell(n int64) Cell { return Cell{Bits: uint64(n), Kind: Integer} }
 
 // FloatCell holds a float. SQLite stores NaN as NULL.
 func FloatCell(x float64) Cell { return Cell{Bits: math.Float64bits(x), Kind: Float} }
+
+// BoolCell holds 1 or 0.
+func BoolCell(b bool) Cell {
+	if b {
+		return IntCell(1)
+	}
+	return IntCell(0)
+}
+
+// Describe gives a number as text, and of any other cell its kind.
+func (c Cell) Describe() string {
+	switch c.Kind {
+	case Integer:
+		return fmt.Sprint(c.Int())
+	case Float:
+		return fmt.Sprint(c.Float())
+	}
+	return c.Kind.String()
+}
 
 // Int is the value of an Integer cell.
 func (c Cell) Int() int64 { return int64(c.Bits) }

@@ -1,4 +1,4 @@
-package world
+package structs
 
 // The quick way for float64 fields over REAL columns, which are most of what a hot loop moves.
 // In a batch that has a NULL or a NaN, such a field goes the way of any other.

@@ -1,4 +1,4 @@
-package world
+package structs
 
 // A loop that has an ordinary table reads all its rows first, visits them, and then writes back what changed.
 
@@ -17,7 +17,7 @@ import (
 const maxGap = 16
 
 func (l *loop) overRows() error {
-	if err := l.read(l.turn.group); err != nil {
+	if err := l.read(l.Turn); err != nil {
 		return err
 	}
 	workers, count := l.hire(), l.grid.len()
@@ -34,32 +34,32 @@ func (l *loop) overRows() error {
 		l.ids = append(l.ids, row[0].Int())
 	}
 	tasks := min(count, 1)
-	if l.parallel {
+	if l.isParallel() {
 		tasks = min(count, workers*columns.TasksPerWorker)
 	}
 	l.share(workers, tasks, func(worker, task int) {
 		b, from := &l.workers[worker].batch, task*count/tasks
-		b.ids, b.items, b.task = l.ids[from:(task+1)*count/tasks], b.items[:0], &l.tasks[task]
-		b.firstID = 0
+		b.IDs, b.items, b.Task = l.ids[from:(task+1)*count/tasks], b.items[:0], &l.tasks[task]
+		b.FirstID = 0
 		for _, items := range spans {
 			b.items = append(b.items, items.item(from))
 		}
-		l.visit(b)
+		l.Visit(b)
 	})
 	column = 1
-	for i := 0; i < len(l.components) && l.ctx != nil; i++ {
+	for i := 0; i < len(l.components) && l.System != nil; i++ {
 		if err := l.writeBack(l.components[i], spans[i], column); err != nil {
 			return err
 		}
 		column += len(l.components[i].fields)
 	}
-	return l.scope.fatal
+	return l.access.scope.Fatal()
 }
 
 // newItems gives zero ones. A system may keep pointers to those of a loop over ordinary tables alone.
-func (l *loop) newItems(comp *component, count int) reflect.Value {
-	allOrdinary := !slices.ContainsFunc(l.components, func(c *component) bool { return !c.isOrdinary() })
-	if l.ctx != nil && allOrdinary {
+func (l *loop) newItems(comp *Component, count int) reflect.Value {
+	allOrdinary := !slices.ContainsFunc(l.components, func(c *Component) bool { return !c.isOrdinary() })
+	if l.System != nil && allOrdinary {
 		return reflect.MakeSlice(reflect.SliceOf(comp.item), count, count)
 	}
 	return l.workers[0].lender.take(comp.item, count)
@@ -67,20 +67,20 @@ func (l *loop) newItems(comp *component, count int) reflect.Value {
 
 // read fills the grid straight from the pages where it can, else by a query.
 func (l *loop) read(turn clock.Turn) error {
-	db := l.scope.w.store
+	db := l.access.tables.db
 	if db.Conn.InTransaction() {
 		if err := db.Flush(); err != nil {
-			return l.scope.failed(err)
+			return l.access.scope.Failed(err)
 		}
 	}
 	if l.scan(db.Conn.Image(), turn) {
 		return nil
 	}
-	var args []any
-	if turn.Groups > 1 {
-		args = []any{turn.Groups, turn.Group}
+	args, byTurn := l.access.tables.cells.Reset(), turn.Groups > 1
+	if byTurn {
+		args.Add(sqlite.IntCell(int64(turn.Groups)), sqlite.IntCell(int64(turn.Group)))
 	}
-	err := l.scope.run(db.Cached(joinSQL(l.components, args != nil)), args, &l.rows, nil)
+	err := l.access.scope.Run(joinSQL(l.components, byTurn), args, &l.rows)
 	if err == nil {
 		l.grid = gridOf(&l.rows)
 	}
@@ -126,9 +126,9 @@ entities:
 	return true
 }
 
-func (l *loop) writeBack(comp *component, items span, firstColumn int) error {
-	if l.ctx.fatal != nil {
-		return l.ctx.fatal
+func (l *loop) writeBack(comp *Component, items span, firstColumn int) error {
+	if err := l.access.scope.Fatal(); err != nil {
+		return err
 	}
 	u := l.collectChanges(comp.fields, items, firstColumn)
 	if u.some == 0 {
@@ -137,19 +137,19 @@ func (l *loop) writeBack(comp *component, items span, firstColumn int) error {
 	if err := l.checkConversions(comp, firstColumn); err != nil {
 		return err
 	}
-	db := l.ctx.w.store
+	db := l.access.tables.db
 	if !comp.isOrdinary() {
 		db.Use.Note(0, "a loop also visits an ordinary table")
-		return l.ctx.failed(db.Located(comp.columnar.Update(l.grid.cells, l.grid.width, comp.sourcesFrom(firstColumn))))
+		return l.access.scope.Failed(db.Located(comp.columnar.Update(l.grid.cells, l.grid.width, comp.sourcesFrom(firstColumn))))
 	}
 	st := db.CachedOwn(comp.updateSQL(u)).Statements[0]
 	if err := db.Prepare(st); err != nil {
 		return err
 	}
-	if err := l.ctx.permits(st); err != nil { // the statement is Tickbase's own, but it may fire the game's triggers
+	if err := l.access.scope.Permits(st); err != nil { // the statement is Tickbase's own, but it may fire the game's triggers
 		return err
 	}
-	return l.ctx.failed(db.RunFed(st, &l.ranges, &l.feed, l.grid.width))
+	return l.access.scope.Failed(db.RunFed(st, &l.ranges, &l.feed, l.grid.width))
 }
 
 // collectChanges turns a component's part of the grid into the feed for its

@@ -1,61 +1,80 @@
-package world
+package structs
 
 // What all loops share. One over component tables alone goes on in loop_columns.go, and any other in loop_rows.go.
 
 import (
 	"cmp"
 	"reflect"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/world/internal/columns"
+	"github.com/tickbase/tickbase/world/internal/panics"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
-// job is what a loop is asked to do.
-type job struct {
-	// ctx is nil for a loop that only reads.
-	ctx      *Ctx
-	turn     Turn
-	parallel bool
-	visit    func(*batch)
+// Job is what a loop is asked to do.
+type Job struct {
+	// System is nil for a loop that only reads.
+	System System
+	Turn   clock.Turn
+	// Workers is 0 unless the loop is parallel.
+	Workers int
+	// InReadOnly means that nothing can change a table while the loop runs.
+	InReadOnly bool
+	// RowByRow makes each batch one row, so that a pointer which is kept, or anything else that depends on the batches, shows at once.
+	RowByRow bool
+	Visit    func(*Batch)
 }
 
-// batch is some entities in order of id, and for each component the start of an array of their items.
-type batch struct {
-	// An id is firstID plus one of ids.
-	firstID int64
-	ids     []int64
+// System is the one that runs a loop, and does what its visits have put off.
+type System interface{ Despawn(id int64) error }
+
+// Batch is some entities in order of id, and for each component the start of an array of their items.
+type Batch struct {
+	// An id is FirstID plus one of IDs.
+	FirstID int64
+	IDs     []int64
+	Task    *Task
 	items   []unsafe.Pointer
-	task    *task
 	// lender is the worker's, and holderAt what holder has taken from it.
 	lender   *lender
 	holderAt unsafe.Pointer
 }
 
 // holder is memory for one value, the same for each batch of a worker.
-func (b *batch) holder(t reflect.Type) unsafe.Pointer {
+func (b *Batch) holder(t reflect.Type) unsafe.Pointer {
 	if b.holderAt == nil {
 		b.holderAt = b.lender.take(t, 1).UnsafePointer()
 	}
 	return b.holderAt
 }
 
-func itemsOf[T any](b *batch, component int) []T {
-	return unsafe.Slice((*T)(b.items[component]), len(b.ids))
+// Items are a batch's items of the loop's nth component, whose type must be T.
+func Items[T any](b *Batch, n int) []T {
+	return unsafe.Slice((*T)(b.items[n]), len(b.IDs))
 }
 
-// task is a run of neighbouring entities that one worker visits.
-type task struct {
-	ctx   *Ctx
-	later []deferred
+// Task is a run of neighbouring entities that one worker visits.
+type Task struct {
+	System System
+	later  []deferred
 	// keepsItems is set when something that runs later may point to the batch's items.
 	keepsItems bool
 	panicked   error
 }
+
+// Later has a function run after the loop. With keepsItems, it may use those of the present batch.
+func (t *Task) Later(change func() error, keepsItems bool) {
+	t.later = append(t.later, deferred{change: change})
+	t.keepsItems = t.keepsItems || keepsItems
+}
+
+// Despawn has an entity deleted after the loop.
+func (t *Task) Despawn(id int64) { t.later = append(t.later, deferred{despawn: id}) }
 
 // deferred is a function, or else an entity to despawn.
 type deferred struct {
@@ -65,10 +84,10 @@ type deferred struct {
 
 // loop is one pass over components: read, visit, write back what changed. Later loops reuse its memory.
 type loop struct {
-	job
-	scope      *scope
-	components []*component
-	tasks      []task
+	Job
+	access     Access
+	components []*Component
+	tasks      []Task
 	workers    []*loopWorker
 
 	// For a loop over rows, grid holds each entity's id and then every field as it is stored.
@@ -87,10 +106,11 @@ type loop struct {
 	pass      columns.Pass
 }
 
-func (sc *scope) loop(j job, types ...reflect.Type) error {
-	return sc.loopOver(j, func(into []*component) ([]*component, error) {
+// Loop runs a job on the entities that have the components of all those types.
+func (a Access) Loop(j Job, types ...reflect.Type) error {
+	return a.loopOver(j, func(into []*Component) ([]*Component, error) {
 		for _, t := range types {
-			comp, err := sc.component(t)
+			comp, err := a.Component(t)
 			if err != nil {
 				return nil, err
 			}
@@ -101,27 +121,20 @@ func (sc *scope) loop(j job, types ...reflect.Type) error {
 }
 
 // loopOver runs a job on the components that find appends.
-func (sc *scope) loopOver(j job, find func(into []*component) ([]*component, error)) (err error) {
-	if sc.parallel != nil {
-		return errNestedLoop
+func (a Access) loopOver(j Job, find func(into []*Component) ([]*Component, error)) (err error) {
+	if err := a.tables.db.Stopped(); err != nil {
+		return a.scope.Failed(err)
 	}
-	if err := cmp.Or(sc.fatal, j.turn.err); err != nil {
-		return err
-	}
-	w := sc.w
-	if err := w.store.Stopped(); err != nil {
-		return sc.failed(err)
-	}
-	l := w.takeLoop()
-	defer w.giveBackLoop(l)
-	l.job, l.scope = j, sc
+	l := a.tables.takeLoop()
+	defer a.tables.giveBackLoop(l)
+	l.Job, l.access = j, a
 	l.components, err = find(l.components[:0])
 	for _, comp := range l.components {
-		err = cmp.Or(err, sc.mayRead(comp))
+		err = cmp.Or(err, a.scope.MayRead(comp.folded))
 	}
 	switch {
 	case err != nil:
-	case !slices.ContainsFunc(l.components, (*component).isOrdinary):
+	case !slices.ContainsFunc(l.components, (*Component).isOrdinary):
 		err = l.overColumns()
 	default:
 		err = l.overRows()
@@ -132,17 +145,17 @@ func (sc *scope) loopOver(j job, find func(into []*component) ([]*component, err
 	return l.runDeferred()
 }
 
-func (w *World) takeLoop() *loop {
-	n := len(w.spareLoops)
+func (t *Tables) takeLoop() *loop {
+	n := len(t.spareLoops)
 	if n == 0 {
 		return &loop{}
 	}
-	l := w.spareLoops[n-1]
-	w.spareLoops = w.spareLoops[:n-1]
+	l := t.spareLoops[n-1]
+	t.spareLoops = t.spareLoops[:n-1]
 	return l
 }
 
-func (w *World) giveBackLoop(l *loop) {
+func (t *Tables) giveBackLoop(l *loop) {
 	for i := range l.tasks {
 		clear(l.tasks[i].later)
 	}
@@ -150,16 +163,15 @@ func (w *World) giveBackLoop(l *loop) {
 		worker.lender.reclaim()
 		worker.batch.holderAt = nil
 	}
-	l.job, l.tasks = job{}, l.tasks[:0]
-	w.spareLoops = append(w.spareLoops, l)
+	l.Job, l.tasks = Job{}, l.tasks[:0]
+	t.spareLoops = append(t.spareLoops, l)
 }
+
+func (l *loop) isParallel() bool { return l.Workers > 0 }
 
 // hire readies the loop's workers, and returns their number.
 func (l *loop) hire() int {
-	count := 1
-	if l.parallel {
-		count = cmp.Or(l.scope.w.Probe.Workers, runtime.GOMAXPROCS(0))
-	}
+	count := max(l.Workers, 1)
 	for len(l.workers) < count {
 		worker := &loopWorker{loop: l}
 		worker.batch.lender = &worker.lender
@@ -172,28 +184,31 @@ func (l *loop) hire() int {
 func (l *loop) share(workers, tasks int, do func(worker, task int)) {
 	// They are new, so that an Entity which is kept after its loop reaches no other. Only the lists' memory is reused.
 	earlier := l.tasks[:cap(l.tasks)]
-	l.tasks = make([]task, tasks)
+	l.tasks = make([]Task, tasks)
 	for i := range l.tasks {
-		l.tasks[i].ctx = l.ctx
+		l.tasks[i].System = l.System
 		if i < len(earlier) {
 			l.tasks[i].later, earlier[i].later = earlier[i].later[:0], nil
 		}
 	}
-	if !l.parallel {
+	if !l.isParallel() {
 		for i := range tasks {
 			do(0, i)
 		}
 		return
 	}
-	l.scope.parallel = new(sync.Mutex)
-	defer func() { l.scope.parallel = nil }()
+	l.access.scope.InParallel(func() error { return l.inParallel(workers, tasks, do) })
+}
+
+// inParallel returns the panic of the first task that had one.
+func (l *loop) inParallel(workers, tasks int, do func(worker, task int)) (panicked error) {
 	var left atomic.Int64
 	left.Store(int64(tasks))
 	work := func(worker int) {
 		// Tasks go last to first, so that the checker sees code that leans on
 		// their order even when the workers happen to run one after another.
 		for i := int(left.Add(-1)); i >= 0; i = int(left.Add(-1)) {
-			l.tasks[i].panicked = catch(func() error {
+			l.tasks[i].panicked = panics.Catch(func() error {
 				do(worker, i)
 				return nil
 			})
@@ -206,8 +221,9 @@ func (l *loop) share(workers, tasks int, do func(worker, task int)) {
 	work(0)
 	others.Wait()
 	for i := range l.tasks {
-		l.scope.fatal = cmp.Or(l.scope.fatal, l.tasks[i].panicked)
+		panicked = cmp.Or(panicked, l.tasks[i].panicked)
 	}
+	return panicked
 }
 
 func (l *loop) runDeferred() (err error) {
@@ -216,7 +232,7 @@ func (l *loop) runDeferred() (err error) {
 			if d := l.tasks[i].later[n]; d.change != nil {
 				err = d.change()
 			} else {
-				err = l.ctx.Despawn(d.despawn)
+				err = l.System.Despawn(d.despawn)
 			}
 		}
 	}

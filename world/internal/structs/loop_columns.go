@@ -1,4 +1,4 @@
-package world
+package structs
 
 // A loop over component tables fills a batch of items from their columns, visits it, and puts what changed in drafts.
 
@@ -17,7 +17,7 @@ import (
 type loopWorker struct {
 	*loop
 	lender lender
-	batch  batch
+	batch  Batch
 	// borrowed are the slices that the batch's items are in.
 	borrowed []reflect.Value
 
@@ -40,7 +40,7 @@ func (l *loop) overColumns() error {
 	l.bindSlots()
 	l.pass.Start(l.tables, math.MinInt64, math.MaxInt64)
 	defer l.pass.End()
-	if !l.scope.readOnly && !l.parallel {
+	if !l.InReadOnly && !l.isParallel() {
 		l.pass.Hold()
 	}
 	workers := l.hire()
@@ -49,7 +49,7 @@ func (l *loop) overColumns() error {
 		rowBytes += 2 * int(comp.item.Size()) // an item, and its columns
 	}
 	l.batchRows = l.pass.SetBatches(rowBytes)
-	if l.scope.w.Probe.RowByRow { // so that a pointer which is kept, or anything else that depends on the batches, shows at once
+	if l.RowByRow {
 		l.batchRows = l.pass.SetSingleRows()
 	}
 	for _, w := range l.workers[:workers] {
@@ -60,19 +60,19 @@ func (l *loop) overColumns() error {
 	}
 	l.share(workers, l.pass.Divide(workers), func(worker, task int) {
 		w := l.workers[worker]
-		w.batch.task = &l.tasks[task]
+		w.batch.Task = &l.tasks[task]
 		l.pass.Do(worker, task, w.visitBatch)
 	})
-	if l.ctx == nil || l.scope.fatal != nil {
-		return l.scope.fatal
+	if err := l.access.scope.Fatal(); err != nil || l.System == nil {
+		return err
 	}
-	db := l.scope.w.store
+	db := l.access.tables.db
 	db.Use.Note(0, "")
 	err := l.firstFailure(l.workers[:workers])
 	if err == nil {
 		err = l.pass.Commit()
 	}
-	return l.scope.failed(db.Located(err))
+	return l.access.scope.Failed(db.Located(err))
 }
 
 // firstFailure goes by id, and so is the same on any number of cores. A row that is gone by now takes any value.
@@ -154,11 +154,11 @@ func (l *loop) checkFields() (err error) {
 
 // keepTurn drops the rows of other turns.
 func (w *loopWorker) keepTurn(cursor *columns.Cursor) {
-	if w.turn.group.Groups <= 1 {
+	if w.Turn.Groups <= 1 {
 		return
 	}
 	for i, id := range cursor.IDs(columns.As[int64](w.turnRoom.Bits)) {
-		w.turnRoom.Flags[i] = w.turn.group.Has(id)
+		w.turnRoom.Flags[i] = w.Turn.Has(id)
 	}
 	cursor.Keep(w.turnRoom.Flags[:cursor.Len()])
 }
@@ -175,15 +175,15 @@ func (w *loopWorker) visitBatch(cursor *columns.Cursor) bool {
 	if cursor.Len() == 0 {
 		return true
 	}
-	w.batch.firstID, w.batch.ids = cursor.IDsFrom(columns.As[int64](w.turnRoom.Bits))
+	w.batch.FirstID, w.batch.IDs = cursor.IDsFrom(columns.As[int64](w.turnRoom.Bits))
 	w.readyItems()
 	w.loadFloats(cursor)
 	for _, s := range w.slots {
 		s.load(w.itemsFor(s), w.values(cursor, s))
 	}
-	w.batch.task.keepsItems = false
-	w.visit(&w.batch)
-	if w.ctx == nil {
+	w.batch.Task.keepsItems = false
+	w.Visit(&w.batch)
+	if w.System == nil {
 		return true
 	}
 	w.saveFloats(cursor)
@@ -192,7 +192,7 @@ func (w *loopWorker) visitBatch(cursor *columns.Cursor) bool {
 			w.save(cursor, s)
 		}
 	}
-	if w.batch.task.keepsItems {
+	if w.batch.Task.keepsItems {
 		w.borrowed = w.borrowed[:0]
 	}
 	return true
@@ -230,7 +230,7 @@ func (w *loopWorker) save(cursor *columns.Cursor, s slot) {
 	}
 	edited := cursor.Edit(s.table, s.column, &w.edited, false)
 	s.store(items, old, edited, from, func(row int, cell sqlite.Cell) {
-		w.misfits = append(w.misfits, misfit{id: w.batch.firstID + w.batch.ids[row], slot: s, cell: cell})
+		w.misfits = append(w.misfits, misfit{id: w.batch.FirstID + w.batch.IDs[row], slot: s, cell: cell})
 	})
 	cursor.Save(s.table, edited)
 }

@@ -1,4 +1,4 @@
-package world
+package structs
 
 import (
 	"cmp"
@@ -19,8 +19,8 @@ const (
 	maxCachedUpdates = 256
 )
 
-// component is a struct type matched to its table.
-type component struct {
+// Component is a struct type matched to its table.
+type Component struct {
 	schema uint64 // the store's SchemaSerial when they were matched
 	item   reflect.Type
 	// hasOtherBytes is true if the fields do not fill an item.
@@ -43,28 +43,29 @@ type component struct {
 	updates             map[update]string
 }
 
-func (c *component) isOrdinary() bool { return c.columnar == nil }
+func (c *Component) isOrdinary() bool { return c.columnar == nil }
 
 // columnOf is the column of a field, in a component table.
-func (c *component) columnOf(field int) *columns.Column {
+func (c *Component) columnOf(field int) *columns.Column {
 	if c.fields[field].isID {
 		return idColumn
 	}
 	return &c.columnar.Columns[c.stored[field]-1]
 }
 
-func (sc *scope) component(t reflect.Type) (*component, error) {
-	if sc.fatal != nil {
-		return nil, sc.fatal
+// Component matches a struct type to the table of its name.
+func (a Access) Component(t reflect.Type) (*Component, error) {
+	if err := a.scope.Fatal(); err != nil {
+		return nil, err
 	}
-	db := sc.w.store
-	if known := sc.w.components[t]; known != nil && known.schema == db.SchemaSerial() {
+	db := a.tables.db
+	if known := a.tables.components[t]; known != nil && known.schema == db.SchemaSerial() {
 		return known, nil
 	}
 	if t.Kind() != reflect.Struct || t.Name() == "" {
 		return nil, fmt.Errorf("%s is not a component: use a struct named as its table", t)
 	}
-	l, err := layoutOf(t)
+	l, err := LayoutOf(t)
 	if err != nil {
 		return nil, err
 	}
@@ -73,17 +74,17 @@ func (sc *scope) component(t reflect.Type) (*component, error) {
 	}
 	comp, err := newComponent(db, t, l.fields, t.Name())
 	if err == nil {
-		sc.w.components[t] = comp
+		a.tables.components[t] = comp
 	}
 	return comp, err
 }
 
-func newComponent(db *store.Store, item reflect.Type, fields []field, name string) (*component, error) {
+func newComponent(db *store.Store, item reflect.Type, fields []field, name string) (*Component, error) {
 	table, all, err := componentTable(db, name)
 	if err != nil {
 		return nil, err
 	}
-	comp := &component{
+	comp := &Component{
 		schema: db.SchemaSerial(), item: item, table: sqltext.Quote(table), folded: sqltext.Fold(table), fields: fields,
 		columnar: db.Component(sqltext.Fold(table)), updates: map[update]string{},
 	}
@@ -106,7 +107,7 @@ func newComponent(db *store.Store, item reflect.Type, fields []field, name strin
 }
 
 // match finds a field's column among all of the table's.
-func (c *component) match(place int, table string, all []store.Column) error {
+func (c *Component) match(place int, table string, all []store.Column) error {
 	f := c.fields[place]
 	i := slices.IndexFunc(all, func(column store.Column) bool { return matchName(column.Name) == f.column })
 	switch {
@@ -128,7 +129,7 @@ func (c *component) match(place int, table string, all []store.Column) error {
 }
 
 // sourcesFrom is for rows that have the fields from that cell on.
-func (c *component) sourcesFrom(firstCell int) columns.Sources {
+func (c *Component) sourcesFrom(firstCell int) columns.Sources {
 	sources := make(columns.Sources, len(c.columnar.Columns))
 	for i, f := range c.fields {
 		if !f.isID {
@@ -170,7 +171,7 @@ func (f *field) suits(declared string) bool {
 	return has("INT") || !has("CHAR", "CLOB", "TEXT")
 }
 
-func (c *component) composeSQL() {
+func (c *Component) composeSQL() {
 	names, marks := "entity_id", "?"
 	var assignments []string
 	for i, column := range c.columns {
@@ -195,7 +196,7 @@ type update struct {
 
 // updateSQL writes a range of ids from the shim's feed. SQLite works out new
 // values in the table's order of columns, so only the first need find the row.
-func (c *component) updateSQL(u update) string {
+func (c *Component) updateSQL(u update) string {
 	if c.updates[u] != "" {
 		return c.updates[u]
 	}
@@ -229,7 +230,7 @@ func (c *component) updateSQL(u update) string {
 
 // joinSQL selects the id and all fields of the entities that have every component.
 // The first drives the join, so that a game can name the rarest first.
-func joinSQL(components []*component, byTurn bool) string {
+func joinSQL(components []*Component, byTurn bool) string {
 	selected := "t0.entity_id"
 	from := components[0].table + " AS t0"
 	for i, c := range components {

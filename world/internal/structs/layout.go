@@ -1,37 +1,19 @@
-package world
-
-// Moving values between SQL cells and Go structs, by offset rather than by
-// reflection, which would cost more than the query.
+package structs
 
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 	"unsafe"
 
-	"github.com/tickbase/tickbase/world/dmath"
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
-// field is where one column lives in a Go value.
-type field struct {
-	name   string // as in Position.X
-	column string // as matchName gives it
-	index  []int
-	offset uintptr
-	typ    reflect.Type
-	kind   reflect.Kind
-	isID   bool
-}
-
-// owner leads to the struct that declares the field.
-func (f *field) owner() []int { return f.index[:len(f.index)-1] }
-
-type layout struct {
+// Layout is how a Go type holds a row.
+type Layout struct {
 	typ    reflect.Type
 	fields []field
 }
@@ -49,13 +31,14 @@ func isNumber(t reflect.Type) bool {
 
 func storable(t reflect.Type) bool { return isNumber(t) || t.Kind() == reflect.String || isBytes(t) }
 
-var layouts sync.Map // reflect.Type to *layout
+var layouts sync.Map // reflect.Type to *Layout
 
-func layoutOf(t reflect.Type) (*layout, error) {
+// LayoutOf takes a struct, or the type of a single value.
+func LayoutOf(t reflect.Type) (*Layout, error) {
 	if known, ok := layouts.Load(t); ok {
-		return known.(*layout), nil
+		return known.(*Layout), nil
 	}
-	l := &layout{typ: t}
+	l := &Layout{typ: t}
 	switch {
 	case storable(t):
 		l.fields = []field{{name: "the result", typ: t, kind: t.Kind()}}
@@ -79,7 +62,7 @@ func layoutOf(t reflect.Type) (*layout, error) {
 }
 
 // addFields adds those of a struct that lies within the layout's type, and those of the structs that it embeds.
-func (l *layout) addFields(t reflect.Type, within []int, offset uintptr) error {
+func (l *Layout) addFields(t reflect.Type, within []int, offset uintptr) error {
 	for f := range t.Fields() {
 		name, tag := strings.TrimPrefix(t.Name()+"."+f.Name, "."), f.Tag.Get("db")
 		column, index := matchName(cmp.Or(tag, f.Name)), slices.Concat(within, f.Index)
@@ -104,8 +87,11 @@ func (l *layout) addFields(t reflect.Type, within []int, offset uintptr) error {
 	return nil
 }
 
-// forColumns returns the field of each column of a result. Fields of one name, in embedded structs, take its columns in order.
-func (l *layout) forColumns(columns []string) ([]field, error) {
+// Fields has the field of each column of a result.
+type Fields []field
+
+// ForColumns returns the field of each column of a result. Fields of one name, in embedded structs, take its columns in order.
+func (l *Layout) ForColumns(columns []string) (Fields, error) {
 	if l.typ.Kind() != reflect.Struct {
 		if len(columns) != 1 {
 			return nil, fmt.Errorf("%d columns cannot go into one %s: use a struct", len(columns), l.typ)
@@ -129,6 +115,13 @@ func (l *layout) forColumns(columns []string) ([]field, error) {
 		}
 	}
 	return fields, nil
+}
+
+// Append adds an item for each row. The fields must be those of T.
+func Append[T any](items []T, fields Fields, rows *sqlite.Rows) ([]T, error) {
+	start := len(items)
+	items = slices.Grow(items, rows.Len())[:start+rows.Len()]
+	return items, spanOf(items[start:]).decode(fields, gridOf(rows), 0)
 }
 
 // span is a slice of any element type.
@@ -171,115 +164,4 @@ func (s span) decode(fields []field, g grid, firstColumn int) error {
 		}
 	}
 	return nil
-}
-
-func (f *field) cannotHold(cell sqlite.Cell) error {
-	return fmt.Errorf("field %s is a %s, and cannot hold %s", f.name, f.typ, describe(cell))
-}
-
-func describe(cell sqlite.Cell) string {
-	switch cell.Kind {
-	case sqlite.Integer:
-		return fmt.Sprint(cell.Int())
-	case sqlite.Float:
-		return fmt.Sprint(cell.Float())
-	}
-	return cell.Kind.String()
-}
-
-// set stores a cell at p, and reports whether the field can hold it. Only a number takes NULL, as 0.
-func (f *field) set(p unsafe.Pointer, cell sqlite.Cell, bytes string) bool {
-	if hasBytes := cell.Kind == sqlite.Text || cell.Kind == sqlite.Blob; hasBytes != f.holdsBytes() {
-		return false
-	}
-	switch f.kind {
-	case reflect.String:
-		*(*string)(p) = cell.In(bytes)
-	case reflect.Slice:
-		*(*[]byte)(p) = []byte(cell.In(bytes))
-	case reflect.Float64:
-		*(*float64)(p) = cell.Float()
-	case reflect.Float32:
-		*(*float32)(p) = float32(cell.Float())
-	case reflect.Bool:
-		*(*bool)(p) = cell.Float() != 0
-	default:
-		n, whole := wholeNumber(cell)
-		f.setInt(p, n)
-		return whole && f.int(p) == n
-	}
-	return true
-}
-
-func (f *field) holdsBytes() bool { return f.kind == reflect.String || f.kind == reflect.Slice }
-
-func wholeNumber(cell sqlite.Cell) (int64, bool) {
-	if cell.Kind != sqlite.Float {
-		return cell.Int(), true
-	}
-	x := cell.Float()
-	return dmath.Int(x), x == math.Trunc(x) && math.Abs(x) < 0x1p63
-}
-
-func (f *field) setInt(p unsafe.Pointer, n int64) {
-	switch f.typ.Size() {
-	case 1:
-		*(*int8)(p) = int8(n)
-	case 2:
-		*(*int16)(p) = int16(n)
-	case 4:
-		*(*int32)(p) = int32(n)
-	default:
-		*(*int64)(p) = n
-	}
-}
-
-func (f *field) int(p unsafe.Pointer) int64 {
-	var n int64
-	size := f.typ.Size()
-	switch size {
-	case 1:
-		n = int64(*(*int8)(p))
-	case 2:
-		n = int64(*(*int16)(p))
-	case 4:
-		n = int64(*(*int32)(p))
-	default:
-		return *(*int64)(p)
-	}
-	if f.kind >= reflect.Uint {
-		n &= 1<<(8*size) - 1
-	}
-	return n
-}
-
-// change returns the field's value if it is no longer what old was read as, else a Keep cell.
-func (f *field) change(p unsafe.Pointer, old sqlite.Cell, bytes string, into *sqlite.Values) sqlite.Cell {
-	switch f.kind {
-	case reflect.Float64:
-		if x := *(*float64)(p); math.Float64bits(x) != math.Float64bits(old.Float()) {
-			return sqlite.FloatCell(x)
-		}
-	case reflect.Float32:
-		if x := *(*float32)(p); math.Float32bits(x) != math.Float32bits(float32(old.Float())) {
-			return sqlite.FloatCell(float64(x))
-		}
-	case reflect.Bool:
-		if b := *(*bool)(p); b != (old.Float() != 0) {
-			return boolCell(b)
-		}
-	case reflect.String:
-		if text := *(*string)(p); text != old.In(bytes) {
-			return into.Intern(sqlite.Text, text)
-		}
-	case reflect.Slice:
-		if blob := *(*[]byte)(p); string(blob) != old.In(bytes) {
-			return into.Intern(sqlite.Blob, string(blob))
-		}
-	default:
-		if was, _ := wholeNumber(old); f.int(p) != was && !f.isID {
-			return sqlite.IntCell(f.int(p))
-		}
-	}
-	return sqlite.Cell{Kind: sqlite.Keep}
 }

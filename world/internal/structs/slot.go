@@ -1,4 +1,4 @@
-package world
+package structs
 
 // Moving one field of a batch of items from its column, and back.
 

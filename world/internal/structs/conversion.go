@@ -1,4 +1,4 @@
-package world
+package structs
 
 // A column's affinity can turn a value into one that its field cannot hold. Every later loop over
 // the table would fail, so the write fails instead, while there is still a system or an input to blame.
@@ -41,23 +41,23 @@ func (c *conversion) advice() string {
 }
 
 // checkConversion fails the tick if the field could not read back a cell that is about to be written.
-func (sc *scope) checkConversion(c *conversion, id int64, cell sqlite.Cell, bytes string) error {
+func (a Access) checkConversion(c *conversion, id int64, cell sqlite.Cell, bytes string) error {
 	var value string
 	switch cell.Kind {
 	case sqlite.Text:
-		if number, err := sc.w.store.TakesForNumber(cell.In(bytes)); !number {
-			return sc.failed(err)
+		if number, err := a.tables.db.TakesForNumber(cell.In(bytes)); !number {
+			return a.scope.Failed(err)
 		}
 		value = fmt.Sprintf("%.40q", cell.In(bytes))
 	case sqlite.Integer:
 		if survivesRounding(cell) {
 			return nil
 		}
-		value = describe(cell)
+		value = cell.Describe()
 	default:
 		return nil
 	}
-	return sc.failed(c.refusal(id, value))
+	return a.scope.Failed(c.refusal(id, value))
 }
 
 // survivesRounding is false for an integer that would not be one as a float.
@@ -71,22 +71,22 @@ func (c *conversion) refusal(id int64, value string) error {
 }
 
 // refusal is the error of a value that a loop over columns could not write.
-func (c *component) refusal(s slot, id int64, cell sqlite.Cell) error {
+func (c *Component) refusal(s slot, id int64, cell sqlite.Cell) error {
 	for i := range c.converted {
 		if &c.fields[c.converted[i].place] == s.field {
-			return c.converted[i].refusal(id, describe(cell))
+			return c.converted[i].refusal(id, cell.Describe())
 		}
 	}
-	return fmt.Errorf("writing %s to field %s of entity %d: %w", describe(cell), s.field.name, id, s.column.Refusal(c.columnar.Name, cell))
+	return fmt.Errorf("writing %s to field %s of entity %d: %w", cell.Describe(), s.field.name, id, s.column.Refusal(c.columnar.Name, cell))
 }
 
 // checkConversions looks at a component that is about to be added.
-func (sc *scope) checkConversions(comp *component, id int64, value reflect.Value) error {
+func (a Access) checkConversions(comp *Component, id int64, value reflect.Value) error {
 	for i := range comp.converted {
 		c := &comp.converted[i]
-		values := sc.w.args.Reset()
-		cell, _ := cellOf(value.FieldByIndex(c.field.index), values)
-		if err := sc.checkConversion(c, id, cell, values.Bytes()); err != nil {
+		values := a.tables.cells.Reset()
+		cell, _ := CellOf(value.FieldByIndex(c.field.index), values)
+		if err := a.checkConversion(c, id, cell, values.Bytes()); err != nil {
 			return err
 		}
 	}
@@ -94,7 +94,7 @@ func (sc *scope) checkConversions(comp *component, id int64, value reflect.Value
 }
 
 // checkConversions looks at the changes that a loop has collected.
-func (l *loop) checkConversions(comp *component, firstColumn int) error {
+func (l *loop) checkConversions(comp *Component, firstColumn int) error {
 	if len(comp.converted) == 0 {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (l *loop) checkConversions(comp *component, firstColumn int) error {
 	for row := range slices.Chunk(l.grid.cells, l.grid.width) {
 		for i := range comp.converted {
 			c := &comp.converted[i]
-			if err := l.scope.checkConversion(c, row[0].Int(), row[firstColumn+c.place], bytes); err != nil {
+			if err := l.access.checkConversion(c, row[0].Int(), row[firstColumn+c.place], bytes); err != nil {
 				return err
 			}
 		}
@@ -110,9 +110,9 @@ func (l *loop) checkConversions(comp *component, firstColumn int) error {
 	return nil
 }
 
-// convertingColumns warns of the conversions in the components that Go has used so far.
-func (w *World) convertingColumns() (warnings []string) {
-	for _, comp := range w.components {
+// Conversions warns of those in the components that Go has used so far.
+func (t *Tables) Conversions() (warnings []string) {
+	for _, comp := range t.components {
 		for _, c := range comp.converted {
 			warnings = append(warnings, fmt.Sprintf("field %s is a %s, but %s", c.field.name, c.field.typ, c.advice()))
 		}
