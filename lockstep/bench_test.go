@@ -4,8 +4,10 @@ package lockstep_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -107,13 +109,24 @@ func BenchmarkMemoryOverAMillionTicks(b *testing.B) {
 				must(b, client.Send(world.Input{Action: "click"}))
 				time.Sleep(10 * time.Millisecond)
 			}
-			var stats runtime.MemStats
-			runtime.GC()
-			runtime.ReadMemStats(&stats)
-			b.ReportMetric(float64(int64(stats.HeapAlloc)+world.MemoryUsed())/1e6, fmt.Sprintf("MB-at-%dk", mark/1000))
+			b.ReportMetric(float64(residentBytes(b))/1e6, fmt.Sprintf("MB-at-%dk", mark/1000))
 		}
 		must(b, host.Close())
 		must(b, client.Wait(background))
 		network.Close()
 	}
+}
+
+// residentBytes is the process's memory, SQLite's too, after a collection.
+func residentBytes(b *testing.B) int {
+	if runtime.GOOS != "linux" {
+		b.Skip("only Linux tells a process its memory so simply")
+	}
+	debug.FreeOSMemory()
+	counts, err := os.ReadFile("/proc/self/statm")
+	must(b, err)
+	var all, resident int
+	_, err = fmt.Sscan(string(counts), &all, &resident)
+	must(b, err)
+	return resident * os.Getpagesize()
 }

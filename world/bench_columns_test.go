@@ -11,6 +11,7 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/dmath"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 const million = 1_000_000
@@ -214,5 +215,5 @@ func liveBytes() int64 {
 	var stats runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc) + world.MemoryUsed()
+	return int64(stats.HeapAlloc) + sqlite.MemoryUsed()
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
 func TestTheHashOfAComponentSeesEveryCellAndNoHistory(t *testing.T) {
@@ -62,9 +63,9 @@ func TestHistoryKeepsComponentsWithinItsLimit(t *testing.T) {
 		frozen, err := io.ReadAll(w.History().Freeze(tick).Reader())
 		must(t, err)
 		testkit.Equal(t, "frozen", bytes.Equal(frozen, snapshots[tick]), true)
-		testkit.Equal(t, "copied", bytes.Equal(w.History().Snapshot(tick), snapshots[tick]), true)
+		testkit.Equal(t, "copied", bytes.Equal(bytesOf(t, w.History().Freeze(tick)), snapshots[tick]), true)
 	}
-	testkit.Equal(t, "an early tick is forgotten", w.History().Snapshot(1) == nil, true)
+	testkit.Equal(t, "an early tick is forgotten", bytesOf(t, w.History().Freeze(1)) == nil, true)
 	testkit.Equal(t, "but not its hashes", w.History().TableHashes(1)["Position"] != 0, true)
 }
 
@@ -78,18 +79,18 @@ func TestFrozenWorldsShareTheColumnsThatRest(t *testing.T) {
 }
 
 func TestComponentsGiveBackTheirMemory(t *testing.T) {
-	before := world.MemoryUsed()
+	before := sqlite.MemoryUsed()
 	w := fromGo(t, crowd(50_000, 1), world.SQL("move", movement))
 	w.History().Keep(64 << 20)
 	steps(t, w, 30)
-	busy := world.MemoryUsed() - before
+	busy := sqlite.MemoryUsed() - before
 	w.History().Keep(1)
 	steps(t, w, 130)
-	if idle := world.MemoryUsed() - before; idle > busy/4 {
+	if idle := sqlite.MemoryUsed() - before; idle > busy/4 {
 		t.Errorf("%d bytes with history, and still %d without", busy, idle)
 	}
 	w.Close()
-	testkit.Equal(t, "bytes left after Close", world.MemoryUsed()-before, 0)
+	testkit.Equal(t, "bytes left after Close", sqlite.MemoryUsed()-before, 0)
 }
 
 func TestComponentsCountTowardTheSizeLimit(t *testing.T) {
@@ -140,7 +141,7 @@ func TestAnyDamageToASnapshotsComponentsIsRefused(t *testing.T) {
 
 func TestAFewSurvivorsAndAnIdleGridHoldLittleMemory(t *testing.T) {
 	w := fromGo(t, crowd(1, 1))
-	before := world.MemoryUsed()
+	before := sqlite.MemoryUsed()
 	for range 30 {
 		must(t, w.Exec(background, `
 			WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 4096) INSERT INTO entity(name) SELECT 'wave' FROM n;
@@ -150,7 +151,7 @@ func TestAFewSurvivorsAndAnIdleGridHoldLittleMemory(t *testing.T) {
 			DELETE FROM entity WHERE name = 'wave'`))
 	}
 	steps(t, w, 130)
-	if grown := world.MemoryUsed() - before; grown > 200<<10 {
+	if grown := sqlite.MemoryUsed() - before; grown > 200<<10 {
 		t.Errorf("30 more entities hold %d bytes", grown)
 	}
 }

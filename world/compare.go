@@ -41,17 +41,9 @@ type Difference struct {
 	Ours, Theirs []any
 }
 
-// Compare calls found for each difference in one table, which either world may lack.
-// Rows come in order of key, with those that only the other world has at the end.
-// It holds only a few rows at a time, so found must not change either world.
-func (w *World) Compare(ctx context.Context, other *World, table string, found func(Difference)) error {
-	return w.store.Bounded(ctx, w.limits.restore(), func() error {
-		return other.store.Bounded(ctx, other.limits.restore(), func() error { return compareTable(w.store, other.store, table, found) })
-	})
-}
-
-// Compare is [World.Compare] for every table of two snapshots, starting with those named first. It restores neither.
-// It returns the tables that differ, as far as it got.
+// Compare calls found for each difference between two snapshots, starting with the tables named first, and returns the
+// tables that differ, as far as it got. Rows come in order of key, with those that only the other has at the end.
+// It restores neither, and holds only a few rows at a time.
 func (f *Frozen) Compare(
 	ctx context.Context, other *Frozen, limits Limits, first []string, found func(table string, d Difference),
 ) (differing []string, err error) {

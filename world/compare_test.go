@@ -13,11 +13,17 @@ import (
 	"github.com/tickbase/tickbase/world/internal/sqlite"
 )
 
-func differences(t *testing.T, ours, theirs *world.World, table string) string {
+// differences words those of one table, and names all tables that have any.
+func differences(t *testing.T, ours, theirs *world.Frozen, table string) (words string, tables []string) {
 	t.Helper()
 	var all []string
-	must(t, ours.Compare(background, theirs, table, func(d world.Difference) { all = append(all, describe(d)) }))
-	return strings.Join(all, "; ")
+	tables, err := ours.Compare(background, theirs, world.Limits{QuerySteps: 1}, nil, func(in string, d world.Difference) {
+		if in == table {
+			all = append(all, describe(d))
+		}
+	})
+	must(t, err)
+	return strings.Join(all, "; "), tables
 }
 
 func describe(d world.Difference) string {
@@ -86,15 +92,8 @@ func TestCompareNamesEachDifference(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			ours, theirs := fromGo(t, c.both+c.ours), fromGo(t, c.both+c.theirs)
-			testkit.Equal(t, "differences", differences(t, ours, theirs, "t"), c.want)
-			var frozen []string
-			tables, err := ours.Freeze().Compare(background, theirs.Freeze(), world.Limits{}, nil, func(table string, d world.Difference) {
-				if table == "t" {
-					frozen = append(frozen, describe(d))
-				}
-			})
-			must(t, err)
-			testkit.Equal(t, "differences of the snapshots", strings.Join(frozen, "; "), c.want)
+			found, tables := differences(t, ours.Freeze(), theirs.Freeze(), "t")
+			testkit.Equal(t, "differences", found, c.want)
 			differing := ours.TableHashes().Differing(theirs.TableHashes())
 			testkit.Equal(t, "the hashes name the table", slices.Contains(differing, "t"), c.want != "")
 			testkit.Equal(t, "tables of the snapshots", fmt.Sprint(tables), fmt.Sprint(differing))
@@ -103,13 +102,12 @@ func TestCompareNamesEachDifference(t *testing.T) {
 }
 
 func TestCompareHoldsFewRowsAtATimeAndIsNoQuery(t *testing.T) {
-	ours := fromGo(t, ballast(8))
-	theirs, err := world.Restore(background, ours.Game(), ours.Snapshot(), world.Options{Limits: world.Limits{QuerySteps: 1}})
-	must(t, err)
-	defer theirs.Close()
-	must(t, theirs.Exec(background, "UPDATE ballast SET n = 1 WHERE id IN (1, 1000, 2048)"))
+	w := fromGo(t, ballast(8))
+	ours := w.Freeze()
+	must(t, w.Exec(background, "UPDATE ballast SET n = 1 WHERE id IN (1, 1000, 2048)"))
+	theirs := w.Freeze()
 	var found string
-	if used := allocatedBy(func() { found = differences(t, ours, theirs, "ballast") }); used > ours.Size()/20 {
+	if used := allocatedBy(func() { found, _ = differences(t, ours, theirs, "ballast") }); used > ours.Size()/20 {
 		t.Errorf("comparing %d bytes took %d", ours.Size(), used)
 	}
 	testkit.Equal(t, "differences", found, "row 1 n: [0] [1]; row 1000 n: [0] [1]; row 2048 n: [0] [1]")
@@ -141,19 +139,22 @@ func TestCompareReadsTheSchemaAsATable(t *testing.T) {
 	ours, theirs := fromGo(t, "CREATE TABLE t(a); CREATE TABLE u(a)"), fromGo(t, "CREATE TABLE t(b)")
 	testkit.Equal(t, "tables", fmt.Sprint(ours.TableHashes().Differing(theirs.TableHashes())), "[sqlite_schema u]")
 	const want = "key [t] sql: [CREATE TABLE t(a)] [CREATE TABLE t(b)]; key [u]: [table CREATE TABLE u(a)] none"
-	testkit.Equal(t, "differences", differences(t, ours, theirs, "sqlite_schema"), want)
+	found, _ := differences(t, ours.Freeze(), theirs.Freeze(), "sqlite_schema")
+	testkit.Equal(t, "differences", found, want)
 }
 
 func TestSameSchemaLooksAtNeitherRowsNorLayout(t *testing.T) {
 	const setup = "CREATE TABLE t(a); CREATE TABLE u(a);"
-	snapshot := fromGo(t, setup).Snapshot()
+	w := fromGo(t, setup)
 	for other, want := range map[string]bool{
 		setup + "INSERT INTO t VALUES (1)":     true,
 		"CREATE TABLE u(a); CREATE TABLE t(a)": true,
 		setup + "CREATE INDEX i ON t(a)":       false,
 		"CREATE TABLE t(a); CREATE TABLE u(b)": false,
 	} {
-		testkit.Equal(t, other, world.SameSchema(snapshot, fromGo(t, other).Snapshot()), want)
+		testkit.Equal(t, other, w.Freeze().SameSchema(fromGo(t, other).Freeze()), want)
 	}
-	testkit.Equal(t, "two damaged snapshots", world.SameSchema(snapshot[:100], snapshot[:100]), false)
+	damaged, err := world.ReadFrozen(bytes.NewReader(w.Snapshot()[:100]), nil)
+	must(t, err)
+	testkit.Equal(t, "two damaged snapshots", damaged.SameSchema(damaged), false)
 }

@@ -17,21 +17,19 @@
 //   - [Game.Data], [MigrateSQL] and [MigrateGo] take saves to a new [Game.Version].
 //
 // Package lockstep runs a game between peers. To run one by hand, as in a unit
-// test, use [New] and [World.Step].
+// test, use [New] and [World.Step]; [World.Prints], [World.Assert] and [World.Upgrade] serve such tests too.
 //
 // # For sessions and checks
 //
-// A game needs none of these.
+// Package lockstep reaches a world through these. A game needs none of them.
 //
 //   - [World.Try] runs a tick and takes it back, and names the inputs that fail in it.
-//   - [World.History] keeps past ticks, and [World.Freeze] gives snapshots that share their memory.
-//   - [World.TableHashes], [World.Compare] and [SameSchema] find where two worlds differ.
-//   - [World.Upgrade] and [World.SetGame] put a world under a changed game.
-//   - [World.Prints], [World.Assert], [World.SetScene] and [Local.Expect] serve debugging and a game's tests.
-//   - A [Local] holds a peer's own state, and runs the game's UI and frame systems.
-//   - [World.Size] and [World.Export] measure and write out a whole world.
-//   - [Probe], [World.Costs], [World.ColumnUse] and [World.Lint] examine a game.
-//   - [SQLiteVersion], [LimitMemory] and [MemoryUsed] concern the SQLite of the whole process.
+//   - [World.Freeze] gives a [Frozen] snapshot, and [World.History] those of past ticks.
+//     [World.TableHashes] and [Frozen.Compare] find where two differ.
+//   - A [Local] holds a peer's own state, runs the game's UI and frame systems, and predicts.
+//   - [World.SetGame], [World.SetLimits] and [World.SetScene] change a world from outside.
+//   - [Probe], [World.Costs], [World.ColumnUse], [World.Lint], [World.Size] and [World.Export] examine it.
+//   - [SQLiteVersion] and [LimitMemory] concern the SQLite of the whole process.
 //
 // # Components
 //

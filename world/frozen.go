@@ -38,5 +38,5 @@ func (f *Frozen) Restore(ctx context.Context, game Game, opts Options) (*World, 
 	return restore(ctx, game, f.stored(), opts)
 }
 
-// SameSchema is as the function [SameSchema].
+// SameSchema reports whether two snapshots have one schema. It runs none of their SQL, so a stranger's costs it no time.
 func (f *Frozen) SameSchema(other *Frozen) bool { return store.SameSchema(f.stored(), other.stored()) }

@@ -55,14 +55,17 @@ func TestAFrozenWorldIsItsSnapshotWhateverItShares(t *testing.T) {
 		must(t, err)
 		defer func() { w.Close() }()
 		w.History().Keep(1 << 20)
-		held := map[*world.Frozen][]byte{}
+		held, afterTick := map[*world.Frozen][]byte{}, map[int64][]byte{0: w.Snapshot()}
 		t.Repeat(map[string]func(*rapid.T){
 			"change": func(t *rapid.T) { _ = w.Exec(background, rapid.SampledFrom(changes).Draw(t, "sql")) },
-			"step":   func(t *rapid.T) { steps(t, w, 1) },
+			"step": func(t *rapid.T) {
+				steps(t, w, 1)
+				afterTick[w.Tick()] = w.Snapshot()
+			},
 			"freeze": func(*rapid.T) { held[w.Freeze()] = w.Snapshot() },
 			"freeze the past": func(t *rapid.T) {
 				tick := rapid.Int64Range(0, w.Tick()).Draw(t, "tick")
-				held[w.History().Freeze(tick)] = w.History().Snapshot(tick)
+				held[w.History().Freeze(tick)] = afterTick[tick]
 			},
 			"restore": func(t *rapid.T) {
 				f := w.Freeze()
@@ -71,6 +74,7 @@ func TestAFrozenWorldIsItsSnapshotWhateverItShares(t *testing.T) {
 				w, err = f.Restore(background, game, world.Options{})
 				must(t, err)
 				w.History().Keep(1 << 20)
+				afterTick = map[int64][]byte{w.Tick(): w.Snapshot()}
 			},
 		})
 		for f, want := range held {
@@ -132,11 +136,11 @@ func TestReadFrozenTakesAnyBytesAndPassesOnAnyError(t *testing.T) {
 }
 
 func TestSQLiteHoldsNoSecondCopyOfABigWorld(t *testing.T) {
-	before := world.MemoryUsed()
+	before := sqlite.MemoryUsed()
 	w := fromGo(t, ballast(64))
 	size, hash := w.Size(), w.Hash()
 	expect(t, w, "SELECT sum(n) FROM ballast", "0")
-	if held := world.MemoryUsed() - before; held > int64(size)*2/3 {
+	if held := sqlite.MemoryUsed() - before; held > int64(size)*2/3 {
 		t.Errorf("SQLite holds %d bytes beside a world of %d", held, size)
 	}
 	errorHas(t, w.Exec(background, "UPDATE ballast SET n = 1; SELECT abs(-9223372036854775807 - 1)"), "overflow")

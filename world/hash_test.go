@@ -82,7 +82,7 @@ func TestTheIncrementalHashEqualsOneFromScratch(t *testing.T) {
 			testkit.Equal(t, "hash from scratch", hashOf(w.Snapshot()), w.Hash())
 		}
 		past := rapid.Int64Range(0, w.Tick()).Draw(t, "past")
-		testkit.Equal(t, "hash from history", hashOf(w.History().Snapshot(past)), hashes[past])
+		testkit.Equal(t, "hash from history", hashOf(bytesOf(t, w.History().Freeze(past))), hashes[past])
 	})
 }
 

@@ -25,7 +25,7 @@ func TestHistoryGivesBackEachTickFromKeepToForget(t *testing.T) {
 			if tick >= first && tick <= last {
 				snapshot, tables = snapshots[tick], hashes[tick]
 			}
-			testkit.Equal(t, fmt.Sprint("the right snapshot of tick ", tick), bytes.Equal(history.Snapshot(tick), snapshot), true)
+			testkit.Equal(t, fmt.Sprint("the right snapshot of tick ", tick), bytes.Equal(bytesOf(t, history.Freeze(tick)), snapshot), true)
 			testkit.Equal(t, fmt.Sprint("the same, frozen, of tick ", tick), bytes.Equal(bytesOf(t, history.Freeze(tick)), snapshot), true)
 			testkit.Equal(t, fmt.Sprint("the right hashes of tick ", tick), maps.Equal(history.TableHashes(tick), tables), true)
 		}
@@ -57,7 +57,7 @@ func TestHistoryKeepsToItsCapAndThenStillNamesTables(t *testing.T) {
 	steps(t, w, 1)
 	first := w.TableHashes()
 	steps(t, w, 50)
-	if history.Bytes() > limit || history.Snapshot(1) != nil || history.Snapshot(48) == nil {
+	if history.Bytes() > limit || bytesOf(t, history.Freeze(1)) != nil || bytesOf(t, history.Freeze(48)) == nil {
 		t.Fatalf("history of %d bytes", history.Bytes())
 	}
 	testkit.Equal(t, "tables that differ from tick 1's own", len(history.TableHashes(1).Differing(first)), 0)

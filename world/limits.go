@@ -74,6 +74,3 @@ func (w *World) SetLimits(limits Limits) error {
 // LimitMemory bounds SQLite's memory in the whole process, so only a main function should call it.
 // It is the one limit that holds within a single row.
 func LimitMemory(bytes int64) { sqlite.LimitMemory(bytes) }
-
-// MemoryUsed is the number of bytes that SQLite holds in the whole process. Go's own statistics leave them out.
-func MemoryUsed() int64 { return sqlite.MemoryUsed() }

@@ -19,12 +19,12 @@ type Local struct {
 	Paused bool
 	// Speed counts as 1 if it is 0.
 	Speed, Alpha float64
-	// Pending lists the inputs that are not yet applied, and Rejected those that a test has had turned down.
-	Pending  []Input
-	Rejected []Rejection
+	// Pending lists the inputs that are not yet applied.
+	Pending []Input
 
-	sight sight
-	down  []hold
+	sight    sight
+	down     []hold
+	rejected []rejection
 
 	// w and db are nil until the database is first needed, and again once that world has closed. Kept holds it meanwhile.
 	w    *World

@@ -35,7 +35,7 @@ type builtInRows struct {
 	peer     peerRow
 	down     []hold
 	pending  []Input
-	rejected []Rejection
+	rejected []rejection
 }
 
 type peerRow struct {
@@ -48,7 +48,7 @@ type peerRow struct {
 // fillBuiltIn writes only what differs, since any write makes the game be drawn anew.
 func (l *Local) fillBuiltIn() error {
 	old, fresh := cmp.Or(l.shown, &builtInRows{}), l.shown == nil
-	now := builtInRows{camera: l.sight.camera(l.w.game), down: l.down, pending: l.Pending, rejected: l.Rejected}
+	now := builtInRows{camera: l.sight.camera(l.w.game), down: l.down, pending: l.Pending, rejected: l.rejected}
 	now.peer = peerRow{player: l.Player, paused: l.Paused, speed: cmp.Or(l.Speed, 1), view: l.Shows(l.w)}
 	var errs []error
 	write := func(sql string, args ...any) { errs = append(errs, l.own(sql, args, nil)) }
@@ -75,7 +75,7 @@ func (l *Local) fillBuiltIn() error {
 	if fresh || !slices.Equal(now.rejected, old.rejected) {
 		write("DELETE FROM local.rejected")
 		for _, r := range now.rejected {
-			write("INSERT INTO local.rejected VALUES (?, ?, ?)", r.Input.Player, r.Input.Action, r.Message)
+			write("INSERT INTO local.rejected VALUES (?, ?, ?)", r.player, r.action, r.message)
 		}
 	}
 	if err := cmp.Or(errs...); err != nil {

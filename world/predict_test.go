@@ -148,7 +148,7 @@ func TestAPredictionShowsWhatTheTicksWouldAndLeavesNoTrace(t *testing.T) {
 			sameWorlds(t, w, twin)
 		}
 		for tick := range w.Tick() {
-			past, err := world.Restore(background, w.Game(), w.History().Snapshot(tick), world.Options{})
+			past, err := world.Restore(background, w.Game(), bytesOf(t, w.History().Freeze(tick)), world.Options{})
 			must(t, err)
 			testkit.Equal(t, "the history", fmt.Sprint(past.TableHashes()), fmt.Sprint(twin.History().TableHashes(tick)))
 			past.Close()

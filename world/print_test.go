@@ -107,7 +107,8 @@ func TestAnAssertionIsCheckedAtLoadAndMayBeGo(t *testing.T) {
 
 func TestAnExpectationShowsWhatItGotAndNoSceneSeesLocal(t *testing.T) {
 	w := fromFile(t, "-- @setup\nCREATE TABLE rejected(hp); INSERT INTO rejected VALUES (5), (4)")
-	rejected := []world.Rejection{{Input: world.Input{Player: 2, Action: "buy"}, Message: "it's too dear"}}
+	local := world.Local{Player: 2}
+	local.Reject(world.Input{Player: 2, Action: "buy"}, "it's too dear")
 	for query, want := range map[string]string{
 		"SELECT hp > 3, '1', :player = 2 FROM rejected":                                              "",
 		"SELECT player_id = 2 AND action = 'buy' AND message = 'it''s too dear' FROM local.rejected": "",
@@ -119,7 +120,7 @@ func TestAnExpectationShowsWhatItGotAndNoSceneSeesLocal(t *testing.T) {
 		"SELECT 'yes' AS word":                         "got (word: 'yes')",
 		"DELETE FROM local.rejected":                   "writing is not allowed",
 	} {
-		if err := (&world.Local{Player: 2, Rejected: rejected}).Expect(background, w, query); want == "" {
+		if err := local.Expect(background, w, query); want == "" {
 			must(t, err)
 		} else {
 			errorHas(t, err, want)

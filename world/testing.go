@@ -34,11 +34,15 @@ type TestStep struct {
 	Player int
 }
 
-// Rejection is an input of a test that failed.
-type Rejection struct {
-	Input Input
-	// Message is the cause, without its file, line and tick.
-	Message string
+// rejection is a row of local.rejected.
+type rejection struct {
+	player          int
+	action, message string
+}
+
+// Reject notes, for a test's queries, that an input was turned down.
+func (l *Local) Reject(in Input, message string) {
+	l.rejected = append(l.rejected, rejection{player: in.Player, action: in.Action, message: message})
 }
 
 // SetScene is [World.Exec] for the SQL of the game's own tests. Its error is an [*Error].

@@ -81,7 +81,7 @@ func TestAnUpgradedTableHasItsNewDefinitionAndItsOldRows(t *testing.T) {
 			file := "-- @setup\n" + c.now
 			upgraded := mustUpgrade(t, filled(t, c.old, c.rows), file)
 			expect(t, upgraded, "SELECT "+c.query+" FROM t", c.want)
-			testkit.Equal(t, "the schema is a new world's", world.SameSchema(upgraded.Snapshot(), fromFile(t, file).Snapshot()), true)
+			testkit.Equal(t, "the schema is a new world's", upgraded.Freeze().SameSchema(fromFile(t, file).Freeze()), true)
 		})
 	}
 }

@@ -42,8 +42,7 @@ func changedSetupRows(ctx context.Context, old, game Game, model *World) (tables
 		if ours[table] == theirs[table] || table == "sqlite_sequence" || slices.Contains(outcome.LeftEmpty, table) {
 			continue
 		}
-		differs := false // the same values can be stored in two ways
-		if first.Compare(ctx, model, table, func(Difference) { differs = true }) == nil && differs {
+		if first.hasOtherValues(ctx, model, table) { // the same values can be stored in two ways
 			tables = append(tables, table)
 		}
 	}
@@ -86,4 +85,11 @@ func (r reshaped) warnings(changedTables []string) []string {
 		warnings = append(warnings, "the old setup is not known, so these were taken to be its own, and dropped: "+strings.Join(dropped, ", "))
 	}
 	return warnings
+}
+
+// hasOtherValues is false if it cannot tell.
+func (w *World) hasOtherValues(ctx context.Context, other *World, table string) (differs bool) {
+	compare := func() error { return compareTable(w.store, other.store, table, func(Difference) { differs = true }) }
+	err := w.store.Bounded(ctx, w.limits.restore(), func() error { return other.store.Bounded(ctx, other.limits.restore(), compare) })
+	return differs && err == nil
 }

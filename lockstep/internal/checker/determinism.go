@@ -141,7 +141,7 @@ func (d *determinism) slice(s *stretch, start, end int) *stretch {
 	if start > 0 {
 		part.First = s.First + int64(start)
 		part.Hash = s.Steps[start-1].Hash
-		part.Start = d.reference.History().Snapshot(part.First)
+		part.Start = snapshot.OfTick(d.reference, part.First).Bytes()
 	}
 	return &part
 }

@@ -59,8 +59,10 @@ type testRun struct {
 	w    *world.World
 	opts Options
 	// waiting are the inputs of the next tick.
-	waiting  []world.Input
-	rejected []world.Rejection
+	waiting []world.Input
+	// rejected counts the inputs that were, and lastRejected words the last of them.
+	rejected     int
+	lastRejected string
 	// locals are by player, from 0 for a spectator.
 	locals []world.Local
 }
@@ -95,9 +97,8 @@ func checkShape(test world.Test) error {
 
 // hint tells of inputs that have had no effect, which is why many a test fails.
 func (r *testRun) hint() (text string) {
-	if n := len(r.rejected); n > 0 {
-		last := r.rejected[n-1]
-		text = fmt.Sprintf("; rejected inputs: %d, the last being %q: %s", n, last.Input.Action, last.Message)
+	if r.rejected > 0 {
+		text = fmt.Sprintf("; rejected inputs: %d, the last being %s", r.rejected, r.lastRejected)
 	}
 	if len(r.waiting) > 0 {
 		text += fmt.Sprintf("; inputs that still wait for a @run: %d", len(r.waiting))
@@ -144,7 +145,7 @@ func (r *testRun) take(ctx context.Context, step world.TestStep) (err error) {
 // local is a player's own state, brought up to date.
 func (r *testRun) local(player int) *world.Local {
 	l := &r.locals[max(player, 0)]
-	l.Rejected, l.Pending = r.rejected, nil
+	l.Pending = nil
 	for _, in := range r.waiting {
 		if in.Player == player && in.Kind <= world.Press {
 			l.Pending = append(l.Pending, in)
@@ -223,7 +224,7 @@ func (r *testRun) sortOut(ctx context.Context, inputs []world.Input, failure err
 		case i >= 0 && in.Kind == world.Join:
 			return nil, fmt.Errorf("player %d cannot join: %w", in.Player, verdict.Rejections[i].Reason)
 		case i >= 0:
-			r.rejected = append(r.rejected, world.Rejection{Input: in, Message: causeOf(verdict.Rejections[i].Reason)})
+			r.reject(in, causeOf(verdict.Rejections[i].Reason))
 		case slices.Contains(verdict.Postponed, place):
 			r.waiting = append(r.waiting, in)
 		default:
@@ -231,6 +232,15 @@ func (r *testRun) sortOut(ctx context.Context, inputs []world.Input, failure err
 		}
 	}
 	return taken, nil
+}
+
+// reject shows an input in every player's local.rejected.
+func (r *testRun) reject(in world.Input, message string) {
+	r.rejected++
+	r.lastRejected = fmt.Sprintf("%q: %s", in.Action, message)
+	for i := range r.locals {
+		r.locals[i].Reject(in, message)
+	}
 }
 
 // causeOf leaves out the line and the tick, on which no test should depend.

@@ -11,11 +11,12 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/lockstep/internal/snapshot"
 	"github.com/tickbase/tickbase/world"
 )
 
 // Diff finds the first tick that two recordings share and disagree on.
-func Diff(ctx context.Context, a, b *record.File, games []world.Game) (Report, error) {
+func Diff(ctx context.Context, a, b *record.File, games []world.Game, limits world.Limits) (Report, error) {
 	if !a.HasRules(b.Offer.Identity) && !b.HasRules(a.Offer.Identity) {
 		how := gamelookup.FirstDifference(a.Offer.Identity, b.Offer.Identity)
 		return Report{}, fmt.Errorf("%s and %s were recorded under %w: %s", a.Path, b.Path, gamelookup.ErrOtherGame, how)
@@ -39,7 +40,7 @@ func Diff(ctx context.Context, a, b *record.File, games []world.Game) (Report, e
 		r.Tick = tick
 		r.Hash = event.Hash(ours[tick])
 		if other != ours[tick] {
-			return explainParting(ctx, r, a, b, games), nil
+			return explainParting(ctx, r, a, b, games, limits), nil
 		}
 	}
 	if shared == 0 {
@@ -52,10 +53,10 @@ func Diff(ctx context.Context, a, b *record.File, games []world.Game) (Report, e
 }
 
 // explainParting completes the report on two recordings that first disagree on its tick.
-func explainParting(ctx context.Context, r Report, a, b *record.File, games []world.Game) Report {
+func explainParting(ctx context.Context, r Report, a, b *record.File, games []world.Game, limits world.Limits) Report {
 	r.Message = fmt.Sprintf("the recordings part on tick %d", r.Tick)
 	var err error
-	r.Difference, err = differenceAt(ctx, a, b, games, r.Tick)
+	r.Difference, err = differenceAt(ctx, a, b, games, r.Tick, limits)
 	if err != nil {
 		r.Warnings = append(r.Warnings, "their worlds could not be compared: "+err.Error())
 	}
@@ -65,17 +66,17 @@ func explainParting(ctx context.Context, r Report, a, b *record.File, games []wo
 	return r
 }
 
-func differenceAt(ctx context.Context, a, b *record.File, games []world.Game, tick int64) (event.Difference, error) {
-	var worlds [2]*world.World
+func differenceAt(ctx context.Context, a, b *record.File, games []world.Game, tick int64, limits world.Limits) (event.Difference, error) {
+	var worlds [2]*snapshot.Snapshot
 	for i, file := range []*record.File{a, b} {
 		w, err := WorldAt(ctx, file, games, tick)
 		if err != nil {
 			return event.Difference{}, err
 		}
-		defer w.Close()
-		worlds[i] = w
+		worlds[i] = snapshot.Of(w)
+		w.Close()
 	}
-	return diff.Worlds(ctx, worlds[0], worlds[1])
+	return diff.Snapshots(ctx, worlds[0], worlds[1], replica.Loose(limits))
 }
 
 // DiffDump compares the two worlds of a desync dump.
@@ -94,11 +95,6 @@ func DiffDump(ctx context.Context, file *record.File, limits world.Limits) (Repo
 	defer host.Close()
 	r := Report{Tick: dump.Tick, Hash: event.Hash(host.Hash()), Cause: dump.Note, Sides: [2]string{"the host", dump.Peer}}
 	r.Message = fmt.Sprintf("%s went out of step on tick %d", dump.Peer, dump.Tick)
-	peer, err := diff.Open(ctx, dump.World, replica.Loose(limits))
-	if err != nil {
-		return r, err
-	}
-	defer peer.Close()
-	r.Difference, err = diff.Worlds(ctx, host, peer)
+	r.Difference, err = diff.Snapshots(ctx, snapshot.Of(host), dump.World, replica.Loose(limits))
 	return r, err
 }

@@ -62,7 +62,7 @@ func (f *diffCommand) run(c *checking) error {
 		return err
 	}
 	defer other.Close()
-	report, err := checker.Diff(c.ctx, file, other, c.games.all())
+	report, err := checker.Diff(c.ctx, file, other, c.games.all(), c.limits)
 	return c.conclude(report, report.OK, err)
 }
 

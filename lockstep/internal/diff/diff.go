@@ -37,17 +37,6 @@ func Snapshots(ctx context.Context, host, peer *snapshot.Snapshot, limits world.
 	return found, err
 }
 
-// Worlds compares the tables whose hashes differ. After an error the result still names the tables.
-func Worlds(ctx context.Context, host, peer *world.World) (event.Difference, error) {
-	found := event.Difference{Tables: host.TableHashes().Differing(peer.TableHashes()), Diffs: []event.Diff{}}
-	for _, table := range found.Tables {
-		if err := host.Compare(ctx, peer, table, func(d world.Difference) { add(&found, table, d) }); err != nil {
-			return found, err
-		}
-	}
-	return found, nil
-}
-
 func add(found *event.Difference, table string, d world.Difference) {
 	if len(found.Diffs) == maxDiffs {
 		found.More++

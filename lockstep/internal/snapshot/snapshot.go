@@ -54,12 +54,15 @@ func (s *Snapshot) frozenOrNil() *world.Frozen {
 
 // Bytes is what [world.World.Snapshot] gives. It is a whole copy, so it is not for a world that may be big.
 func (s *Snapshot) Bytes() []byte {
+	if s == nil {
+		return nil
+	}
 	data := make([]byte, s.Size())
 	_, _ = io.ReadFull(s.frozen.Reader(), data) // memory does not fail
 	return data
 }
 
-// SameSchema is as [world.SameSchema].
+// SameSchema is as [world.Frozen.SameSchema].
 func (s *Snapshot) SameSchema(other *Snapshot) bool { return s.frozen.SameSchema(other.frozen) }
 
 // Compare is as [world.Frozen.Compare].

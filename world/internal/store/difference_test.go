@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -233,7 +234,10 @@ func (c *comparison) play() {
 		return nil
 	})
 	for tick, want := range past {
-		testkit.Equal(c.t, fmt.Sprint("the history has tick ", tick), bytes.Equal(c.onColumns.SnapshotAt(int64(tick)), want), true)
+		past := c.onColumns.FreezeAt(int64(tick))
+		got, err := io.ReadAll(io.NewSectionReader(past, 0, past.Size()))
+		testkit.Must(c.t, err)
+		testkit.Equal(c.t, fmt.Sprint("the history has tick ", tick), bytes.Equal(got, want), true)
 	}
 }
 

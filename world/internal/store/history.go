@@ -145,20 +145,7 @@ func (s *Store) TablesAt(tick int64) map[string]uint64 {
 	return m.schema.tableHashes(m.sums)
 }
 
-// SnapshotAt is the snapshot of the end of a tick; nil if that is forgotten.
-func (s *Store) SnapshotAt(tick int64) []byte {
-	m, old, found := s.past(tick)
-	if !found {
-		return nil
-	}
-	snapshot := s.snapshotOf(s.Conn.Image()[:m.size], s.pastComponents(tick))
-	for i, bytes := range old {
-		*pageOf(snapshot, i) = *bytes
-	}
-	return snapshot
-}
-
-// FreezeAt is SnapshotAt, in the form that Freeze gives.
+// FreezeAt is what Freeze gave at the end of a tick; nil if that is forgotten.
 func (s *Store) FreezeAt(tick int64) *Frozen {
 	m, old, found := s.past(tick)
 	if !found {

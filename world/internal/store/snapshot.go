@@ -19,13 +19,10 @@ var ErrDamaged = errors.New("damaged snapshot")
 
 // Snapshot copies the database.
 func (s *Store) Snapshot() []byte {
-	return s.snapshotOf(s.Conn.Image(), columns.Present(s.schema.components))
-}
-
-func (s *Store) snapshotOf(image []byte, content columns.Content) []byte {
+	image := s.Conn.Image()
 	snapshot := bytes.NewBuffer(make([]byte, 0, int64(len(image))+s.componentBytes()+2*numberBytes))
 	snapshot.Write(image)
-	s.writeRest(snapshot, len(image), content)
+	s.writeRest(snapshot, len(image), columns.Present(s.schema.components))
 	return snapshot.Bytes()
 }
 
