@@ -14,7 +14,7 @@ import (
 // announce tells the local network of a hosted session for as long as this peer hosts it.
 func (s *Session) announce() {
 	ctx, stop := context.WithCancel(s.running)
-	s.reach.stopListing = stop
+	s.ways.stopListing = stop
 	var listening netip.AddrPort
 	if s.opts.Conn != nil {
 		listening, _ = netip.ParseAddrPort(s.opts.Conn.LocalAddr().String())
@@ -26,7 +26,7 @@ func (s *Session) announce() {
 	machine, _ := os.Hostname()
 	name := cmp.Or(s.opts.Name, machine, "host")
 	charter := s.node.Replica().State.Succession.Charter
-	open := charter.Open || charter.OpenToLAN || !s.reach.guest && (s.opts.Open || s.opts.OpenToLAN)
+	open := charter.Open || charter.OpenToLAN || !s.ways.guest && (s.opts.Open || s.opts.OpenToLAN)
 	describe := func() lan.Session {
 		session := lan.Session{Game: s.Game().Name, Name: name, Open: open}
 		for _, peer := range s.Status().Peers {
@@ -43,8 +43,8 @@ func (s *Session) announce() {
 }
 
 func (s *Session) stopAnnouncing() {
-	if r := &s.reach; r.stopListing != nil {
-		r.stopListing()
-		r.stopListing = nil
+	if w := &s.ways; w.stopListing != nil {
+		w.stopListing()
+		w.stopListing = nil
 	}
 }

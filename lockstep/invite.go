@@ -12,7 +12,7 @@ import (
 
 // issueInvite makes the invite of the moment the session's.
 func (s *Session) issueInvite() event.Listening {
-	invite := s.reach.invite.With(s.reach.mapped).String()
+	invite := s.ways.invite.With(s.ways.mapped).String()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.invite = invite
@@ -65,10 +65,10 @@ func (s *Session) SetPublicAddr(ctx context.Context, addr string) error {
 }
 
 func (s *Session) moveTo(addr string) error {
-	r := &s.reach
-	if err := r.invite.MoveTo(addr, s.opts.Conn.LocalAddr()); err != nil {
+	w := &s.ways
+	if err := w.invite.MoveTo(addr, s.opts.Conn.LocalAddr()); err != nil {
 		return err
 	}
-	r.public, _ = netip.ParseAddrPort(r.invite.Addr)
+	w.public, _ = netip.ParseAddrPort(w.invite.Addr)
 	return nil
 }

@@ -26,11 +26,7 @@ func (s *Session) give(g present.Gesture, now time.Time) {
 
 // carryOut drops what a spectator asks of the host, so that a game need not test for a seat.
 func (s *Session) carryOut(effects world.Effects, now time.Time) {
-	if s.opts.Debug {
-		for _, line := range effects.Prints {
-			s.emit(event.Print(line))
-		}
-	}
+	s.emitPrints(effects.Prints)
 	if len(effects.Inputs) > 0 && s.seated() {
 		for _, in := range effects.Inputs {
 			s.node.Submit(replica.Command(in), now)
@@ -54,8 +50,8 @@ func controlCommand(c world.Control) proto.Command {
 	return command
 }
 
-// listen follows a tick.
-func (s *Session) listen(now time.Time) {
+// playAudio follows a tick.
+func (s *Session) playAudio(now time.Time) {
 	if s.node.CatchingUp() {
 		s.painter.Hush()
 		return

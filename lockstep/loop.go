@@ -86,7 +86,7 @@ func (s *Session) poll(now time.Time) (wake time.Time) {
 		s.playBot(now)
 	}
 	if ticked {
-		s.listen(now)
+		s.playAudio(now)
 	}
 	s.keepLinked(now)
 	wake = s.paint(now, wake)

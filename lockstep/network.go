@@ -49,11 +49,11 @@ func (s *Session) keepLinked(now time.Time) {
 	wanted := s.node.Wanted(now)
 	for _, contact := range wanted {
 		if d := s.dialers.of(contact.Key, wanted); d.isDue(now) {
-			d.Aim(s.endpoint, contact, s.reach.onLoopback)
+			d.Aim(s.endpoint, contact, s.ways.onLoopback)
 			s.dial(d)
 		}
 	}
-	if !s.reach.listens && s.node.WantsCallers() {
+	if !s.ways.listens && s.node.WantsCallers() {
 		if err := s.listenForPeers(); err != nil {
 			s.emit(event.Error{Message: fmt.Sprintf("this peer cannot listen, so it cannot become the host: %v", err)})
 		}
@@ -61,7 +61,7 @@ func (s *Session) keepLinked(now time.Time) {
 }
 
 func (s *Session) listenForPeers() error {
-	s.reach.listens = true
+	s.ways.listens = true
 	return s.endpoint.Listen()
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/proto"
+	"github.com/tickbase/tickbase/world"
 )
 
 // collect passes the node's output on, to the user and the recorders. It reports whether a tick has run.
@@ -59,6 +60,16 @@ func (s *Session) emit(e event.Event) { s.unpublished = append(s.unpublished, qu
 
 func (s *Session) notice(format string, args ...any) {
 	s.emit(event.Notice{Message: fmt.Sprintf(format, args...)})
+}
+
+// emitPrints is for lines that the node does not see.
+func (s *Session) emitPrints(lines []world.Printed) {
+	if !s.opts.Debug {
+		return
+	}
+	for _, line := range lines {
+		s.emit(event.Print(line))
+	}
 }
 
 // tell is emit for any goroutine. It does not wait for the status.

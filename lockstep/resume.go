@@ -29,7 +29,7 @@ func (s *Session) firstReplica(ctx context.Context, game world.Game, kept []stri
 		if err != nil {
 			return nil, err
 		}
-		s.tellPrints(w)
+		s.emitPrints(w.Prints())
 		return replica.New(w), nil
 	}
 	if err != nil {
@@ -59,7 +59,7 @@ func (s *Session) upgradeResumed(ctx context.Context, from record.Resumed) (*rep
 	if err != nil {
 		return nil, fmt.Errorf("cannot upgrade %s from version %d to %d: %w", from.Path, before, after, err)
 	}
-	s.tellPrints(w)
+	s.emitPrints(w.Prints())
 	if before == after {
 		s.notice("tick %d is from before the game was reloaded, so its world is upgraded again", w.Tick())
 	} else {
@@ -70,16 +70,6 @@ func (s *Session) upgradeResumed(ctx context.Context, from record.Resumed) (*rep
 	}
 	from.State.Hash = w.Hash()
 	return &replica.Replica{World: w, State: from.State}, nil
-}
-
-// tellPrints is for a world that the node has not seen yet.
-func (s *Session) tellPrints(w *world.World) {
-	if !s.opts.Debug {
-		return
-	}
-	for _, line := range w.Prints() {
-		s.emit(event.Print(line))
-	}
 }
 
 func (s *Session) resumeOf(game world.Game, paths []string) record.Resume {

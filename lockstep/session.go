@@ -37,7 +37,7 @@ type Session struct {
 	// autosaveAsHost is a client's Options.Autosave, until it becomes the host.
 	autosaveAsHost string
 	dialers        dialers
-	reach          reach
+	ways           ways
 	handedOver     chan<- error // nil unless a call of Handover waits
 	unpublished    []queuedEvent
 	statusAt       time.Time // when the whole status is next worked out
@@ -122,10 +122,6 @@ func (s *Session) control(c proto.Command, invalid error) error {
 	if !s.seated() && !s.hosting.Load() {
 		return errors.New("a spectator cannot set the clock")
 	}
-	return s.submit(c)
-}
-
-func (s *Session) submit(c proto.Command) error {
 	return s.post(context.Background(), func(now time.Time) { s.node.Submit(c, now) })
 }
 

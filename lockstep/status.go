@@ -40,7 +40,7 @@ func (s *Session) publish(now time.Time) {
 		s.status.Prediction = s.painter.Prediction(now)
 		s.publishedTally = s.readTally(now)
 		if s.status.Hosting {
-			s.status.Ways = slices.Clone(s.reach.ways)
+			s.status.Ways = slices.Clone(s.ways.tried)
 		}
 	} else {
 		s.node.Progress(&s.status)

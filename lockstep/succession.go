@@ -78,7 +78,7 @@ func (s *Session) inaugurate(o replication.Inaugurated) {
 	if s.Invite() == "" {
 		s.emit(s.issueInvite())
 	}
-	if o.Listed && s.reach.stopListing == nil {
+	if o.Listed && s.ways.stopListing == nil {
 		s.announce()
 	}
 }

@@ -26,14 +26,15 @@ const awaitWaysFor = 4 * time.Second
 // What an [event.Way] goes through.
 const throughRelay, throughRouter = "relay", "router"
 
-// reach is how others get to this peer, which may host now or later. The loop's goroutine owns it, once that runs.
-type reach struct {
+// ways are how others get to this peer, which may host now or later. The loop's goroutine owns them, once that runs.
+type ways struct {
 	// invite has no mapped address.
 	invite transport.Invite
 	mapped netip.AddrPort
 	// public is the address that the user gave, unless that is a name.
 	public netip.AddrPort
-	ways   []event.Way
+	// tried are the relay and the router, once each has had its first try.
+	tried []event.Way
 	// guest means that it came by another host's invite, and onLoopback that this machine's own addresses are the session's too.
 	guest, onLoopback, listens bool
 	// stopListing is nil unless the session is announced on the local network.
@@ -46,22 +47,22 @@ type reach struct {
 
 // openWays starts on the relay and the router that the options ask for, and gives them a moment.
 func (s *Session) openWays(ctx context.Context) error {
-	r := &s.reach
-	r.invite = transport.NewInvite(s.id, s.opts.Conn.LocalAddr())
+	w := &s.ways
+	w.invite = transport.NewInvite(s.id, s.opts.Conn.LocalAddr())
 	if s.opts.PublicAddr != "" {
 		if err := s.moveTo(s.opts.PublicAddr); err != nil {
 			return err
 		}
 	}
-	r.onLoopback = true
+	w.onLoopback = true
 	defer s.noteWhereabouts()
 	asked := 0
 	if s.opts.Relay != "" {
 		asked++
 		addr, _ := transport.RelayAddr(s.opts.Relay) // the options have been checked
-		room := r.invite.Room()
+		room := w.invite.Room()
 		// Tickbase's relay gives every host that port, so the invite is right even if the relay comes up later.
-		r.invite.Relay = transport.ViaRelay{Addr: addr, Port: relay.HostPort, Pass: relay.GuestPass(s.opts.RelaySecret, room)}
+		w.invite.Relay = transport.ViaRelay{Addr: addr, Port: relay.HostPort, Pass: relay.GuestPass(s.opts.RelaySecret, room)}
 		s.useRelay(relay.HostCredential(s.opts.RelaySecret, room))
 	}
 	if s.opts.MapPort {
@@ -69,7 +70,7 @@ func (s *Session) openWays(ctx context.Context) error {
 		s.startMapping()
 	}
 	timeout := time.After(awaitWaysFor)
-	for len(r.ways) < asked {
+	for len(w.tried) < asked {
 		select {
 		case work := <-s.network:
 			work(time.Now())
@@ -84,10 +85,10 @@ func (s *Session) openWays(ctx context.Context) error {
 
 // openWaysAsGuest takes a place in the room of the invite's relay. Should this peer become the host, its own invite leads there.
 func (s *Session) openWaysAsGuest(theirs transport.Invite) {
-	r := &s.reach
-	r.invite, r.guest, r.onLoopback = transport.NewInvite(s.id, s.opts.Conn.LocalAddr()), true, s.dialers.invited.IsLoopback()
+	w := &s.ways
+	w.invite, w.guest, w.onLoopback = transport.NewInvite(s.id, s.opts.Conn.LocalAddr()), true, s.dialers.invited.IsLoopback()
 	if via := theirs.Relay; via.Addr != "" {
-		r.invite.Relay = transport.ViaRelay{Addr: via.Addr, Pass: via.Pass, Room: theirs.Room()}
+		w.invite.Relay = transport.ViaRelay{Addr: via.Addr, Pass: via.Pass, Room: theirs.Room()}
 		s.useRelay(relay.GuestCredential(via.Pass, theirs.Room()))
 	}
 	s.noteWhereabouts()
@@ -95,7 +96,7 @@ func (s *Session) openWaysAsGuest(theirs transport.Invite) {
 
 // useRelay has the socket also send through the relay of this peer's invite.
 func (s *Session) useRelay(credential relay.Credential) {
-	socket := route.Open(s.opts.Conn, route.Relay{Addr: s.reach.invite.Relay.Addr, Credential: credential})
+	socket := route.Open(s.opts.Conn, route.Relay{Addr: s.ways.invite.Relay.Addr, Credential: credential})
 	s.opts.Conn = socket
 	s.workers.Go(func() { s.followRelay(socket) })
 }
@@ -105,11 +106,11 @@ func (s *Session) noteWhereabouts() {
 	var own proto.Addresses
 	if socket, relayed := s.opts.Conn.(*route.Socket); relayed {
 		own = *socket.Addresses()
-		own.Relayed = s.reach.invite.Relay.Port // which stays while the relay is silent
+		own.Relayed = s.ways.invite.Relay.Port // which stays while the relay is silent
 	} else {
 		own.Direct = route.Own(s.opts.Conn.LocalAddr())
 	}
-	for _, outer := range []netip.AddrPort{s.reach.mapped, s.reach.public} {
+	for _, outer := range []netip.AddrPort{s.ways.mapped, s.ways.public} {
 		if outer.IsValid() {
 			own.Direct = slices.Insert(own.Direct, 0, outer)
 		}
@@ -133,12 +134,12 @@ func (s *Session) followRelay(socket *route.Socket) {
 }
 
 func (s *Session) relayChanged(state route.RelayState) {
-	r, name := &s.reach, s.opts.Relay
-	if r.guest {
-		name = r.invite.Relay.Addr
+	w, name := &s.ways, s.opts.Relay
+	if w.guest {
+		name = w.invite.Relay.Addr
 	}
 	if state.Up() {
-		r.invite.Relay.Port = state.Allocated.Port()
+		w.invite.Relay.Port = state.Allocated.Port()
 		s.noteWhereabouts()
 	}
 	if errors.Is(state.Err, route.ErrRefuses) {
@@ -153,7 +154,7 @@ func (s *Session) relayChanged(state route.RelayState) {
 	switch public := state.Allocated.Addr(); {
 	case route.IsPublic(state.Server.Addr()):
 	case route.IsPublic(public): // this host's name for it is of no use elsewhere
-		r.invite.Relay.Addr = netip.AddrPortFrom(public, state.Server.Port()).String()
+		w.invite.Relay.Addr = netip.AddrPortFrom(public, state.Server.Port()).String()
 	default:
 		text = "the relay %s works, but the internet cannot reach it by that name; use its public one, or start it with --public-ip"
 	}
@@ -163,14 +164,14 @@ func (s *Session) relayChanged(state route.RelayState) {
 
 // setWay puts a way in the status, and tells of it if that is news.
 func (s *Session) setWay(through string, works bool, format string, args ...any) {
-	r, way := &s.reach, event.Way{Through: through, Works: works, Message: fmt.Sprintf(format, args...)}
-	if slices.Contains(r.ways, way) {
+	w, way := &s.ways, event.Way{Through: through, Works: works, Message: fmt.Sprintf(format, args...)}
+	if slices.Contains(w.tried, way) {
 		return
 	}
-	r.ways = append(slices.DeleteFunc(r.ways, func(old event.Way) bool { return old.Through == through }), way)
-	slices.SortFunc(r.ways, func(a, b event.Way) int { return cmp.Compare(a.Through, b.Through) })
+	w.tried = append(slices.DeleteFunc(w.tried, func(old event.Way) bool { return old.Through == through }), way)
+	slices.SortFunc(w.tried, func(a, b event.Way) int { return cmp.Compare(a.Through, b.Through) })
 	switch {
-	case r.guest && !s.hosting.Load(): // a client's status has its route
+	case w.guest && !s.hosting.Load(): // a client's status has its route
 	case works:
 		s.emit(event.Notice{Message: way.Message})
 	default:
@@ -179,11 +180,11 @@ func (s *Session) setWay(through string, works bool, format string, args ...any)
 }
 
 func (s *Session) startMapping() {
-	r := &s.reach
+	w := &s.ways
 	ctx, stop := context.WithCancel(context.Background())
-	r.stopMapping = stop
+	w.stopMapping = stop
 	local, _ := netip.ParseAddrPort(s.opts.Conn.LocalAddr().String())
-	r.mapper.Go(func() {
+	w.mapper.Go(func() {
 		portmap.Keep(ctx, local, func(external netip.AddrPort, err error) {
 			s.fromNetwork(func(time.Time) { s.mappingChanged(external, err) })
 		})
@@ -192,22 +193,22 @@ func (s *Session) startMapping() {
 
 // mappingChanged leaves a lost mapping in the invite, since it is likely to come back as it was.
 func (s *Session) mappingChanged(external netip.AddrPort, err error) {
-	r := &s.reach
+	w := &s.ways
 	if err != nil {
 		s.setWay(throughRouter, false, "the port is not mapped: %v", err)
 		return
 	}
 	s.setWay(throughRouter, true, "the router forwards %s to this host", external)
-	r.mapped = external
+	w.mapped = external
 	s.noteWhereabouts()
 	s.renewInvite()
 }
 
 // closeWays follows the closing of the socket.
 func (s *Session) closeWays() {
-	if r := &s.reach; r.stopMapping != nil {
-		r.stopMapping()
-		r.mapper.Wait()
+	if w := &s.ways; w.stopMapping != nil {
+		w.stopMapping()
+		w.mapper.Wait()
 	}
 }
 
