@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -28,16 +28,22 @@ const (
 // Watcher is safe for concurrent use. Close it when done.
 type Watcher struct {
 	folders *fsnotify.Watcher
-
-	mu sync.Mutex
 	// paths are the files, what they link to, and their folders that are still missing.
-	paths []string
+	paths atomic.Pointer[[]string]
+	// changed holds how long to wait for quiet, after the latest change that Await has not heard of.
+	changed chan time.Duration
 }
 
 // New returns a watcher of no files.
 func New() (*Watcher, error) {
 	folders, err := fsnotify.NewWatcher()
-	return &Watcher{folders: folders}, err
+	if err != nil {
+		return nil, err
+	}
+	w := &Watcher{folders: folders, changed: make(chan time.Duration, 1)}
+	w.paths.Store(new([]string))
+	go w.listen()
+	return w, nil
 }
 
 // Close ends the watching.
@@ -52,11 +58,14 @@ func (w *Watcher) Follow(files []string) error {
 		errs = append(errs, err)
 		paths = append(paths, filepath.Join(resolved(filename.Dir(path)), filepath.Base(path)), resolved(path))
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.paths = nil
+	var watched, folders []string
 	for _, path := range paths {
-		errs = append(errs, w.add(path))
+		way := upToAFolder(path)
+		watched, folders = append(watched, way...), append(folders, way[len(way)-1])
+	}
+	w.paths.Store(&watched)
+	for _, folder := range folders {
+		errs = append(errs, w.folders.Add(folder))
 	}
 	return errors.Join(errs...)
 }
@@ -69,14 +78,52 @@ func resolved(path string) string {
 	return filepath.Clean(path)
 }
 
-// add watches for a path in its folder or, if that is missing, for the folder.
-func (w *Watcher) add(path string) error {
+// upToAFolder lists a path and its folders, up to the first that exists. That is listed too, since its removal ends its watch.
+func upToAFolder(path string) []string {
 	folder := filepath.Dir(path)
-	w.paths = append(w.paths, path, folder) // a folder that is removed takes its watch along
 	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) && folder != path {
-		return w.add(folder)
+		return append([]string{path}, upToAFolder(folder)...)
 	}
-	return w.folders.Add(folder)
+	return []string{path, folder}
+}
+
+// listen runs until Close. It never rests, since on Windows a new watch waits behind the changes that nobody has taken.
+func (w *Watcher) listen() {
+	for {
+		select {
+		case change, open := <-w.folders.Events:
+			if !open {
+				return
+			}
+			w.judge(change)
+		case err := <-w.folders.Errors:
+			if errors.Is(err, fsnotify.ErrEventOverflow) { // changes were lost
+				w.tell(quietFor)
+			}
+		}
+	}
+}
+
+func (w *Watcher) judge(change fsnotify.Event) {
+	if change.Op == fsnotify.Chmod || !slices.Contains(*w.paths.Load(), filepath.Clean(change.Name)) {
+		return
+	}
+	info, err := os.Stat(change.Name)
+	switch {
+	case err == nil && info.IsDir() && change.Op == fsnotify.Write: // how Windows and macOS tell of any file in it
+	case err == nil && !info.IsDir() && info.Size() == 0:
+		w.tell(quietIfEmpty)
+	default:
+		w.tell(quietFor)
+	}
+}
+
+func (w *Watcher) tell(patience time.Duration) {
+	select {
+	case <-w.changed:
+	default:
+	}
+	w.changed <- patience
 }
 
 // Await waits until a file has changed, and then until all are quiet. It is false if the context ends first.
@@ -84,31 +131,12 @@ func (w *Watcher) Await(ctx context.Context) bool {
 	var quiet <-chan time.Time
 	for {
 		select {
-		case change := <-w.folders.Events:
-			if change.Op != fsnotify.Chmod && w.concerns(change.Name) {
-				quiet = time.After(patienceFor(change.Name))
-			}
-		case err := <-w.folders.Errors:
-			if errors.Is(err, fsnotify.ErrEventOverflow) { // changes were lost
-				quiet = time.After(quietFor)
-			}
+		case patience := <-w.changed:
+			quiet = time.After(patience)
 		case <-quiet:
 			return true
 		case <-ctx.Done():
 			return false
 		}
 	}
-}
-
-func patienceFor(path string) time.Duration {
-	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
-		return quietIfEmpty
-	}
-	return quietFor
-}
-
-func (w *Watcher) concerns(path string) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Contains(w.paths, filepath.Clean(path))
 }
