@@ -62,6 +62,7 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 	with(t, anImage, picture) // having passed as one thing excuses nothing as another
 	glyphTable := bytes.Index(font, []byte("glyf"))
 	unitsPerEm := int(binary.BigEndian.Uint32(font[bytes.Index(font, []byte("head"))+8:])) + 18
+	firstGlyphsRight := int(binary.BigEndian.Uint32(font[glyphTable+8:])) + 6
 	for _, c := range []struct {
 		asset Asset
 		data  []byte
@@ -84,10 +85,23 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 		{aFont, changed(font, glyphTable+12, 0, 0, 0, 1), "damaged"},
 		{aFont, changed(font, glyphTable, 'x'), "damaged"},
 		{aFont, changed(font, unitsPerEm, 0, 16), "times as large as the text"},
+		{aFont, changed(font, firstGlyphsRight, 0x7F, 0xFF), "glyph 0 is over 8 times as large"},
 		{Asset{Kind: 9}, picture, "kind is unknown"},
 	} {
 		_, err := c.asset.With(c.data)
 		testkit.ErrorHas(t, err, c.want)
+	}
+}
+
+func TestAFontIsOpenedWithoutItsPictures(t *testing.T) {
+	spareTable := bytes.Index(goregular.TTF, []byte("gasp"))
+	for _, name := range []string{"CBDT", "EBDT", "bdat", "sbix", "SVG ", "COLR"} {
+		data := changed(goregular.TTF, spareTable, []byte(name)...)
+		a := with(t, aFont, data)
+		opened, err := io.ReadAll(a.OpenFont())
+		testkit.Must(t, err)
+		testkit.Equal(t, "all but "+name+" is kept", bytes.Equal(opened, changed(data, spareTable, []byte("none")...)), true)
+		testkit.Equal(t, "the file's own table", string(a.Content.Bytes()[spareTable:][:4]), name)
 	}
 }
 

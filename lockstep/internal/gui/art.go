@@ -1,7 +1,6 @@
 package gui
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"sync"
@@ -28,7 +27,7 @@ func newArt(assets []asset.Asset) (a art, err error) {
 	}
 	for _, file := range assets {
 		if file.Kind == asset.KindFont && file.Content != nil {
-			a.font, err = text.NewGoTextFaceSource(bytes.NewReader(file.Content.Bytes()))
+			a.font, err = text.NewGoTextFaceSource(file.OpenFont())
 			if err != nil {
 				return a, fmt.Errorf("font %s: %w", file.File, err)
 			}
