@@ -19,7 +19,7 @@ import (
 const (
 	// updateEvery is how often an announcement is compared with its session, and with the machine's networks.
 	updateEvery = time.Second
-	// keepSeconds is how long another program, such as Avahi, may keep a record.
+	// keepSeconds is how long another program, such as Avahi, may keep a record. In answers, the library gives the bare name 75 minutes.
 	keepSeconds = 120
 )
 
@@ -120,7 +120,7 @@ func (a *announcer) withdraw() {
 	}
 }
 
-// tellUnasked says that the session has come or, with 0 seconds, that it has gone. The library only ever answers,
+// tellUnasked says that the session has come or, with 0 seconds, that it has gone. The library says neither,
 // and other programs than Tickbase seldom ask. So it is no failure if this is lost.
 func (a *announcer) tellUnasked(seconds uint32) {
 	const service = serviceType + ".local."

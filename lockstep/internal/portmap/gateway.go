@@ -44,7 +44,6 @@ func onGateway(local netip.AddrPort, find func(context.Context, path) (router, e
 	}
 }
 
-// findPath picks the first default gateway that shares a network with the local address.
 func findPath(local netip.AddrPort) (path, error) {
 	gateways, err := gateway.DiscoverGateways()
 	if err != nil {
@@ -54,9 +53,18 @@ func findPath(local netip.AddrPort) (path, error) {
 	if err != nil {
 		return path{}, errNoGateway
 	}
+	return pickPath(local, gateways, own)
+}
+
+// pickPath takes the first gateway that shares a network with the local address.
+// On macOS the list has the gateway of every route, with the default ones first, and so it has loopback too.
+func pickPath(local netip.AddrPort, gateways []net.IP, own []net.Addr) (path, error) {
 	anyAddr := !local.Addr().IsValid() || local.Addr().IsUnspecified()
 	for _, ip := range gateways {
 		addr, _ := netip.AddrFromSlice(ip.To4())
+		if addr.IsLoopback() {
+			continue
+		}
 		for _, candidate := range own {
 			network, err := netip.ParsePrefix(candidate.String())
 			if err == nil && network.Contains(addr) && (anyAddr || network.Addr() == local.Addr()) {

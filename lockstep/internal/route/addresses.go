@@ -64,7 +64,7 @@ func ownNetworks() (networks []netip.Prefix) {
 
 // IsNearby reports whether a peer is on one of this machine's own networks. One that is relayed never is.
 func IsNearby(peer net.Addr) bool {
-	ip := addrPort(peer).Addr().WithZone("")
+	ip := DirectAddr(peer).Addr()
 	return slices.ContainsFunc(ownNetworks(), func(network netip.Prefix) bool { return network.Contains(ip) })
 }
 

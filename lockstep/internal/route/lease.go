@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pion/stun/v4"
+	"github.com/pion/transport/v5/stdnet"
 	"github.com/pion/turn/v5"
 
 	"github.com/tickbase/tickbase/lockstep/internal/relay"
@@ -83,6 +84,7 @@ func newLease(conn net.PacketConn, server netip.AddrPort, credential relay.Crede
 		Username:               credential.Username(),
 		Password:               credential.Password(),
 		Conn:                   l.out,
+		Net:                    &stdnet.Net{}, // by default it lists the interfaces for each try, needs none, and fails if it cannot
 		LoggerFactory:          relay.Silent,
 		RequestedAddressFamily: turn.RequestedAddressFamilyIPv4,
 	})

@@ -125,11 +125,14 @@ func (s *Socket) Steer(ctx context.Context, path *Path, token Token, tell func(*
 
 func (st *steering) ping(to netip.AddrPort) { st.socket.sendProbe(ping, st.token, to) }
 
+// restartRounds has the next round come at once, and those after it soon.
+func (st *steering) restartRounds(now time.Time) { st.roundAt, st.roundGap = now, firstRoundGap }
+
 // step does what is due, and says how soon to come again.
 func (st *steering) step(now time.Time) time.Duration {
 	if relay, _ := st.socket.Relay(); relay.Allocated.Port() != st.ownPort { // the old one may now be another client's
 		st.ownPort = relay.Allocated.Port()
-		st.roundAt, st.roundGap = now, firstRoundGap
+		st.restartRounds(now)
 	}
 	if !now.Before(st.roundAt) {
 		st.tell(st.socket.Addresses()) // also while direct, since the host's port on the relay may change
@@ -166,7 +169,7 @@ func (st *steering) pingCandidates() {
 func (st *steering) fallBack(now time.Time) {
 	if relay, _ := st.socket.Relay(); relay.Up() && st.fallback != 0 {
 		st.path.take(st.fallback)
-		st.roundAt, st.roundGap = now, firstRoundGap
+		st.restartRounds(now)
 	}
 }
 

@@ -23,11 +23,7 @@ type fetch struct {
 
 // Fetch implements [replication.Link].
 func (l *Link) Fetch(index int64, items []manifest.Item) {
-	select {
-	case <-l.fetches: // that snapshot has been overtaken
-	default:
-	}
-	tryPut(l.fetches, fetch{index: index, items: items})
+	putNewest(l.fetches, fetch{index: index, items: items}) // one that still waits is for a snapshot that has been overtaken
 }
 
 func (l *Link) fetchAssets() {

@@ -20,7 +20,7 @@ func (d *Dialer) Aim(e *Endpoint, contact proto.Contact, loopback bool) {
 	d.ways = slices.DeleteFunc(d.ways, func(w *way) bool { return w.told })
 	for _, addr := range contact.Addresses.Direct {
 		allowed := addr.Addr().IsGlobalUnicast() || loopback && addr.Addr().IsLoopback()
-		if allowed && !slices.ContainsFunc(d.ways, func(w *way) bool { return w.addr == addr }) {
+		if allowed && !d.hasWayTo(addr) {
 			d.ways = append(d.ways, &way{name: addr.String(), addr: addr, told: true})
 		}
 	}

@@ -42,6 +42,13 @@ type way struct {
 	failure     error
 }
 
+func (w *way) canBeTried() bool { return w.relayed || w.addr.IsValid() }
+
+// hasWayTo needs the lock.
+func (d *Dialer) hasWayTo(addr netip.AddrPort) bool {
+	return slices.ContainsFunc(d.ways, func(w *way) bool { return w.addr == addr })
+}
+
 var (
 	errImpostor = errors.New("another host answers there")
 	errNoAnswer = errors.New("no answer")
@@ -97,7 +104,7 @@ func (d *Dialer) Dial(ctx context.Context, e *Endpoint) error {
 	var won atomic.Bool
 	var tries sync.WaitGroup
 	for _, w := range d.ways {
-		if !w.relayed && !w.addr.IsValid() {
+		if !w.canBeTried() {
 			continue
 		}
 		tries.Go(func() {
@@ -133,7 +140,7 @@ func (d *Dialer) addLastWay() {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if addr := d.last.Direct(); addr.IsValid() && !slices.ContainsFunc(d.ways, func(w *way) bool { return w.addr == addr }) {
+	if addr := d.last.Direct(); addr.IsValid() && !d.hasWayTo(addr) {
 		d.ways = slices.DeleteFunc(d.ways, func(w *way) bool { return w.found })
 		d.ways = append(d.ways, &way{name: addr.String(), addr: addr, found: true})
 	}
@@ -143,7 +150,7 @@ func (d *Dialer) forgetFailures() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, w := range d.ways {
-		if w.relayed || w.addr.IsValid() {
+		if w.canBeTried() {
 			w.failure = nil
 		}
 	}

@@ -86,6 +86,17 @@ func tryPut[T any](queue chan<- T, item T) bool {
 	}
 }
 
+// putNewest adds to a queue. If that is full, its oldest gives way.
+func putNewest[T any](queue chan T, item T) {
+	if !tryPut(queue, item) {
+		select {
+		case <-queue:
+		default:
+		}
+		tryPut(queue, item)
+	}
+}
+
 // Send implements [replication.Link].
 func (l *Link) Send(m proto.Message) {
 	data, err := proto.Marshal(m)
@@ -109,15 +120,7 @@ func (l *Link) SendEncoded(data []byte) {
 }
 
 // SendDatagram implements [replication.Link]. On a choked link the oldest gives way.
-func (l *Link) SendDatagram(data []byte) {
-	if !tryPut(l.datagrams, data) {
-		select {
-		case <-l.datagrams:
-		default:
-		}
-		tryPut(l.datagrams, data)
-	}
-}
+func (l *Link) SendDatagram(data []byte) { putNewest(l.datagrams, data) }
 
 // Close implements [replication.Link].
 func (l *Link) Close(goodbye *proto.Goodbye) {
