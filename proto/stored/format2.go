@@ -1,6 +1,6 @@
 package stored
 
-// Format 2 shares no code with format 1 or the wire, so that a change to one cannot reach another.
+// Format 2 is released: no byte that it writes or accepts may change. So it shares no code with format 1 or the wire.
 // Its bytes are those of format 1, with more kinds of entry, more seats, and more at the end of a state.
 
 import (

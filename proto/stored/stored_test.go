@@ -3,6 +3,7 @@ package stored_test
 import (
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"net/netip"
 	"reflect"
 	"slices"
@@ -46,7 +47,7 @@ var (
 	}
 )
 
-// These add what format 2 has.
+// These add what format 2 has. Its bytes are pinned by them, so a later format needs samples of its own.
 var (
 	ban     = proto.Ban{Key: proto.Key{3}, Name: "eve"}
 	term    = proto.Term{Number: 3, Fork: proto.Fork{Depth: 1, Run: 4}, Restarts: 2, Run: 6}
@@ -77,6 +78,9 @@ var (
 		&proto.Accession{Term: term, Host: contact},
 		&proto.Enrolment{Voter: contact.Voter, Struck: true},
 		&proto.Lineup{Host: contact.Addresses, Successors: []proto.Contact{contact}},
+		// No two flags of a byte are alike in all samples, so their order shows.
+		&proto.Charter{Open: true, Listed: true}, &proto.Charter{OpenToLAN: true, Listed: true}, &proto.Charter{PauseWhenEmpty: true},
+		&proto.Act{Player: 1, Input: proto.Input{Kind: proto.InputPoint, X: 1, Y: 2, Data: "text"}},
 	)
 	state2 = proto.State{
 		Epoch: 1, Index: 2, Tick: 3, Hash: 4, Clock: paused, Seats: state.Seats, Bans: []proto.Ban{ban}, Reloads: 5,
@@ -95,10 +99,40 @@ const (
 		"000503746170000000bf020000000000000000000504000000000000000000"
 )
 
+// These are format 2's bytes for its samples, and are never made again either.
+const (
+	logBytes2 = "0008070605040302010101011a02676f9a9999999999b93f0300c3a901c801000503746170000000bf020103616461010000000000000000" +
+		"000000000000000000000000000000000000000000000207000000000000000301010362796504060103626f629a9999999999b93f01ac02" +
+		"0361646102016605010304666173740602018201036261640704000000000000000000f03f030000000008f0a20403090300000000000000" +
+		"00000000000000000000000000000000000000000000000003657665010a020103626f620400000000000000000000000000000000000000" +
+		"00000000000000000000000008000000000000000b05672e73716c082d2d2040687a20350c090000000000000004070000000000000000f0" +
+		"3f04000000000d01000000000000000102000000000000000000000000000000000000000000000000000000000000001f03020405060701" +
+		"0800000000000000000000000000000000000000000000000000000000000000090000000000000000000000000000000000000000000000" +
+		"0000000000000000010f0203616461060000000000000012010000000000001040010e030102040000000000000006000000000000000500" +
+		"0000000000000000000000000000000000000000000000000000000000000600000000000000036164610200000000000000000000ffff0a" +
+		"00000107fd000000000000000000000000000001080910050000000000000000000000000000000000000000000000000000000000000006" +
+		"0000000000000001110200000000000000000000ffff0a00000107fd00000000000000000000000000000108090105000000000000000000" +
+		"000000000000000000000000000000000000000000000600000000000000036164610200000000000000000000ffff0a00000107fd000000" +
+		"00000000000000000000000108090d00000000000000000005000000000000000d00000000000000000006000000000000000d0000000000" +
+		"0000000008000000000000000101030c000000803f000000400474657874"
+	stateBytes2 = "0100000000000000020304000000000000009a9999999999b93f01ac02036164610201660203616461050000000000000000000000000000" +
+		"0000000000000000000000000000000000060000000000000001070101020000000000000000000000000000000000000000000000000000" +
+		"0000000000000000000000000000000200000401060000000000000007011a02676f9a9999999999b93f0300c3a901000000000000000000" +
+		"000503746170000000bf02000000000000000000050400000000000000000001000000000000000000000503746170000000bf0000000101" +
+		"0300000000000000000000000000000000000000000000000000000000000000036576650005010000000000000001020000000000000000" +
+		"00000000000000000000000000000000000000000000001f0302040506070108000000000000000000000000000000000000000000000000" +
+		"0000000000000009000000000000000000000000000000000000000000000000000000000000000103010204000000000000000600000000" +
+		"0000000500000000000000000000000000000000000000000000000000000000000000060000000000000003616461020000000000000000" +
+		"0000ffff0a00000107fd00000000000000000000000000000108090103010204000000000000000600000000000000040202036164610600" +
+		"0000000000000105000000000000000000000000000000000000000000000000000000000000000600000000000000010500000000000000" +
+		"0000000000000000000000000000000000000000000000000600000000000000036164610200000000000000000000ffff0a00000107fd00" +
+		"000000000000000000000000000108090101000000000000104001"
+)
+
 func same[T any](t *testing.T, what string, got, want T, err error) {
 	t.Helper()
 	if err != nil || !reflect.DeepEqual(got, want) {
-		t.Fatalf("%s: got %.500v, %v; want %.500v", what, got, err, want)
+		t.Fatalf("%s: got %.500s, %v; want %.500s", what, fmt.Sprint(got), err, fmt.Sprint(want))
 	}
 }
 
@@ -117,20 +151,26 @@ func readAll(data []byte, read func([]byte) (proto.Entry, []byte, error)) (all [
 	return all, err
 }
 
-func TestFormat1KeepsItsBytes(t *testing.T) {
-	format, known := stored.FormatOf(1)
+func TestFormat1KeepsItsBytes(t *testing.T) { keepsItsBytes(t, 1, entries, entries1, state, state1) }
+
+func TestFormat2KeepsItsBytes(t *testing.T) {
+	keepsItsBytes(t, 2, entries2, logBytes2, state2, stateBytes2)
+}
+
+func keepsItsBytes(t *testing.T, version int, log []proto.Entry, logHex string, sample proto.State, stateHex string) {
+	format, known := stored.FormatOf(version)
 	testkit.Equal(t, "known", known, true)
-	read, err := readAll(unhex(t, entries1), format.ReadEntry)
-	same(t, "entries", read, entries, err)
-	decoded, err := format.DecodeState(unhex(t, state1))
-	same(t, "state", decoded, state, err)
+	read, err := readAll(unhex(t, logHex), format.ReadEntry)
+	same(t, "entries", read, log, err)
+	decoded, err := format.DecodeState(unhex(t, stateHex))
+	same(t, "state", decoded, sample, err)
 
 	var written []byte
-	for _, entry := range entries {
+	for _, entry := range log {
 		written = format.AppendEntry(written, entry)
 	}
-	testkit.Equal(t, "entries written", hex.EncodeToString(written), entries1)
-	testkit.Equal(t, "state written", hex.EncodeToString(format.EncodeState(&state)), state1)
+	testkit.Equal(t, "entries written", hex.EncodeToString(written), logHex)
+	testkit.Equal(t, "state written", hex.EncodeToString(format.EncodeState(&sample)), stateHex)
 }
 
 // A tool written against the first release reads recordings with the wire's functions.
@@ -228,6 +268,20 @@ func TestTheLatestFormatHasRoomForAllThatTheWireCarries(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Equal(t, "the largest state survives", reflect.DeepEqual(decoded, largest), true)
 	testkit.Equal(t, "room for a state", format.MaxStateBytes() >= proto.MaxStateBytes, true)
+}
+
+// Package proto does not export the limits of these lists, so this fills them as a session does.
+func TestTheLatestFormatHasRoomForAllThatAStateRemembers(t *testing.T) {
+	s := proto.State{Clock: paused}
+	for player := 1; player <= 2*proto.MaxPeers; player++ {
+		testkit.Must(t, s.Apply(&proto.Join{Player: player}))
+		testkit.Must(t, s.Apply(&proto.Accession{Host: contact}))
+		testkit.Must(t, s.Apply(&proto.Refuse{Player: 1, Count: 1}))
+		testkit.Must(t, s.Apply(&proto.Act{Player: 1}))        // keeps two refusals apart
+		_ = s.Apply(&proto.Wish{Player: player, Paused: true}) // fails once the list is full
+	}
+	decoded, err := stored.Latest().DecodeState(stored.Latest().EncodeState(&s))
+	same(t, "state", decoded, s, err)
 }
 
 func TestAWishOfNoPlayerIsMalformed(t *testing.T) {

@@ -60,6 +60,11 @@ func TestOneLogGivesTheSameHashesOnEveryCPU(t *testing.T) {
 	solo := []string{"--game", embers, "--listen", "127.0.0.1:0", "--headless", "--bot", "--speed", "64", "--ticks", "300"}
 	testkit.Equal(t, "exit status", home.Start(plain+"/client", append(solo, "--record", components)...).Exit(), 0)
 
+	format2, err := filepath.Glob(harness.Path("tests/released/testdata/format2/*.tick"))
+	if err != nil || len(format2) == 0 {
+		t.Fatal(format2, err)
+	}
+
 	for name, other := range map[string]cpu{
 		"amd64 v3": {env: []string{"GOAMD64=v3", "CGO_CFLAGS=-O2 -march=x86-64-v3"}},
 		"arm64": {
@@ -96,7 +101,7 @@ func TestOneLogGivesTheSameHashesOnEveryCPU(t *testing.T) {
 			testkit.Equal(t, "desyncs", client.Count("event=desync"), 0)
 			testkit.Equal(t, "snapshots after the first", client.Count("event=resynced"), 0)
 
-			for _, path := range append(committedRecordings(t), components) {
+			for _, path := range slices.Concat(committedRecordings(t), format2, []string{components}) {
 				replay := m.Start(dir+"/check", "replay", path)
 				testkit.Equal(t, path, fmt.Sprint(replay.Exit(), replay.Last()["ok"]), "0 true")
 			}
