@@ -11,7 +11,8 @@ COPY . .
 # The linker warns of dlopen, which SQLite has for extensions. Tickbase loads none.
 RUN CGO_ENABLED=1 go build -tags netgo,osusergo -ldflags '-s -w -linkmode external -extldflags -static' \
     -o /out/root/usr/local/bin/ ./cmd/host ./cmd/relay
-RUN cp LICENSE /out/root/ && mkdir -m 1777 /out/root/tmp && mkdir /out/data
+RUN cp LICENSE /out/root/ && sh scripts/licences.sh ./cmd/host ./cmd/relay >/out/root/THIRD-PARTY.txt
+RUN mkdir -m 1777 /out/root/tmp && mkdir /out/data
 
 FROM scratch
 COPY --from=build /out/root /

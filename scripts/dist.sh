@@ -17,13 +17,7 @@ stage() {
 	export GOOS="$1" GOARCH="$2" CC="$3" CGO_ENABLED=1
 	go build -ldflags '-s -w' -o "$dir/" ./cmd/...
 	cp -R README.md LICENSE docs examples/sumo/sumo.sql "$dir/"
-	# The programs contain their dependencies, whose licences must travel with them.
-	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/... | sort -u | while read -r module source; do
-		find "$source" -maxdepth 3 -type f \( -iname 'LICEN[CS]E*' -o -iname 'COPYING*' -o -iname 'NOTICE*' -o -path '*/gofont/ttfs/README' \) | sort | while read -r licence; do
-			printf '\n==== %s%s ====\n\n' "$module" "${licence#"$source"}"
-			cat "$licence"
-		done
-	done >"$dir/THIRD-PARTY.txt"
+	sh scripts/licences.sh ./cmd/... >"$dir/THIRD-PARTY.txt"
 }
 
 (stage linux amd64 gcc)
