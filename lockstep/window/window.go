@@ -8,11 +8,12 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gui"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
 	"github.com/tickbase/tickbase/world"
 )
 
 // ErrNoDisplay means that no window can be opened here.
-var ErrNoDisplay = gui.ErrNoDisplay
+var ErrNoDisplay = display.ErrNoDisplay
 
 // Options configure a window.
 type Options struct {

@@ -8,7 +8,10 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
 )
@@ -33,29 +36,29 @@ const mapGame = `-- @map 4000 2000
 func (r *rig) untilView(want string) {
 	r.t.Helper()
 	r.until("the view "+want, func() bool {
-		shown := r.stage.camera.shown
-		return fmt.Sprintf("%.0f %.0f %.0f", shown.X, shown.Y, shown.W) == want && world.Area(shown) == r.scene.frame.View
+		shown := r.stage.camera.Shown
+		return fmt.Sprintf("%.0f %.0f %.0f", shown.X, shown.Y, shown.W) == want && world.Area(shown) == r.scene.Frame.View
 	})
 }
 
 func TestTheGameMovesTheCameraAndThePointerFollows(t *testing.T) {
 	r := hostRig(t, parse(t, mapGame), lockstep.Options{Paused: true})
-	r.in.pointer = canvas.Pt(200, 100+topBarHeight)
+	r.in.Pointer = canvas.Pt(200, 100+bars.TopHeight)
 	r.untilView("1360 640 1280")
 	r.untilShown("at 1560 740, 200 100")
 	r.tap(ebiten.KeyD)
 	r.untilView("1860 640 1280")
 	r.untilShown("at 2060 740, 200 100")
-	testkit.Equal(t, "there is a view to reset", r.stage.camera.moved(), false)
+	testkit.Equal(t, "there is a view to reset", r.stage.camera.Moved(), false)
 }
 
 func TestAResetReturnsToWhereTheGameLastLooked(t *testing.T) {
 	r := hostRig(t, parse(t, mapGame), lockstep.Options{})
-	r.stage.camera.zoomAt(r.stage.camera.area.Centre(), 2, r.scene.game)
+	r.stage.camera.ZoomAt(r.stage.camera.Area.Centre(), 2, r.scene.Game)
 	r.untilView("1680 820 640")
 	r.tap(ebiten.KeyD)
 	r.untilView("2180 820 640")
-	r.stage.camera.pan(canvas.Pt(1e6, 1e6))
+	r.stage.camera.Pan(canvas.Pt(1e6, 1e6))
 	r.untilView("0 0 640") // and no further than the map
 	r.untilShown("Reset view")
 	r.tap(ebiten.KeyDigit0)
@@ -64,24 +67,24 @@ func TestAResetReturnsToWhereTheGameLastLooked(t *testing.T) {
 
 func TestAMinimapKnowsWhereItWasClickedAfterAZoom(t *testing.T) {
 	r := hostRig(t, parse(t, mapGame), lockstep.Options{})
-	r.in.wheel = 3
-	r.clickAt(mouseLeft, 30, 70)
+	r.in.Wheel = 3
+	r.clickAt(input.MouseLeft, 30, 70)
 	r.untilShown("minimap 30 70")
 	testkit.Equal(t, "rings for a click that stays here", len(r.stage.ripples), 0)
 }
 
 func TestASpectatorAndAReplayHaveTheGamesUIAndNoOtherBinding(t *testing.T) {
 	check := func(t *testing.T, r *rig) {
-		r.until("the first picture", func() bool { return len(r.scene.frame.Shapes) > 0 })
-		r.window.H = topBarHeight + firstAreaHeight + bottomHeight(&r.scene)
+		r.until("the first picture", func() bool { return len(r.scene.Frame.Shapes) > 0 })
+		r.window.H = bars.TopHeight + display.FirstAreaHeight + bars.BottomHeight(&r.scene)
 		r.tap(ebiten.KeyD)
 		r.untilView("1860 640 1280")
-		r.clickAt(mouseLeft, 30, 5) // through a button that needs a seat
+		r.clickAt(input.MouseLeft, 30, 5) // through a button that needs a seat
 		r.untilShown("minimap 30 5", "at 1890 645, 30 5")
-		r.clickAt(mouseRight, 400, 50)
+		r.clickAt(input.MouseRight, 400, 50)
 		r.untilShown("let_go 400 50")
-		testkit.Equal(t, "Space is the game's", r.bindings.has(ebiten.KeySpace), false)
-		testkit.Equal(t, "complaints", len(r.news.read().toasts), 0)
+		testkit.Equal(t, "Space is the game's", r.bindings.Has(ebiten.KeySpace), false)
+		testkit.Equal(t, "complaints", len(r.news.Read().Toasts), 0)
 	}
 	t.Run("a spectator", func(t *testing.T) { check(t, hostRig(t, parse(t, mapGame), lockstep.Options{Spectate: true})) })
 	t.Run("a replay", func(t *testing.T) {
@@ -99,7 +102,7 @@ func TestASpectatorAndAReplayHaveTheGamesUIAndNoOtherBinding(t *testing.T) {
 func TestTheWheelMovesNothingOnceTheWholeMapShows(t *testing.T) {
 	r := hostRig(t, parse(t, mapGame), lockstep.Options{})
 	for _, x := range []float64{640, 640, 1000} {
-		r.in.pointer, r.in.wheel = canvas.Pt(x, 360+topBarHeight), -maxNotchesPerFrame
+		r.in.Pointer, r.in.Wheel = canvas.Pt(x, 360+bars.TopHeight), -maxNotchesPerFrame
 		r.tap()
 	}
 	r.untilView("222 0 3556")
@@ -107,8 +110,10 @@ func TestTheWheelMovesNothingOnceTheWholeMapShows(t *testing.T) {
 
 func TestAResetFollowsAReloadOfTheGamesSize(t *testing.T) {
 	r := hostRig(t, parse(t, mapGame), lockstep.Options{})
-	testkit.Must(t, r.scene.live.session.Reload(r.ctx, parse(t, "-- @size 1280 1000\n"+mapGame)))
+	testkit.Must(t, r.scene.Live.Session.Reload(r.ctx, parse(t, "-- @size 1280 1000\n"+mapGame)))
 	r.untilView("1360 500 1280")
-	testkit.Equal(t, "what a reset shows", r.stage.camera.home, r.stage.camera.shown)
-	testkit.Equal(t, "there is a view to reset", r.stage.camera.moved(), false)
+	testkit.Equal(t, "there is a view to reset", r.stage.camera.Moved(), false)
+	shown := r.stage.camera.Shown
+	r.stage.camera.Reset()
+	testkit.Equal(t, "what a reset shows", r.stage.camera.Shown, shown)
 }

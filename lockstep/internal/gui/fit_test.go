@@ -14,7 +14,14 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/cards"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/drawing"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/news"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/scene"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
@@ -63,7 +70,7 @@ func (r *rig) checkPart(part string, region canvas.Box, paint func(*widgets.UI, 
 	r.t.Helper()
 	ui := &widgets.UI{}
 	ui.Scale = r.ui.Scale
-	ui.Begin(region.Inset(-1e4, -1e4), widgets.Mouse{}, r.scene.now)
+	ui.Begin(region.Inset(-1e4, -1e4), widgets.Mouse{}, r.scene.Now)
 	paint(ui, region)
 	complain := func(format string, args ...any) {
 		r.t.Helper()
@@ -130,11 +137,11 @@ func (r *rig) checkClips() {
 // atEachSize calls a check for windows from the smallest up, on ordinary and dense monitors.
 func (r *rig) atEachSize(check func(regions)) {
 	for _, size := range []canvas.Box{
-		{W: minWindowWidth, H: minWindowHeight},
-		{W: minWindowWidth, H: 1000},
+		{W: display.MinWidth, H: display.MinHeight},
+		{W: display.MinWidth, H: 1000},
 		{W: 801, H: 533},
-		{W: firstAreaWidth, H: firstAreaHeight},
-		{W: 2560, H: minWindowHeight},
+		{W: display.FirstAreaWidth, H: display.FirstAreaHeight},
+		{W: 2560, H: display.MinHeight},
 	} {
 		for _, scale := range []float64{1, 1.5} {
 			r.window = size
@@ -147,12 +154,12 @@ func (r *rig) atEachSize(check func(regions)) {
 func (r *rig) checkBarsPanelAndHelp() {
 	s := &r.scene
 	r.atEachSize(func(in regions) {
-		r.checkPart("the top bar", in.top, func(ui *widgets.UI, b canvas.Box) { r.topBar.paint(ui, b, s) })
-		r.checkPart("the bottom bar", in.bottom, func(ui *widgets.UI, b canvas.Box) { r.bottomBar.paint(ui, b, s) })
-		r.checkPart("the help", r.window, func(ui *widgets.UI, b canvas.Box) { r.help.paint(ui, b, s, longText) })
-		r.checkPart("the game's menu", r.window, func(ui *widgets.UI, b canvas.Box) { r.gameMenu.paint(ui, b, r.news.read()) })
+		r.checkPart("the top bar", in.top, func(ui *widgets.UI, b canvas.Box) { bars.PaintTop(ui, b, s, r.topButtons()) })
+		r.checkPart("the bottom bar", in.bottom, func(ui *widgets.UI, b canvas.Box) { bars.PaintBottom(ui, b, s, &r.clock) })
+		r.checkPart("the help", r.window, func(ui *widgets.UI, b canvas.Box) { r.help.Paint(ui, b, s, longText) })
+		r.checkPart("the game's menu", r.window, func(ui *widgets.UI, b canvas.Box) { r.gameMenu.Paint(ui, b, r.news.Read()) })
 		r.checkPart("the toasts", in.stage, func(ui *widgets.UI, b canvas.Box) {
-			paintToasts(ui, b, r.news.read().toasts, func() hud { return nil }, s)
+			news.PaintToasts(ui, b, r.news.Read().Toasts, func() drawing.HUD { return nil }, s)
 		})
 		in.panel.H = 5000 // all that it can scroll through
 		r.checkPart("the panel", in.panel, r.panel.Paint)
@@ -162,40 +169,40 @@ func (r *rig) checkBarsPanelAndHelp() {
 
 // fillUp opens everything, and fills the scene with long names and large numbers. They last until the next update.
 func (r *rig) fillUp() {
-	r.in.pointer = r.stage.camera.world().toWindow(canvas.Pt(300, 300))
-	r.tap(mouseMiddle)
+	r.in.Pointer = r.stage.camera.World().ToWindow(canvas.Pt(300, 300))
+	r.tap(input.MouseMiddle)
 	r.untilShown("Entity 7", "parent_id")
 	r.tap(ebiten.KeyF2, ebiten.KeyF1)
-	r.stage.camera.pan(canvas.Pt(1, 1))
-	for i := range maxToasts {
-		r.news.post(fmt.Sprint(i, longText), widgets.Danger)
+	r.stage.camera.Pan(canvas.Pt(1, 1))
+	for i := range news.MaxToasts {
+		r.news.Post(fmt.Sprint(i, longText), widgets.Danger)
 	}
 
 	s := &r.scene
-	s.now = time.Now()
-	s.game.Name = longName
-	s.game.Bindings = nil
+	s.Now = time.Now()
+	s.Game.Name = longName
+	s.Game.Bindings = nil
 	for key := ebiten.KeyA; key <= ebiten.KeyZ; key++ {
-		s.game.Bindings = append(s.game.Bindings,
+		s.Game.Bindings = append(s.Game.Bindings,
 			world.Binding{Key: "NumpadSubtract", Action: "one_with_many_keys"},
 			world.Binding{Key: key.String(), Action: key.String() + longName})
 	}
-	r.bindings.follow(s.bindings())
-	s.status = event.Status{
-		Phase: event.Playing, Player: s.status.Player, Tick: 1e9, Time: 1e7, Speed: 0.125, LimitedBy: longName, LateTicks: 1e9,
+	r.bindings.Follow(s.Bindings())
+	s.Status = event.Status{
+		Phase: event.Playing, Player: s.Status.Player, Tick: 1e9, Time: 1e7, Speed: 0.125, LimitedBy: longName, LateTicks: 1e9,
 		Systems: []event.Cost{{Name: longName, Time: time.Minute}, {Name: "move", Time: time.Microsecond}},
 	}
-	s.status.Route = event.Relayed
-	if s.hasInvite() {
-		s.live.invite = longInvite
+	s.Status.Route = event.Relayed
+	if s.HasInvite() {
+		s.Live.Invite = longInvite
 	}
 	for i := range 40 {
 		name := []string{longName, "bo"}[i%2]
 		peer := event.Peer{Name: name, Player: i, RoundTrip: time.Duration(i) * time.Second, Loss: 1, Behind: 1e6, Loading: i == 2}
 		peer.Relayed = i%3 == 1
-		s.status.Peers = append(s.status.Peers, peer)
+		s.Status.Peers = append(s.Status.Peers, peer)
 	}
-	r.panel.Observe(s.status, s.hasInvite(), s.now.Add(time.Second))
+	r.panel.Observe(s.Status, s.HasInvite(), s.Now.Add(time.Second))
 }
 
 func TestEveryPartFitsAnyWindow(t *testing.T) {
@@ -211,7 +218,7 @@ func TestEveryPartFitsAnyWindow(t *testing.T) {
 	}
 	t.Run("a replay", func(t *testing.T) {
 		r := replayRig(t, countingGame(func(*world.Ctx) error { return nil }), func(err error) { testkit.Must(t, err) })
-		r.until("the first picture", func() bool { return len(r.scene.frame.Shapes) > 0 })
+		r.until("the first picture", func() bool { return len(r.scene.Frame.Shapes) > 0 })
 		r.fillUp()
 		r.checkBarsPanelAndHelp()
 	})
@@ -219,45 +226,45 @@ func TestEveryPartFitsAnyWindow(t *testing.T) {
 
 func TestEveryCardFitsAnyWindow(t *testing.T) {
 	desync := &event.Desync{Tick: 1e9, Name: longName, Note: longText, File: longText}
-	desync.Diffs = slices.Repeat([]event.Diff{{Table: longName, Column: longName, Host: longName, Peer: longName}}, 2*maxCardDiffs)
+	desync.Diffs = slices.Repeat([]event.Diff{{Table: longName, Column: longName, Host: longName, Peer: longName}}, 20)
 	// Each of these changes a running scene into one that has the card.
-	causes := map[string]func(*scene){
-		"Loading the world":        func(s *scene) { s.live = sessionState{} },
-		"The session cannot start": func(s *scene) { s.live = sessionState{over: true, err: errors.New(longText)} },
-		"Reconnecting":             func(s *scene) { s.status.Phase = event.Reconnecting },
-		"Repairing a desync":       func(s *scene) { s.status.Phase = event.Repairing },
-		"Catching up":              func(s *scene) { s.status.Phase = event.Syncing },
-		"The game has a fault":     func(s *scene) { s.status.Failure = longText },
-		"The recording stops here": func(s *scene) {
-			s.replay = &replay.Replay{}
-			s.status.Failure = longText
+	causes := map[string]func(*scene.Scene){
+		"Loading the world":        func(s *scene.Scene) { s.Live = scene.Live{} },
+		"The session cannot start": func(s *scene.Scene) { s.Live = scene.Live{Over: true, Err: errors.New(longText)} },
+		"Reconnecting":             func(s *scene.Scene) { s.Status.Phase = event.Reconnecting },
+		"Repairing a desync":       func(s *scene.Scene) { s.Status.Phase = event.Repairing },
+		"Catching up":              func(s *scene.Scene) { s.Status.Phase = event.Syncing },
+		"The game has a fault":     func(s *scene.Scene) { s.Status.Failure = longText },
+		"The recording stops here": func(s *scene.Scene) {
+			s.Replay = &replay.Replay{}
+			s.Status.Failure = longText
 		},
-		"Waiting for players":             func(s *scene) { s.status.Awaited = 100 },
-		"A local part of the game failed": func(s *scene) { s.frame.Err = errors.New(longText) },
-		"Desync at tick 1,000,000,000":    func(*scene) {},
-		"The session has ended":           func(s *scene) { s.live.over = true },
-		"The host plays another game": func(s *scene) {
-			s.live.over = true
-			s.live.err = fmt.Errorf("%w: %s", lockstep.ErrOtherRules, longText)
+		"Waiting for players":             func(s *scene.Scene) { s.Status.Awaited = 100 },
+		"A local part of the game failed": func(s *scene.Scene) { s.Frame.Err = errors.New(longText) },
+		"Desync at tick 1,000,000,000":    func(*scene.Scene) {},
+		"The session has ended":           func(s *scene.Scene) { s.Live.Over = true },
+		"The host plays another game": func(s *scene.Scene) {
+			s.Live.Over = true
+			s.Live.Err = fmt.Errorf("%w: %s", lockstep.ErrOtherRules, longText)
 		},
 	}
 	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0"})
-	heard := headlines{loading: event.Loading{Bytes: 1e8, Total: 1e9}, desync: desync, desyncAt: r.scene.now, savedIn: longText}
+	heard := news.Headlines{Loading: event.Loading{Bytes: 1e8, Total: 1e9}, Desync: desync, DesyncAt: r.scene.Now, SavedIn: longText}
 	running := r.scene
-	running.live.invite = longInvite
+	running.Live.Invite = longInvite
 	for title, cause := range causes {
 		for range 2 { // with the panel open, then closed
 			r.panel.ToggleStats()
 			r.scene = running
 			cause(&r.scene)
-			card := r.gameMenu.addButtons(currentCard(&r.scene, heard))
+			card := r.gameMenu.AddButtons(cards.Current(&r.scene, heard))
 			testkit.Equal(t, "the title", card.Title, title)
 			r.atEachSize(func(in regions) {
 				area := in.stage
-				if !r.scene.hasWorld() {
+				if !r.scene.HasWorld() {
 					area = r.window
 				}
-				r.checkPart(title, area, func(ui *widgets.UI, b canvas.Box) { r.cards.paint(ui, b, card) })
+				r.checkPart(title, area, func(ui *widgets.UI, b canvas.Box) { r.cards.Paint(ui, b, card) })
 			})
 		}
 	}

@@ -5,7 +5,6 @@ package gui
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -15,9 +14,6 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
 )
-
-// ErrNoDisplay means that no window can be opened here.
-var ErrNoDisplay = errors.New("there is no display")
 
 // Options are window.Options, which explains them and converts to this type.
 type Options struct {
@@ -36,11 +32,11 @@ func Play(ctx context.Context, start Start, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	a := newApp(opts, nil)
-	a.gameMenu.saves, _ = menu.SavesFolder() // without one, a save says so
+	a.gameMenu.Saves, _ = menu.SavesFolder() // without one, a save says so
 	windowErr := showSingle(ctx, a, func() { a.startSession(ctx, start) })
 	cancel()
 	a.workers.Wait()
-	return cmp.Or(windowErr, a.live.latest().err)
+	return cmp.Or(windowErr, a.live.latest().Err)
 }
 
 // Replay is window.Replay.

@@ -12,7 +12,10 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/gamefile"
@@ -43,13 +46,13 @@ type rig struct {
 	*app
 	t   *testing.T
 	ctx context.Context
-	in  input
+	in  input.State
 }
 
 func newRig(t *testing.T, recording *replay.Replay) *rig {
 	r := &rig{app: newApp(Options{}, recording), t: t, ctx: t.Context()}
-	r.in.layout = usLayout
-	r.window = canvas.Box{W: firstAreaWidth, H: topBarHeight + firstAreaHeight + bottomBarHeight}
+	r.in.Layout = input.USLayout
+	r.window = canvas.Box{W: display.FirstAreaWidth, H: bars.TopHeight + display.FirstAreaHeight + bars.ClockRowHeight}
 	r.speaker.play = noDevice
 	t.Cleanup(r.workers.Wait)
 	return r
@@ -67,20 +70,20 @@ func hostRig(t *testing.T, game world.Game, opts lockstep.Options) *rig {
 		opts.OnEvent = onEvent
 		return lockstep.Host(ctx, game, opts)
 	})
-	r.until("the first picture", func() bool { return len(r.scene.frame.Shapes) > 0 })
+	r.until("the first picture", func() bool { return len(r.scene.Frame.Shapes) > 0 })
 	return r
 }
 
 // tap makes a frame in which keys went down and up again.
 func (r *rig) tap(keys ...ebiten.Key) {
-	r.in.pressed = keys
+	r.in.Pressed = keys
 	r.update(r.ctx, &r.in, time.Now())
-	r.in.pressed = nil
-	r.in.wheel = 0
+	r.in.Pressed = nil
+	r.in.Wheel = 0
 }
 
 func (r *rig) clickAt(key ebiten.Key, x, y float64) {
-	r.in.pointer = canvas.Pt(x, y+topBarHeight)
+	r.in.Pointer = canvas.Pt(x, y+bars.TopHeight)
 	r.tap(key)
 }
 
@@ -156,4 +159,11 @@ func parse(t *testing.T, source string) world.Game {
 	game, err := gamefile.Parse("g.sql", []byte(source))
 	testkit.Must(t, err)
 	return game
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -8,7 +8,10 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
 	"github.com/tickbase/tickbase/world"
 )
@@ -17,9 +20,9 @@ func TestWithoutBarsTheGameFillsTheWindowAndAllElseIsInReach(t *testing.T) {
 	game := diaryGame
 	game.Hide.Bars = true
 	r := hostRig(t, game, lockstep.Options{Listen: "127.0.0.1:0"})
-	r.window = canvas.Box{W: firstAreaWidth, H: firstAreaHeight}
+	r.window = canvas.Box{W: display.FirstAreaWidth, H: display.FirstAreaHeight}
 	r.untilShown("F1 shows the help")
-	testkit.Equal(t, "the game's area", r.stage.camera.area, r.window)
+	testkit.Equal(t, "the game's area", r.stage.camera.Area, r.window)
 	testkit.Equal(t, "a bar shows", strings.Contains(r.shownText(), "Stats"), false)
 	r.tap(ebiten.KeyPeriod)
 	r.untilShown("Paused")
@@ -44,10 +47,10 @@ func TestAGameCanHideTheInspectorAndTheClocksKeys(t *testing.T) {
 	game := diaryGame
 	game.Hide = world.Hidden{Inspector: true, ClockKeys: true}
 	r := hostRig(t, game, lockstep.Options{})
-	r.clickAt(mouseRight, 300, 300)
+	r.clickAt(input.MouseRight, 300, 300)
 	r.tap(ebiten.KeyPeriod, ebiten.KeyDigit4, ebiten.KeyMinus, ebiten.KeyF1)
 	testkit.Equal(t, "the panel", r.panel.IsOpen(), false)
-	testkit.Equal(t, "the clock", r.clock.asked, clockSetting{speed: 1})
+	testkit.Equal(t, "the clock", r.clock.Asked, bars.ClockSetting{Speed: 1})
 	for text, want := range map[string]bool{"Inspect": false, "Step one": false, "Full screen": true} {
 		testkit.Equal(t, text+" is in the help", strings.Contains(r.shownText(), text), want)
 	}
@@ -59,9 +62,9 @@ func TestTheInspectorGoesByAShapesEntity(t *testing.T) {
 		SELECT 'circle' AS shape, 7 AS id, NULL AS entity, 100 AS x, 100 AS y, 10 AS r;
 		SELECT 'circle' AS shape, 99 AS id, 7 AS entity, 200 AS x, 100 AS y, 10 AS r`)}
 	r := hostRig(t, game, lockstep.Options{})
-	r.clickAt(mouseRight, 100, 100)
+	r.clickAt(input.MouseRight, 100, 100)
 	testkit.Equal(t, "a shape without an entity is inspected", r.panel.IsOpen(), false)
-	r.clickAt(mouseRight, 200, 100)
+	r.clickAt(input.MouseRight, 200, 100)
 	r.untilShown("Entity 7", "'ball'")
 }
 
@@ -72,6 +75,6 @@ func TestASoloGameClaimsNoVerifiedHash(t *testing.T) {
 
 func TestALongToastWraps(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{})
-	r.news.post(strings.Repeat("many words ", 20)+"the end", widgets.Danger)
+	r.news.Post(strings.Repeat("many words ", 20)+"the end", widgets.Danger)
 	r.untilShown("the end")
 }

@@ -7,9 +7,13 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/clipboard"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/screens"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/shortcuts"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
 )
@@ -21,7 +25,7 @@ const menuTitle = "Menu - Tickbase"
 func Menu(ctx context.Context, setup menu.Setup, opts Options) error {
 	w := newMenuWindow(ctx, setup, opts, clipboard.System{})
 	ebiten.SetWindowClosingHandled(true)
-	if err := show(ctx, w, menuTitle, bottomBarHeight); err != nil {
+	if err := display.Show(ctx, w, menuTitle, bars.TopHeight+bars.ClockRowHeight); err != nil {
 		_ = w.close()
 		return err
 	}
@@ -37,16 +41,16 @@ type menuWindow struct {
 	screens   *screens.Menu
 	// remembered are the settings as they were last kept.
 	remembered menu.Settings
-	// volume is in percent. Like opts.Mute, it goes on from one visit to the next.
+	// volume is in percent. Like opts.Mute, it goes on from one launch to the next.
 	volume int
 
 	// At most one of these is set. While neither is, the menu shows.
-	visit *visit
-	wait  *wait
+	launch *launch
+	wait   *wait
 
 	window  canvas.Box
 	ui      widgets.UI
-	keys    formKeyboard
+	keys    input.FormKeyboard
 	sliding func(at canvas.Point)
 	done    bool
 }
@@ -62,7 +66,7 @@ type wait struct {
 
 func newMenuWindow(ctx context.Context, setup menu.Setup, opts Options, board clipboard.Board) *menuWindow {
 	w := &menuWindow{ctx: ctx, setup: setup, opts: opts, clipboard: board, volume: fullVolume}
-	w.keys.clipboard = board
+	w.keys.Clipboard = board
 	w.screens = screens.New(ctx, setup, board, screens.Actions{Start: w.start, Watch: w.watch, Quit: func() { w.done = true }})
 	w.remembered = w.screens.Settings()
 	return w
@@ -70,9 +74,9 @@ func newMenuWindow(ctx context.Context, setup menu.Setup, opts Options, board cl
 
 // close waits until all that the window has started is over.
 func (w *menuWindow) close() error {
-	for w.visit != nil || w.wait != nil {
-		if w.visit != nil {
-			w.endVisit()
+	for w.launch != nil || w.wait != nil {
+		if w.launch != nil {
+			w.endLaunch()
 		}
 		if w.wait.cancel != nil {
 			w.wait.cancel()
@@ -107,8 +111,8 @@ func (w *menuWindow) endWait(then func()) {
 	then()
 }
 
-func (w *menuWindow) frame(in *input, at moment) picture {
-	w.window = at.window
+func (w *menuWindow) Frame(in *input.State, at display.Moment) display.Picture {
+	w.window = at.Window
 	if w.wait != nil {
 		select {
 		case then := <-w.wait.then:
@@ -116,49 +120,49 @@ func (w *menuWindow) frame(in *input, at moment) picture {
 		default:
 		}
 	}
-	if v := w.visit; v != nil {
-		shown := v.frame(in, at)
-		if !v.isOver() {
+	if l := w.launch; l != nil {
+		shown := l.Frame(in, at)
+		if !l.isOver() {
 			return shown
 		}
-		w.endVisit()
-		in = &input{pointer: in.pointer} // the visit has had these keys
+		w.endLaunch()
+		in = &input.State{Pointer: in.Pointer} // the launch has had these keys
 	}
-	w.done = w.done || in.closing
-	w.ui.Scale = at.scale
-	w.handle(in, at.now)
+	w.done = w.done || in.Closing
+	w.ui.Scale = at.Scale
+	w.handle(in, at.Now)
 	w.paint(in, at)
-	shown := picture{list: &w.ui.List, title: menuTitle, done: w.done}
-	if h := w.ui.HotspotAt(in.pointer); h != nil && (h.Click != nil || h.Slide != nil) {
-		shown.cursor = ebiten.CursorShapePointer
+	shown := display.Picture{List: &w.ui.List, Title: menuTitle, Done: w.done}
+	if h := w.ui.HotspotAt(in.Pointer); h != nil && (h.Click != nil || h.Slide != nil) {
+		shown.Cursor = ebiten.CursorShapePointer
 	}
 	return shown
 }
 
-func (w *menuWindow) handle(in *input, now time.Time) {
+func (w *menuWindow) handle(in *input.State, now time.Time) {
 	if w.wait != nil {
-		if w.wait.cancel != nil && asksToCancel(in, &w.ui) {
+		if w.wait.cancel != nil && in.AsksToCancel(&w.ui) {
 			w.wait.cancel()
 		}
 		return
 	}
-	if in.wasPressed(fullScreenKey) {
-		switchFullScreen()
+	if in.WasPressed(shortcuts.FullScreenKey) {
+		display.SwitchFullScreen()
 	}
 	w.handleMouse(in)
-	keys, err := w.keys.read(in, now)
+	keys, err := w.keys.Read(in, now)
 	if err != nil {
 		w.screens.Tell(screens.PasteFailure(err))
 	}
 	w.screens.Handle(keys, now)
 }
 
-func (w *menuWindow) handleMouse(in *input) {
-	if h := w.ui.HotspotAt(in.pointer); h != nil {
-		if in.wheel != 0 && h.Scroll != nil {
-			h.Scroll(canvas.Clamp(in.wheel, -maxNotchesPerFrame, maxNotchesPerFrame))
+func (w *menuWindow) handleMouse(in *input.State) {
+	if h := w.ui.HotspotAt(in.Pointer); h != nil {
+		if in.Wheel != 0 && h.Scroll != nil {
+			h.Scroll(canvas.Clamp(in.Wheel, -maxNotchesPerFrame, maxNotchesPerFrame))
 		}
-		if in.wasPressed(mouseLeft) {
+		if in.WasPressed(input.MouseLeft) {
 			w.sliding = h.Slide
 			if h.Click != nil {
 				h.Click()
@@ -166,24 +170,24 @@ func (w *menuWindow) handleMouse(in *input) {
 		}
 	}
 	if w.sliding != nil {
-		w.sliding(in.pointer)
+		w.sliding(in.Pointer)
 	}
-	if in.isUp(mouseLeft) {
+	if in.IsUp(input.MouseLeft) {
 		w.sliding = nil
 	}
 }
 
-func (w *menuWindow) paint(in *input, at moment) {
+func (w *menuWindow) paint(in *input.State, at display.Moment) {
 	ui := &w.ui
-	ui.Begin(at.window, widgets.Mouse{At: in.pointer, Dragging: w.sliding != nil}, at.now)
+	ui.Begin(at.Window, widgets.Mouse{At: in.Pointer, Dragging: w.sliding != nil}, at.Now)
 	if w.wait == nil {
-		w.screens.Paint(ui, at.window, at.now)
+		w.screens.Paint(ui, at.Window, at.Now)
 		return
 	}
-	ui.Fill(at.window, 0, widgets.Backdrop)
+	ui.Fill(at.Window, 0, widgets.Backdrop)
 	card := widgets.Card{Title: w.wait.title, Tone: widgets.Accent, Busy: true, Placement: widgets.Alone}
 	if w.wait.cancel != nil {
 		card.Button = widgets.Button{Label: "Cancel", Click: w.wait.cancel}
 	}
-	ui.Card(at.window, &card)
+	ui.Card(at.Window, &card)
 }

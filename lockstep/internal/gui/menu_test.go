@@ -16,6 +16,10 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas/canvastest"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/scene"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/screens"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
@@ -35,13 +39,13 @@ func TestEveryChoiceForHostingCanBeMadeByMouseAndByKeyboard(t *testing.T) {
 		"mouse": func(r *menuRig) {
 			r.click("duel", "This network", "Ask my router to let them in", "Use a relay")
 			r.pointAt("0")
-			r.in.pointer.X += 40
-			r.press(mouseLeft, mouseLeft, mouseLeft)
+			r.in.Pointer.X += 40
+			r.press(input.MouseLeft, input.MouseLeft, input.MouseLeft)
 			r.board.text = "hush\n"
 			r.click("Paste")
 			r.board.text = want.Relay
-			r.in.pointer.Y -= 40
-			r.press(mouseLeft)
+			r.in.Pointer.Y -= 40
+			r.press(input.MouseLeft)
 			r.click("Host the game")
 		},
 		"keyboard": func(r *menuRig) {
@@ -74,8 +78,8 @@ func TestAGameWithRoomForFewerBotsChangesNoSetting(t *testing.T) {
 	testkit.Equal(t, "what is remembered", r.launcher.remembered, menu.Settings{})
 	r.click("Cancel")
 	r.pointAt("2")
-	r.in.pointer.X -= 40
-	r.press(mouseLeft)
+	r.in.Pointer.X -= 40
+	r.press(input.MouseLeft)
 	testkit.Equal(t, "one fewer", r.screens.Settings().Bots, 1)
 }
 
@@ -86,7 +90,7 @@ func TestANameCanBeReplacedAndIsRememberedOnQuitting(t *testing.T) {
 	r.pressWith(ebiten.KeyControlLeft, ebiten.KeyA)
 	r.write("Ада 小明")
 	r.press(down, enter)
-	testkit.Equal(t, "the window closes", r.shown.done, true)
+	testkit.Equal(t, "the window closes", r.shown.Done, true)
 	testkit.Must(t, r.close())
 	testkit.Equal(t, "the name", r.launcher.remembered.Name, "Ада 小明")
 }
@@ -157,7 +161,7 @@ func TestJoiningCanBeCancelledAndAFailureKeepsWhatWasTyped(t *testing.T) {
 func TestAHostThatHasARelayIsNotSaidToNeedOne(t *testing.T) {
 	invite := transport.Invite{Addr: "127.0.0.1:1", Relay: transport.ViaRelay{Addr: "127.0.0.1:2", Port: 3}}
 	err := fmt.Errorf("%w. Try again later", lockstep.ErrUnreachable)
-	message := farewell(sessionState{over: true, err: err}, menu.Plan{Invite: invite.String()}, false)
+	message := farewell(scene.Live{Over: true, Err: err}, menu.Plan{Invite: invite.String()}, false)
 	testkit.Equal(t, "the text", message.Text, "Cannot reach the host. Try again later.")
 }
 
@@ -208,7 +212,7 @@ func TestALongListScrollsAndADamagedSaveIsLeftAlone(t *testing.T) {
 	testkit.Equal(t, "the last shows at first", shows("39.tick"), false)
 	r.pointAt("0.tick")
 	r.until("the wheel to reach the end", func() bool {
-		r.in.wheel = -1
+		r.in.Wheel = -1
 		return shows("39.tick")
 	})
 	r.press(tab)
@@ -235,7 +239,7 @@ func TestNothingIsLoadedFromAListThatIsBeingReadAgain(t *testing.T) {
 	r.addDamagedSaves(3)
 	r.click("Saves and replays")
 	r.untilShown("2.tick")
-	r.in.pressed = []ebiten.Key{mouseLeft, down, down, enter}
+	r.in.Pressed = []ebiten.Key{input.MouseLeft, down, down, enter}
 	r.refresh()
 	testkit.Equal(t, "something has started", r.isBusy(), false)
 	r.untilShown("2.tick")
@@ -251,10 +255,10 @@ func TestEveryPageFitsAnyWindow(t *testing.T) {
 	check := func(page string) {
 		for _, message := range []screens.Message{screens.Failure(longName, errors.New(longText)), {}} {
 			r.screens.Tell(message)
-			for _, size := range []canvas.Box{{W: minWindowWidth, H: minWindowHeight}, {W: 3840, H: 2160}, {W: 801, H: 533}} {
-				r.at.window, r.at.scale = size, 1.5
+			for _, size := range []canvas.Box{{W: display.MinWidth, H: display.MinHeight}, {W: 3840, H: 2160}, {W: 801, H: 533}} {
+				r.at.Window, r.at.Scale = size, 1.5
 				r.refresh()
-				checkBounded(t, r.shown.list)
+				canvastest.CheckBounded(t, r.shown.List)
 				r.checkTextsAreApart(page)
 			}
 		}
@@ -273,7 +277,7 @@ func TestEveryPageFitsAnyWindow(t *testing.T) {
 // checkTextsAreApart looks at the parts of them that show. Only the top and the bottom of a list may cut one.
 func (r *menuRig) checkTextsAreApart(page string) {
 	var seen []item
-	list, scale := r.shown.list, r.at.scale
+	list, scale := r.shown.List, r.at.Scale
 	for _, batch := range list.Batches {
 		if batch.Kind != canvas.LabelBatch {
 			continue
@@ -283,12 +287,12 @@ func (r *menuRig) checkTextsAreApart(page string) {
 		for _, l := range list.Labels[batch.First:batch.End] {
 			text := textItem(l, scale)
 			if !contains(clip.Inset(0, -text.box.H), text.box) {
-				r.t.Errorf("%s, in %+v: %s is cut", page, r.at.window, text.name)
+				r.t.Errorf("%s, in %+v: %s is cut", page, r.at.Window, text.name)
 			}
 			text.box = clip.Overlap(text.box)
 			for _, other := range seen {
 				if overlaps(text.box, other.box) {
-					r.t.Errorf("%s, in %+v: %s overlaps %s", page, r.at.window, text.name, other.name)
+					r.t.Errorf("%s, in %+v: %s overlaps %s", page, r.at.Window, text.name, other.name)
 				}
 			}
 			seen = append(seen, text)

@@ -15,6 +15,8 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
@@ -103,16 +105,16 @@ type menuRig struct {
 	t        *testing.T
 	launcher *fakeLauncher
 	board    *fakeClipboard
-	in       input
-	at       moment
-	shown    picture
+	in       input.State
+	at       display.Moment
+	shown    display.Picture
 }
 
 func newMenuRig(t *testing.T) *menuRig {
 	const maxPlans = 16
-	r := &menuRig{t: t, board: &fakeClipboard{}, in: input{layout: usLayout}}
+	r := &menuRig{t: t, board: &fakeClipboard{}, in: input.State{Layout: input.USLayout}}
 	r.launcher = &fakeLauncher{game: diaryGame, saves: t.TempDir(), plans: make(chan menu.Plan, maxPlans), found: make(chan []event.Found)}
-	r.at = moment{window: canvas.Box{W: firstAreaWidth, H: firstAreaHeight}, scale: 1}
+	r.at = display.Moment{Window: canvas.Box{W: display.FirstAreaWidth, H: display.FirstAreaHeight}, Scale: 1}
 	r.menuWindow = newMenuWindow(t.Context(), menu.Setup{
 		Launcher: r.launcher, Saves: r.launcher.saves, Settings: menu.Settings{Name: "ada", Audience: menu.Invited},
 		Games: []menu.Game{{ID: "diary", Name: "diary"}, {ID: "duel.sql", Name: "duel", MinPlayers: 2, MaxPlayers: 3, MaxBots: 2}},
@@ -123,33 +125,33 @@ func newMenuRig(t *testing.T) *menuRig {
 }
 
 func (r *menuRig) refresh() {
-	r.at.now = time.Now()
-	r.shown = r.frame(&r.in, r.at)
-	r.in = input{layout: r.in.layout, pointer: r.in.pointer}
+	r.at.Now = time.Now()
+	r.shown = r.Frame(&r.in, r.at)
+	r.in = input.State{Layout: r.in.Layout, Pointer: r.in.Pointer}
 }
 
 // press gives each key a frame, and then shows the outcome.
 func (r *menuRig) press(keys ...ebiten.Key) {
 	for _, key := range keys {
-		r.in.pressed = []ebiten.Key{key}
+		r.in.Pressed = []ebiten.Key{key}
 		r.refresh()
 		r.refresh()
 	}
 }
 
 func (r *menuRig) pressWith(modifier, key ebiten.Key) {
-	r.in.down = []ebiten.Key{modifier}
+	r.in.Down = []ebiten.Key{modifier}
 	r.press(key)
 }
 
 func (r *menuRig) write(text string) {
-	r.in.typed = []rune(text)
+	r.in.Typed = []rune(text)
 	r.refresh()
 }
 
 func (r *menuRig) text() string {
 	var texts []string
-	for _, l := range r.shown.list.Labels {
+	for _, l := range r.shown.List.Labels {
 		texts = append(texts, l.Text)
 	}
 	return strings.Join(texts, " ")
@@ -178,9 +180,9 @@ func (r *menuRig) untilShown(texts ...string) {
 func (r *menuRig) pointAt(text string) {
 	r.t.Helper()
 	r.until(text, func() bool {
-		for _, l := range slices.Backward(r.shown.list.Labels) {
+		for _, l := range slices.Backward(r.shown.List.Labels) {
 			if l.Text == text {
-				r.in.pointer = textItem(l, r.at.scale).box.Centre()
+				r.in.Pointer = textItem(l, r.at.Scale).box.Centre()
 				return true
 			}
 		}
@@ -192,7 +194,7 @@ func (r *menuRig) click(texts ...string) {
 	r.t.Helper()
 	for _, text := range texts {
 		r.pointAt(text)
-		r.press(mouseLeft)
+		r.press(input.MouseLeft)
 	}
 }
 
@@ -208,7 +210,7 @@ func (r *menuRig) host() *lockstep.Session {
 	r.t.Helper()
 	r.click("Host the game")
 	r.untilShown("ada (you)")
-	return r.visit.app.scene.live.session
+	return r.launch.app.scene.Live.Session
 }
 
 // waitForCancel is a start that never ends by itself.

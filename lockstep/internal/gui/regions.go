@@ -6,7 +6,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/cards"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/drawing"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/gamemenu"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/news"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/panels"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
 )
@@ -20,10 +25,10 @@ type regions struct {
 func (a *app) barHeights() (top, bottom float64) {
 	s := &a.scene
 	switch {
-	case !s.game.Hide.Bars || a.panel.StatsOpen():
-		return topBarHeight, bottomHeight(s)
-	case s.isReplay():
-		return 0, bottomHeight(s)
+	case !s.Game.Hide.Bars || a.panel.StatsOpen():
+		return bars.TopHeight, bars.BottomHeight(s)
+	case s.IsReplay():
+		return 0, bars.BottomHeight(s)
 	}
 	return 0, 0
 }
@@ -36,18 +41,18 @@ func (a *app) layOut() regions {
 	if a.panel.IsOpen() {
 		r.panel = r.stage.CutRight(panels.Width)
 	}
-	a.stage.camera.fit(r.stage, canvas.Pt(float64(a.scene.game.Width), float64(a.scene.game.Height)))
+	a.stage.camera.Fit(r.stage, canvas.Pt(float64(a.scene.Game.Width), float64(a.scene.Game.Height)))
 	return r
 }
 
 // paint goes from back to front.
 func (a *app) paint() {
 	ui, s := &a.ui, &a.scene
-	heard := a.news.read()
-	ui.Begin(a.window, a.mouse.state(), s.now)
-	if !s.hasWorld() {
+	heard := a.news.Read()
+	ui.Begin(a.window, a.mouse.state(), s.Now)
+	if !s.HasWorld() {
 		ui.Fill(a.window, 0, widgets.Backdrop)
-		a.cards.paint(ui, a.window, a.gameMenu.addButtons(currentCard(s, heard)))
+		a.cards.Paint(ui, a.window, a.gameMenu.AddButtons(cards.Current(s, heard)))
 		return
 	}
 	r := a.layOut()
@@ -56,32 +61,54 @@ func (a *app) paint() {
 		a.panel.Paint(ui, r.panel)
 	}
 	ui.ClipTo(r.stage)
-	a.cards.paint(ui, r.stage, a.gameMenu.addButtons(currentCard(s, heard)))
-	area := a.stage.camera.area
-	gameHUD := sync.OnceValue(func() hud { return findHUD(s.frame.Shapes, a.stage.view(ui.Ruler, s), area) })
-	toasts := heard.toasts
+	a.cards.Paint(ui, r.stage, a.gameMenu.AddButtons(cards.Current(s, heard)))
+	area := a.stage.camera.Area
+	gameHUD := sync.OnceValue(func() drawing.HUD { return drawing.FindHUD(s.Frame.Shapes, a.stage.view(ui.Ruler, s), area) })
+	toasts := heard.Toasts
 	if r.bottom.H == 0 {
-		toasts = append(slices.Clip(toasts), clockAlert(s))
+		toasts = append(slices.Clip(toasts), bars.ClockAlert(s))
 	}
-	if !a.gameMenu.isOpen {
-		paintToasts(ui, r.stage, toasts, gameHUD, s)
+	if !a.gameMenu.IsOpen {
+		news.PaintToasts(ui, r.stage, toasts, gameHUD, s)
 	}
 	if field := &a.keyboard.field; field.isOpen() {
-		field.paint(ui, area, gameHUD, s.now)
+		field.paint(ui, area, gameHUD, s.Now)
 	}
 	ui.ClipTo(a.window)
 	if r.top.H > 0 {
-		a.topBar.paint(ui, r.top, s)
+		bars.PaintTop(ui, r.top, s, a.topButtons())
 	} else {
-		a.gameMenu.paintCornerButton(ui, r.stage, gameHUD)
+		a.gameMenu.PaintCornerButton(ui, r.stage, gameHUD)
 	}
 	if r.bottom.H > 0 {
-		a.bottomBar.paint(ui, r.bottom, s)
+		bars.PaintBottom(ui, r.bottom, s, &a.clock)
 	}
-	if a.help.open {
-		a.help.paint(ui, a.window, s, heard.savedIn)
+	if a.help.IsOpen {
+		a.help.Paint(ui, a.window, s, heard.SavedIn)
 	}
-	if a.gameMenu.isOpen {
-		a.gameMenu.paint(ui, a.window, heard)
+	if a.gameMenu.IsOpen {
+		a.gameMenu.Paint(ui, a.window, heard)
 	}
+}
+
+// topButtons are those that act on the window, from right to left.
+func (a *app) topButtons() (buttons []bars.TopButton) {
+	s := &a.scene
+	add := func(width float64, b widgets.Button) {
+		buttons = append(buttons, bars.TopButton{Button: b, Width: width})
+	}
+	add(56, widgets.Button{Label: "Help", On: a.help.IsOpen, Click: a.help.Toggle})
+	if !s.IsReplay() {
+		add(58, widgets.Button{Label: "Stats", On: a.panel.StatsOpen(), Click: a.panel.ToggleStats})
+	}
+	if s.HasGameMenu() {
+		add(gamemenu.ButtonWidth, widgets.Button{Label: "Menu", On: a.gameMenu.IsOpen, Click: a.gameMenu.Open})
+	}
+	if s.HasInvite() && !s.Live.Over {
+		add(96, widgets.Button{Label: "Copy invite", Click: a.gameMenu.CopyInvite})
+	}
+	if a.stage.camera.Moved() {
+		add(92, widgets.Button{Label: "Reset view", Click: a.stage.camera.Reset})
+	}
+	return buttons
 }

@@ -13,8 +13,10 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/format"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
@@ -52,7 +54,7 @@ func replayRig(t *testing.T, game world.Game, closed func(error)) *rig {
 func (r *rig) untilTick(tick int64) {
 	r.t.Helper()
 	s := &r.scene
-	r.until("tick "+format.Int(tick), func() bool { return s.frame.Tick == tick && s.status.Tick == tick && s.status.Paused })
+	r.until("tick "+format.Int(tick), func() bool { return s.Frame.Tick == tick && s.Status.Tick == tick && s.Status.Paused })
 }
 
 func TestAReplaySaysThatAnAssetIsDamaged(t *testing.T) {
@@ -79,7 +81,7 @@ func TestAReplaySaysThatAnAssetIsDamaged(t *testing.T) {
 
 func TestAReplayPlaysStepsAndScrubs(t *testing.T) {
 	r := replayRig(t, countingGame(func(*world.Ctx) error { return nil }), func(err error) { testkit.Must(t, err) })
-	file, err := record.Open(r.scene.replay.Path(), world.Limits{})
+	file, err := record.Open(r.scene.Replay.Path(), world.Limits{})
 	testkit.Must(t, err)
 	defer file.Close()
 	hashes, err := file.Hashes()
@@ -87,7 +89,7 @@ func TestAReplayPlaysStepsAndScrubs(t *testing.T) {
 	arrive := func(tick int64) {
 		t.Helper()
 		r.untilTick(tick)
-		testkit.Equal(t, "the hash", r.scene.status.Hash, event.Hash(hashes[tick]))
+		testkit.Equal(t, "the hash", r.scene.Status.Hash, event.Hash(hashes[tick]))
 	}
 	r.tap(ebiten.KeyDigit4)
 	arrive(recordedTicks)
@@ -97,17 +99,17 @@ func TestAReplayPlaysStepsAndScrubs(t *testing.T) {
 	r.tap(ebiten.KeyHome, ebiten.KeyComma, ebiten.KeyPeriod)
 	arrive(1)
 
-	r.in.pointer = canvas.Pt(400, r.window.H-bottomBarHeight-timelineHeight/3)
-	r.in.down = []ebiten.Key{mouseLeft}
-	r.tap(mouseLeft)
-	arrive(r.scene.replay.Timeline().Position)
-	testkit.Equal(t, "about a third of the way", r.scene.status.Tick/100, 4)
-	r.in.pointer = canvas.Pt(9000, 0)
-	r.in.down = nil
+	r.in.Pointer = canvas.Pt(400, r.window.H-bars.ClockRowHeight-10)
+	r.in.Down = []ebiten.Key{input.MouseLeft}
+	r.tap(input.MouseLeft)
+	arrive(r.scene.Replay.Timeline().Position)
+	testkit.Equal(t, "about a third of the way", r.scene.Status.Tick/100, 4)
+	r.in.Pointer = canvas.Pt(9000, 0)
+	r.in.Down = nil
 	arrive(recordedTicks)
 
 	r.tap(ebiten.KeyDigit1, ebiten.KeySpace)
-	r.until("it to start again", func() bool { return r.scene.status.Tick < recordedTicks && !r.scene.status.Paused })
+	r.until("it to start again", func() bool { return r.scene.Status.Tick < recordedTicks && !r.scene.Status.Paused })
 }
 
 func TestAReplayStopsWhereItDiffers(t *testing.T) {
@@ -121,7 +123,7 @@ func TestAReplayStopsWhereItDiffers(t *testing.T) {
 	r.untilShown("The recording stops here", "tick 50 gives another hash", "unverified")
 	r.tap(ebiten.KeyComma)
 	r.untilTick(49)
-	testkit.Equal(t, "the failure after a step back", r.scene.status.Failure, "")
+	testkit.Equal(t, "the failure after a step back", r.scene.Status.Failure, "")
 	r.tap(ebiten.KeyEnd)
 	r.untilTick(recordedTicks)
 }

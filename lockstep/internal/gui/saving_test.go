@@ -25,10 +25,10 @@ func TestAHostSaysWhereItSavesInTheHelpAndAtTheEnd(t *testing.T) {
 	root := t.TempDir()
 	r := hostRig(t, diaryGame, lockstep.Options{Autosave: root})
 	r.untilShown("saves by itself")
-	testkit.Equal(t, "the folder's parent", filepath.Dir(r.news.read().savedIn), root)
+	testkit.Equal(t, "the folder's parent", filepath.Dir(r.news.Read().SavedIn), root)
 	r.tap(ebiten.KeyF1)
 	r.untilShown("Controls", "To go on later")
 	r.tap(ebiten.KeyF1)
-	testkit.Must(t, r.scene.live.session.Close())
+	testkit.Must(t, r.scene.Live.Session.Close())
 	r.untilShown("The session has ended", "To go on later")
 }

@@ -5,34 +5,25 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/scene"
 )
 
 // liveSession starts a window's session, waits for its end and closes it. Any goroutine may ask how far that has come.
 type liveSession struct {
-	state atomic.Pointer[sessionState]
+	state atomic.Pointer[scene.Live]
 	// endsForAll keeps a host from handing over when it closes the session.
 	endsForAll atomic.Bool
 }
 
-type sessionState struct {
-	// session is nil until it has started.
-	session *lockstep.Session
-	invite  string
-	// over is set once it has ended or failed to start. If that was a failure, err says why.
-	over bool
-	err  error
-}
-
-func (l *liveSession) latest() sessionState {
+func (l *liveSession) latest() scene.Live {
 	stored := l.state.Load()
 	if stored == nil {
-		return sessionState{}
+		return scene.Live{}
 	}
 	state := *stored
-	if state.session != nil {
-		state.invite = state.session.Invite() // it changes when a router or a relay answers, and with the host
+	if state.Session != nil {
+		state.Invite = state.Session.Invite() // it changes when a router or a relay answers, and with the host
 	}
 	return state
 }
@@ -44,10 +35,10 @@ func (l *liveSession) run(ctx context.Context, start Start, onEvent func(event.E
 		if ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))) {
 			err = nil // the start was only cancelled
 		}
-		l.state.Store(&sessionState{over: true, err: err})
+		l.state.Store(&scene.Live{Over: true, Err: err})
 		return
 	}
-	l.state.Store(&sessionState{session: session})
+	l.state.Store(&scene.Live{Session: session})
 	select {
 	case <-ctx.Done():
 	case <-session.Done():
@@ -56,5 +47,5 @@ func (l *liveSession) run(ctx context.Context, start Start, onEvent func(event.E
 		_ = session.End() // Close gives the same error, and leaves if this peer has ceased to host
 	}
 	err = session.Close()
-	l.state.Store(&sessionState{session: session, over: true, err: err})
+	l.state.Store(&scene.Live{Session: session, Over: true, Err: err})
 }

@@ -4,6 +4,10 @@ import (
 	"context"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
 )
 
 // single is the content of a window that has one session or replay, and no menu.
@@ -19,24 +23,21 @@ type single struct {
 
 // showSingle runs such a window to its end.
 func showSingle(ctx context.Context, a *app, onOpen func()) error {
-	return show(ctx, &single{ctx: ctx, app: a, onOpen: onOpen}, a.scene.title(), bottomHeight(&a.scene))
+	return display.Show(ctx, &single{ctx: ctx, app: a, onOpen: onOpen}, a.scene.Title(), bars.TopHeight+bars.BottomHeight(&a.scene))
 }
 
-func (s *single) frame(in *input, at moment) picture {
+func (s *single) Frame(in *input.State, at display.Moment) display.Picture {
 	if !s.opened {
 		s.opened = true
-		s.app.window = at.window
+		s.app.window = at.Window
 		s.onOpen()
 	}
 	shown := appFrame(s.ctx, s.app, in, at)
-	if s.app.scene.hasWorld() && !s.fitted {
+	if s.app.scene.HasWorld() && !s.fitted {
 		s.fitted = true
 		s.dropBars()
 	}
-	if g := &s.app.gameMenu; !g.saving.Load() {
-		g.stayIfNotSaved()
-		shown.done = g.taken != noExit
-	}
+	shown.Done = s.app.gameMenu.HasLeft()
 	return shown
 }
 
@@ -44,18 +45,18 @@ func (s *single) frame(in *input, at moment) picture {
 func (s *single) dropBars() {
 	width, height := ebiten.WindowSize()
 	top, bottom := s.app.barHeights()
-	if top == 0 && width == firstAreaWidth && height == firstAreaHeight+topBarHeight+int(bottomHeight(&s.app.scene)) {
-		ebiten.SetWindowSize(width, firstAreaHeight+int(bottom))
+	if top == 0 && width == display.FirstAreaWidth && height == display.FirstAreaHeight+bars.TopHeight+int(bars.BottomHeight(&s.app.scene)) {
+		ebiten.SetWindowSize(width, display.FirstAreaHeight+int(bottom))
 	}
 }
 
 // appFrame makes one frame of an app.
-func appFrame(ctx context.Context, a *app, in *input, at moment) picture {
-	a.window, a.ui.Scale = at.window, at.scale
-	a.update(ctx, in, at.now)
-	shown := picture{list: &a.ui.List, title: a.scene.title(), cursor: a.mouse.cursor(&a.scene)}
+func appFrame(ctx context.Context, a *app, in *input.State, at display.Moment) display.Picture {
+	a.window, a.ui.Scale = at.Window, at.Scale
+	a.update(ctx, in, at.Now)
+	shown := display.Picture{List: &a.ui.List, Title: a.scene.Title(), Cursor: a.mouse.cursor(&a.scene)}
 	if a.opts.Draw != nil {
-		shown.drawCustom = func(area *ebiten.Image) { a.opts.Draw(area, &a.scene.frame, a.stage.camera.world().geoM(a.ui.Scale)) }
+		shown.DrawCustom = func(area *ebiten.Image) { a.opts.Draw(area, &a.scene.Frame, a.stage.camera.World().GeoM(a.ui.Scale)) }
 	}
 	return shown
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
 	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/world"
@@ -19,10 +20,7 @@ type source interface {
 	Send(world.Input) error
 	Status() event.Status
 	View(context.Context, func(*world.View) error) error
-	Pause() error
-	Resume() error
-	Step(ticks int64) error
-	SetSpeed(speed float64) error
+	bars.Controlled
 }
 
 // replaySource gives a replay the public type of frame.

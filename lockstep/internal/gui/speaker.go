@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
+	"github.com/tickbase/tickbase/lockstep/internal/gui/news"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/scene"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/sound"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
-	"github.com/tickbase/tickbase/world/asset"
 )
 
 // The volume goes in steps, of percent.
@@ -16,7 +16,7 @@ const fullVolume, volumeStep = 100, 10
 
 // speaker plays the game's sounds, at the volume that the user has chosen.
 type speaker struct {
-	news *news
+	news *news.Feed
 	// play opens the device. It is called once, when there is first something to hear.
 	play    func(context.Context, io.Reader)
 	playing bool
@@ -26,22 +26,18 @@ type speaker struct {
 	muted   bool
 }
 
-func (s *scene) hasSounds() bool {
-	return slices.ContainsFunc(s.game.Assets, func(a asset.Asset) bool { return a.Kind == asset.KindSound })
-}
-
 // follow takes each frame.
-func (sp *speaker) follow(ctx context.Context, s *scene) {
+func (sp *speaker) follow(ctx context.Context, s *scene.Scene) {
 	volume := float64(sp.percent) / fullVolume
 	if sp.muted {
 		volume = 0
 	}
-	frame := s.frame
-	if s.live.over {
+	frame := s.Frame
+	if s.Live.Over {
 		frame.Loops = nil
 	}
-	sp.mixer.Feed(s.game.Assets, &frame, volume*volume) // squared, the steps sound about even
-	if !sp.playing && !sp.muted && s.hasSounds() {
+	sp.mixer.Feed(s.Game.Assets, &frame, volume*volume) // squared, the steps sound about even
+	if !sp.playing && !sp.muted && s.HasSounds() {
 		sp.playing = true
 		sp.play(ctx, &sp.mixer)
 	}
@@ -58,8 +54,8 @@ func (sp *speaker) turn(byPercent int) {
 func (sp *speaker) set(percent int, muted bool) {
 	old := sp.level()
 	sp.percent, sp.muted = percent, muted
-	sp.news.withdraw(old)
-	sp.news.post(sp.level(), widgets.Accent)
+	sp.news.Withdraw(old)
+	sp.news.Post(sp.level(), widgets.Accent)
 }
 
 func (sp *speaker) level() string {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/shortcuts"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/sound"
 	"github.com/tickbase/tickbase/world"
 	"github.com/tickbase/tickbase/world/asset"
@@ -59,11 +60,11 @@ func TestKeysSetTheVolumeAndAToastShowsIt(t *testing.T) {
 func TestLoopsRestInAPauseAndEndWithTheSession(t *testing.T) {
 	r := hostRig(t, hummingGame(), lockstep.Options{})
 	r.untilHeard("the loop", 0.5)
-	r.do(togglePause)
+	r.do(shortcuts.TogglePause)
 	r.untilHeard("the pause", 0)
-	r.do(togglePause)
+	r.do(shortcuts.TogglePause)
 	r.untilHeard("the loop again", 0.5)
-	testkit.Must(t, r.scene.live.session.Close())
+	testkit.Must(t, r.scene.Live.Session.Close())
 	r.untilHeard("the end", 0)
 }
 

@@ -5,8 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickbase/tickbase/lockstep/internal/gui/camera"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/drawing"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/panels"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/scene"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
 	"github.com/tickbase/tickbase/world"
 )
@@ -19,7 +22,7 @@ const (
 
 // stage is the part of the window that shows the game.
 type stage struct {
-	camera  camera
+	camera  camera.Camera
 	ripples []ripple
 	// opts say whether the game paints itself.
 	opts Options
@@ -39,42 +42,42 @@ func (st *stage) addRipple(at canvas.Point, now time.Time) {
 }
 
 // paint paints the game, and the empty strips beside it. The inspected shape may be nil.
-func (st *stage) paint(ui *widgets.UI, region canvas.Box, s *scene, inspected *world.Shape) {
+func (st *stage) paint(ui *widgets.UI, region canvas.Box, s *scene.Scene, inspected *world.Shape) {
 	c := &ui.Canvas
 	c.ClipTo(region)
-	area := c.Snap(st.camera.area)
+	area := c.Snap(st.camera.Area)
 	fillBetween(c, region, area, widgets.Backdrop)
 	c.ClipTo(area)
 	c.Fill(area, 0, widgets.GameGround)
 	v := st.view(c.Ruler, s)
-	if !s.art.awaited {
-		st.paintGame(c, s.frame.Shapes, v)
+	if !s.Art.Awaited {
+		st.paintGame(c, s.Frame.Shapes, v)
 	}
 	if inspected != nil {
-		st.paintSelection(c, s.frame.Shapes, v, inspected)
+		st.paintSelection(c, s.Frame.Shapes, v, inspected)
 	}
-	st.paintRipples(c, widgets.PlayerColor(s.status.Player), s.now)
-	if s.status.Paused && s.status.Awaited == 0 && !s.isReplay() && !s.live.over && !s.game.Hide.Bars {
+	st.paintRipples(c, widgets.PlayerColor(s.Status.Player), s.Now)
+	if s.Status.Paused && s.Status.Awaited == 0 && !s.IsReplay() && !s.Live.Over && !s.Game.Hide.Bars {
 		fillBetween(c, area, area.Inset(2, 2), canvas.Faded(widgets.Warning, 0.8))
 	}
 }
 
-func (st *stage) paintGame(c *canvas.Canvas, shapes []world.Shape, v view) {
+func (st *stage) paintGame(c *canvas.Canvas, shapes []world.Shape, v drawing.View) {
 	if st.opts.Draw == nil {
-		paintShapes(c, shapes, v, st.camera.area, nil)
+		drawing.Paint(c, shapes, v, st.camera.Area, nil)
 		return
 	}
 	if st.opts.Under != nil {
-		paintShapes(c, shapes, v, st.camera.area, st.opts.Under)
+		drawing.Paint(c, shapes, v, st.camera.Area, st.opts.Under)
 	}
 	c.Custom()
 	if st.opts.Over != nil {
-		paintShapes(c, shapes, v, st.camera.area, st.opts.Over)
+		drawing.Paint(c, shapes, v, st.camera.Area, st.opts.Over)
 	}
 }
 
-func (st *stage) view(ruler canvas.Ruler, s *scene) view {
-	return view{world: st.camera.world(), screen: st.camera.screen(), art: s.art, ruler: ruler}
+func (st *stage) view(ruler canvas.Ruler, s *scene.Scene) drawing.View {
+	return drawing.View{World: st.camera.World(), Screen: st.camera.Screen(), Art: s.Art, Ruler: ruler}
 }
 
 // fillBetween fills the four strips of a box that lie around an inner one.
@@ -86,7 +89,7 @@ func fillBetween(c *canvas.Canvas, outer, inner canvas.Box, paint color.NRGBA) {
 }
 
 // paintSelection frames the inspected shape, wherever it has moved to since it was picked.
-func (st *stage) paintSelection(c *canvas.Canvas, shapes []world.Shape, v view, inspected *world.Shape) {
+func (st *stage) paintSelection(c *canvas.Canvas, shapes []world.Shape, v drawing.View, inspected *world.Shape) {
 	const gap = 5
 	i := slices.IndexFunc(shapes, func(s world.Shape) bool {
 		return panels.EntityOf(&s) == panels.EntityOf(inspected) && s.ID == inspected.ID && s.Layer == inspected.Layer && s.Kind == inspected.Kind
@@ -94,9 +97,9 @@ func (st *stage) paintSelection(c *canvas.Canvas, shapes []world.Shape, v view, 
 	if i < 0 {
 		return
 	}
-	if p, ok := v.place(&shapes[i]); ok {
-		frame := v.bounds(&p).Inset(-gap, -gap)
-		limit := st.camera.area.Inset(-2*gap, -2*gap) // a shape may be enormous
+	if p, ok := v.Place(&shapes[i]); ok {
+		frame := v.Bounds(&p).Inset(-gap, -gap)
+		limit := st.camera.Area.Inset(-2*gap, -2*gap) // a shape may be enormous
 		c.Border(limit.Overlap(frame), gap, 2, widgets.Bright)
 	}
 }

@@ -14,8 +14,8 @@ func TestTheStatsPlotPredictionOnceThereHasBeenAny(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{})
 	r.panel.ToggleStats()
 	shownAfter := func(status event.Status) string {
-		r.scene.now = r.scene.now.Add(time.Second)
-		r.panel.Observe(status, false, r.scene.now)
+		r.scene.Now = r.scene.Now.Add(time.Second)
+		r.panel.Observe(status, false, r.scene.Now)
 		r.paint()
 		return r.shownText()
 	}

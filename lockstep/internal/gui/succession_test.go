@@ -12,6 +12,12 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/cards"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/gamemenu"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/news"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/scene"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/shortcuts"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
 	"github.com/tickbase/tickbase/world"
 )
@@ -37,7 +43,7 @@ func hostWithSuccessors(t *testing.T, names ...string) (r *menuRig, guests []*lo
 	for _, name := range names {
 		guests = append(guests, joinDiary(t, invite, lockstep.Options{Name: name}))
 	}
-	r.until("the successors", func() bool { return len(r.visit.app.scene.status.Successors) == len(names) })
+	r.until("the successors", func() bool { return len(r.launch.app.scene.Status.Successors) == len(names) })
 	return r, guests
 }
 
@@ -59,7 +65,7 @@ func TestAHostLeavesAndTheOthersPlayOnUnlessItEndsTheGame(t *testing.T) {
 		playOn bool
 	}{
 		"leave": {playOn: true, leave: func(r *menuRig) { r.click("Menu", "Leave to the menu", "Leave, the others play on") }},
-		"close": {playOn: true, leave: func(r *menuRig) { r.in.closing = true }},
+		"close": {playOn: true, leave: func(r *menuRig) { r.in.Closing = true }},
 		"end":   {playOn: false, leave: func(r *menuRig) { r.click("Menu", "Leave to the menu", "End for everyone") }},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -82,7 +88,7 @@ func TestAGuestTakesOverFromALostHostAndCopiesItsOwnInvite(t *testing.T) {
 	r.board.text = host.Invite()
 	r.click("Only me", "Join", "Paste", "Join") // what it would host as must not hide its invite
 	r.untilShown("ada (you)")
-	r.until("its place in line", func() bool { return len(r.visit.app.scene.status.Successors) == 1 })
+	r.until("its place in line", func() bool { return len(r.launch.app.scene.Status.Successors) == 1 })
 	testkit.Must(t, socket.Close())
 	r.untilShown("The host is gone", "two games")
 	r.click("Save")
@@ -109,7 +115,7 @@ func TestAHostWithoutAMajorityGoesOnOnlyWhenItsUserSaysSo(t *testing.T) {
 	r.press(enter)
 	testkit.Must(t, session.View(t.Context(), func(*world.View) error { return nil })) // so that any control has been taken
 	testkit.Equal(t, "it still waits", session.Status().NoMajority, true)
-	r.press(gameMenuKey, tab, enter)
+	r.press(shortcuts.MenuKey, tab, enter)
 	r.until("the clock to run", func() bool { return !session.Status().Paused && !strings.Contains(r.text(), "Too few") })
 }
 
@@ -120,14 +126,14 @@ func TestAWindowWithoutAMenuCanEndAGameThatWouldOutliveIt(t *testing.T) {
 	r.startSession(ctx, func(ctx context.Context, _ func(event.Event)) (*lockstep.Session, error) {
 		return lockstep.Host(ctx, diaryGame, lockstep.Options{Listen: "127.0.0.1:0", Succession: true})
 	})
-	r.until("the invite", r.scene.hasInvite)
-	guest := joinDiary(t, r.scene.live.invite, lockstep.Options{})
-	r.until("a successor", r.scene.canHandOver)
-	for _, key := range []ebiten.Key{gameMenuKey, left, enter, left, enter} {
+	r.until("the invite", r.scene.HasInvite)
+	guest := joinDiary(t, r.scene.Live.Invite, lockstep.Options{})
+	r.until("a successor", r.scene.CanHandOver)
+	for _, key := range []ebiten.Key{shortcuts.MenuKey, left, enter, left, enter} {
 		r.tap(key)
 	}
 	window := single{ctx: ctx, app: r.app, opened: true, fitted: true}
-	testkit.Equal(t, "the window closes", window.frame(&r.in, moment{window: r.window, scale: 1}).done, true)
+	testkit.Equal(t, "the window closes", window.Frame(&r.in, display.Moment{Window: r.window, Scale: 1}).Done, true)
 	closeWindow()
 	r.until("the guest's session to end", func() bool { return guest.Status().Phase == event.Over })
 }
@@ -140,7 +146,7 @@ func TestAWindowThatJoinedAndNowHostsSaysHowToGoOnWithoutItsInvite(t *testing.T)
 	r := sessionRig(t, func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
 		return lockstep.Join(ctx, diaryGame, host.Invite(), lockstep.Options{Autosave: saves, OnEvent: onEvent})
 	})
-	r.until("its place in line", func() bool { return len(r.scene.status.Successors) == 1 })
+	r.until("its place in line", func() bool { return len(r.scene.Status.Successors) == 1 })
 	testkit.Must(t, host.Handover(t.Context(), ""))
 	r.tap(ebiten.KeyF1)
 	r.untilShown("Invite: ", "in place of the invite: --state")
@@ -148,30 +154,30 @@ func TestAWindowThatJoinedAndNowHostsSaysHowToGoOnWithoutItsInvite(t *testing.T)
 
 func TestWhatAChangeOfHostShowsFitsAnyWindow(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0"})
-	r.scene.origin = &origin{isOwnBot: func(int) bool { return false }}
-	r.scene.live.invite = longInvite
-	r.scene.status.Succession, r.scene.status.Hosting, r.scene.status.Host = true, true, longName
+	r.scene.Origin = &scene.Origin{IsOwnBot: func(int) bool { return false }}
+	r.scene.Live.Invite = longInvite
+	r.scene.Status.Succession, r.scene.Status.Hosting, r.scene.Status.Host = true, true, longName
 	for _, number := range "12345678" {
-		r.scene.status.Successors = append(r.scene.status.Successors, longName+string(number))
+		r.scene.Status.Successors = append(r.scene.Status.Successors, longName+string(number))
 	}
 	r.panel.ToggleStats()
-	r.panel.Observe(r.scene.status, true, r.scene.now)
+	r.panel.Observe(r.scene.Status, true, r.scene.Now)
 	running := r.scene
 	for shows, cause := range map[string]func(){
 		"Hand over":        func() {},
-		"Who is to host?":  r.gameMenu.pickSuccessor,
-		"End for everyone": func() { r.gameMenu.leave(toMenu) },
-		"Take over":        func() { r.scene.status.CanTakeOver = true },
-		"Go on anyway":     func() { r.scene.status.NoMajority = true },
+		"Who is to host?":  r.gameMenu.PickSuccessor,
+		"End for everyone": func() { r.gameMenu.Leave(gamemenu.ToMenu) },
+		"Take over":        func() { r.scene.Status.CanTakeOver = true },
+		"Go on anyway":     func() { r.scene.Status.NoMajority = true },
 	} {
 		r.scene = running
-		r.gameMenu.close()
-		r.gameMenu.open()
+		r.gameMenu.Close()
+		r.gameMenu.Open()
 		cause()
 		r.atEachSize(func(in regions) {
-			r.checkPart(shows, r.window, func(ui *widgets.UI, b canvas.Box) { r.gameMenu.paint(ui, b, headlines{}) })
-			if card := r.gameMenu.addButtons(currentCard(&r.scene, headlines{})); card != nil {
-				r.checkPart(card.Title, in.stage, func(ui *widgets.UI, b canvas.Box) { r.cards.paint(ui, b, card) })
+			r.checkPart(shows, r.window, func(ui *widgets.UI, b canvas.Box) { r.gameMenu.Paint(ui, b, news.Headlines{}) })
+			if card := r.gameMenu.AddButtons(cards.Current(&r.scene, news.Headlines{})); card != nil {
+				r.checkPart(card.Title, in.stage, func(ui *widgets.UI, b canvas.Box) { r.cards.Paint(ui, b, card) })
 			}
 			r.checkClips()
 			testkit.Has(t, r.shownText(), shows)

@@ -10,8 +10,11 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/form"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -22,23 +25,23 @@ func chatRig(t *testing.T) *rig {
 
 // write makes a frame in which keys typed a text.
 func (r *rig) write(text string, keys ...ebiten.Key) {
-	r.in.typed = []rune(text)
+	r.in.Typed = []rune(text)
 	r.tap(keys...)
-	r.in.typed = nil
+	r.in.Typed = nil
 }
 
 func TestTheTextFieldTakesAllKeys(t *testing.T) {
 	r := chatRig(t)
-	r.in.down = []ebiten.Key{ebiten.KeyW}
+	r.in.Down = []ebiten.Key{ebiten.KeyW}
 	r.write("w", ebiten.KeyW)
 	r.write("t", ebiten.KeyT)
 	r.untilShown("To all")
-	testkit.Equal(t, "a key is still held", r.bindings.holding(), false)
+	testkit.Equal(t, "a key is still held", r.bindings.Holding(), false)
 	r.write("tw. 4", ebiten.KeyT, ebiten.KeyW, ebiten.KeyPeriod, ebiten.KeySpace, ebiten.KeyDigit4)
 	r.write("é'h", ebiten.KeyH, ebiten.KeyEnter)
 	testkit.Equal(t, "inputs", r.actions(), "go stop say:tw. 4é'h")
-	testkit.Equal(t, "the clock", clockSetting{paused: r.scene.status.Paused, speed: r.scene.status.Speed}, clockSetting{speed: 1})
-	testkit.Equal(t, "something is open", r.help.open || r.keyboard.field.isOpen(), false)
+	testkit.Equal(t, "the clock", bars.ClockSetting{Paused: r.scene.Status.Paused, Speed: r.scene.Status.Speed}, bars.ClockSetting{Speed: 1})
+	testkit.Equal(t, "something is open", r.help.IsOpen || r.keyboard.field.isOpen(), false)
 }
 
 func TestEscapeOrABlankLineGivesNothing(t *testing.T) {
@@ -53,12 +56,12 @@ func TestEscapeOrABlankLineGivesNothing(t *testing.T) {
 
 func TestTheOpeningKeyIsNotTypedEvenLateOrRepeated(t *testing.T) {
 	r := chatRig(t)
-	r.in.down = []ebiten.Key{ebiten.KeyT}
+	r.in.Down = []ebiten.Key{ebiten.KeyT}
 	r.write("", ebiten.KeyT)
 	r.write("t")
 	r.write("tt")
 	r.write("a", ebiten.KeyA)
-	r.in.down = nil
+	r.in.Down = nil
 	r.tap()
 	r.write("t", ebiten.KeyT)
 	testkit.Equal(t, "the line", r.keyboard.field.line.String(), "at")
@@ -69,7 +72,7 @@ func TestALineCanBeEdited(t *testing.T) {
 	now := time.Unix(1, 0)
 	step := func(want, typed string, keys ...ebiten.Key) {
 		t.Helper()
-		f.handle(&input{typed: []rune(typed), pressed: keys, down: keys}, now)
+		f.handle(&input.State{Typed: []rune(typed), Pressed: keys, Down: keys}, now)
 		testkit.Equal(t, "the line", string(slices.Insert([]rune(f.line.String()), f.line.Caret(), '|')), want)
 	}
 	step("|", "", ebiten.KeyBackspace, ebiten.KeyDelete, ebiten.KeyArrowLeft, ebiten.KeyArrowRight)
@@ -78,9 +81,9 @@ func TestALineCanBeEdited(t *testing.T) {
 	step("|ñbXc", "", ebiten.KeyHome, ebiten.KeyDelete)
 	step("ñ|bXc", "", ebiten.KeyArrowRight)
 	step("ñbX|", "", ebiten.KeyEnd, ebiten.KeyBackspace)
-	for _, wait := range []time.Duration{repeatAfter - 1, 1, repeatEvery} {
+	for _, wait := range []time.Duration{input.RepeatAfter - 1, 1, input.RepeatEvery} {
 		now = now.Add(wait)
-		f.handle(&input{down: []ebiten.Key{ebiten.KeyBackspace}}, now)
+		f.handle(&input.State{Down: []ebiten.Key{ebiten.KeyBackspace}}, now)
 	}
 	step("ñ|", "")
 }
@@ -109,7 +112,7 @@ func TestToastsAndTheFieldKeepClearOfAGamesPanels(t *testing.T) {
 	r.tap(ebiten.KeyB)
 	r.tap(ebiten.KeyEnter)
 	r.untilShown("not enough gold", "Say")
-	free := canvas.XYWH(0, topBarHeight+100, firstAreaWidth, 500)
+	free := canvas.XYWH(0, bars.TopHeight+100, display.FirstAreaWidth, 500)
 	for _, text := range []string{"not enough gold", "Say"} {
 		i := slices.IndexFunc(r.ui.Labels, func(l canvas.Label) bool { return l.Text == text })
 		testkit.Equal(t, text+" stands alone and clear", i >= 0 && contains(free, textItem(r.ui.Labels[i], 1).box), true)
@@ -119,7 +122,7 @@ func TestToastsAndTheFieldKeepClearOfAGamesPanels(t *testing.T) {
 func TestAKeyThatWasRepeatingIsNotTypedInAFieldThatOpens(t *testing.T) {
 	for key, typed := range map[ebiten.Key]string{ebiten.KeyT: "wt", ebiten.KeyEnter: "w"} {
 		r := diaryRig(t, world.Binding{Key: key.String(), Action: "say", Text: true})
-		r.in.down = []ebiten.Key{ebiten.KeyW, key}
+		r.in.Down = []ebiten.Key{ebiten.KeyW, key}
 		r.write(typed, key)
 		r.write("ow", ebiten.KeyO, ebiten.KeyW)
 		testkit.Equal(t, "the line that "+key.String()+" opened", r.keyboard.field.line.String(), "ow")

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package gui
-
-func whyNoMonitor() error { return ErrNoDisplay }
