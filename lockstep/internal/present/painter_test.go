@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/predict"
 	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/world"
 )
@@ -152,4 +154,22 @@ func TestOnlyALiveDrawingSeesAlpha(t *testing.T) {
 			testkit.Equal(e, "alpha", e.xs(), want)
 		})
 	}
+}
+
+func TestAPeerThatStopsAskingForFramesTellsOfNoPrediction(t *testing.T) {
+	withEasel(t, func(*world.View) ([]world.Shape, error) { return nil, nil }, func(e *easel) {
+		e.tick(1)
+		e.viewer.Outlook = predict.Outlook{Tick: 1, Period: period, NextAt: time.Now().Add(period), Delay: 3 * period, Last: 10}
+		e.viewer.Forecast = func() predict.Forecast { return predict.Forecast{Logged: make([][]world.Input, 1)} }
+		e.xs()
+		_, err := e.paint()
+		testkit.Must(e, err)
+		for range 30 { // the picture stands, but it is still shown
+			time.Sleep(period)
+			e.xs()
+		}
+		testkit.Equal(e, "the reach", e.painter.Prediction(time.Now()).Reach, 3)
+		time.Sleep(2 * time.Second)
+		testkit.Equal(e, "without frames", e.painter.Prediction(time.Now()), event.Prediction{})
+	})
 }

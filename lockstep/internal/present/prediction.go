@@ -29,8 +29,11 @@ type predictor struct {
 	erredAt time.Time
 }
 
-// Prediction tells of the latest pictures. It is for the world's goroutine.
+// Prediction tells of the latest pictures, while they are shown. It is for the world's goroutine.
 func (p *Painter) Prediction(now time.Time) event.Prediction {
+	if p.cadence.hasStopped(now) {
+		return event.Prediction{}
+	}
 	status := p.predictor.status
 	if now.Sub(p.predictor.erredAt) > errorShowsFor {
 		status.Error = 0
