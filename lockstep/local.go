@@ -9,11 +9,8 @@ import (
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
-	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
-
-var controlKinds = map[string]proto.Control{"pause": proto.Pause, "resume": proto.Resume, "step": proto.Step, "speed": proto.Speed}
 
 // give passes an input to the game's UI, or else to the host.
 func (s *Session) give(g present.Gesture, now time.Time) {
@@ -34,20 +31,9 @@ func (s *Session) carryOut(effects world.Effects, now time.Time) {
 	}
 	if len(effects.Controls) > 0 && (s.seated() || s.hosting.Load()) {
 		for _, c := range effects.Controls {
-			s.node.Submit(controlCommand(c), now)
+			s.node.Submit(replica.Control(c), now)
 		}
 	}
-}
-
-func controlCommand(c world.Control) proto.Command {
-	command := proto.Command{Control: controlKinds[c.Command]}
-	switch command.Control {
-	case proto.Step:
-		command.Ticks = int64(c.Value)
-	case proto.Speed:
-		command.Speed = c.Value
-	}
-	return command
 }
 
 // playAudio follows a tick.

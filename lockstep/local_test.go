@@ -157,7 +157,7 @@ func TestASpectatorAndAReplayHaveTheirOwnStateAndSendNothing(t *testing.T) {
 		errorHas(r, eve.Send(world.Input{Action: "say"}), "without a seat")
 		must(r, host.Close())
 
-		film, err := replay.Open(r.Context(), path, nil)
+		film, err := replay.Open(r.Context(), path, nil, world.Limits{})
 		must(r, err)
 		film.WatchAs(3)
 		var running sync.WaitGroup

@@ -111,7 +111,7 @@ func TestAReloadOfTheSameRulesNeedsNoSnapshotAndReachesWhoeverComesLater(t *test
 		time.Sleep(time.Second)
 		must(r, host.Close())
 
-		shown, err := replay.Open(background, path, nil)
+		shown, err := replay.Open(background, path, nil, world.Limits{})
 		must(r, err)
 		ctx, stop := context.WithCancel(background)
 		go shown.Run(ctx)

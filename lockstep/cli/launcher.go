@@ -145,7 +145,7 @@ func (l *launcher) OpenReplay(ctx context.Context, path string) (*replay.Replay,
 	if err != nil {
 		return nil, err
 	}
-	return replay.OpenWithin(ctx, path, games, l.replayLimits)
+	return replay.Open(ctx, path, games, l.replayLimits)
 }
 
 func (l *launcher) Browse(ctx context.Context, onChange func([]event.Found)) error {

@@ -10,7 +10,9 @@ import (
 
 	"github.com/tickbase/tickbase/clock"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/triage"
+	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -187,11 +189,12 @@ func (r *testRun) carryOut(player int, effects world.Effects) {
 		r.opts.Print(event.Print(line))
 	}
 	for _, c := range effects.Controls {
+		command := replica.Control(c)
 		for i := range r.locals {
-			if c.Command == "speed" {
-				r.locals[i].Speed = c.Value
+			if command.Control == proto.Speed {
+				r.locals[i].Speed = command.Speed
 			} else {
-				r.locals[i].Paused = c.Command != "resume"
+				r.locals[i].Paused = command.Control != proto.Resume
 			}
 		}
 	}

@@ -14,8 +14,6 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/replication"
-	"github.com/tickbase/tickbase/world"
-	"github.com/tickbase/tickbase/world/asset"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
 
@@ -77,7 +75,7 @@ func (r *reloader) load(ctx context.Context, session *lockstep.Session, path str
 		r.follow() // first, since a file that is missing or at fault is the next to be saved
 	}
 	game, err := gamefile.Load(path)
-	if err == nil && saved && !r.failed && isSame(game, session.Game()) {
+	if err == nil && saved && !r.failed && gamelookup.Same(game, session.Game()) {
 		return nil
 	}
 	if err == nil {
@@ -94,10 +92,6 @@ func (r *reloader) load(ctx context.Context, session *lockstep.Session, path str
 		r.follow()
 	}
 	return nil
-}
-
-func isSame(a, b world.Game) bool {
-	return a.Source == b.Source && asset.Same(a.Assets, b.Assets)
 }
 
 func (r *reloader) follow() {

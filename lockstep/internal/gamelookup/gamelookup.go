@@ -12,6 +12,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/manifest"
 	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/asset"
 	"github.com/tickbase/tickbase/world/gamefile"
 )
 
@@ -75,6 +76,11 @@ func Follow(current world.Game, offer *proto.Offer, known []world.Game) (world.G
 		}
 	}
 	return Find(offer, known, false)
+}
+
+// Same reports whether a reload from one game to the other would change nothing.
+func Same(a, b world.Game) bool {
+	return a.Source == b.Source && a.Version == b.Version && asset.Same(a.Assets, b.Assets)
 }
 
 // Outline is all that an identity tells of a game for certain: its name, its version and its rate.

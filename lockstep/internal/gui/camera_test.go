@@ -91,7 +91,7 @@ func TestASpectatorAndAReplayHaveTheGamesUIAndNoOtherBinding(t *testing.T) {
 		path := t.TempDir() + "/map.tick"
 		session := must(lockstep.Host(t.Context(), parse(t, mapGame), lockstep.Options{Record: path, Speed: 64, Ticks: 2}))
 		testkit.Must(t, session.Wait(t.Context()))
-		recording := must(replay.Open(t.Context(), path, nil))
+		recording := must(replay.Open(t.Context(), path, nil, world.Limits{}))
 		t.Cleanup(func() { testkit.Must(t, recording.Close()) })
 		r := newRig(t, recording)
 		r.startReplay(r.ctx)

@@ -43,7 +43,7 @@ func Play(ctx context.Context, start Start, opts Options) error {
 func Replay(ctx context.Context, path string, games []world.Game, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r, err := replay.OpenWithin(ctx, path, games, opts.ReplayLimits)
+	r, err := replay.Open(ctx, path, games, opts.ReplayLimits)
 	if err != nil {
 		return err
 	}

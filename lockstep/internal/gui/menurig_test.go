@@ -74,7 +74,7 @@ func (l *fakeLauncher) Stop(error)        { l.stops.Add(1) }
 func (l *fakeLauncher) IsOwnBot(int) bool { return false }
 
 func (l *fakeLauncher) OpenReplay(ctx context.Context, path string) (*replay.Replay, error) {
-	return replay.Open(ctx, path, []world.Game{diaryGame})
+	return replay.Open(ctx, path, []world.Game{diaryGame}, world.Limits{})
 }
 
 func (l *fakeLauncher) Browse(ctx context.Context, onChange func([]event.Found)) error {

@@ -43,7 +43,7 @@ func recordGame(t *testing.T) string {
 
 // replayRig passes what closing the replay returns to closed, when the test ends.
 func replayRig(t *testing.T, game world.Game, closed func(error)) *rig {
-	recording, err := replay.Open(t.Context(), recordGame(t), []world.Game{game})
+	recording, err := replay.Open(t.Context(), recordGame(t), []world.Game{game}, world.Limits{})
 	testkit.Must(t, err)
 	t.Cleanup(func() { closed(recording.Close()) })
 	r := newRig(t, recording)
@@ -71,7 +71,7 @@ func TestAReplaySaysThatAnAssetIsDamaged(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Must(t, os.WriteFile(path, bytes.ReplaceAll(recorded, []byte("IHDR"), []byte("ihdr")), 0o600))
 
-	recording, err := replay.Open(t.Context(), path, nil)
+	recording, err := replay.Open(t.Context(), path, nil, world.Limits{})
 	testkit.Must(t, err)
 	t.Cleanup(func() { testkit.Must(t, recording.Close()) })
 	r := newRig(t, recording)

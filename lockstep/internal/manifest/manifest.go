@@ -67,8 +67,10 @@ func decodeLine(line string) (Item, error) {
 
 // With returns the asset with a file as its content, if that is the very file, and a good one. It may take a while.
 func (i Item) With(data []byte) (asset.Asset, error) {
-	if len(data) != i.Size || sha256.Sum256(data) != i.Sum {
+	a, err := i.Asset.With(data) // which hashes a good file
+	matches := err == nil && a.Content.Sum() == i.Sum || err != nil && sha256.Sum256(data) == i.Sum
+	if len(data) != i.Size || !matches {
 		return asset.Asset{}, fmt.Errorf("%v: it does not match its checksum", i.Asset)
 	}
-	return i.Asset.With(data)
+	return a, err
 }

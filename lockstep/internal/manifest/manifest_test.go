@@ -54,6 +54,9 @@ func TestAnItemTakesOnlyItsOwnFileAndOnlyAGoodOne(t *testing.T) {
 	testkit.ErrorHas(t, err, "c d.png", "does not match its checksum")
 	_, err = decodeOne(t, line(asset.KindImage, 4, []byte("junk"))).With([]byte("junk"))
 	testkit.ErrorHas(t, err, "c d.png")
+	testkit.Equal(t, "the very file is called another", strings.Contains(err.Error(), "checksum"), false)
+	_, err = decodeOne(t, line(asset.KindImage, len(picture), picture)).With(make([]byte, len(picture)))
+	testkit.ErrorHas(t, err, "c d.png", "does not match its checksum")
 }
 
 func TestAFileThatWasCheckedAsOneKindDoesNotServeAsAnother(t *testing.T) {

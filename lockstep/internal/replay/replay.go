@@ -13,6 +13,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/present"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
+	"github.com/tickbase/tickbase/proto"
 	"github.com/tickbase/tickbase/world"
 )
 
@@ -34,13 +35,8 @@ type Timeline struct {
 	EndTime float64
 }
 
-// Open is OpenWithin the default limits.
-func Open(ctx context.Context, path string, games []world.Game) (*Replay, error) {
-	return OpenWithin(ctx, path, games, world.Limits{})
-}
-
-// OpenWithin loads the first tick of a recording. A game in Go must be among games; a .sql game comes with the recording.
-func OpenWithin(ctx context.Context, path string, games []world.Game, limits world.Limits) (*Replay, error) {
+// Open loads the first tick of a recording. A game in Go must be among games; a .sql game comes with the recording.
+func Open(ctx context.Context, path string, games []world.Game, limits world.Limits) (*Replay, error) {
 	file, err := record.Open(path, limits)
 	if err != nil {
 		return nil, err
@@ -172,15 +168,15 @@ func (r *Replay) Step(ticks int64) error {
 
 // control takes one that the game has asked for, and that has been checked.
 func (r *Replay) control(c world.Control) {
-	switch c.Command {
-	case "pause":
+	switch command := replica.Control(c); command.Control {
+	case proto.Pause:
 		_ = r.Pause()
-	case "resume":
+	case proto.Resume:
 		_ = r.Resume()
-	case "step":
-		_ = r.Step(int64(c.Value))
-	case "speed":
-		_ = r.SetSpeed(c.Value)
+	case proto.Step:
+		_ = r.Step(command.Ticks)
+	case proto.Speed:
+		_ = r.SetSpeed(command.Speed)
 	}
 }
 

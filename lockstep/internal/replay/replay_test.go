@@ -53,7 +53,7 @@ func start(t *testing.T, game world.Game) (r *Replay, stop func() error) {
 }
 
 func startFile(t *testing.T, path string, game world.Game) (r *Replay, stop func() error) {
-	r, err := Open(t.Context(), path, []world.Game{game})
+	r, err := Open(t.Context(), path, []world.Game{game}, world.Limits{})
 	testkit.Must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup

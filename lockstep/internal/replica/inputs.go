@@ -45,6 +45,20 @@ func Command(in world.Input) proto.Command {
 	}}
 }
 
+var controlKinds = map[string]proto.Control{"pause": proto.Pause, "resume": proto.Resume, "step": proto.Step, "speed": proto.Speed}
+
+// Control wraps a change to the clock that a game has asked for, and that its world has checked.
+func Control(c world.Control) proto.Command {
+	command := proto.Command{Control: controlKinds[c.Command]}
+	switch command.Control {
+	case proto.Step:
+		command.Ticks = int64(c.Value)
+	case proto.Speed:
+		command.Speed = c.Value
+	}
+	return command
+}
+
 // CheckInput says why a player cannot send an input.
 func CheckInput(in world.Input) error {
 	if in.Kind > world.Point {

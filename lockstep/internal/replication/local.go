@@ -8,12 +8,11 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/gamelookup"
 	"github.com/tickbase/tickbase/lockstep/internal/replica"
 	"github.com/tickbase/tickbase/lockstep/internal/replication/journal"
 	"github.com/tickbase/tickbase/lockstep/internal/replication/outbox"
 	"github.com/tickbase/tickbase/proto"
-	"github.com/tickbase/tickbase/world"
-	"github.com/tickbase/tickbase/world/asset"
 )
 
 // local is the part of a node that outlives a role: the replica, the peer's own
@@ -57,7 +56,7 @@ func (l *local) switchTo(r *replica.Replica, now time.Time) {
 		hostChanged = next.Announced != l.State.Succession.Announced && next.Announced.Run == next.Host.Run
 		undone = firstUndone(&l.State, &r.State)
 		sameLog := r.State.Epoch == l.State.Epoch
-		reloaded = sameLog && r.State.Reloads != l.State.Reloads || !sameGame(r.World.Game(), l.World.Game())
+		reloaded = sameLog && r.State.Reloads != l.State.Reloads || !gamelookup.Same(r.World.Game(), l.World.Game())
 		skipped = !reloaded || !sameLog || r.State.Index > l.State.Index+1 // the one entry may be the upgrade
 		l.Close()
 	}
@@ -112,10 +111,6 @@ func (l *local) tellReplicaChanged(undone int64) {
 		changed.Checkpoint = new(l.Checkpoint())
 	}
 	l.output = append(l.output, changed)
-}
-
-func sameGame(a, b world.Game) bool {
-	return a.Source == b.Source && a.Version == b.Version && asset.Same(a.Assets, b.Assets)
 }
 
 // apply has the replica follow an entry, and tells what came of it. The error is [replica.Replica.Apply]'s.
