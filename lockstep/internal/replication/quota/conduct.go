@@ -7,9 +7,10 @@ import (
 )
 
 const (
-	// The sender of a runaway is held back for firstHold, then holdGrowth times as long, and is dropped at MaxRunaways.
-	firstHold   = 2 * time.Second
-	holdGrowth  = 4
+	// The sender of a runaway is held back for firstHold, then holdGrowth times as long.
+	firstHold  = 2 * time.Second
+	holdGrowth = 4
+	// MaxRunaways is how many get a player dropped.
 	MaxRunaways = 3
 	// Its runaways are forgotten when it has sent none for runawayWindow.
 	runawayWindow = 10 * time.Minute
