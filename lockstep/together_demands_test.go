@@ -1,0 +1,153 @@
+package lockstep_test
+
+// What must hold in the session of together_test.go.
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/check"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/world"
+	"github.com/tickbase/tickbase/world/asset"
+)
+
+// demandPrediction includes the host, which is fair.
+func (b *battle) demandPrediction() {
+	b.Helper()
+	for _, f := range b.survivors() {
+		if f.draws && f.Status().Player != 0 {
+			b.await("a predicted picture for "+f.name, func() bool { return f.Status().Prediction.Reach > 0 })
+		}
+	}
+}
+
+// demandAgreement leaves the session paused.
+func (b *battle) demandAgreement() {
+	b.settle()
+	status := b.host.Status()
+	testkit.Equal(b, "some peer is relayed", slices.ContainsFunc(status.Peers, func(p event.Peer) bool { return p.Relayed }), true)
+	testkit.Equal(b, "the last host is fair", status.FairDelay > 0, true)
+	testkit.Equal(b, "migrations ran once on a component", b.host.ask(`
+		SELECT DISTINCT age1 / 1000, age2 / 1000, sql LIKE '%USING component%'
+		FROM thing, sqlite_schema AS s WHERE thing.name = 'mine' AND s.name = 'Body'`), "1 1 1")
+	for _, f := range b.survivors() {
+		testkit.Equal(b, f.name+"'s game", f.Game().Source == b.game.Source, true)
+		testkit.Equal(b, f.name+"'s assets", len(b.game.Assets) > 0 && asset.Same(f.Game().Assets, b.game.Assets), true)
+		if f.draws {
+			testkit.Equal(b, f.name+"'s local state", f.group(), f.firstGroup)
+			b.await("the picture of the pause for "+f.name, func() bool { return f.showsTheNewGameAt(status.Tick) })
+		}
+	}
+}
+
+func (f *fighter) showsTheNewGameAt(tick int64) bool {
+	var frame seenFrame
+	f.Frame(&frame.Frame)
+	caption := frame.find(func(s world.Shape) bool { return s.Text == newCaption })
+	sprite := frame.find(func(s world.Shape) bool { return s.Image != "" })
+	return frame.Tick == tick && frame.Err == nil && caption != nil && sprite != nil
+}
+
+func (b *battle) demandEachInputOnce() {
+	const query = `SELECT count(*), total(line + 0 = place) FROM
+		(SELECT line, row_number() OVER (ORDER BY rowid) - 1 AS place FROM said WHERE player = %d)`
+	for _, f := range b.survivors() {
+		testkit.Equal(b, f.name+"'s lines applied, and rejected", fmt.Sprint(f.fates()), fmt.Sprint(f.goodLines, f.badLines))
+		inWorld := b.host.ask(fmt.Sprintf(query, f.Status().Player))
+		testkit.Equal(b, f.name+"'s lines in the world, and those in their place", inWorld, fmt.Sprint(f.goodLines, f.goodLines))
+	}
+}
+
+// demandOnlyPlantedFaults allows a desync with no cells, since a reload or a change of host can take away the other world.
+func (b *battle) demandOnlyPlantedFaults() {
+	for _, f := range b.survivors() {
+		testkit.Equal(b, f.name+"'s errors", fmt.Sprint(all[event.Error](f.peer)), "[]")
+		desyncs := all[event.Desync](f.peer)
+		unreported := slices.Clone(b.planted)
+		slices.SortStableFunc(desyncs, func(a, b event.Desync) int { return len(b.Diffs) - len(a.Diffs) })
+		for _, desync := range desyncs {
+			b.Logf("%s reports %+v", f.name, desync)
+			i := slices.IndexFunc(unreported, func(cell plantedCell) bool {
+				return cell.name == desync.Name && (len(desync.Diffs) == 0 || slices.Equal(desync.Diffs, []event.Diff{cell.Diff}))
+			})
+			if i < 0 {
+				b.Fatalf("nobody planted that desync: there were %+v", b.planted)
+			}
+			unreported = slices.Delete(unreported, i, i+1)
+		}
+	}
+}
+
+// demandTrueRecordings ends the session.
+func (b *battle) demandTrueRecordings() {
+	last, host := b.host.Status(), b.awaitHost()
+	must(b, host.End())
+	agreed := map[int64]uint64{}
+	for _, f := range b.survivors() {
+		must(b, f.Wait(background))
+		testkit.Equal(b, f.name+"'s end", next[event.Ended](f.peer), event.Ended{Tick: last.Tick, Hash: last.Hash})
+		hashes := b.verified(f)
+		testkit.Equal(b, f.name+"'s last recorded hash", event.Hash(hashes[last.Tick]), last.Hash)
+		b.demandSameHashes(f, hashes, agreed)
+		maps.Copy(agreed, hashes)
+	}
+	for _, f := range b.fighters {
+		if f.killed {
+			hashes, undoneFrom := b.verified(f), b.tickOfChangeAfter(f)
+			maps.DeleteFunc(hashes, func(tick int64, _ uint64) bool { return tick >= undoneFrom })
+			b.demandSameHashes(f, hashes, agreed)
+		}
+	}
+
+	resumed := b.rig.start(world.Game{}, lockstep.Options{Resume: host.recording})
+	testkit.Equal(b, "the resumed world", next[event.Ready](resumed), event.Ready{Tick: last.Tick, Hash: last.Hash})
+	testkit.Equal(b, "the resumed assets", asset.Same(resumed.Game().Assets, b.game.Assets), true)
+	must(b, resumed.Step(5))
+	resumed.until("stepped", func(s event.Status) bool { return s.Tick == last.Tick+5 })
+}
+
+// verified replays a recording, and returns its hashes.
+func (b *battle) verified(f *fighter) map[int64]uint64 {
+	file, err := record.Open(f.recording, world.Limits{})
+	must(b, err)
+	defer file.Close()
+	must(b, errors.Join(file.Verify(), file.CheckAssets(), file.CheckSnapshots()))
+	game, err := file.Game(nil, false)
+	must(b, err)
+	check.Replay(b, game, f.recording)
+	hashes, err := file.Hashes()
+	must(b, err)
+	return hashes
+}
+
+func (b *battle) demandSameHashes(f *fighter, hashes, agreed map[int64]uint64) {
+	shared := 0
+	for _, tick := range slices.Sorted(maps.Keys(hashes)) {
+		if hash, isShared := agreed[tick]; isShared {
+			testkit.Equal(b, fmt.Sprintf("the hash of tick %d in %s's recording", tick, f.name), hashes[tick], hash)
+			shared++
+		}
+	}
+	testkit.Equal(b, f.name+"'s recording shares ticks with the others", shared > 0 || len(agreed) == 0, true)
+}
+
+// tickOfChangeAfter is where the log went on without a killed host, whose later ticks were undone.
+func (b *battle) tickOfChangeAfter(killed *fighter) int64 {
+	known := all[event.HostChanged](killed.peer)
+	tick := int64(math.MaxInt64)
+	for _, f := range b.survivors() {
+		for _, change := range all[event.HostChanged](f.peer) {
+			if change.Name != killed.name && !slices.Contains(known, change) {
+				tick = min(tick, change.Tick)
+			}
+		}
+	}
+	return tick
+}

@@ -1,0 +1,291 @@
+package lockstep_test
+
+// All features in one session of skirmish. A seed chooses the links, and the order and overlap of the troubles.
+// It repeats those, but not QUIC's own randomness or the order of goroutines: a rare failure may need -count.
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/tickbase/tickbase/internal/testkit"
+	"github.com/tickbase/tickbase/lockstep"
+	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/netsim"
+	"github.com/tickbase/tickbase/world"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the first seed of the test of all features together")
+	seeds     = flag.Uint64("seeds", 1, "how many seeds it plays")
+)
+
+func TestSkirmishOutlivesAllTroublesTogetherAndItsRecordingsVerify(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays a whole battle on six peers")
+	}
+	t.Parallel()
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			gather(t, venue{nat: netsim.Home, link: homeLink, relayed: true}, func(y *party) {
+				b := newBattle(y, seed)
+				b.begin()
+				b.corruptInPeace()
+				b.haveTroubles()
+				b.calmDown()
+				b.demandAgreement()
+				b.demandEachInputOnce()
+				b.demandOnlyPlantedFaults()
+				b.demandTrueRecordings()
+			})
+		})
+	}
+}
+
+// battle is a party that plays skirmish. Only the test's goroutine uses it.
+type battle struct {
+	*party
+	random *rand.Rand
+	files  *gameFolder
+	// otherEdition is the game with other water. To download every asset over these links would double the test's time.
+	otherEdition world.Game
+	// fighters are all who ever had the world. Those who are still there are also members.
+	fighters []*fighter
+	// outcomes has an item for each join or handover that has ended, and underWay counts those not yet taken from it.
+	outcomes chan func()
+	underWay int
+	planted  []plantedCell
+}
+
+func newBattle(y *party, seed uint64) *battle {
+	b := &battle{party: y, random: rand.New(rand.NewPCG(seed, 0)), files: copySkirmish(y.T), outcomes: make(chan func(), 16)}
+	other := copySkirmish(y.T)
+	other.repaint("water")
+	y.game, b.otherEdition = b.files.load(), other.load()
+	y.Cleanup(func() {
+		if y.Failed() {
+			y.Logf("to repeat: go test ./lockstep -run AllTroublesTogether -seed %d", seed)
+		}
+	})
+	return b
+}
+
+func (b *battle) between(least, most time.Duration) time.Duration {
+	return least + time.Duration(b.random.Int64N(int64(most-least)))
+}
+
+// lossyLink loses 1 to 2.5% of its packets, and so the way between two peers 2 to 5%.
+func (b *battle) lossyLink() netsim.Quality {
+	return netsim.Quality{RoundTrip: b.between(20*time.Millisecond, 70*time.Millisecond), Loss: 0.01 + 0.015*b.random.Float64()}
+}
+
+func (b *battle) note(format string, args ...any) {
+	b.Helper()
+	b.Logf("%s "+format, append([]any{time.Now().Format("04:05.000")}, args...)...)
+}
+
+// begin has four bots leave the lobby and meet. Two are behind symmetric NATs, so whoever hosts needs the relay.
+func (b *battle) begin() {
+	b.hostSite.Set(b.lossyLink())
+	b.enlist(b.found("ada", lockstep.Options{Bot: true, Fair: true, Paused: true, Seed: b.random.Uint64(), Record: b.recordingOf("ada")}))
+	nats := []netsim.NAT{netsim.Home, netsim.Symmetric, netsim.Symmetric}
+	b.random.Shuffle(len(nats), func(i, j int) { nats[i], nats[j] = nats[j], nats[i] })
+	for i, name := range []string{"bob", "cat", "dan"} {
+		opts := lockstep.Options{Bot: true, Games: []world.Game{b.game}, Record: b.recordingOf(name)}
+		b.enlist(b.enterAt(name, b.Site(nats[i], b.lossyLink()), opts))
+	}
+	must(b, b.host.Resume())
+	b.await("a fight", func() bool {
+		ordered := slices.ContainsFunc(all[event.Applied](b.host), func(e event.Applied) bool { return e.Action == "order" })
+		return ordered && b.host.ask("SELECT count(DISTINCT team) FROM Body WHERE hurt_at > 0 AND team > 0") == "2"
+	})
+	b.note("the bots fight, at tick %d", b.host.Status().Tick)
+
+	for i, f := range b.fighters {
+		f.startPlaying(i < 2)
+	}
+	b.reload("prediction", b.files.turnPredictionOn)
+	b.demandPrediction()
+}
+
+// corruptInPeace plants a desync that nothing disturbs, so both sides must name its cell.
+func (b *battle) corruptInPeace() {
+	f := b.corrupt()
+	next[event.Resynced](f.peer)
+	for _, p := range []*peer{f.peer, b.host} {
+		testkit.Equal(b, "the desync's cells", fmt.Sprint(next[event.Desync](p).Diffs), fmt.Sprint([]event.Diff{b.planted[0].Diff}))
+	}
+}
+
+// haveTroubles starts most troubles within a few round trips of the one before, which has then not ended.
+func (b *battle) haveTroubles() {
+	troubles := []func(){
+		func() { b.reload("the drawing", b.files.changeDrawing) },
+		func() { b.reload("a rule", b.files.changeRule) },
+		func() { b.reload("a column", b.files.addColumn) },
+		func() { b.reload("an asset", func() { b.files.repaint("glow") }) },
+		func() { b.corrupt() },
+		func() { b.corrupt() },
+		func() { b.corrupt() },
+		func() { b.startJoin("eve", lockstep.Options{Bot: true}) },
+		func() { b.startJoin("fay", lockstep.Options{Spectate: true}) },
+		b.killHost,
+		b.startHandover,
+	}
+	b.random.Shuffle(len(troubles), func(i, j int) { troubles[i], troubles[j] = troubles[j], troubles[i] })
+	longestGaps := []time.Duration{10 * time.Millisecond, 100 * time.Millisecond, 400 * time.Millisecond, 3 * time.Second}
+	for _, trouble := range troubles {
+		trouble()
+		time.Sleep(b.between(0, longestGaps[b.random.IntN(len(longestGaps))]))
+		b.takeOutcomes()
+	}
+}
+
+// calmDown ends with a reload by the last host, which also brings back any that was lost with the host before.
+func (b *battle) calmDown() {
+	b.await("the end of each join and handover", func() bool { return b.underWay == 0 })
+	b.reload("a last column", b.files.addColumn)
+	b.await("the last game on every peer", func() bool {
+		return !slices.ContainsFunc(b.members, func(m *member) bool { return m.Game().Source != b.game.Source })
+	})
+	b.demandPrediction()
+	for _, f := range b.survivors() {
+		f.stopPlaying()
+	}
+	b.await("the fate of every input", func() bool { return !slices.ContainsFunc(b.survivors(), (*fighter).awaitsInputs) })
+	b.awaitHost()
+}
+
+func (b *battle) takeOutcomes() {
+	for ; len(b.outcomes) > 0; b.underWay-- {
+		(<-b.outcomes)()
+	}
+}
+
+// await returns at a moment when no peer has work to do, so what it has seen holds until the test next sleeps.
+func (b *battle) await(what string, holds func() bool) {
+	b.Helper()
+	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+		synctest.Wait()
+		b.takeOutcomes()
+		if holds() {
+			return
+		}
+		if time.Since(start) > time.Minute || slices.ContainsFunc(b.members, hasEnded) {
+			for _, m := range b.members {
+				b.Logf("%s: %s", m.name, describe(m))
+			}
+			b.Fatalf("waited in vain for %s", what)
+		}
+	}
+}
+
+func hasEnded(m *member) bool { return m.Status().Phase == event.Over }
+
+func describe(m *member) string {
+	s := m.Status()
+	text := fmt.Sprintf("%s at tick %d with the host %s; %v %v", s.Phase, s.Tick, s.Host, all[event.Notice](m.peer), all[event.Error](m.peer))
+	if hasEnded(m) {
+		text += fmt.Sprint("; ended by ", m.Wait(background))
+	}
+	return text
+}
+
+// awaitHost returns as soon as a successor has an invite, when the others may not have heard of it yet.
+func (b *battle) awaitHost() (host *fighter) {
+	b.Helper()
+	b.await("a host", func() bool {
+		for _, f := range b.survivors() {
+			if f.Status().Hosting && f.Invite() != "" {
+				host, b.host = f, f.peer
+			}
+		}
+		return host != nil
+	})
+	return host
+}
+
+func (b *battle) reload(what string, edit func()) {
+	edit()
+	b.game = b.files.load()
+	host := b.awaitHost()
+	b.note("%s reloads %s, at tick %d", host.name, what, host.Status().Tick)
+	must(b, host.Reload(background, b.game))
+}
+
+// plantedCell is one that a peer's world has been given alone.
+type plantedCell struct {
+	name string
+	event.Diff
+}
+
+// corrupt spares a peer that a third desync would stop. It also leaves two in step: if one is killed, the other can host.
+func (b *battle) corrupt() *fighter {
+	var victims []*fighter
+	b.await("a peer to corrupt", func() bool {
+		victims = slices.DeleteFunc(b.survivors(), func(f *fighter) bool { return !f.isInStep() })
+		spare := len(victims) > 2
+		victims = slices.DeleteFunc(victims, func(f *fighter) bool { return f.Status().Hosting || f.corruptions == 2 })
+		return spare && len(victims) > 0
+	})
+	f := victims[b.random.IntN(len(victims))]
+	f.corruptions++
+	wrong := farWoodRadius + float64(len(b.planted)+1)
+	cell := event.Diff{Table: "Obstacle", RowID: farWood, Change: event.Changed, Column: "r", Host: farWoodRadius, Peer: wrong}
+	b.note("%s is corrupted, at tick %d", f.name, f.Status().Tick)
+	must(b, f.Corrupt(background, fmt.Sprintf("UPDATE Obstacle SET r = %v WHERE entity_id = %d", wrong, farWood)))
+	b.planted = append(b.planted, plantedCell{name: f.name, Diff: cell})
+	return f
+}
+
+// killHost keeps the host's recording as a kill would leave it.
+func (b *battle) killHost() {
+	host := b.awaitHost()
+	b.note("%s is killed, at tick %d", host.name, host.Status().Tick)
+	host.keepRemains(b.rig)
+	b.kill(host.member)
+}
+
+// startHandover lets the handover fail, as it may amid other troubles. The session must go on in any case.
+func (b *battle) startHandover() {
+	host := b.awaitHost()
+	b.note("%s hands over, at tick %d", host.name, host.Status().Tick)
+	b.underWay++
+	go func() {
+		err := host.Handover(b.Context(), "")
+		b.outcomes <- func() { b.note("the handover has ended: %v", err) }
+	}()
+}
+
+// startJoin brings a newcomer that has another edition, and must download what differs.
+// If its host goes before it is in, it asks for the new invite.
+func (b *battle) startJoin(name string, opts lockstep.Options) {
+	host := b.awaitHost()
+	b.note("%s joins %s, at tick %d", name, host.name, host.Status().Tick)
+	site := b.Site([]netsim.NAT{netsim.Home, netsim.Symmetric}[b.random.IntN(2)], b.lossyLink())
+	m := &member{name: name, site: site, socket: &killable{PacketConn: site.Socket(40000)}}
+	opts.Name, opts.Record = name, b.recordingOf(name)
+	opts.Games = []world.Game{b.otherEdition}
+	m.peer = b.newPeer(&opts, m.socket)
+	invite := host.Invite()
+	b.underWay++
+	go func() {
+		session, err := lockstep.Join(b.Context(), world.Game{}, invite, opts)
+		b.outcomes <- func() {
+			b.note("the join of %s has ended: %v", name, err)
+			if err != nil && host.killed {
+				b.startJoin(name, opts)
+				return
+			}
+			must(b, err)
+			m.Session = session
+			b.Cleanup(func() { _ = m.Close() })
+			b.members = append(b.members, m)
+			b.enlist(m).startPlaying(opts.Spectate)
+		}
+	}()
+}
