@@ -5,8 +5,6 @@ package lockstep_test
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 
 	"github.com/tickbase/tickbase/internal/testkit"
@@ -89,20 +87,22 @@ func (b *battle) demandOnlyPlantedFaults() {
 func (b *battle) demandTrueRecordings() {
 	last, host := b.host.Status(), b.awaitHost()
 	must(b, host.End())
-	agreed := map[int64]uint64{}
-	for _, f := range b.survivors() {
+	survivors := b.survivors()
+	for _, f := range survivors {
 		must(b, f.Wait(background))
 		testkit.Equal(b, f.name+"'s end", next[event.Ended](f.peer), event.Ended{Tick: last.Tick, Hash: last.Hash})
-		hashes := b.verified(f)
-		testkit.Equal(b, f.name+"'s last recorded hash", event.Hash(hashes[last.Tick]), last.Hash)
-		b.demandSameHashes(f, hashes, agreed)
-		maps.Copy(agreed, hashes)
 	}
 	for _, f := range b.fighters {
+		b.verify(f.recording)
 		if f.killed {
-			hashes, undoneFrom := b.verified(f), b.tickOfChangeAfter(f)
-			maps.DeleteFunc(hashes, func(tick int64, _ uint64) bool { return tick >= undoneFrom })
-			b.demandSameHashes(f, hashes, agreed)
+			b.demandAgreementUntilUndone(f, survivors[0])
+		}
+	}
+	for i, f := range survivors {
+		for _, other := range survivors[:i] {
+			report := b.compare(f.recording, other.recording)
+			testkit.Has(b, fmt.Sprint(f.name, " and ", other.name, report.Lines()), "agree on all")
+			testkit.Equal(b, "the last hash that they share", report.Hash, last.Hash)
 		}
 	}
 
@@ -113,41 +113,24 @@ func (b *battle) demandTrueRecordings() {
 	resumed.until("stepped", func(s event.Status) bool { return s.Tick == last.Tick+5 })
 }
 
-// verified replays a recording, and returns its hashes.
-func (b *battle) verified(f *fighter) map[int64]uint64 {
-	file, err := record.Open(f.recording, world.Limits{})
+func (b *battle) verify(recording string) {
+	file, err := record.Open(recording, world.Limits{})
 	must(b, err)
 	defer file.Close()
 	must(b, errors.Join(file.Verify(), file.CheckAssets(), file.CheckSnapshots()))
 	game, err := file.Game(nil, false)
 	must(b, err)
-	check.Replay(b, game, f.recording)
-	hashes, err := file.Hashes()
-	must(b, err)
-	return hashes
+	check.Replay(b, game, recording)
 }
 
-func (b *battle) demandSameHashes(f *fighter, hashes, agreed map[int64]uint64) {
-	shared := 0
-	for _, tick := range slices.Sorted(maps.Keys(hashes)) {
-		if hash, isShared := agreed[tick]; isShared {
-			testkit.Equal(b, fmt.Sprintf("the hash of tick %d in %s's recording", tick, f.name), hashes[tick], hash)
-			shared++
-		}
-	}
-	testkit.Equal(b, f.name+"'s recording shares ticks with the others", shared > 0 || len(agreed) == 0, true)
-}
-
-// tickOfChangeAfter is where the log went on without a killed host, whose later ticks were undone.
-func (b *battle) tickOfChangeAfter(killed *fighter) int64 {
+// demandAgreementUntilUndone lets a killed host's recording part from a survivor's only where the next host began.
+func (b *battle) demandAgreementUntilUndone(killed, survivor *fighter) {
+	report := b.compare(killed.recording, survivor.recording)
 	known := all[event.HostChanged](killed.peer)
-	tick := int64(math.MaxInt64)
-	for _, f := range b.survivors() {
-		for _, change := range all[event.HostChanged](f.peer) {
-			if change.Name != killed.name && !slices.Contains(known, change) {
-				tick = min(tick, change.Tick)
-			}
-		}
+	undone := slices.ContainsFunc(all[event.HostChanged](survivor.peer), func(change event.HostChanged) bool {
+		return !slices.Contains(known, change) && change.Tick < report.Tick
+	})
+	if !report.OK && !undone {
+		b.Fatalf("%s, who was killed, and %s: %v", killed.name, survivor.name, report.Lines())
 	}
-	return tick
 }

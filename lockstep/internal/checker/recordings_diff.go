@@ -17,7 +17,7 @@ import (
 
 // Diff finds the first tick that two recordings share and disagree on.
 func Diff(ctx context.Context, a, b *record.File, games []world.Game, limits world.Limits) (Report, error) {
-	if !a.HasRules(b.Offer.Identity) && !b.HasRules(a.Offer.Identity) {
+	if !a.SharesRules(b) {
 		how := gamelookup.FirstDifference(a.Offer.Identity, b.Offer.Identity)
 		return Report{}, fmt.Errorf("%s and %s were recorded under %w: %s", a.Path, b.Path, gamelookup.ErrOtherGame, how)
 	}
@@ -30,25 +30,24 @@ func Diff(ctx context.Context, a, b *record.File, games []world.Game, limits wor
 		return Report{}, err
 	}
 	r := Report{Sides: [2]string{a.Path, b.Path}}
-	shared := 0
-	for _, tick := range slices.Sorted(maps.Keys(ours)) {
-		other, inBoth := theirs[tick]
-		if !inBoth {
+	shared := slices.DeleteFunc(slices.Sorted(maps.Keys(ours)), func(tick int64) bool {
+		_, inBoth := theirs[tick]
+		return !inBoth
+	})
+	for _, tick := range shared {
+		r.Tick, r.Hash = tick, event.Hash(ours[tick])
+		// Only one of the peers may have seen an upgrade. If they truly differ, that shows on the next tick too.
+		if ours[tick] == theirs[tick] || len(shared) > 1 && (a.MayBeUpgraded(tick) || b.MayBeUpgraded(tick)) {
 			continue
 		}
-		shared++
-		r.Tick = tick
-		r.Hash = event.Hash(ours[tick])
-		if other != ours[tick] {
-			return explainParting(ctx, r, a, b, games, limits), nil
-		}
+		return explainParting(ctx, r, a, b, games, limits), nil
 	}
-	if shared == 0 {
+	if len(shared) == 0 {
 		const format = "the recordings share no tick: one has %d to %d, the other %d to %d"
 		return Report{}, fmt.Errorf(format, a.First(), a.Last(), b.First(), b.Last())
 	}
 	r.OK = true
-	r.Message = fmt.Sprintf("the recordings agree on all %d ticks that they share", shared)
+	r.Message = fmt.Sprintf("the recordings agree on all %d ticks that they share", len(shared))
 	return r, nil
 }
 

@@ -53,7 +53,7 @@ func (f *File) readGames() error {
 func (f *File) Game(known []world.Game, strict bool) (world.Game, error) {
 	f.known = known
 	for _, game := range known {
-		if strict && f.HasRules(game.Identity()) {
+		if strict && f.hasRules(game.Identity()) {
 			f.insisted = &game
 			return game, nil
 		}
@@ -66,8 +66,29 @@ func (f *File) Game(known []world.Game, strict bool) (world.Game, error) {
 	return game, err
 }
 
-// HasRules reports whether any part of the recording is of a game with that identity.
-func (f *File) HasRules(identity string) bool {
+// SharesRules reports whether two recordings have a game in common. A peer that was away may have missed some.
+func (f *File) SharesRules(other *File) bool {
+	for _, g := range f.games {
+		if other.hasRules(g.Identity) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayBeUpgraded reports whether the recording may have a tick as a reload left it, and not as it ran.
+func (f *File) MayBeUpgraded(tick int64) bool {
+	return slices.ContainsFunc(f.segments, func(s segment) bool {
+		if s.first != tick || s.continues {
+			return false
+		}
+		state, err := f.state(s)
+		return err == nil && state.Reloads > 0
+	})
+}
+
+// hasRules reports whether any part of the recording is of a game with that identity.
+func (f *File) hasRules(identity string) bool {
 	for _, g := range f.games {
 		if g.Identity == identity {
 			return true
