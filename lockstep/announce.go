@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/lan"
+	"github.com/tickbase/tickbase/lockstep/internal/roster"
 )
 
 // announce tells the local network of a hosted session for as long as this peer hosts it.
@@ -28,13 +29,7 @@ func (s *Session) announce() {
 	charter := s.node.Replica().State.Succession.Charter
 	open := charter.Open || charter.OpenToLAN || !s.ways.guest && (s.opts.Open || s.opts.OpenToLAN)
 	describe := func() lan.Session {
-		session := lan.Session{Game: s.Game().Name, Name: name, Open: open}
-		for _, peer := range s.Status().Peers {
-			if peer.Player != 0 {
-				session.Players++
-			}
-		}
-		return session
+		return lan.Session{Game: s.Game().Name, Name: name, Open: open, Players: roster.Players(s.Status().Peers)}
 	}
 	failed := func(err error) {
 		s.fromNetwork(func(time.Time) { s.emit(event.Notice{Message: err.Error()}) })

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/roster"
 )
 
 const (
@@ -35,12 +36,7 @@ func (h *headcount) update(ctx context.Context) error {
 		return nil
 	}
 	status := h.session.Status()
-	count := int64(status.HeldSeats)
-	for _, peer := range status.Peers {
-		if peer.Player != 0 {
-			count++
-		}
-	}
+	count := int64(roster.Players(status.Peers) + status.HeldSeats)
 	if declared {
 		count = min(count, shown.Capacity) // the sidecar refuses more, and would go on showing free seats
 	}

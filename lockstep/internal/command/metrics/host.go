@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
+	"github.com/tickbase/tickbase/lockstep/internal/roster"
 )
 
 // ServeHost returns at once.
@@ -46,16 +47,10 @@ func (s samples) clock(status event.Status) {
 }
 
 func (s samples) peers(peers []event.Peer) {
-	count := func(matches func(event.Peer) bool) (n float64) {
-		for _, peer := range peers {
-			if matches(peer) {
-				n++
-			}
-		}
-		return n
-	}
-	s.gauge("players", "Peers with a seat.", count(func(p event.Peer) bool { return p.Player != 0 }))
-	s.gauge("spectators", "Peers without a seat.", count(func(p event.Peer) bool { return p.Player == 0 }))
+	count := func(matches func(event.Peer) bool) float64 { return float64(roster.Count(peers, matches)) }
+	players := roster.Players(peers)
+	s.gauge("players", "Peers with a seat.", float64(players))
+	s.gauge("spectators", "Peers without a seat.", float64(len(peers)-players))
 	s.gauge("silent_peers", "Peers that have not been heard lately.", count(func(p event.Peer) bool { return p.Silent }))
 	s.gauge("loading_peers", "Peers that are getting the world.", count(func(p event.Peer) bool { return p.Loading }))
 	s.gauge("relayed_peers", "Peers that are reached through a relay.", count(func(p event.Peer) bool { return p.Relayed }))

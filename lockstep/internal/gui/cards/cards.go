@@ -15,6 +15,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gui/news"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/scene"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
+	"github.com/tickbase/tickbase/lockstep/internal/roster"
 )
 
 const (
@@ -176,12 +177,7 @@ func withSave(c widgets.Card, s *scene.Scene, dir string) widgets.Card {
 }
 
 func waitingCard(s *scene.Scene) widgets.Card {
-	present := 0
-	for _, peer := range s.Status.Peers {
-		if peer.Player > 0 && !peer.Loading {
-			present++
-		}
-	}
+	present := roster.Count(s.Status.Peers, func(peer event.Peer) bool { return peer.Player > 0 && !peer.Loading })
 	verb := "are"
 	if present == 1 {
 		verb = "is"

@@ -3,8 +3,10 @@ package gamemenu
 // The ways out of a session, and what a host is asked first.
 
 import (
+	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/form"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/format"
+	"github.com/tickbase/tickbase/lockstep/internal/roster"
 )
 
 // Exit is a way out of a session or a replay.
@@ -46,18 +48,15 @@ func (m *Menu) CloseWindow() {
 }
 
 // guests counts the people who depend on this window as their host.
-func (m *Menu) guests() (count int) {
+func (m *Menu) guests() int {
 	s := m.Scene
 	if s.Origin == nil || !s.HasInvite() || s.Live.Over {
 		return 0
 	}
-	for _, peer := range s.Status.Peers {
+	return roster.Count(s.Status.Peers, func(peer event.Peer) bool {
 		isSelf := peer.Player > 0 && peer.Player == s.Status.Player
-		if !isSelf && !s.Origin.IsOwnBot(peer.Player) {
-			count++
-		}
-	}
-	return count
+		return !isSelf && !s.Origin.IsOwnBot(peer.Player)
+	})
 }
 
 // question keeps the button that ends the game in one place, since a successor may come or go while it shows.
