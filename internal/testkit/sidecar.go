@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"fmt"
 	"maps"
 	"net"
 	"net/http"
@@ -70,6 +71,14 @@ func (s *Sidecar) Serve(listener net.Listener) (stop func()) {
 	stop = func() { _ = server.Close() }
 	s.t.Cleanup(stop)
 	return stop
+}
+
+// ServeOnLoopback returns the variable by which a host finds it, as NAME=VALUE.
+func (s *Sidecar) ServeOnLoopback() (variable string) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	Must(s.t, err)
+	s.Serve(listener)
+	return fmt.Sprint("AGONES_SDK_HTTP_PORT=", listener.Addr().(*net.TCPAddr).Port)
 }
 
 // Change does what the cluster or bad luck would.

@@ -2,7 +2,6 @@ package commands_test
 
 import (
 	"fmt"
-	"net"
 	"strings"
 	"syscall"
 	"testing"
@@ -21,10 +20,7 @@ type pod struct {
 
 func newPod(t *testing.T) pod {
 	p := pod{Machine: newMachine(t), Sidecar: testkit.NewSidecar(t), port: harness.NewPublicPort(t)}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	p.Serve(listener)
-	p.Env = []string{fmt.Sprint("AGONES_SDK_HTTP_PORT=", listener.Addr().(*net.TCPAddr).Port)}
+	p.Env = []string{p.ServeOnLoopback()}
 	return p
 }
 

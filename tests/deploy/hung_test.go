@@ -1,8 +1,6 @@
 package deploy_test
 
 import (
-	"fmt"
-	"net"
 	"net/http"
 	"path/filepath"
 	"syscall"
@@ -20,11 +18,8 @@ func TestAHungHostSaysSoFailsItsProbesAndLetsItselfBeReplaced(t *testing.T) {
 	program := filepath.Join(m.Dir, "hanging")
 	must(t, harness.Go(nil, "build", "-o", program, "./tests/deploy/hanging"))
 	sidecar := testkit.NewSidecar(t)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	sidecar.Serve(listener)
 	sidecar.Schedule("127.0.0.1", testkit.GamePort{Name: "game", Port: 7031})
-	m.Env = []string{fmt.Sprint("AGONES_SDK_HTTP_PORT=", listener.Addr().(*net.TCPAddr).Port)}
+	m.Env = []string{sidecar.ServeOnLoopback()}
 	args := []string{"--listen=127.0.0.1:0", "--wait=0", "--max-tick-time=1s", "--metrics=127.0.0.1:0"}
 	inFleet := m.Start(program, append(args, "--agones")...)
 	asService := m.Start(program, append(args, "--state=state")...)

@@ -2,7 +2,6 @@ package deploy_test
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"slices"
 	"strconv"
@@ -78,12 +77,9 @@ func TestTheFleetsHostGetsReadyOnThePortsThatItsSpecNames(t *testing.T) {
 	testkit.Equal(t, "the folder for dumps", container.text("volumeMounts 0 mountPath"), linesAfter(t, "Dockerfile", "WORKDIR ")[1])
 
 	sidecar := testkit.NewSidecar(t)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	sidecar.Serve(listener)
 	sidecar.Schedule("node.example", testkit.GamePort{Name: "other", Port: 1}, testkit.GamePort{Name: server.text("ports 0 name"), Port: 7031})
 	m := programs.NewMachine(t)
-	m.Env = []string{fmt.Sprint("AGONES_SDK_HTTP_PORT=", listener.Addr().(*net.TCPAddr).Port)}
+	m.Env = []string{sidecar.ServeOnLoopback()}
 	command.start(t, m, imageFolder)
 	testkit.Has(t, sidecar.AwaitState("Ready").InviteAtReady, "tickbase://node.example:7031/")
 }
