@@ -39,7 +39,8 @@ func (s *Session) firstReplica(ctx context.Context, game world.Game, kept []stri
 		s.notice("%s", from.Damage)
 	}
 	for _, file := range from.LostAssets {
-		s.notice("%s: the asset %q is damaged, so the game goes on without it; a reload, or --game, brings it back", from.Path, file)
+		const text = "%s: the asset %q is damaged, so the game goes on without it; a reload, or resuming with the game's file, brings it back"
+		s.notice(text, from.Path, file)
 	}
 	if err := from.World.SetLimits(s.opts.Limits); err != nil { // a replay's limits are looser than a host's
 		from.Close()
@@ -88,7 +89,8 @@ func (s *Session) resumeFile(ctx context.Context, resume record.Resume) (record.
 	resume.At = s.opts.At
 	from, err := resume.Run(ctx)
 	if mismatch, ok := errors.AsType[*replica.Mismatch](err); ok {
-		return from, fmt.Errorf("cannot resume: %w; --at %d stops before it", err, mismatch.Tick-1)
+		advice := fmt.Sprintf("--at %d stops before it", mismatch.Tick-1)
+		return from, &record.Salvageable{Cause: fmt.Errorf("cannot resume: %w", err), Advice: advice}
 	}
 	return from, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -16,6 +17,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gui/screens"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 )
@@ -55,21 +57,8 @@ func (w *menuWindow) start(plan menu.Plan) {
 	l := w.beginLaunch(plan, nil)
 	l.app.news.Report(w.remember())
 	l.app.startSession(l.ctx, func(ctx context.Context, onEvent func(event.Event)) (*lockstep.Session, error) {
-		return w.setup.Launcher.Start(ctx, plan, func(e event.Event) { onEvent(withoutFlags(e)) })
+		return w.setup.Launcher.Start(ctx, plan, onEvent)
 	})
-}
-
-// withoutFlags rewords an event for someone who has no command line.
-func withoutFlags(e event.Event) event.Event {
-	switch e := e.(type) {
-	case event.Notice:
-		e.Message = menu.WithoutFlags(e.Message)
-		return e
-	case event.Error:
-		e.Message = menu.WithoutFlags(e.Message)
-		return e
-	}
-	return e
 }
 
 func (w *menuWindow) watch(path string) {
@@ -155,11 +144,16 @@ func farewell(end scene.Live, plan menu.Plan, chosen bool) screens.Message {
 		text := fmt.Sprintf("%s at tick %s.", who, format.Int(end.Session.Status().Tick))
 		return screens.Message{Title: "The game is over", Text: text, Tone: widgets.Accent}
 	case plan.Load != "" && !started:
-		return screens.Failure("The save cannot be loaded", fmt.Errorf("%s. The file is left as it is", menu.WithoutFlags(end.Err.Error())))
+		cause := end.Err
+		if salvageable, ok := errors.AsType[*record.Salvageable](cause); ok {
+			cause = salvageable.Cause
+		}
+		return screens.Failure("The save cannot be loaded", fmt.Errorf("%w. The file is left as it is", cause))
 	}
 	message := screens.Failure(cards.FailureTitle(end.Err, started), end.Err)
 	invite, _ := transport.ParseInvite(plan.Invite)
 	if errors.Is(end.Err, lockstep.ErrUnreachable) && invite.Relay.Addr == "" {
+		message.Text = strings.TrimSuffix(message.Text, " "+transport.AdviceOnFlags+".")
 		message.Text += ` A host on another network needs "Ask my router" or a relay.`
 	}
 	return message

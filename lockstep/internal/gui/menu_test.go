@@ -22,7 +22,9 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gui/scene"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/screens"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
+	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
+	"github.com/tickbase/tickbase/world"
 )
 
 const (
@@ -152,7 +154,9 @@ func TestJoiningCanBeCancelledAndAFailureKeepsWhatWasTyped(t *testing.T) {
 		r.untilShown("Join a game", "127.0.0.1:1")
 		testkit.Equal(t, "cancelling is an error", strings.Contains(r.text(), "cannot"), false)
 	}
-	r.launcher.instead = func(context.Context) error { return fmt.Errorf("%w: no answer; use --relay", lockstep.ErrUnreachable) }
+	r.launcher.instead = func(context.Context) error {
+		return fmt.Errorf("%w: no answer. %s", lockstep.ErrUnreachable, transport.AdviceOnFlags)
+	}
 	r.press(enter)
 	r.untilShown("The host does not answer", "Cannot reach the host: no answer. A host on another network", "127.0.0.1:1")
 	testkit.Equal(t, "stops", r.launcher.stops.Load(), 3)
@@ -163,6 +167,15 @@ func TestAHostThatHasARelayIsNotSaidToNeedOne(t *testing.T) {
 	err := fmt.Errorf("%w. Try again later", lockstep.ErrUnreachable)
 	message := farewell(scene.Live{Over: true, Err: err}, menu.Plan{Invite: invite.String()}, false)
 	testkit.Equal(t, "the text", message.Text, "Cannot reach the host. Try again later.")
+}
+
+func TestTheMenuLeavesOutAdviceOnFlagsAndNothingThatAGameSays(t *testing.T) {
+	const said = "sold out. Come back --later; or not"
+	fault := &world.Error{File: "g.sql", Line: 3, System: "shop", Err: errors.New(said)}
+	testkit.Has(t, farewell(scene.Live{Over: true, Err: fault}, menu.Plan{}, false).Text, said)
+	unloadable := &record.Salvageable{Cause: errors.New(said), Advice: "--at 8 stops before it"}
+	message := farewell(scene.Live{Over: true, Err: unloadable}, menu.Plan{Load: "night.tick"}, false)
+	testkit.Equal(t, "the text", message.Text, "Sold out. Come back --later; or not. The file is left as it is.")
 }
 
 func TestTheNetworkIsSearchedOnlyWhileTheUserAsks(t *testing.T) {

@@ -104,14 +104,3 @@ func TestLoadingTheOldestAutosaveDoesNotPushItOut(t *testing.T) {
 	_, err := os.Stat(oldest)
 	testkit.Must(t, err)
 }
-
-func TestAdviceOnFlagsIsLeftOut(t *testing.T) {
-	for message, want := range map[string]string{
-		"cannot resume: tick 9 differs; --at 8 stops before it":        "cannot resume: tick 9 differs",
-		"no answer at a.b:1. Ask for --relay or --map-port. Try later": "no answer at a.b:1. Try later",
-		"cannot read a--b.tick; it is damaged":                         "cannot read a--b.tick; it is damaged",
-		"--max-players 0 is out of range":                              "--max-players 0 is out of range",
-	} {
-		testkit.Equal(t, message, menu.WithoutFlags(message), want)
-	}
-}

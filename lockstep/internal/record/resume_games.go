@@ -73,8 +73,9 @@ func (e *OtherVersion) Unwrap() error { return e.error }
 // errNeedsOldRules is a tick that the outline of a game would have to run.
 func errNeedsOldRules(p *Player) error {
 	const text = "%s goes on after its last snapshot, with ticks that only the game's old version can run: " +
-		"resume it with that version, and stop that again; or give up those ticks, with --resume %[1]s --at %d"
-	return fmt.Errorf(text, p.file.Path, p.State.Tick)
+		"resume it with that version, and stop that again"
+	advice := fmt.Sprintf("or give up those ticks, with --resume %s --at %d", p.file.Path, p.State.Tick)
+	return &Salvageable{Cause: fmt.Errorf(text, p.file.Path), Advice: advice}
 }
 
 // equipResumed also mends an asset from the session's other recordings.

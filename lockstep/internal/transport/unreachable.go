@@ -44,6 +44,9 @@ func (d *Dialer) Explain() string {
 	return fmt.Sprintf("Tried %s. %s", strings.Join(tried, ", "), d.advice())
 }
 
+// AdviceOnFlags is the one part of an explanation that only a command line can follow. The menu puts its own in its place.
+const AdviceOnFlags = "If it is on another network, it needs a relay (--relay) or an open UDP port (--map-port)"
+
 func (d *Dialer) advice() string {
 	failedBy := func(cause error) bool {
 		return slices.ContainsFunc(d.ways, func(w *way) bool { return errors.Is(w.failure, cause) })
@@ -63,6 +66,5 @@ func (d *Dialer) advice() string {
 	case slices.ContainsFunc(d.ways, isPublic):
 		return "Check the address, that the host is running, and that its UDP port is open"
 	}
-	return "Check that the host is running, and that you have its whole invite. " +
-		"If it is on another network, it needs a relay (--relay) or an open UDP port (--map-port)"
+	return "Check that the host is running, and that you have its whole invite. " + AdviceOnFlags
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gui/scene"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/shortcuts"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
-	"github.com/tickbase/tickbase/lockstep/internal/menu"
 )
 
 // ButtonWidth is that of the button which opens it.
@@ -132,7 +131,7 @@ func (m *Menu) saveButton() form.Button {
 
 func describeWays(ways []event.Way) (lines []news.Toast) {
 	for _, way := range ways {
-		line := news.Toast{Text: format.Sentence(menu.WithoutFlags(way.Message)), Tone: widgets.Danger}
+		line := news.Toast{Text: format.Sentence(way.Message), Tone: widgets.Danger}
 		if way.Works {
 			line.Tone = widgets.Good
 		}

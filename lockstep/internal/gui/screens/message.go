@@ -7,7 +7,6 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/format"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/widgets"
-	"github.com/tickbase/tickbase/lockstep/internal/menu"
 )
 
 // Message is news at the top of a page. Without a title it is none.
@@ -16,9 +15,9 @@ type Message struct {
 	Tone        color.NRGBA
 }
 
-// Failure words an error for someone who has no command line.
+// Failure makes a sentence of an error.
 func Failure(title string, err error) Message {
-	text := format.Sentence(menu.WithoutFlags(err.Error()))
+	text := format.Sentence(err.Error())
 	return Message{Title: title, Text: strings.TrimSuffix(text, ".") + ".", Tone: widgets.Danger}
 }
 
