@@ -64,13 +64,11 @@ func Stall(_ http.ResponseWriter, r *http.Request) {
 // HangUp is a fault: the connection is closed with no answer.
 func HangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 
-// Serve answers on a listener until stop is called, or the test ends.
-func (s *Sidecar) Serve(listener net.Listener) (stop func()) {
+// Serve answers on a listener until the test ends.
+func (s *Sidecar) Serve(listener net.Listener) {
 	server := &http.Server{Handler: s}
 	go func() { _ = server.Serve(listener) }()
-	stop = func() { _ = server.Close() }
-	s.t.Cleanup(stop)
-	return stop
+	s.t.Cleanup(func() { _ = server.Close() })
 }
 
 // ServeOnLoopback returns the variable by which a host finds it, as NAME=VALUE.

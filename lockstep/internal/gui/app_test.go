@@ -249,3 +249,20 @@ func TestAReloadChangesTheKeysAndEndsAHoldAsItBegan(t *testing.T) {
 	r.tap(ebiten.KeyA)
 	testkit.Equal(t, "inputs", r.diary(), "[[old 0 0 0] [old_off 0 0 0] [new 0 0 0] [new_off 0 0 0]]")
 }
+
+func TestAFaultInALocalPartShowsOnceAndStaysAwayOnceDismissed(t *testing.T) {
+	r := hostRig(t, parse(t, `-- @local
+		CREATE TABLE local.purse(gold CONSTRAINT "no gold" CHECK (gold >= 0));
+		-- @frame
+		INSERT INTO local.purse VALUES (-1);
+		-- @draw
+		SELECT 'rect' AS shape`), lockstep.Options{})
+	r.untilShown("A local part of the game failed")
+	r.until("its event, and some ticks", func() bool { return len(r.news.Read().Toasts) > 0 && r.scene.Frame.Tick > 10 })
+	r.tap()
+	testkit.Equal(t, "how often "+r.shownText()+" has it", strings.Count(r.shownText(), "@frame"), 1)
+	r.tap(ebiten.KeyEscape)
+	dismissedAt := r.scene.Frame.Tick
+	r.until("more ticks", func() bool { return r.scene.Frame.Tick > dismissedAt+2 })
+	testkit.Equal(t, "how often it shows once dismissed", strings.Count(r.shownText(), "@frame"), 0)
+}

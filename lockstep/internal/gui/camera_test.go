@@ -9,6 +9,7 @@ import (
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/bars"
+	"github.com/tickbase/tickbase/lockstep/internal/gui/camera"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/display"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/input"
@@ -50,6 +51,21 @@ func TestTheGameMovesTheCameraAndThePointerFollows(t *testing.T) {
 	r.untilView("1860 640 1280")
 	r.untilShown("at 2060 740, 200 100")
 	testkit.Equal(t, "there is a view to reset", r.stage.camera.Moved(), false)
+}
+
+// A camera that eases toward its target ends in steps too small to tell from rounding.
+func TestThereIsNothingToResetHoweverSlowlyTheGameMovesTheCamera(t *testing.T) {
+	game := parse(t, mapGame)
+	for name, step := range map[string]world.Area{"a pan": {X: 0.001}, "a zoom": {W: -0.0016, H: -0.0009}} {
+		var c camera.Camera
+		c.Begin(game)
+		view := game.FirstView()
+		for range 1000 {
+			view.X, view.W, view.H = view.X+step.X, view.W+step.W, view.H+step.H
+			c.Follow(view, game)
+		}
+		testkit.Equal(t, "there is a view to reset after "+name, c.Moved(), false)
+	}
 }
 
 func TestAResetReturnsToWhereTheGameLastLooked(t *testing.T) {

@@ -159,7 +159,7 @@ func (r *rig) checkBarsPanelAndHelp() {
 		r.checkPart("the help", r.window, func(ui *widgets.UI, b canvas.Box) { r.help.Paint(ui, b, s, longText) })
 		r.checkPart("the game's menu", r.window, func(ui *widgets.UI, b canvas.Box) { r.gameMenu.Paint(ui, b, r.news.Read()) })
 		r.checkPart("the toasts", in.stage, func(ui *widgets.UI, b canvas.Box) {
-			news.PaintToasts(ui, b, r.news.Read().Toasts, func() drawing.HUD { return nil }, s)
+			news.PaintToasts(ui, b, r.news.Read().Toasts, func() drawing.HUD { return nil }, s.Now)
 		})
 		in.panel.H = 5000 // all that it can scroll through
 		r.checkPart("the panel", in.panel, r.panel.Paint)

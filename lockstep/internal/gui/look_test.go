@@ -3,6 +3,7 @@ package gui
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -73,8 +74,12 @@ func TestASoloGameClaimsNoVerifiedHash(t *testing.T) {
 	r.untilShown("|hash")
 }
 
-func TestALongToastWraps(t *testing.T) {
+func TestALongToastShowsWholeAndLongEnoughToBeRead(t *testing.T) {
 	r := hostRig(t, diaryGame, lockstep.Options{})
-	r.news.Post(strings.Repeat("many words ", 20)+"the end", widgets.Danger)
-	r.untilShown("the end")
+	r.window = canvas.Box{W: display.MinWidth, H: display.MinHeight}
+	r.news.Post(strings.Repeat("many words ", 70)+"the end", widgets.Danger)
+	r.news.Post("brief", widgets.Good)
+	r.update(r.ctx, &r.in, time.Now().Add(10*time.Second))
+	testkit.Has(t, r.shownText(), "end")
+	testkit.Equal(t, "a brief one still shows", strings.Contains(r.shownText(), "brief"), false)
 }

@@ -61,15 +61,16 @@ func (a *app) paint() {
 		a.panel.Paint(ui, r.panel)
 	}
 	ui.ClipTo(r.stage)
-	a.cards.Paint(ui, r.stage, a.gameMenu.AddButtons(cards.Current(s, heard)))
+	card := cards.Current(s, heard)
+	a.cards.Paint(ui, r.stage, a.gameMenu.AddButtons(card))
 	area := a.stage.camera.Area
 	gameHUD := sync.OnceValue(func() drawing.HUD { return drawing.FindHUD(s.Frame.Shapes, a.stage.view(ui.Ruler, s), area) })
-	toasts := heard.Toasts
+	toasts := slices.DeleteFunc(slices.Clone(heard.Toasts), func(t news.Toast) bool { return card.Says(t.Text) })
 	if r.bottom.H == 0 {
-		toasts = append(slices.Clip(toasts), bars.ClockAlert(s))
+		toasts = append(toasts, bars.ClockAlert(s))
 	}
 	if !a.gameMenu.IsOpen {
-		news.PaintToasts(ui, r.stage, toasts, gameHUD, s)
+		news.PaintToasts(ui, r.stage, toasts, gameHUD, s.Now)
 	}
 	if field := &a.keyboard.field; field.isOpen() {
 		field.paint(ui, area, gameHUD, s.Now)

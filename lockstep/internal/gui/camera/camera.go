@@ -111,7 +111,9 @@ func (c *Camera) Follow(view world.Area, game world.Game) {
 	}
 	next := canvas.Box(view)
 	switch {
-	case !sameView(canvas.Box{W: next.W, H: next.H}, canvas.Box{W: c.Shown.W, H: c.Shown.H}):
+	case !c.Moved(): // also after a step too small to tell from rounding, since those add up
+		c.home = next
+	case !sameView(canvas.Box{W: next.W, H: next.H}, canvas.Box{W: c.Shown.W, H: c.Shown.H}): // the game has chosen a zoom
 		c.home = next
 	case !sameView(next, c.Shown): // the zoom is still the user's
 		c.home = canvas.Box(game.Confine(world.Area(next.Centred(c.home.W, c.home.H))))

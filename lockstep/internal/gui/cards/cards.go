@@ -4,6 +4,7 @@ package cards
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,6 +33,9 @@ type Card struct {
 	ShowsInvite bool
 	Dilemma     *scene.Dilemma
 }
+
+// Says reports whether a card, which may be nil, has these very words. A fault comes as an event too, and is to show only once.
+func (c *Card) Says(text string) bool { return c != nil && slices.Contains(c.Code, text) }
 
 // The causes of cards. A failure reaches the window as a message, which tells one from the next.
 type (

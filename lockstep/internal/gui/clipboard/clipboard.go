@@ -3,8 +3,8 @@ package clipboard
 
 import "errors"
 
-// MaxBytes is the longest text that can be pasted.
-const MaxBytes = 64 << 10
+// maxBytes is the longest text that can be pasted.
+const maxBytes = 64 << 10
 
 var (
 	errNoText  = errors.New("the clipboard holds no text")
@@ -31,7 +31,7 @@ func (System) Paste() (string, error) {
 		return "", err
 	case text == "":
 		return "", errNoText
-	case len(text) > MaxBytes:
+	case len(text) > maxBytes:
 		return "", errTooLong
 	}
 	return text, nil

@@ -152,7 +152,7 @@ func (c *client) take(property xproto.Atom) (string, error) {
 	if property == xproto.AtomNone {
 		return "", nil
 	}
-	reply, err := xproto.GetProperty(c.Conn, true, c.window, property, xproto.GetPropertyTypeAny, 0, MaxBytes/bytesPerUnit).Reply()
+	reply, err := xproto.GetProperty(c.Conn, true, c.window, property, xproto.GetPropertyTypeAny, 0, maxBytes/bytesPerUnit).Reply()
 	if err != nil {
 		return "", err
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
@@ -19,9 +20,11 @@ import (
 
 const (
 	// MaxToasts is how many show at once.
-	MaxToasts     = 4
-	toastLifetime = 5 * time.Second
-	toastFade     = 300 * time.Millisecond
+	MaxToasts = 4
+	// A toast stays for as long as it takes to read, within bounds.
+	readingALetter              = 50 * time.Millisecond
+	shortestToast, longestToast = 5 * time.Second, 30 * time.Second
+	toastFade                   = 300 * time.Millisecond
 )
 
 const reloadedText = "The game was reloaded"
@@ -57,10 +60,15 @@ type Toast struct {
 	isAside bool
 }
 
+func (t Toast) timeLeft(now time.Time) time.Duration {
+	reading := time.Duration(utf8.RuneCountInString(t.Text)) * readingALetter
+	return min(max(reading, shortestToast), longestToast) - now.Sub(t.Born)
+}
+
 // Foremost is the toast for a place that has room for one: the newest, though no aside pushes out a failure.
 func (h Headlines) Foremost(now time.Time) (chosen Toast, found bool) {
 	for _, t := range h.Toasts {
-		if now.Sub(t.Born) < toastLifetime && (!t.isAside || chosen.isAside || chosen.Tone != widgets.Danger) {
+		if t.timeLeft(now) > 0 && (!t.isAside || chosen.isAside || chosen.Tone != widgets.Danger) {
 			chosen, found = t, true
 		}
 	}

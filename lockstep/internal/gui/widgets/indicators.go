@@ -16,7 +16,7 @@ func (ui *UI) Tag(row *canvas.Box, text string) {
 }
 
 const (
-	maxToastWidth, maxToastLines = 560, 4
+	maxToastWidth, maxToastLines = 560, 16
 	toastDotWidth, toastPadding  = 24, 5
 )
 
@@ -26,9 +26,10 @@ type Toast struct {
 	text Paragraph
 }
 
-// NewToast takes the width that there is room for.
-func NewToast(ruler canvas.Ruler, text string, width float64) Toast {
-	t := Toast{text: Prose(ruler, text, BodyText, min(width, maxToastWidth)-toastDotWidth-Margin, maxToastLines)}
+// NewToast cuts a text only if it is too long for the room.
+func NewToast(ruler canvas.Ruler, text string, room canvas.Box) Toast {
+	maxLines := canvas.Clamp((room.H-2*toastPadding)/Paragraph{font: BodyText}.lineHeight(), 1, maxToastLines)
+	t := Toast{text: Prose(ruler, text, BodyText, min(room.W, maxToastWidth)-toastDotWidth-Margin, int(maxLines))}
 	for _, line := range t.text.lines {
 		t.Size.X = max(t.Size.X, toastDotWidth+ruler.Measure(line, BodyText)+Margin)
 	}
