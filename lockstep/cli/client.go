@@ -54,7 +54,16 @@ type clientFlags struct {
 	Hosting command.HostFlags `embed:"" group:"Without an invite"`
 }
 
-func (f clientFlags) hasHostingFlags() bool { return f.Hosting != command.HostFlags{} }
+// hostingGroup is that in the tag of clientFlags.Hosting.
+const hostingGroup = "Without an invite"
+
+// refuseHosting names a flag for hosting, if one was given beside something that does not host.
+func refuseHosting(in *command.Invocation, beside string) error {
+	if flag := in.GivenIn(hostingGroup); flag != "" {
+		return fmt.Errorf("%s is for hosting: leave out either it or %s", flag, beside)
+	}
+	return nil
+}
 
 func clientCommand(a App) command.Command {
 	windowOptions := a.Window
@@ -155,8 +164,8 @@ func newPeer(in *command.Invocation, flags clientFlags) (*command.Peer, error) {
 	if flags.Invite == "" {
 		return in.HostingPeer(flags.PeerFlags, flags.Hosting, opts)
 	}
-	if flags.hasHostingFlags() {
-		return nil, errors.New("flags such as --listen, --seed and --speed are for hosting: leave out either them or the invite")
+	if err := refuseHosting(in, "the invite"); err != nil {
+		return nil, err
 	}
 	opts.CacheDir = cacheFolder(in, flags.Cache)
 	return in.JoiningPeer(flags.PeerFlags, flags.Invite, opts)

@@ -15,8 +15,11 @@ const listFor = 2500 * time.Millisecond
 
 // listSessions prints the sessions that are announced on the local network.
 func listSessions(in *command.Invocation, flags clientFlags) error {
-	if flags.Invite != "" || flags.Replay != "" || flags.hasHostingFlags() {
-		return errors.New("--list only lists sessions: leave out either it or the invite, --replay and the flags for hosting")
+	if flags.Invite != "" || flags.Replay != "" {
+		return errors.New("--list only lists sessions: it takes neither an invite nor --replay")
+	}
+	if err := refuseHosting(in, "--list"); err != nil {
+		return err
 	}
 	signalled, stop := in.UntilSignal()
 	defer stop()

@@ -11,8 +11,11 @@ import (
 )
 
 func showRecording(in *command.Invocation, flags clientFlags, windowOptions window.Options) error {
-	if flags.Invite != "" || flags.Headless || flags.hasHostingFlags() {
-		return errors.New(`--replay opens a window and takes no invite or hosting flags; "check replay" needs no window`)
+	if flags.Invite != "" || flags.Headless {
+		return errors.New(`--replay opens a window, and takes neither an invite nor --headless; "check replay" needs no window`)
+	}
+	if err := refuseHosting(in, "--replay"); err != nil {
+		return err
 	}
 	opts, err := flags.Options()
 	err = errors.Join(err, command.Within("--as", flags.As, 1, proto.MaxSeats))

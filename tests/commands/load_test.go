@@ -40,6 +40,7 @@ func TestALoadSaysWhyItCannotGoOn(t *testing.T) {
 	host, invite := m.Host("--game", "counting.sql", "--max-players", "3", "--wait", "3")
 	testkit.Has(t, m.Check(2, "load", invite, "--peers", "1025").Text("message"), "--peers 1025 is out of range")
 	testkit.Has(t, m.Check(2, "load", invite[:len(invite)-3]).Text("message"), "cut short")
+	testkit.Has(t, m.Check(2, "load", invite, "--input-rate", "101").Text("message"), "--input-rate 101 is out of range")
 	testkit.Has(t, m.Check(2, "load", "sumo").Text("message"), "takes an invite")
 
 	few := m.Start("check", "load", invite, "--peers", "2")

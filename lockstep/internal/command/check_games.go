@@ -23,7 +23,7 @@ const maxCheckPlayers = 256
 type gameFlags struct {
 	Game  string `arg:"" help:"A .sql file, or one of: ${games}."`
 	Ticks *int64 `placeholder:"N" help:"Run this many ticks (default: ten seconds of play)."`
-	Seed  uint64 `placeholder:"N" default:"1" help:"Seed the game and its players."`
+	Seed  uint64 `placeholder:"N" default:"1" help:"Seed the game and its players (default 1)."`
 }
 
 // prepare finds the game and checks the flags. Each subcommand has its own flag for the number of players.
@@ -114,7 +114,7 @@ type netCommand struct {
 	Peers int           `placeholder:"N" default:"4" help:"The number of clients (default 4)."`
 	RTT   time.Duration `placeholder:"D" default:"100ms" help:"The round trip (default 100ms)."`
 	Loss  float64       `placeholder:"PERCENT" default:"5" help:"The packets lost in each direction (default 5)."`
-	Speed float64       `placeholder:"X" default:"1" help:"The speed to ask for."`
+	Speed float64       `placeholder:"X" default:"1" help:"The speed to ask for (default 1)."`
 }
 
 func (f *netCommand) run(c *checking) error {

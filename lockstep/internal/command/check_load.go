@@ -15,14 +15,14 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-// maxLoadInputs stays well within what a host lets one player send.
-const maxLoadInputs = 100
+// maxInputRate stays well within what a host lets one player send.
+const maxInputRate = 100
 
 type loadCommand struct {
-	Invite string  `arg:"" help:"That of a running host."`
-	Peers  int     `placeholder:"N" default:"16" help:"The number of bots (default 16)."`
-	Ticks  *int64  `placeholder:"N" help:"Play this many ticks once all have joined (default: a minute of play)."`
-	Inputs float64 `placeholder:"N" default:"1" help:"Inputs that each sends in a second of play, besides the game's bot's (default 1)."`
+	Invite    string  `arg:"" help:"The invite of a running host."`
+	Peers     int     `placeholder:"N" default:"16" help:"The number of bots (default 16)."`
+	Ticks     *int64  `placeholder:"N" help:"Play this many ticks once all have joined (default: a minute of play)."`
+	InputRate float64 `placeholder:"X" default:"1" help:"Extra inputs that each bot sends in a second of play (default 1)."`
 }
 
 func (f *loadCommand) run(c *checking) error {
@@ -34,7 +34,7 @@ func (f *loadCommand) run(c *checking) error {
 		badInvite,
 		Within("--peers", &f.Peers, 1, proto.MaxPlayers),
 		Within("--ticks", f.Ticks, 1, 1e15),
-		Within("--inputs", &f.Inputs, 0, maxLoadInputs),
+		Within("--input-rate", &f.InputRate, 0, maxInputRate),
 	)
 	if err != nil {
 		return err
@@ -42,7 +42,7 @@ func (f *loadCommand) run(c *checking) error {
 	ctx, stop := c.UntilSignal()
 	defer stop()
 	report, err := netcheck.Load{
-		Invite: f.Invite, Peers: f.Peers, Ticks: valueOr(f.Ticks, 0), Inputs: f.Inputs,
+		Invite: f.Invite, Peers: f.Peers, Ticks: valueOr(f.Ticks, 0), Inputs: f.InputRate,
 		Options: func() lockstep.Options { return lockstep.Options{Games: c.games.all(), Limits: c.limits} },
 		Stage:   c.progress.start,
 		Notice: func(text string) {

@@ -1,7 +1,7 @@
-// Package command is the host and check commands, and what the client shares with them:
+// Package command is the host, check and relay commands, and what the client shares with them:
 // the command line, the flags, the exit statuses, and a peer with its console and bots.
 //
-// It must not import package window, so that a dedicated server links no Ebitengine.
+// It must not import package gui, so that a dedicated server links no Ebitengine.
 package command
 
 import (
@@ -36,7 +36,7 @@ func (f CommonFlags) wantsJSON() bool { return f.JSON }
 // Flags points to a struct for kong to fill, which embeds CommonFlags.
 type Flags interface{ wantsJSON() bool }
 
-// Command is host, client or check.
+// Command is host, client, check or relay.
 type Command struct {
 	Usage
 	Flags Flags
@@ -118,4 +118,14 @@ func (c Command) run(games catalog, name string, args []string) int {
 	}
 	in.Out.Flush()
 	return exitStatus(err)
+}
+
+// GivenIn names the first flag of a group that was given a value other than zero, as in --fair. It is empty if there is none.
+func (in *Invocation) GivenIn(group string) string {
+	for _, flag := range in.parsed.Flags() {
+		if flag.Group != nil && flag.Group.Key == group && !flag.Target.IsZero() {
+			return "--" + flag.Name
+		}
+	}
+	return ""
 }

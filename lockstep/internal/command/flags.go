@@ -30,7 +30,7 @@ type PeerFlags struct {
 	Game    string        `placeholder:"GAME" help:"A .sql file, or one of: ${games}."`
 	Key     string        `placeholder:"FILE" help:"Keep this peer's key here, so that its seat or its invite outlives a restart."`
 	Record  string        `placeholder:"FILE" help:"Record the session in a new file."`
-	DumpDir string        `placeholder:"DIR" default:"." help:"Write desync dumps here."`
+	DumpDir string        `placeholder:"DIR" default:"." help:"Write desync dumps here (default: the current folder)."`
 	Watch   time.Duration `placeholder:"D" help:"Print the status this often, as in 2s."`
 	Debug   bool          `help:"Show what the game prints, pause a host on a failed assertion, and allow the console's corrupt."`
 	limitFlags
@@ -79,14 +79,14 @@ func (f metricsFlags) openMetrics() (*metrics.Pages, error) {
 // HostFlags are those of a peer that hosts. All are zero unless given.
 type HostFlags struct {
 	Listen         string   `placeholder:"ADDR" help:"Listen on this UDP address (default :7777)."`
-	PublicAddr     *string  `placeholder:"HOST:PORT" help:"Put this address in the invite, in place of this machine's own."`
+	PublicAddr     *string  `placeholder:"HOST[:PORT]" help:"Put this address in the invite, in place of this machine's own."`
 	Seed           *uint64  `placeholder:"N" help:"Seed all randomness (default: a new seed)."`
 	Wait           *int     `placeholder:"N" help:"Hold tick 1 until N players have joined (default 1, or the game's least)."`
 	MaxPlayers     *int     `placeholder:"N" help:"Admit at most N players (default 256, or the game's most)."`
 	Paused         bool     `help:"Start paused."`
-	Speed          *float64 `placeholder:"X" help:"Start at this speed, from 0.1 to 64."`
+	Speed          *float64 `placeholder:"X" help:"Start at this speed, from 0.1 to 64 (default 1)."`
 	Ticks          *int64   `placeholder:"N" help:"End the session after tick N."`
-	Control        *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone (most games), host or slowest."`
+	Control        *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone, host or slowest (default: the game's)."`
 	Open           bool     `help:"Let in clients that have only the address."`
 	Relay          string   `placeholder:"HOST:PORT" help:"Be reachable through this relay too. Its secret is in TICKBASE_RELAY_SECRET."`
 	MapPort        bool     `help:"Ask the router to forward the port, by UPnP or NAT-PMP."`
