@@ -15,6 +15,11 @@ import (
 //go:embed templates
 var templateFiles embed.FS
 
+// sprites is a sheet of four frames, which templates/game.sql names.
+//
+//go:embed sprites.png
+var sprites []byte
+
 var templates = template.Must(template.ParseFS(templateFiles, "templates/*"))
 
 // A name must do as that of a file, of a program and in a shell. Go takes only ASCII for a module.
@@ -73,7 +78,7 @@ func (p project) write(files map[string]string) error {
 			return err
 		}
 	}
-	return nil
+	return os.WriteFile(p.Folder+"/sprites.png", sprites, 0o666)
 }
 
 func (p project) fill(name string) string {

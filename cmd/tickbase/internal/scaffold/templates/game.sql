@@ -1,8 +1,10 @@
--- Each player's dot runs to where that player clicks, and collects coins.
+-- Each player's runner goes to where that player clicks, and collects coins.
 -- @game {{.Name}}
 -- Raise the version when the rules change, and old saves will follow.
 -- @version 1
--- @bind MouseLeft go
+-- @bind MouseLeft go "Run there"
+-- The frames are 16 pixels square: 0 and 1 are a runner, 2 is a coin, and 3 is a trap.
+-- @image sprites sprites.png 16 16
 
 -- @setup
 CREATE TABLE rule(id INTEGER PRIMARY KEY, speed REAL, reach REAL);
@@ -36,9 +38,11 @@ UPDATE Runner SET coins = coins + 1 FROM coin, rule WHERE hypot(Runner.x - coin.
 UPDATE coin SET x = 40 + 1200 * rand('x'), y = 40 + 640 * rand('y') WHERE changes() > 0;
 
 -- @draw
-SELECT 'circle' AS shape, x, y, 8 AS r, '#ffb000' AS color FROM coin;
-SELECT 'circle' AS shape, entity_id AS id, x, y, 16 AS r, iif(player_id = :player, '#7ee081', '#3ec1ff') AS color FROM Runner;
-SELECT 'text' AS shape, id, x + 22 AS x, y - 9 AS y, 18 AS h, name || ': ' || coins AS text FROM Runner JOIN entity ON id = entity_id;
+SELECT 'sprite' AS shape, 'sprites' AS image, 2 AS frame, x, y, 48 AS w, 48 AS h FROM coin;
+-- A shape with an id glides from tick to tick. The color tints the white runner.
+SELECT 'sprite' AS shape, 'sprites' AS image, iif(hypot(goal_x - x, goal_y - y) < 1, 0, tick / 8 % 2) AS frame,
+  entity_id AS id, x, y, 48 AS w, 48 AS h, iif(player_id = :player, '#7ee081', '#3ec1ff') AS color FROM Runner, time;
+SELECT 'text' AS shape, id, x + 26 AS x, y - 9 AS y, 18 AS h, name || ': ' || coins AS text FROM Runner JOIN entity ON id = entity_id;
 SELECT 'text' AS shape, 1 AS screen, 30 AS x, 24 AS y, 20 AS h, '#9aa0ab' AS color, 'Click to run to the coin' AS text;
 
 -- @bot every 30
