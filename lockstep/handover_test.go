@@ -162,3 +162,15 @@ func TestWithoutSuccessionNoHostChanges(t *testing.T) {
 		errorHas(r, err, "a host that listens")
 	})
 }
+
+func TestOnlyThePresentHostIsToldThatTheRelayHasFailed(t *testing.T) {
+	gather(t, venue{nat: netsim.Home, link: homeLink, relayed: true}, func(y *party) {
+		ada, bob := y.found("ada", lockstep.Options{}), y.enter("bob", lockstep.Options{})
+		must(y, ada.Handover(background, "bob"))
+		ada.untilRoute(event.Direct)
+		y.stopRelay()
+		testkit.Has(y, next[event.Error](bob.peer).Message, "the host serves directly")
+		time.Sleep(10 * time.Second)
+		testkit.Equal(y, "the errors of the former host", fmt.Sprint(all[event.Error](ada.peer)), "[]")
+	})
+}

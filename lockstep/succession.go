@@ -64,6 +64,7 @@ func (s *Session) End() error {
 // changeRole follows the node. A new host is inaugurated only later.
 func (s *Session) changeRole(hosting bool) {
 	s.hosting.Store(hosting)
+	s.ways.quiet = !hosting
 	s.statusAt = time.Time{}
 	if hosting {
 		s.lookout.start.Do(func() { s.workers.Go(s.keepLookout) })

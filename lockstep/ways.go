@@ -37,6 +37,8 @@ type ways struct {
 	tried []event.Way
 	// guest means that it came by another host's invite, and onLoopback that this machine's own addresses are the session's too.
 	guest, onLoopback, listens bool
+	// quiet is set while this peer is a client, which is not told how its ways stand.
+	quiet bool
 	// stopListing is nil unless the session is announced on the local network.
 	stopListing context.CancelFunc
 
@@ -171,7 +173,7 @@ func (s *Session) setWay(through string, works bool, format string, args ...any)
 	w.tried = append(slices.DeleteFunc(w.tried, func(old event.Way) bool { return old.Through == through }), way)
 	slices.SortFunc(w.tried, func(a, b event.Way) int { return cmp.Compare(a.Through, b.Through) })
 	switch {
-	case w.guest && !s.hosting.Load(): // a client's status has its route
+	case w.quiet: // a client's status has its route
 	case works:
 		s.emit(event.Notice{Message: way.Message})
 	default:
