@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
@@ -33,7 +34,7 @@ func (b *battle) demandAgreement() {
 	testkit.Equal(b, "some peer is relayed", slices.ContainsFunc(status.Peers, func(p event.Peer) bool { return p.Relayed }), true)
 	testkit.Equal(b, "the last host is fair", status.FairDelay > 0, true)
 	testkit.Equal(b, "migrations ran once on a component", b.host.ask(`
-		SELECT DISTINCT age1 / 1000, age2 / 1000, sql LIKE '%USING component%'
+		SELECT DISTINCT age1 / 1000000, age2 / 1000000, sql LIKE '%USING component%'
 		FROM thing, sqlite_schema AS s WHERE thing.name = 'mine' AND s.name = 'Body'`), "1 1 1")
 	for _, f := range b.survivors() {
 		testkit.Equal(b, f.name+"'s game", f.Game().Source == b.game.Source, true)
@@ -66,7 +67,10 @@ func (b *battle) demandEachInputOnce() {
 // demandOnlyPlantedFaults allows a desync with no cells, since a reload or a change of host can take away the other world.
 func (b *battle) demandOnlyPlantedFaults() {
 	for _, f := range b.survivors() {
-		testkit.Equal(b, f.name+"'s errors", fmt.Sprint(all[event.Error](f.peer)), "[]")
+		for _, e := range all[event.Error](f.peer) {
+			missedTheRelay := f.wasCutOff && strings.Contains(e.Message, "does not answer; the host serves directly")
+			testkit.Equal(b, fmt.Sprintf("%s has cause for the error %q", f.name, e.Message), missedTheRelay, true)
+		}
 		desyncs := all[event.Desync](f.peer)
 		unreported := slices.Clone(b.planted)
 		slices.SortStableFunc(desyncs, func(a, b event.Desync) int { return len(b.Diffs) - len(a.Diffs) })

@@ -96,7 +96,7 @@ func (g *gameFolder) changeRule() { g.replace("rules/movement.sql", "wading, 0.5
 func (g *gameFolder) addColumn() {
 	const uses = `-- @migrate %[1]d
 ALTER TABLE Body ADD COLUMN %[2]s INTEGER DEFAULT 0;
-UPDATE Body SET %[2]s = 1000;
+UPDATE Body SET %[2]s = 1000000;
 -- @system count_%[2]s
 UPDATE Body SET %[2]s = %[2]s + 1;
 `
@@ -121,6 +121,7 @@ type fighter struct {
 	*member
 	recording   string
 	corruptions int
+	wasCutOff   bool
 	killed      bool
 	draws       bool
 	// stopPlaying returns once the person has stopped. Only then may the rest be read.

@@ -55,7 +55,7 @@ type battle struct {
 	otherEdition world.Game
 	// fighters are all who ever had the world. Those who are still there are also members.
 	fighters []*fighter
-	// outcomes has an item for each join or handover that has ended, and underWay counts those not yet taken from it.
+	// outcomes has an item for each long trouble that has ended, and underWay counts those not yet taken from it.
 	outcomes chan func()
 	underWay int
 	planted  []plantedCell
@@ -135,6 +135,8 @@ func (b *battle) haveTroubles() {
 		func() { b.startJoin("fay", lockstep.Options{Spectate: true}) },
 		b.killHost,
 		b.startHandover,
+		b.startOutage,
+		b.startPause,
 	}
 	b.random.Shuffle(len(troubles), func(i, j int) { troubles[i], troubles[j] = troubles[j], troubles[i] })
 	longestGaps := []time.Duration{10 * time.Millisecond, 100 * time.Millisecond, 400 * time.Millisecond, 3 * time.Second}
@@ -147,7 +149,10 @@ func (b *battle) haveTroubles() {
 
 // calmDown ends with a reload by the last host, which also brings back any that was lost with the host before.
 func (b *battle) calmDown() {
-	b.await("the end of each join and handover", func() bool { return b.underWay == 0 })
+	b.await("the end of every trouble", func() bool { return b.underWay == 0 })
+	if host := b.awaitHost(); host.Status().Paused { // the resume was lost with a host
+		must(b, host.Resume())
+	}
 	b.reload("a last column", b.files.addColumn)
 	b.await("the last game on every peer", func() bool {
 		return !slices.ContainsFunc(b.members, func(m *member) bool { return m.Game().Source != b.game.Source })
@@ -158,6 +163,12 @@ func (b *battle) calmDown() {
 	}
 	b.await("the fate of every input", func() bool { return !slices.ContainsFunc(b.survivors(), (*fighter).awaitsInputs) })
 	b.awaitHost()
+}
+
+// meanwhile does some work on a goroutine of its own. The test's goroutine later runs the function that it returns.
+func (b *battle) meanwhile(work func() (outcome func())) {
+	b.underWay++
+	go func() { b.outcomes <- work() }()
 }
 
 func (b *battle) takeOutcomes() {
@@ -200,7 +211,8 @@ func (b *battle) awaitHost() (host *fighter) {
 	b.Helper()
 	b.await("a host", func() bool {
 		for _, f := range b.survivors() {
-			if f.Status().Hosting && f.Invite() != "" {
+			s := f.Status()
+			if s.Hosting && !s.NoMajority && f.Invite() != "" {
 				host, b.host = f, f.peer
 			}
 		}
@@ -254,11 +266,33 @@ func (b *battle) killHost() {
 func (b *battle) startHandover() {
 	host := b.awaitHost()
 	b.note("%s hands over, at tick %d", host.name, host.Status().Tick)
-	b.underWay++
-	go func() {
+	b.meanwhile(func() (outcome func()) {
 		err := host.Handover(b.Context(), "")
-		b.outcomes <- func() { b.note("the handover has ended: %v", err) }
-	}()
+		return func() { b.note("the handover has ended: %v", err) }
+	})
+}
+
+// startOutage cuts any peer off, at times for long enough that it needs a new link, or the others a new host.
+func (b *battle) startOutage() {
+	m, lasts, after := b.survivors()[b.random.IntN(len(b.members))], b.between(0, 6*time.Second), b.lossyLink()
+	m.wasCutOff = true
+	b.note("%s is cut off for %v", m.name, lasts)
+	m.site.Set(cut)
+	b.meanwhile(func() (outcome func()) {
+		time.Sleep(lasts)
+		m.site.Set(after)
+		return func() {}
+	})
+}
+
+func (b *battle) startPause() {
+	lasts := b.between(0, 2*time.Second)
+	b.note("a pause of %v", lasts)
+	must(b, b.awaitHost().Pause())
+	b.meanwhile(func() (outcome func()) {
+		time.Sleep(lasts)
+		return func() { must(b, b.awaitHost().Resume()) }
+	})
 }
 
 // startJoin brings a newcomer that has another edition, and must download what differs.
@@ -268,14 +302,13 @@ func (b *battle) startJoin(name string, opts lockstep.Options) {
 	b.note("%s joins %s, at tick %d", name, host.name, host.Status().Tick)
 	site := b.Site([]netsim.NAT{netsim.Home, netsim.Symmetric}[b.random.IntN(2)], b.lossyLink())
 	m := &member{name: name, site: site, socket: &killable{PacketConn: site.Socket(40000)}}
-	opts.Name, opts.Record = name, b.recordingOf(name)
+	opts.Name, opts.Record, opts.HostTimeout = name, b.recordingOf(name), 15*time.Second
 	opts.Games = []world.Game{b.otherEdition}
 	m.peer = b.newPeer(&opts, m.socket)
 	invite := host.Invite()
-	b.underWay++
-	go func() {
+	b.meanwhile(func() (outcome func()) {
 		session, err := lockstep.Join(b.Context(), world.Game{}, invite, opts)
-		b.outcomes <- func() {
+		return func() {
 			b.note("the join of %s has ended: %v", name, err)
 			if err != nil && host.killed {
 				b.startJoin(name, opts)
@@ -287,5 +320,5 @@ func (b *battle) startJoin(name string, opts lockstep.Options) {
 			b.members = append(b.members, m)
 			b.enlist(m).startPlaying(opts.Spectate)
 		}
-	}()
+	})
 }
