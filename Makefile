@@ -79,8 +79,9 @@ nat: compiler ## Test the relay, port mapping and the LAN in network namespaces.
 deploy: compiler ## Check the files in deploy/, and the metrics. It needs systemd-analyze, Prometheus, and root or AS_ROOT=sudo
 	$(GO) test -count 1 ./tests/deploy -deploy -as-root '$(AS_ROOT)'
 
-dist: compiler ## Build release archives in dist/, and run the Linux ones
+dist: compiler ## Build release archives in dist/, run the Linux ones, and try "go install"
 	sh scripts/dist.sh
+	$(GO) test -count 1 -timeout 20m -run GoInstall ./tests/commands -install
 
 api: compiler $(APIDIFF) ## Fail if the exported API would break a program written against the last release
 	@sh scripts/api.sh $(abspath $(APIDIFF)) '$(BASE)'

@@ -48,7 +48,7 @@ func Make(folder string, inGo bool, source string) (next string, err error) {
 	}
 	files := map[string]string{p.Name + ".sql": "game.sql", p.Name + "_test.sql": "tests.sql"}
 	if inGo {
-		p.Tickbase, err = findTickbase(source)
+		p.Tickbase, err = thisProgram().findTickbase(source)
 		for _, name := range []string{"go.mod", "main.go", "game.go", "game_test.go"} {
 			files[name] = name + ".txt"
 		}
