@@ -8,7 +8,7 @@
 // simulator can run it from a seed.
 //
 // A file's name says whose it is. Start with node.go, then host.go and client.go, whose poll methods drive all else.
-// A session with one host for good needs none of the succession files.
+// The succession files matter only where a session outlives its host, so they can be read last.
 //
 //	node          what the driver calls: _links for what arrives, _output for what it collects, _status, _outlook
 //	local         what both roles borrow, and apply; _settle and _reason for the fate of own commands, _announce for events
@@ -23,7 +23,7 @@
 //	  the change    _roles, _handover
 //	  each role     _client; _host_term, _host_majority, _host_voters, _host_lineup
 //
-// The other files serve both roles. What needs no node is in a package beneath this one:
+// The other files, such as limits.go and keys.go, belong to no one role. What needs no node is in a package beneath this one:
 //
 //	journal       the recent log, encoded, from which a host sends
 //	inbox         the log that a client has not yet applied
