@@ -198,6 +198,7 @@ func (r *reader) start(b block) {
 		line = strings.NewReplacer("INVITE", r.invite, "relay.example.com", r.relay).Replace(line)
 		testkit.Equal(r.t, "what would leave loopback", leavesLoopback.FindString(line), "")
 		words := strings.Fields(line)
+		testkit.Equal(r.t, line+" is a command of tickbase", len(words) > 1 && words[0] == "tickbase", true)
 		if words[1] == "client" {
 			words = append(words, "--headless")
 		}
