@@ -108,7 +108,8 @@ func TestTheManualsExamplesWork(t *testing.T) {
 
 func TestTheManualNamesOnlyFlagsThatExist(t *testing.T) {
 	r := newReader(t)
-	help := r.shell(`for c in new host client relay 'check run' 'check test' 'check net' 'check load' 'check sql'; do tickbase $c --help; done`)
+	const commands = `new host client relay 'check run' 'check test' 'check net' 'check load' 'check sql'`
+	help := r.shell("for command in " + commands + "; do tickbase $command --help; done")
 	flag := regexp.MustCompile(`--[a-z][a-z-]*`)
 	known := flag.FindAllString(help, -1)
 	ours := regexp.MustCompile("`(--|tickbase |host |client |check )[^`\n]*`")
