@@ -86,7 +86,7 @@ type HostFlags struct {
 	Paused         bool     `help:"Start paused."`
 	Speed          *float64 `placeholder:"X" help:"Start at this speed, from 0.1 to 64 (default 1)."`
 	Ticks          *int64   `placeholder:"N" help:"End the session after tick N."`
-	Control        *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone, host or slowest (default: the game's)."`
+	Control        *string  `enum:"anyone,host,slowest" placeholder:"WHO" help:"Who sets the clock: anyone (most games), host or slowest."`
 	Open           bool     `help:"Let in clients that have only the address."`
 	Relay          string   `placeholder:"HOST:PORT" help:"Be reachable through this relay too. Its secret is in TICKBASE_RELAY_SECRET."`
 	MapPort        bool     `help:"Ask the router to forward the port, by UPnP or NAT-PMP."`
