@@ -11,7 +11,7 @@ import (
 // Each line ends in --help, which exits with 0 only once all before it has been parsed.
 func TestEveryReleasedFlagIsAccepted(t *testing.T) {
 	m := newMachine(t)
-	for _, line := range readLines(t, "testdata/flags.txt") {
+	for _, line := range append(readLines(t, "testdata/flags.txt"), readLines(t, "testdata/flags2.txt")...) {
 		words := strings.Fields(line)
 		p := m.StartPlain(words[0], words[1:]...)
 		testkit.Equal(t, "exit status of "+line, p.Exit(), 0)
@@ -29,7 +29,12 @@ func TestEveryReleasedConsoleCommandWorks(t *testing.T) {
 	m := newMachine(t)
 	host, invite := hostWithASeat(m, "ledger.sql", "--debug")
 	m.Client(invite, "--name", "bob")
-	for _, line := range readLines(t, "testdata/console.txt") {
+	followConsole(t, host, "testdata/console.txt")
+}
+
+// followConsole says each command of a file, of which the last ends the session.
+func followConsole(t *testing.T, host *harness.Process, path string) {
+	for _, line := range readLines(t, path) {
 		command, answer, _ := strings.Cut(line, " =>")
 		host.Say(command)
 		if answer != "" {

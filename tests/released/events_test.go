@@ -2,6 +2,7 @@ package released_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"reflect"
 	"testing"
@@ -12,17 +13,24 @@ import (
 // samples are events, by a label that says where in a scene each came from.
 type samples map[string]harness.Event
 
-// Between them, the scenes cause every event of the release, with every optional field.
+// Between them, the scenes cause every event of the releases, with every optional field.
 var scenes = map[string]func(*testing.T, *harness.Machine) samples{
 	"play":      playScene,
 	"desync":    desyncScene,
 	"reconnect": reconnectScene,
 	"loading":   loadingScene,
 	"check":     checkScene,
+
+	"relay":      relayScene,
+	"change":     changeScene,
+	"new checks": newChecksScene,
+	"types":      typesScene,
 }
 
 func TestEveryReleasedEventKeepsItsFieldsAndTheirTypes(t *testing.T) {
-	for scene, released := range readJSON[map[string]samples](t, "events.json") {
+	all := readJSON[map[string]samples](t, "events.json")
+	maps.Copy(all, readJSON[map[string]samples](t, "events2.json"))
+	for scene, released := range all {
 		t.Run(scene, func(t *testing.T) {
 			today := scenes[scene](t, newMachine(t))
 			for label, want := range released {
@@ -86,9 +94,11 @@ func playScene(_ *testing.T, m *harness.Machine) samples {
 	return s
 }
 
+// maxStatuses bounds a wait for a status that has some field.
+const maxStatuses = 400
+
 // fullStatus waits for a status in which no list is empty. The systems' costs come only after a while of play.
 func fullStatus(watched *harness.Process) (status harness.Event) {
-	const maxStatuses = 400
 	for range maxStatuses {
 		status = watched.Take("event=status paused=false")
 		peers, _ := status["peers"].([]any)

@@ -95,12 +95,12 @@ func readLog(t *testing.T, path string) (log []byte) {
 }
 
 func TestAFormat2RecordingHasEachSideOfItsUpgrade(t *testing.T) {
-	const moths = "SELECT *, (SELECT speed FROM kind) FROM Moth WHERE entity_id IN (-3, 4097, 70000)"
+	const query = "SELECT *, (SELECT speed FROM kind) FROM Moth WHERE entity_id IN (-3, 4097, 70000)"
 	m := inFormat2(t)
 	for _, file := range []string{"reloads-host.tick", "reloads-client.tick"} {
-		testkit.Equal(t, "before the upgrade", rowsAt(m, file, 69, moths),
+		testkit.Equal(t, "before the upgrade", rowsAt(m, file, 69, query),
 			"[[-3 2 <nil> 2.64129300952945 30.0] [4097 2 1 <nil> 30.0] [70000 1 <nil> 6.610037686803473 30.0]]")
-		testkit.Equal(t, "after it", rowsAt(m, file, 71, moths),
+		testkit.Equal(t, "after it", rowsAt(m, file, 71, query),
 			"[[-3 2 <nil> 2.689865647064498 7 45.0] [4097 2 1 <nil> 7 45.0] [70000 1 <nil> 6.641741075589287 7 45.0]]")
 	}
 	host, _ := m.Host("--resume", "reloads-host.tick", "--at", "70")
@@ -109,7 +109,7 @@ func TestAFormat2RecordingHasEachSideOfItsUpgrade(t *testing.T) {
 
 func TestAFormat2SaveKeepsItsWaitingInputAndItsBanThroughAnUpgrade(t *testing.T) {
 	m := inFormat2(t)
-	host, _ := m.Host("--resume", "save.tick", "--game", "../moths/moths.sql")
+	host, _ := m.Host("--resume", "save.tick", "--game", "../"+moths)
 	host.Say("step").Await("event=paused tick=31")
 	testkit.Equal(t, "the migrated moths", host.SQL("SELECT count(crowd), min(age) FROM Moth"), "[[22 7]]")
 	testkit.Equal(t, "the lamps", host.SQL("SELECT player_id, x, y FROM lamp"), "[[1 600.0 20.0] [2 0.1 333.3]]")

@@ -16,6 +16,7 @@ import (
 var frozenFolders = []string{
 	"tests/released/starter",
 	"tests/released/ownloop",
+	"tests/released/glowworms",
 	"tests/released/testdata",
 	"tests/commands/testdata/recordings",
 }

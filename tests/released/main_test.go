@@ -1,5 +1,5 @@
 // Package released_test holds today's code to two promises: a program or script
-// written against the release keeps working, and what users stored keeps opening.
+// written against a release keeps working, and what users stored keeps opening.
 // "make api" covers the exported names, and these tests what it cannot see.
 package released_test
 
@@ -14,7 +14,9 @@ import (
 	"github.com/tickbase/tickbase/tests/internal/harness"
 )
 
-var programs = harness.Programs{Packages: []string{"./cmd/...", "./tests/released/starter", "./tests/released/ownloop"}}
+var programs = harness.Programs{Packages: []string{
+	"./cmd/...", "./tests/released/starter", "./tests/released/ownloop", "./tests/released/glowworms",
+}}
 
 func TestMain(m *testing.M) { programs.Main(m) }
 
