@@ -75,12 +75,11 @@ func (b *battle) demandOnlyPlantedFaults() {
 		unreported := slices.Clone(b.planted)
 		slices.SortStableFunc(desyncs, func(a, b event.Desync) int { return len(b.Diffs) - len(a.Diffs) })
 		for _, desync := range desyncs {
-			b.Logf("%s reports %+v", f.name, desync)
 			i := slices.IndexFunc(unreported, func(cell plantedCell) bool {
-				return cell.name == desync.Name && (len(desync.Diffs) == 0 || slices.Equal(desync.Diffs, []event.Diff{cell.Diff}))
+				return cell.isNamedBy(desync) || cell.name == desync.Name && len(desync.Diffs) == 0
 			})
 			if i < 0 {
-				b.Fatalf("nobody planted that desync: there were %+v", b.planted)
+				b.Fatalf("%s reports %+v, but the planted cells were %+v", f.name, desync, b.planted)
 			}
 			unreported = slices.Delete(unreported, i, i+1)
 		}
@@ -110,11 +109,17 @@ func (b *battle) demandTrueRecordings() {
 		}
 	}
 
-	resumed := b.rig.start(world.Game{}, lockstep.Options{Resume: host.recording})
+	b.demandResume(lockstep.Options{Resume: host.recording}, last)
+	b.demandResume(lockstep.Options{State: next[event.Saving](host.peer).Dir}, last)
+}
+
+func (b *battle) demandResume(from lockstep.Options, last event.Status) {
+	resumed := b.rig.start(world.Game{}, from)
 	testkit.Equal(b, "the resumed world", next[event.Ready](resumed), event.Ready{Tick: last.Tick, Hash: last.Hash})
 	testkit.Equal(b, "the resumed assets", asset.Same(resumed.Game().Assets, b.game.Assets), true)
 	must(b, resumed.Step(5))
 	resumed.until("stepped", func(s event.Status) bool { return s.Tick == last.Tick+5 })
+	must(b, resumed.End())
 }
 
 func (b *battle) verify(recording string) {

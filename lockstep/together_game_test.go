@@ -131,10 +131,14 @@ type fighter struct {
 	firstGroup          string
 }
 
-func (b *battle) recordingOf(name string) string { return filepath.Join(b.dir, name+".tick") }
+// withFiles gives a peer the files that a window would keep, and a recording.
+func (b *battle) withFiles(name string, opts lockstep.Options) lockstep.Options {
+	opts.Record, opts.Autosave, opts.CacheDir = b.path(name), b.TempDir(), b.TempDir()
+	return opts
+}
 
 func (b *battle) enlist(m *member) *fighter {
-	f := &fighter{member: m, recording: b.recordingOf(m.name)}
+	f := &fighter{member: m, recording: b.path(m.name)}
 	b.fighters = append(b.fighters, f)
 	return f
 }

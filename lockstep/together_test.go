@@ -12,7 +12,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
@@ -91,11 +90,11 @@ func (b *battle) note(format string, args ...any) {
 // begin has four bots leave the lobby and meet. Two are behind symmetric NATs, so whoever hosts needs the relay.
 func (b *battle) begin() {
 	b.hostSite.Set(b.lossyLink())
-	b.enlist(b.found("ada", lockstep.Options{Bot: true, Fair: true, Paused: true, Seed: b.random.Uint64(), Record: b.recordingOf("ada")}))
+	b.enlist(b.found("ada", b.withFiles("ada", lockstep.Options{Bot: true, Fair: true, Paused: true, Seed: b.random.Uint64()})))
 	nats := []netsim.NAT{netsim.Home, netsim.Symmetric, netsim.Symmetric}
 	b.random.Shuffle(len(nats), func(i, j int) { nats[i], nats[j] = nats[j], nats[i] })
 	for i, name := range []string{"bob", "cat", "dan"} {
-		opts := lockstep.Options{Bot: true, Games: []world.Game{b.game}, Record: b.recordingOf(name)}
+		opts := b.withFiles(name, lockstep.Options{Bot: true, Games: []world.Game{b.game}})
 		b.enlist(b.enterAt(name, b.Site(nats[i], b.lossyLink()), opts))
 	}
 	must(b, b.host.Resume())
@@ -114,11 +113,11 @@ func (b *battle) begin() {
 
 // corruptInPeace plants a desync that nothing disturbs, so both sides must name its cell.
 func (b *battle) corruptInPeace() {
-	f := b.corrupt()
-	next[event.Resynced](f.peer)
-	for _, p := range []*peer{f.peer, b.host} {
-		testkit.Equal(b, "the desync's cells", fmt.Sprint(next[event.Desync](p).Diffs), fmt.Sprint([]event.Diff{b.planted[0].Diff}))
-	}
+	host, f := b.awaitHost(), b.corrupt()
+	cell := b.planted[len(b.planted)-1]
+	b.await("both reports of a desync", func() bool {
+		return slices.ContainsFunc(all[event.Desync](f.peer), cell.isNamedBy) && slices.ContainsFunc(all[event.Desync](host.peer), cell.isNamedBy)
+	})
 }
 
 // haveTroubles starts most troubles within a few round trips of the one before, which has then not ended.
@@ -147,7 +146,7 @@ func (b *battle) haveTroubles() {
 	}
 }
 
-// calmDown ends with a reload by the last host, which also brings back any that was lost with the host before.
+// calmDown has the last host reload, which also brings back any edit that was lost with a host, and repair a desync.
 func (b *battle) calmDown() {
 	b.await("the end of every trouble", func() bool { return b.underWay == 0 })
 	if host := b.awaitHost(); host.Status().Paused { // the resume was lost with a host
@@ -157,6 +156,7 @@ func (b *battle) calmDown() {
 	b.await("the last game on every peer", func() bool {
 		return !slices.ContainsFunc(b.members, func(m *member) bool { return m.Game().Source != b.game.Source })
 	})
+	b.corruptInPeace()
 	b.demandPrediction()
 	for _, f := range b.survivors() {
 		f.stopPlaying()
@@ -235,6 +235,10 @@ type plantedCell struct {
 	event.Diff
 }
 
+func (c plantedCell) isNamedBy(desync event.Desync) bool {
+	return desync.Name == c.name && slices.Equal(desync.Diffs, []event.Diff{c.Diff})
+}
+
 // corrupt spares a peer that a third desync would stop. It also leaves two in step: if one is killed, the other can host.
 func (b *battle) corrupt() *fighter {
 	var victims []*fighter
@@ -302,8 +306,8 @@ func (b *battle) startJoin(name string, opts lockstep.Options) {
 	b.note("%s joins %s, at tick %d", name, host.name, host.Status().Tick)
 	site := b.Site([]netsim.NAT{netsim.Home, netsim.Symmetric}[b.random.IntN(2)], b.lossyLink())
 	m := &member{name: name, site: site, socket: &killable{PacketConn: site.Socket(40000)}}
-	opts.Name, opts.Record, opts.HostTimeout = name, b.recordingOf(name), 15*time.Second
-	opts.Games = []world.Game{b.otherEdition}
+	opts = b.withFiles(name, opts)
+	opts.Name, opts.Games, opts.HostTimeout = name, []world.Game{b.otherEdition}, 15*time.Second
 	m.peer = b.newPeer(&opts, m.socket)
 	invite := host.Invite()
 	b.meanwhile(func() (outcome func()) {
