@@ -174,3 +174,15 @@ func TestOnlyThePresentHostIsToldThatTheRelayHasFailed(t *testing.T) {
 		testkit.Equal(y, "the errors of the former host", fmt.Sprint(all[event.Error](ada.peer)), "[]")
 	})
 }
+
+func TestTheOldHostFollowsAnHeirThatIsKilledAtOnceIfNobodyElseIsInStep(t *testing.T) {
+	gather(t, inTheOpen, func(y *party) {
+		ada, bob, cat, dan := y.four(lockstep.Options{Paused: true})
+		for _, m := range []*member{cat, dan} {
+			must(y, m.Corrupt(background, "UPDATE dot SET n = 1"))
+		}
+		must(y, ada.Handover(background, "bob"))
+		y.kill(bob)
+		ada.until("the host again", func(s event.Status) bool { return s.Hosting })
+	})
+}

@@ -79,6 +79,14 @@ func (s *sequencer) watchLineup(now time.Time) {
 	}
 }
 
+// keepInLine lines up a host that has stepped down, before it has greeted this one. Its world may be the only other that is in step.
+func (s *sequencer) keepInLine(old proto.Contact, now time.Time) {
+	logged := &s.State.Succession
+	if len(logged.Successors) < proto.MaxSuccessors && slices.Contains(logged.Voters, old.Voter) {
+		s.log(&proto.Lineup{Host: logged.Host.Addresses, Successors: append(slices.Clone(logged.Successors), old)}, now)
+	}
+}
+
 func sameAddresses(a, b proto.Addresses) bool {
 	return a.Relayed == b.Relayed && slices.Equal(a.Direct, b.Direct)
 }

@@ -127,6 +127,8 @@ func (s *sequencer) succeed(m mandate, now time.Time) {
 	}
 	if m.ousts && old.Voter != s.voter() {
 		s.oust(old, now)
+	} else if old.Voter != s.voter() {
+		s.keepInLine(old, now)
 	}
 	if s.player != 0 {
 		s.keepOwnSeat(now)
