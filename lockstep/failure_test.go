@@ -2,6 +2,7 @@ package lockstep_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -38,6 +39,23 @@ func TestAnInputThatFailsItsTickIsRejectedAndTheGameGoesOn(t *testing.T) {
 		testkit.Has(r, next[event.Rejected](bob).Message, "SQL steps")
 		atLeast(r.T, "speed", r.speedOver(time.Second), 0.98)
 		r.agree(ada, bob, eve)
+	})
+}
+
+func TestNoFaultTellsOthersInWhichFolderTheHostKeepsItsGame(t *testing.T) {
+	play(t, func(r *rig) {
+		game := tally()
+		game.File = filepath.FromSlash("/home/hosts-name/tally.sql")
+		game.Setup += "; CREATE TRIGGER door AFTER INSERT ON player WHEN new.name = 'eve' BEGIN SELECT RAISE(ABORT, 'not you'); END"
+		host := r.start(game, lockstep.Options{})
+		ada := r.join("ada", nearby)
+		_, refusal := r.tryJoin(game, host.Invite(), nearby, lockstep.Options{Name: "eve"})
+		testkit.ErrorHas(r, refusal, "does not let this player in: tally.sql")
+		ada.say("bad")
+		testkit.Equal(r, "a rejection", strings.HasPrefix(next[event.Rejected](ada).Message, "tally.sql:8: "), true)
+		must(r, ada.Send(world.Input{Action: "poison"}))
+		testkit.Has(r, next[event.Error](ada).Message, "tally.sql:16")
+		testkit.Equal(r, "a failure", strings.HasPrefix(r.agree(ada).Failure, "tally.sql:16: "), true)
 	})
 }
 

@@ -58,7 +58,7 @@ func makeGame(args []string) error {
 	var flags struct {
 		Name   string `arg:"" help:"The new folder. Its name is the game's."`
 		Go     bool   `help:"Make a Go module."`
-		Source string `placeholder:"DIR" env:"TICKBASE" help:"With --go, a clone of Tickbase to build on (default: this program's version)."`
+		Source string `placeholder:"DIR" help:"With --go, a clone of Tickbase to build on (default: this program's version)."`
 	}
 	parser := kong.Must(&flags, kong.Name("tickbase new"), kong.Description(newHelp), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	if _, err := parser.Parse(args); err != nil {

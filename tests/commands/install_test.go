@@ -54,7 +54,7 @@ func TestGoInstallGivesAProgramWhoseGamesNeedNoClone(t *testing.T) {
 		tickbase new bees --go && cd bees && go test && cat go.mod`
 	cmd, installed := exec.Command("sh", "-ec", script), t.TempDir()
 	cmd.Dir = t.TempDir()
-	cmd.Env = append(os.Environ(), "TICKBASE=", "GOBIN="+installed, "PATH="+installed+":"+os.Getenv("PATH"),
+	cmd.Env = append(os.Environ(), "GOBIN="+installed, "PATH="+installed+":"+os.Getenv("PATH"),
 		"GOPROXY=file://"+publish(t, version)+",file://"+dependencies, "GOSUMDB=off",
 		// A cache of modules of its own keeps that version out of the user's. Without paths, it still shares what is compiled.
 		"GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -trimpath")

@@ -15,7 +15,7 @@ func TestANewGameInGoBuildsAndPassesItsTestsAndTickvet(t *testing.T) {
 		! DISPLAY= go run .`
 	cmd := exec.Command("sh", "-ec", script)
 	cmd.Dir = newMachine(t).Dir
-	cmd.Env = append(os.Environ(), "PATH="+pathWithPrograms(), "TICKBASE=")
+	cmd.Env = append(os.Environ(), "PATH="+pathWithPrograms())
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)

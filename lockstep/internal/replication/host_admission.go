@@ -133,7 +133,7 @@ func (s *sequencer) admit(newcomer *peer, now time.Time) {
 	leavesFirst, err := s.planJoin(newcomer, now)
 	if err != nil {
 		s.notice("%s could not join: %v", newcomer.name, err)
-		s.drop(newcomer, proto.Unwelcome, unwelcome(err), now)
+		s.drop(newcomer, proto.Unwelcome, unwelcome(err, s.World), now)
 		return
 	}
 	p := s.place(newcomer, now)

@@ -189,7 +189,7 @@ func (s *sequencer) refusalOfMove(p *peer, move *proto.Move, now time.Time) erro
 		leaving = append(leaving, p.player)
 	}
 	if err := refusalOfJoin(s.Replica, move.To, p.name, leaving...); err != nil {
-		return errors.New(unwelcome(err))
+		return errors.New(unwelcome(err, s.World))
 	}
 	return nil
 }

@@ -150,7 +150,7 @@ func ownPeer(cfg Config, host HostConfig, r *replica.Replica, now time.Time) (*p
 	}
 	self.name = freeName(state, cfg.Name, self, nil)
 	if err := refusalOfJoin(r, self.player, self.name, leavingAtStart(state, host, self.player)...); err != nil {
-		return nil, fmt.Errorf("%w: %s", ErrRefused, unwelcome(err))
+		return nil, fmt.Errorf("%w: %s", ErrRefused, unwelcome(err, r.World))
 	}
 	return self, nil
 }

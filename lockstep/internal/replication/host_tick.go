@@ -43,7 +43,7 @@ func (s *sequencer) pauseOnFault(fault error, now time.Time) {
 	s.clock.Pause()
 	s.pausedBesidesWishes = true
 	entry := &proto.SetClock{Cause: proto.Fault, By: hostName, Clock: s.State.Clock}
-	entry.Clock.PausedBy, entry.Clock.Failure = hostName, fault.Error()
+	entry.Clock.PausedBy, entry.Clock.Failure = hostName, forOthers(fault, s.World)
 	s.logClock(entry, now)
 }
 

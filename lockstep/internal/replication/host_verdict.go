@@ -47,7 +47,7 @@ func (s *sequencer) sortOut(ctx context.Context, failure error, start time.Time)
 	}
 	var refusedJoins []triage.Rejection
 	for _, r := range verdict.Rejections {
-		reasons[places[r.Place]] = r.Reason.Error()
+		reasons[places[r.Place]] = forOthers(r.Reason, s.World)
 		if inputs[r.Place].Kind == world.Join && s.isLastJoin(places[r.Place]) {
 			refusedJoins = append(refusedJoins, r)
 		}
@@ -81,7 +81,7 @@ func (s *sequencer) isLastJoin(place int) bool {
 
 // turnAway takes back the seat of a player whose join has failed its tick.
 func (s *sequencer) turnAway(player int, reason error, now time.Time) {
-	text := unwelcome(reason)
+	text := unwelcome(reason, s.World)
 	if p := s.peerOf(player); p != nil {
 		s.drop(p, proto.Unwelcome, text, now)
 		return
@@ -98,7 +98,9 @@ func (s *sequencer) turnAway(player int, reason error, now time.Time) {
 	s.dropWish(player, now)
 }
 
-func unwelcome(reason error) string { return "the game does not let this player in: " + reason.Error() }
+func unwelcome(reason error, w *world.World) string {
+	return "the game does not let this player in: " + forOthers(reason, w)
+}
 
 // answerFor does what a rejection calls for, besides telling its sender.
 func (s *sequencer) answerFor(w proto.Waiting, r triage.Rejection, now time.Time) {
@@ -111,7 +113,8 @@ func (s *sequencer) answerFor(w proto.Waiting, r triage.Rejection, now time.Time
 	}
 	hold, runaways := s.conduct.NoteRunaway(w.Player, w.Input.Kind == proto.InputJoin, now)
 	if p := s.peerOf(w.Player); p != nil && runaways >= quota.MaxRunaways {
-		s.drop(p, proto.RanAway, fmt.Sprintf("dropped after %d inputs that ran away, the last with: %v", runaways, r.Reason), now)
+		const text = "dropped after %d inputs that ran away, the last with: %s"
+		s.drop(p, proto.RanAway, fmt.Sprintf(text, runaways, forOthers(r.Reason, s.World)), now)
 		return
 	}
 	s.notice("%s is held back for %v, since its input ran away: %v", seat.Name, hold, r.Reason)

@@ -1,6 +1,23 @@
 package replication
 
-import "regexp"
+import (
+	"errors"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/tickbase/tickbase/world"
+)
+
+// forOthers words a fault for peers and recordings. It leaves out the game's folder, which may hold the name of the host's user.
+func forOthers(err error, w *world.World) string {
+	fault, isFault := errors.AsType[*world.Error](err)
+	if !isFault {
+		return err.Error()
+	}
+	folder, _ := filepath.Split(w.Game().File)
+	return strings.Replace(err.Error(), fault.File, strings.TrimPrefix(fault.File, folder), 1)
+}
 
 // faultPlace matches the start of a world.Error's text, up to and with its tick.
 var faultPlace = regexp.MustCompile(`^.*?tick \d+: `)
