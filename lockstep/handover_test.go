@@ -186,3 +186,15 @@ func TestTheOldHostFollowsAnHeirThatIsKilledAtOnceIfNobodyElseIsInStep(t *testin
 		ada.until("the host again", func(s event.Status) bool { return s.Hosting })
 	})
 }
+
+func TestAnOldInviteLeadsToWhoeverFollowsAnHeirThatIsKilled(t *testing.T) {
+	gather(t, venue{nat: netsim.Symmetric, link: homeLink, relayed: true}, func(y *party) {
+		ada, bob, cat, _ := y.four(lockstep.Options{})
+		invite := ada.Invite()
+		must(y, ada.Handover(background, "bob"))
+		y.kill(bob)
+		eve, err := y.tryEnter("eve", y.Site(y.nat, y.link), invite, lockstep.Options{})
+		must(y, err)
+		testkit.Equal(y, "her host", eve.Status().Host, cat.Status().Host)
+	})
+}

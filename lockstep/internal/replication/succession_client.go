@@ -133,6 +133,8 @@ func (n *Node) heardHostsStance(f *follower, m *proto.Stance, now time.Time) {
 	if !f.sworn.outlivesHost() {
 		f.sworn.enter(m.Session, f.client.Secret)
 		f.sworn.swear(m.Latest, m.Host)
+		// Until a welcome names the successors, only the invite's peer can say who follows that host, should it be lost.
+		f.sworn.successors = []proto.Contact{{Voter: proto.Voter{Key: f.link.Key(), Run: m.Run}}}
 		f.notice("the invite's peer no longer hosts the session, so this one looks for the new host")
 	}
 	if m.Session == f.sworn.session {
