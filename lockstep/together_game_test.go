@@ -153,8 +153,15 @@ func (f *fighter) keepRemains(r *rig) {
 	f.recording = filepath.Join(r.copyOf(r.dir), filepath.Base(f.recording))
 }
 
-func (f *fighter) isInStep() bool {
-	return f.Status().Phase == event.Playing && f.ask(fmt.Sprint("SELECT r FROM Obstacle WHERE entity_id = ", farWood)) == fmt.Sprint(farWoodRadius)
+func (f *fighter) isCorrupt() bool {
+	return f.ask(fmt.Sprint("SELECT r FROM Obstacle WHERE entity_id = ", farWood)) != fmt.Sprint(farWoodRadius)
+}
+
+func (f *fighter) lastReload() (tick int64) {
+	for _, reloaded := range all[event.Reloaded](f.peer) {
+		tick = reloaded.Tick
+	}
+	return tick
 }
 
 // startPlaying has a player chat. One who draws also keeps a group of units, and gives orders through the game's UI.

@@ -4,6 +4,7 @@ package lockstep_test
 // It repeats those, but not QUIC's own randomness or the order of goroutines: a rare failure may need -count.
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
@@ -55,9 +57,10 @@ type battle struct {
 	// fighters are all who ever had the world. Those who are still there are also members.
 	fighters []*fighter
 	// outcomes has an item for each long trouble that has ended, and underWay counts those not yet taken from it.
-	outcomes chan func()
-	underWay int
-	planted  []plantedCell
+	outcomes    chan func()
+	underWay    int
+	planted     []plantedCell
+	pausedUntil time.Time
 }
 
 func newBattle(y *party, seed uint64) *battle {
@@ -97,7 +100,6 @@ func (b *battle) begin() {
 		opts := b.withFiles(name, lockstep.Options{Bot: true, Games: []world.Game{b.game}})
 		b.enlist(b.enterAt(name, b.Site(nats[i], b.lossyLink()), opts))
 	}
-	must(b, b.host.Resume())
 	b.await("a fight", func() bool {
 		ordered := slices.ContainsFunc(all[event.Applied](b.host), func(e event.Applied) bool { return e.Action == "order" })
 		return ordered && b.host.ask("SELECT count(DISTINCT team) FROM Body WHERE hurt_at > 0 AND team > 0") == "2"
@@ -149,12 +151,13 @@ func (b *battle) haveTroubles() {
 // calmDown has the last host reload, which also brings back any edit that was lost with a host, and repair a desync.
 func (b *battle) calmDown() {
 	b.await("the end of every trouble", func() bool { return b.underWay == 0 })
-	if host := b.awaitHost(); host.Status().Paused { // the resume was lost with a host
-		must(b, host.Resume())
-	}
 	b.reload("a last column", b.files.addColumn)
 	b.await("the last game on every peer", func() bool {
 		return !slices.ContainsFunc(b.members, func(m *member) bool { return m.Game().Source != b.game.Source })
+	})
+	calmAt := b.awaitHost().Status().Tick + 20
+	b.await("a second with no snapshot on its way", func() bool {
+		return !slices.ContainsFunc(b.awaitHost().Status().Peers, func(p event.Peer) bool { return p.Verified < calmAt })
 	})
 	b.corruptInPeace()
 	b.demandPrediction()
@@ -163,6 +166,7 @@ func (b *battle) calmDown() {
 	}
 	b.await("the fate of every input", func() bool { return !slices.ContainsFunc(b.survivors(), (*fighter).awaitsInputs) })
 	b.awaitHost()
+	b.pausedUntil = time.Now().Add(time.Hour)
 }
 
 // meanwhile does some work on a goroutine of its own. The test's goroutine later runs the function that it returns.
@@ -183,6 +187,7 @@ func (b *battle) await(what string, holds func() bool) {
 	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
 		synctest.Wait()
 		b.takeOutcomes()
+		b.keepRunning()
 		if holds() {
 			return
 		}
@@ -199,9 +204,15 @@ func hasEnded(m *member) bool { return m.Status().Phase == event.Over }
 
 func describe(m *member) string {
 	s := m.Status()
-	text := fmt.Sprintf("%s at tick %d with the host %s; %v %v", s.Phase, s.Tick, s.Host, all[event.Notice](m.peer), all[event.Error](m.peer))
+	text := fmt.Sprintf("%s at tick %d with the host %s", s.Phase, s.Tick, s.Host)
+	for _, e := range all[event.Event](m.peer) {
+		switch e.(type) {
+		case event.Notice, event.Error, event.Desync, event.Resynced, event.Reloaded, event.HostChanged:
+			text += fmt.Sprintf("\n%s %v", e.Kind(), e)
+		}
+	}
 	if hasEnded(m) {
-		text += fmt.Sprint("; ended by ", m.Wait(background))
+		text += fmt.Sprint("\nended by ", m.Wait(background))
 	}
 	return text
 }
@@ -209,7 +220,11 @@ func describe(m *member) string {
 // awaitHost returns as soon as a successor has an invite, when the others may not have heard of it yet.
 func (b *battle) awaitHost() (host *fighter) {
 	b.Helper()
+	start := time.Now()
 	b.await("a host", func() bool {
+		if time.Since(start) > electionWithin {
+			b.takeOverIfStranded()
+		}
 		for _, f := range b.survivors() {
 			s := f.Status()
 			if s.Hosting && !s.NoMajority && f.Invite() != "" {
@@ -219,6 +234,26 @@ func (b *battle) awaitHost() (host *fighter) {
 		return host != nil
 	})
 	return host
+}
+
+// electionWithin allows for an outage in the midst of one.
+const electionWithin = 12 * time.Second
+
+// takeOverIfStranded gives a person's word where no election can succeed: a peer that is out of step has the longest log,
+// and a reload keeps the others from taking that.
+func (b *battle) takeOverIfStranded() {
+	able := slices.DeleteFunc(b.survivors(), func(f *fighter) bool { return !f.Status().CanTakeOver })
+	if len(able) == 0 {
+		return
+	}
+	f := slices.MaxFunc(able, func(f, other *fighter) int { return cmp.Compare(f.Status().Tick, other.Status().Tick) })
+	b.note("%s takes over, at tick %d", f.name, f.Status().Tick)
+	blocks := func(wrong *fighter) bool {
+		isBehind := func(other *fighter) bool { return other.Status().Tick <= wrong.lastReload() }
+		return wrong.isCorrupt() && slices.ContainsFunc(able, isBehind)
+	}
+	testkit.Equal(b, "there is cause for a takeover", slices.ContainsFunc(b.survivors(), blocks), true)
+	must(b, f.Takeover(background))
 }
 
 func (b *battle) reload(what string, edit func()) {
@@ -243,7 +278,7 @@ func (c plantedCell) isNamedBy(desync event.Desync) bool {
 func (b *battle) corrupt() *fighter {
 	var victims []*fighter
 	b.await("a peer to corrupt", func() bool {
-		victims = slices.DeleteFunc(b.survivors(), func(f *fighter) bool { return !f.isInStep() })
+		victims = slices.DeleteFunc(b.survivors(), func(f *fighter) bool { return f.Status().Phase != event.Playing || f.isCorrupt() })
 		spare := len(victims) > 2
 		victims = slices.DeleteFunc(victims, func(f *fighter) bool { return f.Status().Hosting || f.corruptions == 2 })
 		return spare && len(victims) > 0
@@ -293,21 +328,28 @@ func (b *battle) startPause() {
 	lasts := b.between(0, 2*time.Second)
 	b.note("a pause of %v", lasts)
 	must(b, b.awaitHost().Pause())
-	b.meanwhile(func() (outcome func()) {
-		time.Sleep(lasts)
-		return func() { must(b, b.awaitHost().Resume()) }
-	})
+	b.pausedUntil = time.Now().Add(lasts)
+}
+
+// keepRunning resumes as often as it takes, since a resume can be lost with its host, and a pause can come back with one.
+func (b *battle) keepRunning() {
+	for _, m := range b.members {
+		s := m.Status()
+		if s.Hosting && s.Paused && !s.NoMajority && time.Now().After(b.pausedUntil) {
+			must(b, m.Resume())
+		}
+	}
 }
 
 // startJoin brings a newcomer that has another edition, and must download what differs.
-// If its host goes before it is in, it asks for the new invite.
+// If its host is killed before it is in, it asks for the new invite.
 func (b *battle) startJoin(name string, opts lockstep.Options) {
 	host := b.awaitHost()
 	b.note("%s joins %s, at tick %d", name, host.name, host.Status().Tick)
 	site := b.Site([]netsim.NAT{netsim.Home, netsim.Symmetric}[b.random.IntN(2)], b.lossyLink())
 	m := &member{name: name, site: site, socket: &killable{PacketConn: site.Socket(40000)}}
 	opts = b.withFiles(name, opts)
-	opts.Name, opts.Games, opts.HostTimeout = name, []world.Game{b.otherEdition}, 15*time.Second
+	opts.Name, opts.Games, opts.HostTimeout = name, []world.Game{b.otherEdition}, 25*time.Second
 	m.peer = b.newPeer(&opts, m.socket)
 	invite := host.Invite()
 	b.meanwhile(func() (outcome func()) {
