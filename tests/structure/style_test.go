@@ -66,3 +66,23 @@ func TestNoInitFunctionWiresPackagesTogether(t *testing.T) {
 		}
 	})
 }
+
+// A property test that is not seeded fails now and then, for whoever happens to run it.
+func TestEveryPackageWithPropertyTestsSeedsThem(t *testing.T) {
+	hasMain, hasProperties := map[string]bool{}, map[string]bool{}
+	eachFile(t, func(path string, file *ast.File, _ *token.FileSet) {
+		folder := filepath.Dir(path)
+		for _, spec := range file.Imports {
+			hasProperties[folder] = hasProperties[folder] || isTest(path) && spec.Path.Value == `"pgregory.net/rapid"`
+		}
+		for _, declaration := range file.Decls {
+			function, isFunction := declaration.(*ast.FuncDecl)
+			hasMain[folder] = hasMain[folder] || isFunction && function.Name.Name == "TestMain"
+		}
+	})
+	for folder, has := range hasProperties {
+		if has && !hasMain[folder] {
+			t.Errorf("%s needs a TestMain that calls testkit.Main", folder)
+		}
+	}
+}

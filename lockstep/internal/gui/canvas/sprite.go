@@ -52,12 +52,19 @@ func (t *Turned) within(p Point) Point {
 	return Pt(p.X*t.along.X+p.Y*t.along.Y, p.Y*t.along.X-p.X*t.along.Y)
 }
 
-// corners are those of the box with a margin around it.
-func (t *Turned) corners(margin float64) [4]Point {
-	right := t.along.Times(math.Abs(t.Size.X)/2 + margin)
-	down := Pt(-t.along.Y, t.along.X).Times(math.Abs(t.Size.Y)/2 + margin)
-	top, bottom := t.Centre.Minus(down), t.Centre.Plus(down)
-	return [4]Point{top.Minus(right), top.Plus(right), bottom.Minus(right), bottom.Plus(right)}
+// unturned is the box with a margin around it, as [Turned.within] sees it.
+func (t *Turned) unturned(margin float64) Box {
+	half := Pt(math.Abs(t.Size.X)/2+margin, math.Abs(t.Size.Y)/2+margin)
+	return Between(half.Times(-1), half)
+}
+
+// corners turns a part of the unturned box, and puts it in its place.
+func (t *Turned) corners(part Box) [4]Point {
+	corners, across := part.corners(), Pt(-t.along.Y, t.along.X)
+	for i, p := range corners {
+		corners[i] = t.Centre.Plus(t.along.Times(p.X)).Plus(across.Times(p.Y))
+	}
+	return corners
 }
 
 // Sprite fills a box with a frame of a sheet, if there is such a frame.
@@ -92,14 +99,19 @@ func (c *Canvas) spriteQuad(t *Turned) (corners [4]Point, soft, visible bool) {
 	const minPixels = 1.0 / 64
 	b := t.Bounds()
 	outside := b.X >= c.clip.Right() || b.Y >= c.clip.Bottom() || b.Right() <= c.clip.X || b.Bottom() <= c.clip.Y
+	enormous := b.W > maxSpritePixels || b.H > maxSpritePixels
 	soft = t.along.X*t.along.Y != 0
 	switch {
 	case outside || math.Abs(t.Size.X) < minPixels || math.Abs(t.Size.Y) < minPixels:
 		return corners, soft, false
-	case b.W > maxSpritePixels || b.H > maxSpritePixels:
+	case enormous && soft:
+		nearClip := Around(t.within(c.clip.Centre()), Pt(c.clip.W, c.clip.H).Length()/2)
+		part := nearClip.Overlap(t.unturned(feather))
+		return t.corners(part), soft, part.W > 0 && part.H > 0
+	case enormous:
 		return c.clip.Overlap(b).corners(), soft, true
 	case soft:
-		return t.corners(feather), soft, true
+		return t.corners(t.unturned(feather)), soft, true
 	}
 	return b.corners(), soft, true
 }

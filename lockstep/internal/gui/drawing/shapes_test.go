@@ -17,6 +17,8 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
+func TestMain(m *testing.M) { testkit.Main(m) }
+
 var testArea = canvas.Box{W: 1280, H: 720}
 
 func newCanvas(scale float64) *canvas.Canvas {
@@ -97,6 +99,17 @@ func TestRectsSideBySideLeaveNoSeam(t *testing.T) {
 		testkit.Equal(t, "it meets the last rect", i == 0 || centre-half == lastEdge, true)
 		lastEdge = centre + half
 	}
+}
+
+func TestATurnedSpriteThatIsEnormousAndThinCoversOnlyItsOwnStrip(t *testing.T) {
+	c := newCanvas(1)
+	beam := world.Shape{Kind: world.Sprite, Image: "tiles", Color: widgets.Bright, X: 640, Y: 360, W: 1e300, H: 1.0 / 32, Angle: 2}
+	paintAlone(c, []world.Shape{beam}, 1)
+	canvastest.CheckBounded(t, &c.List)
+	testkit.Equal(t, "vertices", len(c.Vertices), 4)
+	topLeft, bottomLeft := c.Vertices[0], c.Vertices[2]
+	width := math.Hypot(float64(topLeft.DstX-bottomLeft.DstX), float64(topLeft.DstY-bottomLeft.DstY))
+	testkit.Equal(t, "the strip is a few pixels wide", width < 4, true)
 }
 
 func TestAnyNumbersGiveABoundedFrame(t *testing.T) {
