@@ -57,10 +57,10 @@ type battle struct {
 	// fighters are all who ever had the world. Those who are still there are also members.
 	fighters []*fighter
 	// outcomes has an item for each long trouble that has ended, and underWay counts those not yet taken from it.
-	outcomes    chan func()
-	underWay    int
-	planted     []plantedCell
-	pausedUntil time.Time
+	outcomes                chan func()
+	underWay                int
+	planted                 []plantedCell
+	pausedUntil, hostSeenAt time.Time
 }
 
 func newBattle(y *party, seed uint64) *battle {
@@ -220,11 +220,7 @@ func describe(m *member) string {
 // awaitHost returns as soon as a successor has an invite, when the others may not have heard of it yet.
 func (b *battle) awaitHost() (host *fighter) {
 	b.Helper()
-	start := time.Now()
 	b.await("a host", func() bool {
-		if time.Since(start) > electionWithin {
-			b.takeOverIfStranded()
-		}
 		for _, f := range b.survivors() {
 			s := f.Status()
 			if s.Hosting && !s.NoMajority && f.Invite() != "" {
@@ -236,7 +232,24 @@ func (b *battle) awaitHost() (host *fighter) {
 	return host
 }
 
-// electionWithin allows for an outage in the midst of one.
+// keepRunning does what the players would. It resumes as often as it takes, since a resume can be lost with its host.
+func (b *battle) keepRunning() {
+	for _, m := range b.members {
+		s := m.Status()
+		if !s.Hosting || s.NoMajority {
+			continue
+		}
+		b.hostSeenAt = time.Now()
+		if s.Paused && time.Now().After(b.pausedUntil) {
+			must(b, m.Resume())
+		}
+	}
+	if time.Since(b.hostSeenAt) > electionWithin {
+		b.takeOverIfStranded()
+	}
+}
+
+// electionWithin allows for an outage in the midst of an election.
 const electionWithin = 12 * time.Second
 
 // takeOverIfStranded gives a person's word where no election can succeed: a peer that is out of step has the longest log,
@@ -254,117 +267,4 @@ func (b *battle) takeOverIfStranded() {
 	}
 	testkit.Equal(b, "there is cause for a takeover", slices.ContainsFunc(b.survivors(), blocks), true)
 	must(b, f.Takeover(background))
-}
-
-func (b *battle) reload(what string, edit func()) {
-	edit()
-	b.game = b.files.load()
-	host := b.awaitHost()
-	b.note("%s reloads %s, at tick %d", host.name, what, host.Status().Tick)
-	must(b, host.Reload(background, b.game))
-}
-
-// plantedCell is one that a peer's world has been given alone.
-type plantedCell struct {
-	name string
-	event.Diff
-}
-
-func (c plantedCell) isNamedBy(desync event.Desync) bool {
-	return desync.Name == c.name && slices.Equal(desync.Diffs, []event.Diff{c.Diff})
-}
-
-// corrupt spares a peer that a third desync would stop. It also leaves two in step: if one is killed, the other can host.
-func (b *battle) corrupt() *fighter {
-	var victims []*fighter
-	b.await("a peer to corrupt", func() bool {
-		victims = slices.DeleteFunc(b.survivors(), func(f *fighter) bool { return f.Status().Phase != event.Playing || f.isCorrupt() })
-		spare := len(victims) > 2
-		victims = slices.DeleteFunc(victims, func(f *fighter) bool { return f.Status().Hosting || f.corruptions == 2 })
-		return spare && len(victims) > 0
-	})
-	f := victims[b.random.IntN(len(victims))]
-	f.corruptions++
-	wrong := farWoodRadius + float64(len(b.planted)+1)
-	cell := event.Diff{Table: "Obstacle", RowID: farWood, Change: event.Changed, Column: "r", Host: farWoodRadius, Peer: wrong}
-	b.note("%s is corrupted, at tick %d", f.name, f.Status().Tick)
-	must(b, f.Corrupt(background, fmt.Sprintf("UPDATE Obstacle SET r = %v WHERE entity_id = %d", wrong, farWood)))
-	b.planted = append(b.planted, plantedCell{name: f.name, Diff: cell})
-	return f
-}
-
-// killHost keeps the host's recording as a kill would leave it.
-func (b *battle) killHost() {
-	host := b.awaitHost()
-	b.note("%s is killed, at tick %d", host.name, host.Status().Tick)
-	host.keepRemains(b.rig)
-	b.kill(host.member)
-}
-
-// startHandover lets the handover fail, as it may amid other troubles. The session must go on in any case.
-func (b *battle) startHandover() {
-	host := b.awaitHost()
-	b.note("%s hands over, at tick %d", host.name, host.Status().Tick)
-	b.meanwhile(func() (outcome func()) {
-		err := host.Handover(b.Context(), "")
-		return func() { b.note("the handover has ended: %v", err) }
-	})
-}
-
-// startOutage cuts any peer off, at times for long enough that it needs a new link, or the others a new host.
-func (b *battle) startOutage() {
-	m, lasts, after := b.survivors()[b.random.IntN(len(b.members))], b.between(0, 6*time.Second), b.lossyLink()
-	m.wasCutOff = true
-	b.note("%s is cut off for %v", m.name, lasts)
-	m.site.Set(cut)
-	b.meanwhile(func() (outcome func()) {
-		time.Sleep(lasts)
-		m.site.Set(after)
-		return func() {}
-	})
-}
-
-func (b *battle) startPause() {
-	lasts := b.between(0, 2*time.Second)
-	b.note("a pause of %v", lasts)
-	must(b, b.awaitHost().Pause())
-	b.pausedUntil = time.Now().Add(lasts)
-}
-
-// keepRunning resumes as often as it takes, since a resume can be lost with its host, and a pause can come back with one.
-func (b *battle) keepRunning() {
-	for _, m := range b.members {
-		s := m.Status()
-		if s.Hosting && s.Paused && !s.NoMajority && time.Now().After(b.pausedUntil) {
-			must(b, m.Resume())
-		}
-	}
-}
-
-// startJoin brings a newcomer that has another edition, and must download what differs.
-// If its host is killed before it is in, it asks for the new invite.
-func (b *battle) startJoin(name string, opts lockstep.Options) {
-	host := b.awaitHost()
-	b.note("%s joins %s, at tick %d", name, host.name, host.Status().Tick)
-	site := b.Site([]netsim.NAT{netsim.Home, netsim.Symmetric}[b.random.IntN(2)], b.lossyLink())
-	m := &member{name: name, site: site, socket: &killable{PacketConn: site.Socket(40000)}}
-	opts = b.withFiles(name, opts)
-	opts.Name, opts.Games, opts.HostTimeout = name, []world.Game{b.otherEdition}, 25*time.Second
-	m.peer = b.newPeer(&opts, m.socket)
-	invite := host.Invite()
-	b.meanwhile(func() (outcome func()) {
-		session, err := lockstep.Join(b.Context(), world.Game{}, invite, opts)
-		return func() {
-			b.note("the join of %s has ended: %v", name, err)
-			if err != nil && host.killed {
-				b.startJoin(name, opts)
-				return
-			}
-			must(b, err)
-			m.Session = session
-			b.Cleanup(func() { _ = m.Close() })
-			b.members = append(b.members, m)
-			b.enlist(m).startPlaying(opts.Spectate)
-		}
-	})
 }
