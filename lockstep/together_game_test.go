@@ -157,9 +157,15 @@ func (f *fighter) isCorrupt() bool {
 	return f.ask(fmt.Sprint("SELECT r FROM Obstacle WHERE entity_id = ", farWood)) != fmt.Sprint(farWoodRadius)
 }
 
-func (f *fighter) lastReload() (tick int64) {
-	for _, reloaded := range all[event.Reloaded](f.peer) {
-		tick = reloaded.Tick
+// lastSnapshot is the tick of its latest reload or resync. It may have no log from before that.
+func (f *fighter) lastSnapshot() (tick int64) {
+	for _, e := range all[event.Event](f.peer) {
+		switch e := e.(type) {
+		case event.Reloaded:
+			tick = e.Tick
+		case event.Resynced:
+			tick = e.Tick
+		}
 	}
 	return tick
 }

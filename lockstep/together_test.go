@@ -253,7 +253,7 @@ func (b *battle) keepRunning() {
 const electionWithin = 12 * time.Second
 
 // takeOverIfStranded gives a person's word where no election can succeed: a peer that is out of step has the longest log,
-// and a reload keeps the others from taking that.
+// and the others cannot take that, since it has loaded a snapshot on the way.
 func (b *battle) takeOverIfStranded() {
 	able := slices.DeleteFunc(b.survivors(), func(f *fighter) bool { return !f.Status().CanTakeOver })
 	if len(able) == 0 {
@@ -262,7 +262,7 @@ func (b *battle) takeOverIfStranded() {
 	f := slices.MaxFunc(able, func(f, other *fighter) int { return cmp.Compare(f.Status().Tick, other.Status().Tick) })
 	b.note("%s takes over, at tick %d", f.name, f.Status().Tick)
 	blocks := func(wrong *fighter) bool {
-		isBehind := func(other *fighter) bool { return other.Status().Tick <= wrong.lastReload() }
+		isBehind := func(other *fighter) bool { return other.Status().Tick <= wrong.lastSnapshot() }
 		return wrong.isCorrupt() && slices.ContainsFunc(able, isBehind)
 	}
 	testkit.Equal(b, "there is cause for a takeover", slices.ContainsFunc(b.survivors(), blocks), true)
