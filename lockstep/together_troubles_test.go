@@ -35,7 +35,10 @@ func (c plantedCell) isNamedBy(desync event.Desync) bool {
 func (b *battle) corrupt() *fighter {
 	var victims []*fighter
 	b.await("a peer to corrupt", func() bool {
-		victims = slices.DeleteFunc(b.survivors(), func(f *fighter) bool { return f.Status().Phase != event.Playing || f.isCorrupt() })
+		victims = slices.DeleteFunc(b.survivors(), func(f *fighter) bool {
+			s := f.Status()
+			return s.Phase != event.Playing || s.NoMajority || f.isCorrupt()
+		})
 		spare := len(victims) > 2
 		victims = slices.DeleteFunc(victims, func(f *fighter) bool { return f.Status().Hosting || f.corruptions == 2 })
 		return spare && len(victims) > 0
@@ -89,7 +92,7 @@ func (b *battle) startPause() {
 }
 
 // startJoin brings a newcomer that has another edition, and must download what differs.
-// If its host is killed before it is in, it asks for the new invite.
+// If its host is killed before it is in, or there is none for long, it asks for the new invite.
 func (b *battle) startJoin(name string, opts lockstep.Options) {
 	host := b.awaitHost()
 	b.note("%s joins %s, at tick %d", name, host.name, host.Status().Tick)
@@ -103,7 +106,8 @@ func (b *battle) startJoin(name string, opts lockstep.Options) {
 		session, err := lockstep.Join(b.Context(), world.Game{}, invite, opts)
 		return func() {
 			b.note("the join of %s has ended: %v", name, err)
-			if err != nil && host.killed {
+			stranded := time.Since(b.hostSeenAt) > electionWithin/2
+			if err != nil && (host.killed || stranded) {
 				b.startJoin(name, opts)
 				return
 			}
