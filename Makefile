@@ -9,11 +9,12 @@ LINT := .tools/lint-$(LINT_VERSION)/golangci-lint
 APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
 FUZZTIME ?= 20s
 SEEDS ?= 3000
+BATTLES ?= 100
 TURNS ?= 4
 CROWD_SECONDS ?= 60
 export CGO_ENABLED := 1
 
-.PHONY: help run build test lint bench big capacity fuzz soak cross nat deploy dist api compiler
+.PHONY: help run build test race lint bench big capacity fuzz soak cross nat deploy dist api compiler
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-8s %s\n", $$1, $$2 }' Makefile
@@ -29,9 +30,12 @@ run: build ## Play skirmish with two bots; ARGS adds flags, as in ARGS='--game c
 build: compiler ## Build the commands in bin/
 	$(GO) build -o bin/ ./cmd/...
 
-# No result is cached, since Go cannot see that some tests build the commands.
-test: compiler ## Run the tests, with the race detector
-	$(GO) test -race -count 1 ./...
+# No result is cached, since Go cannot see that some tests build the commands. Many tests mostly wait, so more run at once than there are cores.
+test: compiler ## Run the quick tests
+	$(GO) test -short -vet=off -count 1 -p 4 -parallel 4 ./...
+
+race: compiler ## Run the long tests too, with the race detector. Those of the window need Xvfb and xdotool
+	$(GO) test -race -count 1 -timeout 30m ./...
 
 lint: compiler $(LINT) ## Check formatting, go vet, tickvet and golangci-lint
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "Run gofmt -w on:"; echo "$$unformatted"; exit 1; }
@@ -65,9 +69,10 @@ fuzz: compiler ## Fuzz the parsers, each for FUZZTIME
 	$(GO) test -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME) ./world/internal/columns
 	$(GO) test -run '^$$' -fuzz FuzzStatement -fuzztime $(FUZZTIME) ./world/internal/store
 
-soak: compiler ## Run the network simulator, and compare components with tables, on SEEDS seeds
+soak: compiler ## Run the network simulator and compare components with tables, on SEEDS seeds, and play BATTLES with every trouble at once
 	$(GO) test -count 1 -timeout 0 -run 'Trouble|LostHosts' ./lockstep/internal/simulator -seeds $(SEEDS)
 	$(GO) test -count 1 -timeout 0 -run StrictTable ./world/internal/store -seeds $(SEEDS)
+	$(GO) test -count 1 -timeout 0 -run AllTroublesTogether ./lockstep -seeds $(BATTLES)
 
 cross: compiler ## Check that amd64, amd64 v3 and arm64 give the same hashes, and Windows the same SQL
 	$(GO) test -count 1 -timeout 30m -v -run EveryCPU ./tests/commands -cross

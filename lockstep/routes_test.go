@@ -126,6 +126,7 @@ func TestAConnectionOutlivesRoutersThatForgetAndARelayThatRestarts(t *testing.T)
 
 // A permission lasts 5 minutes, an allocation and a channel 10, and a nonce an hour.
 func TestAnHourOnTheRelayNeedsNoNewAllocation(t *testing.T) {
+	testkit.Long(t)
 	playAnywhere(t, netsim.Home, func(n *internet) {
 		n.start(parse(strings.Replace(tallySource, "-- @pointer", "-- @hz 1", 1)), lockstep.Options{})
 		ada := n.join("ada", n.Site(netsim.Symmetric, homeLink))

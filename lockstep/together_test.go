@@ -26,9 +26,7 @@ var (
 )
 
 func TestSkirmishOutlivesAllTroublesTogetherAndItsRecordingsVerify(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it plays a whole battle on six peers")
-	}
+	testkit.Long(t)
 	t.Parallel()
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

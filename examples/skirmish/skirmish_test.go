@@ -29,6 +29,7 @@ func (t noWarnings) Log(report ...any) {
 
 // These ticks reach the first fight.
 func TestItIsDeterministicAndGetsNoWarning(t *testing.T) {
+	testkit.Long(t)
 	t.Parallel()
 	check.Test(noWarnings{t}, skirmish.Game, check.Options{Ticks: 40 * hz})
 }

@@ -20,6 +20,22 @@ func Main(m goleak.TestingM) {
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("os/signal.NotifyContext.func1"))
 }
 
+// Long leaves a test out of "make test", which must be quick. "make race" runs it.
+func Long(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip(`too long for -short: run by "make race"`)
+	}
+}
+
+// ShortenTo gives a flag a smaller value under -short. Call it from TestMain.
+func ShortenTo(name, value string) {
+	flag.Parse()
+	if testing.Short() {
+		_ = flag.Set(name, value)
+	}
+}
+
 // T is the part of testing.TB that property tests have too.
 type T interface {
 	Helper()

@@ -79,6 +79,7 @@ func TestAHostLivesItsWholeLifeInAFleet(t *testing.T) {
 }
 
 func TestTicksGoOnWhileTheSidecarIsLateSlowOrGone(t *testing.T) {
+	testkit.Long(t)
 	p := newPod(t)
 	p.Fail("", testkit.HangUp)
 	host, private := p.host()

@@ -17,6 +17,7 @@ var (
 )
 
 func TestALateJoinerVerifiesEveryTickOfAMillionEntities(t *testing.T) {
+	testkit.Long(t)
 	m := newMachine(t)
 	host, invite := m.Host("--game", million, "--wait", "0", "--paused", "--max-tick-time", "1m")
 	host.Say("step 30").Await("event=paused tick=30")

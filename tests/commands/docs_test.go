@@ -89,9 +89,7 @@ func TestEveryBlockOfTheManualIsRunOrSaysWhyNot(t *testing.T) {
 }
 
 func TestTheManualsExamplesWork(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds Go programs, and checks many games")
-	}
+	testkit.Long(t)
 	t.Parallel()
 	for _, page := range manualPages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {

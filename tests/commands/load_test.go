@@ -21,6 +21,7 @@ SELECT 'hum' AS action FROM time WHERE tick % 10 = 0;
 
 // With this many, the host also reads its packets together.
 func TestALoadJoinsItsBotsAndEachSendsItsInputs(t *testing.T) {
+	testkit.Long(t)
 	m := newMachine(t)
 	m.WriteFile("counting.sql", countingGame)
 	host, invite := m.Host("--game", "counting.sql", "--wait", "33")

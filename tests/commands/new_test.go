@@ -9,6 +9,7 @@ import (
 )
 
 func TestANewGameInGoBuildsAndPassesItsTestsAndTickvet(t *testing.T) {
+	testkit.Long(t)
 	const script = `tickbase new 'my games/ants' --go && cd 'my games/ants'
 		go test -v && go tool tickvet ./...
 		go run . client --headless --bot --listen 127.0.0.1:0 --speed 64 --ticks 60

@@ -34,6 +34,7 @@ func checkLoss(t *testing.T, reached, resumed int64) {
 }
 
 func TestAHostThatIsKilledTenTimesGoesOnAndItsPlayersReturn(t *testing.T) {
+	testkit.Long(t)
 	m := newMachine(t)
 	line := []string{"--game", sparks, "--state", "state", "--seed", "7", "--wait", "2", "--ticks", "1000000", "--record", "night.tick"}
 	host, invite := m.Host(line...)

@@ -13,7 +13,10 @@ import (
 	"github.com/tickbase/tickbase/proto"
 )
 
-func TestMain(m *testing.M) { testkit.Main(m) }
+func TestMain(m *testing.M) {
+	testkit.ShortenTo("seeds", "8")
+	testkit.Main(m)
+}
 
 const quickSeeds = 24
 

@@ -31,7 +31,10 @@ var (
 
 const maxBytes = 256 << 20
 
-func TestMain(m *testing.M) { testkit.Main(m) }
+func TestMain(m *testing.M) {
+	testkit.ShortenTo("seeds", "15")
+	testkit.Main(m)
+}
 
 func newStore(t testing.TB) *store.Store {
 	db, err := store.New(maxBytes)
