@@ -12,6 +12,8 @@ SEEDS ?= 3000
 BATTLES ?= 100
 TURNS ?= 4
 CROWD_SECONDS ?= 60
+# The compiler takes a fifth less time if it collects its garbage less often.
+QUICKLY := GOGC=400
 export CGO_ENABLED := 1
 
 .PHONY: help run build test race lint bench big capacity fuzz soak cross nat deploy dist api compiler
@@ -28,11 +30,11 @@ run: build ## Play skirmish with two bots; ARGS adds flags, as in ARGS='--game c
 	bin/client --game skirmish --listen 127.0.0.1:0 --bots 2 --or-headless $(ARGS)
 
 build: compiler ## Build the commands in bin/
-	$(GO) build -o bin/ ./cmd/...
+	$(QUICKLY) $(GO) build -o bin/ ./cmd/...
 
 # No result is cached, since Go cannot see that some tests build the commands. Many tests mostly wait, so more run at once than there are cores.
 test: compiler ## Run the quick tests
-	$(GO) test -short -vet=off -count 1 -p 4 -parallel 4 ./...
+	$(QUICKLY) $(GO) test -exec 'env GOGC=' -short -vet=off -count 1 -p 4 -parallel 4 ./...
 
 race: compiler ## Run the long tests too, with the race detector. Those of the window need Xvfb and xdotool
 	$(GO) test -race -count 1 -timeout 30m ./...

@@ -172,6 +172,7 @@ func (r *rig) join(name string, link netsim.Quality) *peer {
 
 // all lists a peer's events of one type so far.
 func all[E event.Event](p *peer) (found []E) {
+	synctest.Wait() // a call may return before its events are delivered
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, e := range p.events {

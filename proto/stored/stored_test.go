@@ -242,6 +242,7 @@ func TestTheLatestFormatStoresEveryFieldOfEveryEntry(t *testing.T) {
 
 // This fails when a limit rises, until a new format has room for it.
 func TestTheLatestFormatHasRoomForAllThatTheWireCarries(t *testing.T) {
+	testkit.Long(t)
 	text := func(bytes int) string { return strings.Repeat("x", bytes) }
 	largest := proto.State{
 		Clock: proto.Clock{

@@ -18,6 +18,7 @@ WITH RECURSIVE n(i) AS (SELECT 1 FROM time WHERE tick = 2 UNION ALL SELECT i + 1
 `
 
 func TestAPeerOrAReplayThatIsOverItsOwnLimitNamesTheFlag(t *testing.T) {
+	testkit.Long(t)
 	m := newMachine(t)
 	m.WriteFile("hungry.sql", hungry)
 	names := func(p *harness.Process, parts ...string) {

@@ -46,6 +46,7 @@ func (p pod) awaitMoreCalls(path string, more int) {
 }
 
 func TestAHostLivesItsWholeLifeInAFleet(t *testing.T) {
+	testkit.Long(t)
 	p := newPod(t)
 	p.schedule()
 	began := time.Now()

@@ -16,6 +16,7 @@ func TestCheckNetEndsOnOneHash(t *testing.T) {
 }
 
 func TestCheckRunRejectsOnlyTheInputsThatFailAndWarns(t *testing.T) {
+	testkit.Long(t)
 	const gameUpToItsBot = `
 -- @setup
 CREATE TABLE gift(player, amount CHECK (amount > 0));
@@ -39,6 +40,7 @@ INSERT INTO gift VALUES (:player, :x);
 }
 
 func TestCheckRunAndBenchWarnOfAGameThatIsMostlyIdle(t *testing.T) {
+	testkit.Long(t)
 	const (
 		setup = "-- @setup\nCREATE TABLE t(n);\nINSERT INTO t VALUES (0);\n"
 		busy  = "-- @system count\nUPDATE t SET n = n + 1;\n"

@@ -36,6 +36,7 @@ func TestALoadJoinsItsBotsAndEachSendsItsInputs(t *testing.T) {
 }
 
 func TestALoadSaysWhyItCannotGoOn(t *testing.T) {
+	testkit.Long(t)
 	m := newMachine(t)
 	m.WriteFile("counting.sql", countingGame)
 	host, invite := m.Host("--game", "counting.sql", "--max-players", "3", "--wait", "3")

@@ -60,7 +60,7 @@ func (p *Programs) build() (err error) {
 	if err != nil {
 		return err
 	}
-	return Go(nil, append([]string{"build", "-o", p.Dir}, p.Packages...)...)
+	return Go(nil, append([]string{"build", "-ldflags=-w", "-o", p.Dir}, p.Packages...)...)
 }
 
 // Go runs the go tool in the module's folder, with more variables in its environment.
