@@ -3,6 +3,7 @@ package lockstep_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -196,5 +197,19 @@ func TestAnOldInviteLeadsToWhoeverFollowsAnHeirThatIsKilled(t *testing.T) {
 		eve, err := y.tryEnter("eve", y.Site(y.nat, y.link), invite, lockstep.Options{})
 		must(y, err)
 		testkit.Equal(y, "her host", eve.Status().Host, cat.Status().Host)
+	})
+}
+
+func TestAJoinerOfASessionThatHasNoHostIsToldSoAndNotToCheckTheRelay(t *testing.T) {
+	gather(t, venue{nat: netsim.Symmetric, link: homeLink, relayed: true}, func(y *party) {
+		ada, bob := y.found("ada", lockstep.Options{}), y.enter("bob", lockstep.Options{})
+		y.settle()
+		invite := ada.Invite()
+		must(y, ada.Handover(background, "bob"))
+		time.Sleep(time.Second)
+		y.kill(bob)
+		_, err := y.tryEnter("eve", y.Site(y.nat, y.link), invite, lockstep.Options{})
+		testkit.ErrorHas(y, err, "a player answered, but no host did")
+		testkit.Equal(y, "it speaks of the relay", strings.Contains(err.Error(), "relay"), false)
 	})
 }

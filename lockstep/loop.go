@@ -128,7 +128,8 @@ func (s *Session) do(work func(now time.Time)) {
 
 func (s *Session) finish() {
 	s.err = s.node.Err()
-	if d := s.dialers.invited; d != nil && (errors.Is(s.err, ErrUnreachable) || errors.Is(s.err, ErrHostLost) && d.RelayFailed()) {
+	nobodyAnswered := errors.Is(s.err, ErrUnreachable) && !errors.Is(s.err, replication.ErrOnlyAPlayer)
+	if d := s.dialers.invited; d != nil && (nobodyAnswered || errors.Is(s.err, ErrHostLost) && d.RelayFailed()) {
 		s.err = fmt.Errorf("%w. %s", s.err, d.Explain())
 	}
 	if r := s.node.Replica(); r != nil {

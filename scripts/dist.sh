@@ -16,7 +16,7 @@ stage() {
 	dir=$work/tickbase-$1-$2
 	export GOOS="$1" GOARCH="$2" CC="$3" CGO_ENABLED=1
 	go build -trimpath -ldflags '-s -w' -o "$dir/" ./cmd/...
-	cp -R README.md LICENSE docs deploy examples examples/sumo/sumo.sql "$dir/"
+	cp -R README.md CONTRIBUTING.md LICENSE docs deploy examples examples/sumo/sumo.sql "$dir/"
 	sh scripts/licences.sh ./cmd/... >"$dir/THIRD-PARTY.txt"
 }
 

@@ -177,6 +177,9 @@ func (f *follower) watchHost(now time.Time) {
 	silenceOnLink := min(silence, now.Sub(f.linkedAt))
 	switch {
 	case f.done:
+	case f.linkState == reaching && silence > f.client.ReachWithin && f.sworn.outlivesHost():
+		const text = "%w within %v: %w; try again, or ask the players for their host's invite"
+		f.finish(nil, fmt.Errorf(text, ErrUnreachable, f.client.ReachWithin, ErrOnlyAPlayer))
 	case f.linkState == reaching && silence > f.client.ReachWithin:
 		f.finish(nil, fmt.Errorf("%w at %s within %v", ErrUnreachable, f.client.Addr, f.client.ReachWithin))
 	case silence > f.cfg.GiveUpAfter && !f.awaitsTakeover():

@@ -12,6 +12,8 @@ import (
 var (
 	ErrRefused     = errors.New("refused")
 	ErrUnreachable = errors.New("cannot reach the host")
+	// ErrOnlyAPlayer goes with that if the invite's own ways work, but lead to a peer that no longer hosts.
+	ErrOnlyAPlayer = errors.New("a player answered, but no host did")
 	ErrHostLost    = errors.New("lost the host")
 )
 
