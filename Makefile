@@ -14,6 +14,8 @@ TURNS ?= 4
 CROWD_SECONDS ?= 60
 # The compiler takes a fifth less time if it collects its garbage less often.
 QUICKLY := GOGC=400
+# The other folders of tests/ each build programs of their own, and are left to "make race" and the targets after it.
+QUICK_PACKAGES := ./clock/... ./proto/... ./world/... ./lockstep/... ./examples/... ./cmd/... ./tests/commands ./tests/determinism ./tests/structure
 export CGO_ENABLED := 1
 
 .PHONY: help run build test race lint bench big capacity fuzz soak cross nat deploy dist api compiler
@@ -34,7 +36,7 @@ build: compiler ## Build the commands in bin/
 
 # No result is cached, since Go cannot see that some tests build the commands. Many tests mostly wait, so more run at once than there are cores.
 test: compiler ## Run the quick tests
-	$(QUICKLY) $(GO) test -exec 'env GOGC=' -short -vet=off -count 1 -p 4 -parallel 4 ./...
+	$(QUICKLY) $(GO) test -exec 'env GOGC=' -short -vet=off -count 1 -p 4 -parallel 4 $(QUICK_PACKAGES)
 
 race: compiler ## Run the long tests too, with the race detector. Those of the window need Xvfb and xdotool
 	$(GO) test -race -count 1 -timeout 30m ./...

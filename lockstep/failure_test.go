@@ -2,7 +2,6 @@ package lockstep_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -45,7 +44,7 @@ func TestAnInputThatFailsItsTickIsRejectedAndTheGameGoesOn(t *testing.T) {
 func TestNoFaultTellsOthersInWhichFolderTheHostKeepsItsGame(t *testing.T) {
 	play(t, func(r *rig) {
 		game := tally()
-		game.File = filepath.FromSlash("/home/hosts-name/tally.sql")
+		game.File = r.path("tally.sql")
 		game.Setup += "; CREATE TRIGGER door AFTER INSERT ON player WHEN new.name = 'eve' BEGIN SELECT RAISE(ABORT, 'not you'); END"
 		host := r.start(game, lockstep.Options{Paused: true})
 		ada := r.join("ada", nearby)

@@ -193,6 +193,22 @@ func TestRecordingsPartAfterAnUpgradeThatOnlyOneSessionHad(t *testing.T) {
 	})
 }
 
+func TestRecordingsPartOnTheirLastTickThoughBothWereUpgradedAfterIt(t *testing.T) {
+	play(t, func(r *rig) {
+		for _, name := range []string{"one", "other"} {
+			host := r.hostOn(r.net.Host(), tally(), lockstep.Options{Name: "ada", Record: r.path(name), Paused: true})
+			must(r, host.Step(2))
+			host.until("stepped", func(s event.Status) bool { return s.Tick == 2 })
+			host.say(name)
+			must(r, host.Step(1))
+			host.until("stepped again", func(s event.Status) bool { return s.Tick == 3 })
+			must(r, errors.Join(host.Reload(background, faster()), host.Close()))
+		}
+		report := r.compare(r.path("one"), r.path("other"))
+		testkit.Has(r, fmt.Sprint(report.Lines()), "part on tick 3", "the game was reloaded after that tick")
+	})
+}
+
 func TestABadReloadChangesNothingAndAGoodOneEndsAFault(t *testing.T) {
 	play(t, func(r *rig) {
 		host := r.start(tally(), lockstep.Options{})

@@ -342,11 +342,11 @@ var messageKinds = []func() coded{
 }
 
 // Encode returns a message's bytes. On a stream, their number goes first, as a varint.
-// For a message that [Marshal] refuses, it returns bytes that [Decode] refuses too.
+// For a message that [EncodeChecked] refuses, it returns bytes that [Decode] refuses too.
 func Encode(m Message) []byte { return appendKind(nil, m.messageKind(), m) }
 
-// Marshal is [Encode], with an error for a list that is longer than its limit.
-func Marshal(m Message) ([]byte, error) {
+// EncodeChecked is [Encode], with an error for a list that is longer than its limit.
+func EncodeChecked(m Message) ([]byte, error) {
 	c := wire.Writer([]byte{m.messageKind()})
 	m.code(c)
 	return c.Data(), c.Err()

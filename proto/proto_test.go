@@ -149,7 +149,7 @@ func TestPostponedInputsWaitForOneMoreTick(t *testing.T) {
 
 func TestAListLongerThanItsLimitIsAnError(t *testing.T) {
 	commands := &proto.Commands{List: make([]proto.Command, proto.MaxCommands+1)}
-	_, err := proto.Marshal(commands)
+	_, err := proto.EncodeChecked(commands)
 	testkit.ErrorHas(t, err, "a list of 4097 items, where 4096 are allowed")
 	_, err = proto.Decode(proto.Encode(commands))
 	testkit.ErrorHas(t, err, "over its limit")

@@ -18,6 +18,7 @@
 //
 // Package lockstep runs a game between peers. To run one by hand, as in a unit
 // test, use [New] and [World.Step]; [World.Prints], [World.Assert] and [World.Upgrade] serve such tests too.
+// A main function that does without package cli or server may want [LimitMemory].
 //
 // # For sessions and checks
 //
@@ -27,9 +28,9 @@
 //   - [World.Freeze] gives a [Frozen] snapshot, and [World.History] those of past ticks.
 //     [World.TableHashes] and [Frozen.Compare] find where two differ.
 //   - A [Local] holds a peer's own state, runs the game's UI and frame systems, and predicts.
-//   - [World.SetGame], [World.SetLimits] and [World.SetScene] change a world from outside.
+//   - [World.SetGame], [World.SetLimits] and [World.ExecTest] change a world from outside.
 //   - [Probe], [World.Costs], [World.ColumnUse], [World.Lint], [World.Size] and [World.Export] examine it.
-//   - [SQLiteVersion] and [LimitMemory] concern the SQLite of the whole process.
+//   - [SQLiteVersion] must be the same on every peer.
 //
 // # Components
 //

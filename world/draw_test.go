@@ -18,7 +18,7 @@ import (
 func withSheet(t testing.TB, game world.Game) *world.World {
 	var file bytes.Buffer
 	must(t, png.Encode(&file, image.NewGray(image.Rect(0, 0, 32, 16))))
-	sheet, err := asset.Sheet("tiles", "tiles.png", 16, 8).With(file.Bytes())
+	sheet, err := asset.Sheet("tiles", "tiles.png", 16, 8).WithContent(file.Bytes())
 	must(t, err)
 	game.Name, game.Assets = "g", []asset.Asset{sheet}
 	w, err := world.New(background, game, world.Options{})

@@ -126,6 +126,6 @@ func TestAnExpectationShowsWhatItGotAndNoSceneSeesLocal(t *testing.T) {
 			errorHas(t, err, want)
 		}
 	}
-	errorHas(t, w.SetScene(background, "SELECT count(*) FROM local.pragma_table_list"), "not allowed")
-	errorHas(t, w.SetScene(background, "SELECT * FROM local.rejected"), "no such table")
+	errorHas(t, w.ExecTest(background, "SELECT count(*) FROM local.pragma_table_list"), "not allowed")
+	errorHas(t, w.ExecTest(background, "SELECT * FROM local.rejected"), "no such table")
 }

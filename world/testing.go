@@ -45,8 +45,8 @@ func (l *Local) Reject(in Input, message string) {
 	l.rejected = append(l.rejected, rejection{player: in.Player, action: in.Action, message: message})
 }
 
-// SetScene is [World.Exec] for the SQL of the game's own tests. Its error is an [*Error].
-func (w *World) SetScene(ctx context.Context, sql string) error {
+// ExecTest is [World.Exec] for the SQL of the game's own tests. Its error is an [*Error].
+func (w *World) ExecTest(ctx context.Context, sql string) error {
 	return w.blame(testName, w.execAs(ctx, testName, sql, nil))
 }
 

@@ -28,11 +28,16 @@ func Long(t *testing.T) {
 	}
 }
 
-// ShortenTo gives a flag a smaller value under -short. Call it from TestMain.
+// ShortenTo gives a flag a smaller default under -short. Call it from TestMain.
 func ShortenTo(name, value string) {
 	flag.Parse()
-	if testing.Short() {
-		_ = flag.Set(name, value)
+	given := false
+	flag.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+	if !testing.Short() || given {
+		return
+	}
+	if err := flag.Set(name, value); err != nil {
+		panic(err)
 	}
 }
 

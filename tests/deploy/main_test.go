@@ -23,7 +23,7 @@ var (
 	programs = harness.Programs{Packages: []string{"./cmd/host", "./cmd/relay"}}
 )
 
-func TestMain(m *testing.M) { programs.LongMain(m) }
+func TestMain(m *testing.M) { programs.Main(m) }
 
 func needTools(t *testing.T) {
 	if !*withTools {

@@ -18,7 +18,7 @@ var programs = harness.Programs{Packages: []string{
 	"./cmd/...", "./tests/released/starter", "./tests/released/ownloop", "./tests/released/glowworms",
 }}
 
-func TestMain(m *testing.M) { programs.LongMain(m) }
+func TestMain(m *testing.M) { programs.Main(m) }
 
 // newMachine has a copy of testdata in its folder, so no command can change the originals. It also makes the test parallel.
 func newMachine(t *testing.T) *harness.Machine {

@@ -18,7 +18,7 @@ import (
 
 var programs = harness.Programs{Packages: []string{"./cmd/tickvet"}}
 
-func TestMain(m *testing.M) { programs.LongMain(m) }
+func TestMain(m *testing.M) { programs.Main(m) }
 
 func tickvet() string { return filepath.Join(programs.Dir, "tickvet") }
 

@@ -21,7 +21,7 @@ var programs = harness.Programs{Packages: []string{
 	"./tests/window/testdata/keytime",
 }}
 
-func TestMain(m *testing.M) { programs.LongMain(m) }
+func TestMain(m *testing.M) { programs.Main(m) }
 
 // machineOn makes a machine that uses a display, or none if that is empty.
 func machineOn(t testing.TB, display string) *harness.Machine {

@@ -26,7 +26,7 @@ var (
 
 func with(t *testing.T, a Asset, data []byte) Asset {
 	t.Helper()
-	a, err := a.With(data)
+	a, err := a.WithContent(data)
 	testkit.Must(t, err)
 	return a
 }
@@ -88,7 +88,7 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 		{aFont, changed(font, firstGlyphsRight, 0x7F, 0xFF), "glyph 0 is over 8 times as large"},
 		{Asset{Kind: 9}, picture, "kind is unknown"},
 	} {
-		_, err := c.asset.With(c.data)
+		_, err := c.asset.WithContent(c.data)
 		testkit.ErrorHas(t, err, c.want)
 	}
 }
@@ -117,7 +117,7 @@ func TestAFileThatIsCutAnywhereIsRefused(t *testing.T) {
 	} {
 		with(t, c.asset, c.data)
 		for n := 0; n < len(c.data); n += 1 + len(c.data)/500 {
-			if _, err := c.asset.With(c.data[:n]); err == nil {
+			if _, err := c.asset.WithContent(c.data[:n]); err == nil {
 				t.Fatalf("%v passed with %d of its %d bytes", c.asset, n, len(c.data))
 			}
 		}
@@ -173,7 +173,7 @@ func FuzzFile(f *testing.F) {
 	f.Add(uint8(KindSound), tonesOgg)
 	f.Add(uint8(KindFont), goregular.TTF)
 	f.Fuzz(func(t *testing.T, kind uint8, data []byte) {
-		a, err := Asset{Kind: Kind(kind)}.With(withOggChecksums(data))
+		a, err := Asset{Kind: Kind(kind)}.WithContent(withOggChecksums(data))
 		if err != nil {
 			return
 		}

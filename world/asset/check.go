@@ -16,9 +16,9 @@ type extent struct {
 	samples int
 }
 
-// With returns the asset with a file as its content, or says what is wrong with that. The file may be a stranger's.
+// WithContent returns the asset with a file as its content, or says what is wrong with that. The file may be a stranger's.
 // It keeps data, so do not change that.
-func (a Asset) With(data []byte) (Asset, error) {
+func (a Asset) WithContent(data []byte) (Asset, error) {
 	content, err := newContent(a.Kind, data)
 	if err == nil && a.Kind == KindImage {
 		err = a.checkFrames(content.size)

@@ -13,7 +13,7 @@ func (a Asset) Read(files fs.FS) (Asset, error) {
 	if err != nil {
 		return Asset{}, fmt.Errorf("%v: %w", a, err)
 	}
-	return a.With(data)
+	return a.WithContent(data)
 }
 
 func readFile(files fs.FS, name string) ([]byte, error) {

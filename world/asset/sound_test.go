@@ -122,7 +122,7 @@ func TestABadSoundIsRefusedWithItsCause(t *testing.T) {
 		{ogg(setup+11, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF), "far too large"},
 		{ogg(setup+11, 0, 0), "its setup is impossible"},
 	} {
-		_, err := aSound.With(c.file)
+		_, err := aSound.WithContent(c.file)
 		testkit.ErrorHas(t, err, c.want)
 	}
 }
@@ -160,7 +160,7 @@ func TestASetupThatWouldHangOrExhaustTheDecoderNeverReachesIt(t *testing.T) {
 func TestAPanicInTheDecoderIsAnError(t *testing.T) {
 	panics := 0
 	for at := bytes.Index(tonesOgg, []byte(vorbisSetupMark)); at < len(tonesOgg); at += 37 {
-		_, err := aSound.With(withOggChecksums(changed(tonesOgg, at, 0xFF)))
+		_, err := aSound.WithContent(withOggChecksums(changed(tonesOgg, at, 0xFF)))
 		if err != nil && strings.Contains(err.Error(), "damaged (runtime error") {
 			panics++
 		}

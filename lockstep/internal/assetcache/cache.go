@@ -46,7 +46,7 @@ func (c *Cache) Read(item manifest.Item) (a asset.Asset, found bool) {
 	}
 	data, err := os.ReadFile(path)
 	if err == nil {
-		a, err = item.With(data)
+		a, err = item.WithContent(data)
 	}
 	if err == nil {
 		markUsed(path)

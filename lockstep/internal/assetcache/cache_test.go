@@ -25,7 +25,7 @@ func TestTheFilesUsedLongestAgoGoFirstAndOtherFilesNever(t *testing.T) {
 		}
 		write := func(seed byte) manifest.Item {
 			time.Sleep(time.Minute)
-			a, err := asset.Image("a", "a.png").With(testkit.NoisePNG(seed, 100))
+			a, err := asset.Image("a", "a.png").WithContent(testkit.NoisePNG(seed, 100))
 			testkit.Must(t, err)
 			cache.Write(a.Content)
 			cache.Trim()

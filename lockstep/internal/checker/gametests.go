@@ -131,7 +131,7 @@ func (r *testRun) take(ctx context.Context, step world.TestStep) (err error) {
 			err = fmt.Errorf(`%w; to read a player's local, write "-- @expect PLAYER"`, err)
 		}
 	case step.Do != "":
-		err = r.w.SetScene(ctx, step.Do)
+		err = r.w.ExecTest(ctx, step.Do)
 		r.opts.passOnPrints(r.w)
 		prepareToObserve(r.w) // the tick before is now this world
 	}

@@ -34,11 +34,17 @@ func Diff(ctx context.Context, a, b *record.File, games []world.Game, limits wor
 		_, inBoth := theirs[tick]
 		return !inBoth
 	})
-	for _, tick := range shared {
+	for i, tick := range shared {
 		r.Tick, r.Hash = tick, event.Hash(ours[tick])
-		// Only one of the peers may have seen an upgrade. If they truly differ, that shows on the next tick too.
-		if ours[tick] == theirs[tick] || len(shared) > 1 && (a.MayBeUpgraded(tick) || b.MayBeUpgraded(tick)) {
+		if ours[tick] == theirs[tick] {
 			continue
+		}
+		// Only one of the peers may have seen an upgrade. If they truly differ, that shows on the next tick too.
+		if a.MayBeUpgraded(tick) || b.MayBeUpgraded(tick) {
+			if i < len(shared)-1 {
+				continue
+			}
+			r.Warnings = append(r.Warnings, "the game was reloaded after that tick, and one recording may have ended before it saw that")
 		}
 		return explainParting(ctx, r, a, b, games, limits), nil
 	}

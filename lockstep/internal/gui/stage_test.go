@@ -22,7 +22,7 @@ func TestAReloadChangesAnImage(t *testing.T) {
 	withImage := func(width int) world.Game {
 		const source = "-- @image dot dot.png\n-- @draw\nSELECT 'sprite' AS shape, 'dot' AS image, 90 AS x, 90 AS y, 64 AS w, 64 AS h"
 		game := parse(t, source)
-		game.Assets[0] = must(game.Assets[0].With(testkit.PNG(width, 4)))
+		game.Assets[0] = must(game.Assets[0].WithContent(testkit.PNG(width, 4)))
 		return game
 	}
 	r := hostRig(t, withImage(7), lockstep.Options{})
@@ -38,7 +38,7 @@ func TestAReloadChangesAnImage(t *testing.T) {
 
 func TestAGamesTextIsInItsFontAndTheWindowsIsNot(t *testing.T) {
 	r := hostRig(t, world.Game{
-		Name: "g", Assets: []asset.Asset{must(asset.Font("mono.ttf").With(gomono.TTF))},
+		Name: "g", Assets: []asset.Asset{must(asset.Font("mono.ttf").WithContent(gomono.TTF))},
 		Draw: []world.Drawing{world.DrawSQL("SELECT 'text' AS shape, 'iiii' AS text, 20 AS h")},
 	}, lockstep.Options{})
 	r.until("the font", func() bool { return r.ui.Labels[0].Font.Own != nil })

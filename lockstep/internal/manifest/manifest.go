@@ -65,9 +65,9 @@ func decodeLine(line string) (Item, error) {
 	return i, nil
 }
 
-// With returns the asset with a file as its content, if that is the very file, and a good one. It may take a while.
-func (i Item) With(data []byte) (asset.Asset, error) {
-	a, err := i.Asset.With(data) // which hashes a good file
+// WithContent returns the asset with a file as its content, if that is the very file, and a good one. It may take a while.
+func (i Item) WithContent(data []byte) (asset.Asset, error) {
+	a, err := i.Asset.WithContent(data) // which hashes a good file
 	matches := err == nil && a.Content.Sum() == i.Sum || err != nil && sha256.Sum256(data) == i.Sum
 	if len(data) != i.Size || !matches {
 		return asset.Asset{}, fmt.Errorf("%v: it does not match its checksum", i.Asset)

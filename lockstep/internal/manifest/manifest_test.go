@@ -28,7 +28,7 @@ func decodeOne(t *testing.T, text string) manifest.Item {
 
 func TestAListKeepsItsTextAndLeavesOutWhatHasNoContent(t *testing.T) {
 	declared := asset.Sheet(`a "b"`, "é/c d.png", 4, 2)
-	sheet, err := declared.With(picture)
+	sheet, err := declared.WithContent(picture)
 	testkit.Must(t, err)
 	text := manifest.Encode([]asset.Asset{sheet, asset.Font("f.ttf")})
 	testkit.Equal(t, "the text", text, line(asset.KindImage, len(picture), picture))
@@ -50,17 +50,17 @@ func TestAListThatIsBadOrTooLargeIsRefused(t *testing.T) {
 }
 
 func TestAnItemTakesOnlyItsOwnFileAndOnlyAGoodOne(t *testing.T) {
-	_, err := decodeOne(t, line(asset.KindImage, len(picture), picture)).With(testkit.NoisePNG(2, 8))
+	_, err := decodeOne(t, line(asset.KindImage, len(picture), picture)).WithContent(testkit.NoisePNG(2, 8))
 	testkit.ErrorHas(t, err, "c d.png", "does not match its checksum")
-	_, err = decodeOne(t, line(asset.KindImage, 4, []byte("junk"))).With([]byte("junk"))
+	_, err = decodeOne(t, line(asset.KindImage, 4, []byte("junk"))).WithContent([]byte("junk"))
 	testkit.ErrorHas(t, err, "c d.png")
 	testkit.Equal(t, "the very file is called another", strings.Contains(err.Error(), "checksum"), false)
-	_, err = decodeOne(t, line(asset.KindImage, len(picture), picture)).With(make([]byte, len(picture)))
+	_, err = decodeOne(t, line(asset.KindImage, len(picture), picture)).WithContent(make([]byte, len(picture)))
 	testkit.ErrorHas(t, err, "c d.png", "does not match its checksum")
 }
 
 func TestAFileThatWasCheckedAsOneKindDoesNotServeAsAnother(t *testing.T) {
-	image, err := asset.Image("a", "a.png").With(picture)
+	image, err := asset.Image("a", "a.png").WithContent(picture)
 	testkit.Must(t, err)
 	shelf := manifest.NewShelf(world.Game{}, []manifest.Item{decodeOne(t, line(asset.KindFont, len(picture), picture))}, false)
 	shelf.Take(image)
@@ -69,7 +69,7 @@ func TestAFileThatWasCheckedAsOneKindDoesNotServeAsAnother(t *testing.T) {
 
 func TestAKnownImageCannotBeGivenFramesThatItLacks(t *testing.T) {
 	small := testkit.NoisePNG(1, 2)
-	image, err := asset.Image("a", "a.png").With(small)
+	image, err := asset.Image("a", "a.png").WithContent(small)
 	testkit.Must(t, err)
 	game := world.Game{Name: "g", Assets: []asset.Asset{image}}
 	shelf := manifest.NewShelf(game, []manifest.Item{decodeOne(t, line(asset.KindImage, len(small), small))}, false)

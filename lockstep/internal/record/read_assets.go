@@ -24,7 +24,7 @@ func (f *File) readAsset(item manifest.Item) (asset.Asset, error) {
 	if err != nil {
 		return asset.Asset{}, f.explain(err)
 	}
-	a, err := item.With(data)
+	a, err := item.WithContent(data)
 	return a, f.explain(err)
 }
 

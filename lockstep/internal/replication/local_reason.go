@@ -9,10 +9,10 @@ import (
 	"github.com/tickbase/tickbase/world"
 )
 
-// forOthers words a fault for peers and recordings. It leaves out the game's folder, which may hold the name of the host's user.
+// forOthers words a fault for peers and recordings. It leaves out the folder of an absolute path, which may name the host's user.
 func forOthers(err error, w *world.World) string {
 	fault, isFault := errors.AsType[*world.Error](err)
-	if !isFault {
+	if !isFault || !filepath.IsAbs(fault.File) {
 		return err.Error()
 	}
 	folder, _ := filepath.Split(w.Game().File)

@@ -86,7 +86,7 @@ func (l *Link) readAssets(stream io.Reader, list string) error {
 		if err != nil {
 			return err
 		}
-		a, err := item.With(data)
+		a, err := item.WithContent(data)
 		if err != nil {
 			return fmt.Errorf("%w: %w", proto.ErrMalformed, err)
 		}

@@ -32,7 +32,7 @@ func TestOnlyAssetsThatArriveWholeAreTakenAndCached(t *testing.T) {
 	ship, rock := testkit.NoisePNG(1, 8), testkit.NoisePNG(2, 8)
 	var assets []asset.Asset
 	for _, file := range [][]byte{ship, rock} {
-		a, err := asset.Image("a", "a.png").With(file)
+		a, err := asset.Image("a", "a.png").WithContent(file)
 		testkit.Must(t, err)
 		assets = append(assets, a)
 	}

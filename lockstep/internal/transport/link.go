@@ -99,7 +99,7 @@ func putNewest[T any](queue chan T, item T) {
 
 // Send implements [replication.Link].
 func (l *Link) Send(m proto.Message) {
-	data, err := proto.Marshal(m)
+	data, err := proto.EncodeChecked(m)
 	if err != nil {
 		l.Close(&proto.Goodbye{Reason: proto.Malformed, Text: "a message could not be sent: " + err.Error()})
 		return

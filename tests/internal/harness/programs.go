@@ -3,7 +3,6 @@
 package harness
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -41,14 +40,6 @@ func (p *Programs) Main(m *testing.M) {
 		}
 		return m.Run()
 	}))
-}
-
-// LongMain is Main for a package that "make test" leaves out, so that it builds nothing either.
-func (p *Programs) LongMain(m *testing.M) {
-	flag.Parse()
-	if !testing.Short() {
-		p.Main(m)
-	}
 }
 
 type runFunc func() int

@@ -45,10 +45,10 @@ func (index *Index[T]) Fill(a Access, j Job, radius float64) error {
 	}
 	x, y := comp.coordinate("x"), comp.coordinate("y")
 	if x == nil || y == nil {
-		return fmt.Errorf("Nearby needs the float64 fields X and Y in %s", t.Name())
+		return fmt.Errorf("world.Nearby needs the float64 fields X and Y in %s", t.Name())
 	}
 	if !(radius > 0) || math.IsInf(radius, 0) {
-		return fmt.Errorf("Nearby needs a radius above 0, not %v", radius)
+		return fmt.Errorf("world.Nearby needs a radius above 0, not %v", radius)
 	}
 	index.ids, index.items, index.points = index.ids[:0], index.items[:0], index.points[:0]
 	j.Visit = func(b *Batch) {

@@ -78,7 +78,7 @@ func (l *loop) read(turn clock.Turn) error {
 	}
 	args, byTurn := l.access.tables.cells.Reset(), turn.Groups > 1
 	if byTurn {
-		args.Add(sqlite.IntCell(int64(turn.Groups)), sqlite.IntCell(int64(turn.Group)))
+		args.Add(sqlite.IntCell(turn.Groups), sqlite.IntCell(turn.Group))
 	}
 	err := l.access.scope.Run(joinSQL(l.components, byTurn), args, &l.rows)
 	if err == nil {

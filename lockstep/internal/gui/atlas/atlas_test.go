@@ -26,7 +26,7 @@ func plainSheet(t *testing.T, number int, frame image.Point) asset.Asset {
 	}
 	var file bytes.Buffer
 	testkit.Must(t, png.Encode(&file, pixels))
-	sheet, err := asset.Sheet(fmt.Sprint(number), "a.png", frame.X, frame.Y).With(file.Bytes())
+	sheet, err := asset.Sheet(fmt.Sprint(number), "a.png", frame.X, frame.Y).WithContent(file.Bytes())
 	testkit.Must(t, err)
 	return sheet
 }

@@ -116,5 +116,5 @@ func TestAListKeepsNoPageOfAnEarlierFrame(t *testing.T) {
 }
 
 func withBlankImage(a asset.Asset, width, height int) asset.Asset {
-	return must(a.With(testkit.PNG(width, height)))
+	return must(a.WithContent(testkit.PNG(width, height)))
 }

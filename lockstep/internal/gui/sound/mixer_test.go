@@ -23,7 +23,7 @@ const (
 
 func newSound(t testing.TB, name string, rate, ms int, sample func(seconds float64) float64) asset.Asset {
 	t.Helper()
-	a, err := asset.Sound(name, name+".wav").With(testkit.WAV(rate, rate*ms/1000, sample))
+	a, err := asset.Sound(name, name+".wav").WithContent(testkit.WAV(rate, rate*ms/1000, sample))
 	if err != nil {
 		t.Fatal(err)
 	}
