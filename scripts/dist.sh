@@ -15,7 +15,8 @@ mkdir "$dist"
 stage() {
 	dir=$work/tickbase-$1-$2
 	export GOOS="$1" GOARCH="$2" CC="$3" CGO_ENABLED=1
-	go build -trimpath -ldflags '-s -w' -o "$dir/" ./cmd/...
+	# The version comes from git, and is the one that a new game in Go requires. So tag a release before this builds it.
+	go build -buildvcs=auto -trimpath -ldflags '-s -w' -o "$dir/" ./cmd/...
 	cp -R README.md CONTRIBUTING.md LICENSE docs deploy examples examples/sumo/sumo.sql "$dir/"
 	sh scripts/licences.sh ./cmd/... >"$dir/THIRD-PARTY.txt"
 }
