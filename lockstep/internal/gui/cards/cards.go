@@ -125,7 +125,7 @@ func Current(s *scene.Scene, heard news.Headlines) *Card {
 		return &Card{cause: localFailed{message}, Card: widgets.Card{
 			Title: "A local part of the game failed", Tone: widgets.Danger, Placement: widgets.InCorner,
 			Code: []string{message},
-			Hint: "It runs for this window alone. The game goes on.",
+			Hint: "The game's own code is at fault. The world is unharmed, and play goes on.",
 		}}
 	case heard.Desync != nil && s.Now.Sub(heard.DesyncAt) < desyncLifetime:
 		return &Card{Card: desyncCard(heard.Desync), cause: heard.Desync}
