@@ -111,5 +111,15 @@ func prepareSecondCopy() error {
 		return errors.New("-built is only for the copy that -nat starts")
 	}
 	programs.Dir = *built
-	return errors.Join(findTools(), syscall.Mount("tmpfs", "/run", "tmpfs", 0, "mode=755"))
+	return errors.Join(findTools(), syscall.Mount("tmpfs", "/run", "tmpfs", 0, "mode=755"), hideConsole())
+}
+
+// hideConsole keeps the daemons' logs off the machine's console, where miniupnpd writes each line if it finds no system log.
+// On a virtual machine that is a serial port, and a router that waits for it answers nothing.
+func hideConsole() error {
+	err := syscall.Mount(os.DevNull, "/dev/console", "", syscall.MS_BIND, "")
+	if errors.Is(err, os.ErrNotExist) {
+		return nil // as in a container
+	}
+	return err
 }
