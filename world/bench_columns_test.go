@@ -91,6 +91,12 @@ func BenchmarkEachOnColumnsAgainstPlainSlices(b *testing.B) {
 	testkit.Compare(b, million, "entity", hosted(b, 1, crowd(million, 1), world.Go("move", moveEach)), plainSlices(million))
 }
 
+func BenchmarkEachOnColumnsAgainstOrdinaryTables(b *testing.B) {
+	const count = million / 10
+	move := world.Go("move", moveEach)
+	testkit.Compare(b, count, "entity", hosted(b, 1, crowd(count, 1), move), hosted(b, 1, ordinary(crowd(count, 1)), move))
+}
+
 type movingBatch struct {
 	X  []float64 `db:"Position.x"`
 	Y  []float64 `db:"Position.y"`
@@ -140,6 +146,7 @@ func BenchmarkAnUpdateOffColumnsAgainstAnOrdinaryTable(b *testing.B) {
 		"subquery": "UPDATE Position SET x = x + (SELECT v.x FROM LinearVelocity v WHERE v.entity_id = Position.entity_id)",
 		"join":     strings.Replace(movement, "JOIN time WHERE", "JOIN time JOIN entity WHERE entity.id = Position.entity_id AND", 1),
 		"or-fail":  "UPDATE OR FAIL Position SET z = round(z + 0.25, 2)",
+		"pair":     "UPDATE Position SET (x, y) = (SELECT Position.x + v.x, v.y FROM LinearVelocity v WHERE v.entity_id = Position.entity_id)",
 	} {
 		b.Run(name, func(b *testing.B) {
 			system := world.SQL("update", sql)
