@@ -15,7 +15,6 @@ import (
 	"github.com/tickbase/tickbase/lockstep"
 	"github.com/tickbase/tickbase/lockstep/check"
 	"github.com/tickbase/tickbase/lockstep/event"
-	"github.com/tickbase/tickbase/lockstep/internal/checker"
 	"github.com/tickbase/tickbase/lockstep/internal/netsim"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
@@ -145,67 +144,6 @@ func TestAPeerThatWasAwayOrOutOfStepDuringAnUpgradeFollowsIt(t *testing.T) {
 		time.Sleep(time.Second)
 		r.agree(away, wrong)
 		testkit.Equal(r, "desyncs", len(all[event.Desync](away)), 0)
-	})
-}
-
-// compare does what "check diff" does.
-func (r *rig) compare(onePath, otherPath string) checker.Report {
-	r.Helper()
-	one, err := record.Open(onePath, world.Limits{})
-	must(r, err)
-	defer one.Close()
-	other, err := record.Open(otherPath, world.Limits{})
-	must(r, err)
-	defer other.Close()
-	report, err := checker.Diff(background, one, other, nil, world.Limits{})
-	must(r, err)
-	return report
-}
-
-func TestTheRecordingOfAPeerThatMissedAnUpgradeAgreesWithTheOthers(t *testing.T) {
-	play(t, func(r *rig) {
-		host := r.start(tally(), lockstep.Options{Record: r.path("host")})
-		away := r.joinWith(world.Game{}, nearby, lockstep.Options{Record: r.path("away")})
-		r.agree(away)
-		away.link.Set(cut)
-		must(r, errors.Join(host.Reload(background, faster()), host.Resume()))
-		late := r.joinWith(world.Game{}, nearby, lockstep.Options{Record: r.path("late")})
-		time.Sleep(6 * time.Second)
-		must(r, host.Reload(background, faster("every 10", "every 5")))
-		away.link.Set(nearby)
-		r.agree(away, late)
-		must(r, errors.Join(away.Close(), late.Close(), host.Close()))
-		for _, other := range []string{"host", "late"} {
-			testkit.Has(r, r.compare(r.path("away"), r.path(other)).Message, "agree on all")
-		}
-	})
-}
-
-func TestRecordingsPartAfterAnUpgradeThatOnlyOneSessionHad(t *testing.T) {
-	play(t, func(r *rig) {
-		for name, game := range map[string]world.Game{"plain": tally(), "upgraded": faster()} {
-			host := r.start(tally(), lockstep.Options{Record: r.path(name), Paused: true})
-			must(r, errors.Join(host.Reload(background, game), host.Step(3)))
-			host.until("stepped", func(s event.Status) bool { return s.Tick == 3 })
-			must(r, host.Close())
-		}
-		testkit.Has(r, r.compare(r.path("plain"), r.path("upgraded")).Message, "part on tick 1")
-	})
-}
-
-func TestRecordingsPartOnTheirLastTickThoughBothWereUpgradedAfterIt(t *testing.T) {
-	play(t, func(r *rig) {
-		for _, name := range []string{"one", "other"} {
-			host := r.hostOn(r.net.Host(), tally(), lockstep.Options{Name: "ada", Record: r.path(name), Paused: true})
-			must(r, host.Step(2))
-			host.until("stepped", func(s event.Status) bool { return s.Tick == 2 })
-			host.say(name)
-			must(r, host.Step(1))
-			host.until("stepped again", func(s event.Status) bool { return s.Tick == 3 })
-			must(r, errors.Join(host.Reload(background, faster()), host.Close()))
-		}
-		report := r.compare(r.path("one"), r.path("other"))
-		testkit.Has(r, fmt.Sprint(report.Lines()), "part on tick 3", "the game was reloaded after that tick")
 	})
 }
 

@@ -34,27 +34,70 @@ func Diff(ctx context.Context, a, b *record.File, games []world.Game, limits wor
 		_, inBoth := theirs[tick]
 		return !inBoth
 	})
-	for i, tick := range shared {
-		r.Tick, r.Hash = tick, event.Hash(ours[tick])
-		if ours[tick] == theirs[tick] {
-			continue
-		}
-		// Only one of the peers may have seen an upgrade. If they truly differ, that shows on the next tick too.
-		if a.MayBeUpgraded(tick) || b.MayBeUpgraded(tick) {
-			if i < len(shared)-1 {
-				continue
-			}
-			r.Warnings = append(r.Warnings, "the game was reloaded after that tick, and one recording may have ended before it saw that")
-		}
-		return explainParting(ctx, r, a, b, games, limits), nil
-	}
 	if len(shared) == 0 {
 		const format = "the recordings share no tick: one has %d to %d, the other %d to %d"
 		return Report{}, fmt.Errorf(format, a.First(), a.Last(), b.First(), b.Last())
 	}
+	agreed := 0
+	for _, tick := range shared {
+		verdict := alike
+		if ours[tick] != theirs[tick] {
+			verdict, err = allowForUpgrades(a, b, tick)
+		}
+		if err != nil {
+			return Report{}, err
+		}
+		if verdict == incomparable && (agreed > 0 || tick != shared[len(shared)-1]) {
+			continue // other ticks decide
+		}
+		r.Tick, r.Hash = tick, event.Hash(ours[tick])
+		if verdict == incomparable {
+			r.Warnings = append(r.Warnings, "one has seen more reloads than the other, which may be all that differs")
+		}
+		if verdict != alike {
+			return explainParting(ctx, r, a, b, games, limits), nil
+		}
+		agreed++
+	}
 	r.OK = true
-	r.Message = fmt.Sprintf("the recordings agree on all %d ticks that they share", len(shared))
+	r.Message = fmt.Sprintf("the recordings agree on all %d ticks that they share", agreed)
 	return r, nil
+}
+
+// likeness is what two recordings show of one tick.
+type likeness int
+
+const (
+	alike likeness = iota
+	unlike
+	// incomparable is a tick that one has only from before a reload, and the other only from after it.
+	incomparable
+)
+
+// allowForUpgrades judges a tick whose last hashes differ. One peer may just have missed an upgrade that followed it.
+func allowForUpgrades(a, b *record.File, tick int64) (likeness, error) {
+	ours, err := a.Moments(tick)
+	if err != nil {
+		return unlike, err
+	}
+	theirs, err := b.Moments(tick)
+	if err != nil {
+		return unlike, err
+	}
+	for _, our := range ours {
+		if slices.ContainsFunc(theirs, func(their record.Moment) bool { return their.Hash == our.Hash }) {
+			return alike, nil
+		}
+	}
+	if startsAfter(ours, theirs) || startsAfter(theirs, ours) {
+		return incomparable, nil
+	}
+	return unlike, nil
+}
+
+// startsAfter reports whether one recording first has a tick after more reloads than the other ever has it.
+func startsAfter(one, other []record.Moment) bool {
+	return one[0].Loaded && one[0].Reloads > other[len(other)-1].Reloads
 }
 
 // explainParting completes the report on two recordings that first disagree on its tick.
@@ -97,9 +140,10 @@ func DiffDump(ctx context.Context, file *record.File, limits world.Limits) (Repo
 	if err != nil {
 		return Report{}, err
 	}
-	defer host.Close()
 	r := Report{Tick: dump.Tick, Hash: event.Hash(host.Hash()), Cause: dump.Note, Sides: [2]string{"the host", dump.Peer}}
+	hostsWorld := snapshot.Of(host)
+	host.Close() // the comparison opens both worlds itself
 	r.Message = fmt.Sprintf("%s went out of step on tick %d", dump.Peer, dump.Tick)
-	r.Difference, err = diff.Snapshots(ctx, snapshot.Of(host), dump.World, replica.Loose(limits))
+	r.Difference, err = diff.Snapshots(ctx, hostsWorld, dump.World, replica.Loose(limits))
 	return r, err
 }

@@ -7,7 +7,7 @@
 //	format    the tables of each format
 //	write     one file, a commit at a time; [Save]
 //	recorder  a [Recorder], which feeds that from a session without holding it up, and goes from file to file
-//	read      a [File]: its outline, log, snapshots, games and assets, and what counts as damage
+//	read      a [File]: its outline, log, hashes, snapshots, games and assets, and what counts as damage
 //	play      a [Player], which runs that on a replica
 //	resume    [Resume], which finds the last whole moment among a session's files, and the game to go on with
 package record

@@ -76,17 +76,6 @@ func (f *File) SharesRules(other *File) bool {
 	return false
 }
 
-// MayBeUpgraded reports whether the recording may have a tick as a reload left it, and not as it ran.
-func (f *File) MayBeUpgraded(tick int64) bool {
-	return slices.ContainsFunc(f.segments, func(s segment) bool {
-		if s.first != tick || s.continues {
-			return false
-		}
-		state, err := f.state(s)
-		return err == nil && state.Reloads > 0
-	})
-}
-
 // hasRules reports whether any part of the recording is of a game with that identity.
 func (f *File) hasRules(identity string) bool {
 	for _, g := range f.games {

@@ -64,30 +64,3 @@ func (r *logReader) readPiece() error {
 	}
 	return nil
 }
-
-// Hashes reads the hash of every recorded tick, without running the game.
-func (f *File) Hashes() (map[int64]uint64, error) {
-	hashes := map[int64]uint64{}
-	for i, s := range f.segments {
-		state, err := f.state(s)
-		if err != nil {
-			return nil, err
-		}
-		tick, log := state.Tick, f.readLog(i, state.Index)
-		hashes[tick] = state.Hash
-		for {
-			entry, err := log.next()
-			if err != nil {
-				return nil, err
-			}
-			if entry == nil {
-				break
-			}
-			if ran, isTick := entry.(*proto.Tick); isTick {
-				tick++
-				hashes[tick] = ran.Hash
-			}
-		}
-	}
-	return hashes, nil
-}
