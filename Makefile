@@ -26,7 +26,7 @@ help: ## List the targets
 compiler:
 	@command -v $(GO) >/dev/null || { echo "Tickbase needs Go: install it, and run make again."; exit 1; }
 	@command -v $$($(GO) env CC | cut -d ' ' -f 1) >/dev/null || { echo "Tickbase needs a C compiler, for SQLite: install gcc or clang, and run make again."; exit 1; }
-	@test -d bin || echo "The first build compiles SQLite, which takes about a minute."
+	@test -d bin || echo "The first build compiles SQLite, which takes a while."
 
 run: build ## Play skirmish with two bots; ARGS adds flags, as in ARGS='--game colony'
 	bin/client --game skirmish --listen 127.0.0.1:0 --bots 2 --or-headless $(ARGS)

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"testing"
 
 	"github.com/tickbase/tickbase/internal/testkit"
@@ -60,10 +59,7 @@ func TestHistoryKeepsComponentsWithinItsLimit(t *testing.T) {
 	}
 	must(t, w.Exec(background, "DROP TABLE Position"))
 	for tick := int64(7); tick < 10; tick++ {
-		frozen, err := io.ReadAll(w.History().Freeze(tick).Reader())
-		must(t, err)
-		testkit.Equal(t, "frozen", bytes.Equal(frozen, snapshots[tick]), true)
-		testkit.Equal(t, "copied", bytes.Equal(bytesOf(t, w.History().Freeze(tick)), snapshots[tick]), true)
+		testkit.Equal(t, "frozen", bytes.Equal(bytesOf(t, w.History().Freeze(tick)), snapshots[tick]), true)
 	}
 	testkit.Equal(t, "an early tick is forgotten", bytesOf(t, w.History().Freeze(1)) == nil, true)
 	testkit.Equal(t, "but not its hashes", w.History().TableHashes(1)["Position"] != 0, true)

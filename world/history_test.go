@@ -26,7 +26,6 @@ func TestHistoryGivesBackEachTickFromKeepToForget(t *testing.T) {
 				snapshot, tables = snapshots[tick], hashes[tick]
 			}
 			testkit.Equal(t, fmt.Sprint("the right snapshot of tick ", tick), bytes.Equal(bytesOf(t, history.Freeze(tick)), snapshot), true)
-			testkit.Equal(t, fmt.Sprint("the same, frozen, of tick ", tick), bytes.Equal(bytesOf(t, history.Freeze(tick)), snapshot), true)
 			testkit.Equal(t, fmt.Sprint("the right hashes of tick ", tick), maps.Equal(history.TableHashes(tick), tables), true)
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/lockstep/internal/replay"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 )
 
@@ -152,7 +153,8 @@ func farewell(end scene.Live, plan menu.Plan, chosen bool) screens.Message {
 	}
 	message := screens.Failure(cards.FailureTitle(end.Err, started), end.Err)
 	invite, _ := transport.ParseInvite(plan.Invite)
-	if errors.Is(end.Err, lockstep.ErrUnreachable) && invite.Relay.Addr == "" {
+	nobodyAnswered := errors.Is(end.Err, lockstep.ErrUnreachable) && !errors.Is(end.Err, replication.ErrOnlyAPlayer)
+	if nobodyAnswered && invite.Relay.Addr == "" {
 		message.Text = strings.TrimSuffix(message.Text, " "+transport.AdviceOnFlags+".")
 		message.Text += ` A host on another network needs "Ask my router" or a relay.`
 	}

@@ -21,7 +21,7 @@ import (
 const menuTitle = "Menu - Tickbase"
 
 // Menu opens a window on the menu, and on each session and replay that is started from there, until the user
-// quits or the context ends. Call it from the main goroutine. Without a window it returns [ErrNoDisplay].
+// quits or the context ends. Call it from the main goroutine. Without a window it returns [display.ErrNoDisplay].
 func Menu(ctx context.Context, setup menu.Setup, opts Options) error {
 	w := newMenuWindow(ctx, setup, opts, clipboard.System{})
 	ebiten.SetWindowClosingHandled(true)

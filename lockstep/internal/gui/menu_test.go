@@ -23,6 +23,7 @@ import (
 	"github.com/tickbase/tickbase/lockstep/internal/gui/screens"
 	"github.com/tickbase/tickbase/lockstep/internal/menu"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
+	"github.com/tickbase/tickbase/lockstep/internal/replication"
 	"github.com/tickbase/tickbase/lockstep/internal/transport"
 	"github.com/tickbase/tickbase/world"
 )
@@ -167,6 +168,12 @@ func TestAHostThatHasARelayIsNotSaidToNeedOne(t *testing.T) {
 	err := fmt.Errorf("%w. Try again later", lockstep.ErrUnreachable)
 	message := farewell(scene.Live{Over: true, Err: err}, menu.Plan{Invite: invite.String()}, false)
 	testkit.Equal(t, "the text", message.Text, "Cannot reach the host. Try again later.")
+}
+
+func TestAWayThatReachedAPlayerIsNotSaidToNeedARelay(t *testing.T) {
+	err := fmt.Errorf("%w: %w", lockstep.ErrUnreachable, replication.ErrOnlyAPlayer)
+	message := farewell(scene.Live{Over: true, Err: err}, menu.Plan{Invite: "127.0.0.1:1"}, false)
+	testkit.Equal(t, "the text", message.Text, "Cannot reach the host: a player answered, but no host did.")
 }
 
 func TestTheMenuLeavesOutAdviceOnFlagsAndNothingThatAGameSays(t *testing.T) {

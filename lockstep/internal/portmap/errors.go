@@ -39,7 +39,7 @@ func isAnswer(failures error) bool {
 
 // explain picks the most telling of the protocols' failures, and adds what to do.
 func explain(failures error, port uint16) error {
-	byHand := fmt.Sprintf("forward UDP port %d by hand and put your public address in the invite, or use a relay", port)
+	byHand := fmt.Sprintf("forward UDP port %d by hand and start with --public-addr, or use a relay", port)
 	if notPublic, ok := errors.AsType[*notPublicError](failures); ok {
 		return fmt.Errorf("%w; use a relay, or let someone else host", notPublic)
 	}
