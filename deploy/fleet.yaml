@@ -42,7 +42,7 @@ spec:
                   containerPort: 9464
               resources:
                 requests:
-                  cpu: 150m # as measured for this game, with 8 players
+                  cpu: 150m # enough for this game with 8 players; measure your own with "check load"
                   memory: 64Mi
                 limits:
                   memory: 512Mi # a host can take five times its world. A limit on CPU would hold up ticks
