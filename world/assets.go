@@ -80,7 +80,7 @@ func (g Game) ReadAssets() (Game, error) {
 	for i, a := range g.Assets {
 		var err error
 		if lacksContent(a) {
-			a, err = a.Read(g.Files)
+			a, err = g.readAsset(a)
 		}
 		if err == nil {
 			err = total.Add(a)
@@ -91,6 +91,14 @@ func (g Game) ReadAssets() (Game, error) {
 		g.Assets[i] = a
 	}
 	return g, nil
+}
+
+// readAsset reminds of go:embed, since a file that it leaves out is missing though it lies in the folder.
+func (g *Game) readAsset(a asset.Asset) (asset.Asset, error) {
+	if _, err := fs.Stat(g.Files, a.File); errors.Is(err, fs.ErrNotExist) {
+		return a, fmt.Errorf("%v: there is no such file among the program's; a path is from the game's folder, and //go:embed must name it", a)
+	}
+	return a.Read(g.Files)
 }
 
 // requireAssets is for a new world. A restored one may be a joiner's, whose assets are still on their way.

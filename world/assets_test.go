@@ -49,6 +49,7 @@ func TestAWorldReadsAGoGamesAssets(t *testing.T) {
 func TestANewWorldRefusesBadAssets(t *testing.T) {
 	for want, assets := range map[string][]asset.Asset{
 		"there is no such file":       {asset.Image("a", "gone.png")},
+		"//go:embed must name it":     {asset.Sound("a", "gone.wav")},
 		"neither a WAV nor Ogg":       {asset.Sound("a", "a.png")},
 		`two images are named "a"`:    {asset.Image("a", "a.png"), asset.Sheet("a", "a.png", 1, 1)},
 		"a game has one font":         {asset.Font("a.ttf"), asset.Font("b.ttf")},

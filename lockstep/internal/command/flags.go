@@ -79,7 +79,7 @@ func (f metricsFlags) openMetrics() (*metrics.Pages, error) {
 // HostFlags are those of a peer that hosts. All are zero unless given.
 type HostFlags struct {
 	Listen         string   `placeholder:"ADDR" help:"Listen on this UDP address (default :7777)."`
-	PublicAddr     *string  `placeholder:"HOST[:PORT]" help:"Put this address in the invite, in place of this machine's own."`
+	PublicAddr     *string  `placeholder:"HOST[:PORT]" help:"Put this address in the invite, such as your router's public IP."`
 	Seed           *uint64  `placeholder:"N" help:"Seed all randomness (default: a new seed)."`
 	Wait           *int     `placeholder:"N" help:"Hold tick 1 until N players have joined (default 1, or the game's least)."`
 	MaxPlayers     *int     `placeholder:"N" help:"Admit at most N players (default 256, or the game's most)."`

@@ -195,6 +195,7 @@ func (r *rig) fillUp() {
 	s.Status.Route = event.Relayed
 	if s.HasInvite() {
 		s.Live.Invite = longInvite
+		s.Status.Ways = []event.Way{{Through: "relay", Message: longText}, {Through: "router", Message: longText}}
 	}
 	for i := range 40 {
 		name := []string{longName, "bo"}[i%2]
@@ -243,7 +244,7 @@ func TestEveryCardFitsAnyWindow(t *testing.T) {
 		"A local part of the game failed": func(s *scene.Scene) { s.Frame.Err = errors.New(longText) },
 		"Desync at tick 1,000,000,000":    func(*scene.Scene) {},
 		"The session has ended":           func(s *scene.Scene) { s.Live.Over = true },
-		"The host plays another game": func(s *scene.Scene) {
+		"The game's rules differ": func(s *scene.Scene) {
 			s.Live.Over = true
 			s.Live.Err = fmt.Errorf("%w: %s", lockstep.ErrOtherRules, longText)
 		},

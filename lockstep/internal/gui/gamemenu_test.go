@@ -177,6 +177,17 @@ func TestALongInviteShowsWholeInTheSmallestWindow(t *testing.T) {
 	}
 }
 
+func TestTheSheetHasAllOfAWaysAdviceOnce(t *testing.T) {
+	r := hostRig(t, diaryGame, lockstep.Options{Listen: "127.0.0.1:0"})
+	message := "unmapped: " + strings.Repeat("there is much to try, ", 12) + "finally"
+	r.scene.Status.Ways = []event.Way{{Through: "router", Message: message}}
+	r.news.Hear(event.Error{Message: message})
+	r.ui.Begin(r.window, widgets.Mouse{}, r.scene.Now)
+	r.gameMenu.Paint(&r.ui, r.window, r.news.Read())
+	testkit.Has(t, r.shownText(), "finally")
+	testkit.Equal(t, "how often it starts", strings.Count(r.shownText(), "nmapped"), 1)
+}
+
 // The relay claims another address than the host knows it by, which goes into the invite. Nobody dials that.
 func TestTheSheetTellsOfALateRelayAndThenHasTheNewInvite(t *testing.T) {
 	conn, err := net.ListenPacket("udp", "127.0.0.1:0")
@@ -191,7 +202,7 @@ func TestTheSheetTellsOfALateRelayAndThenHasTheNewInvite(t *testing.T) {
 	r.untilShown("does not answer")
 	r.gameMenu.Keys.Clipboard = &fakeClipboard{}
 	r.gameMenu.CopyInvite()
-	r.untilShown("friends on other networks cannot join")
+	r.untilShown("friends on other networks may not get in")
 
 	server, err := relay.Serve(conn, relay.Config{Secret: "hush", PublicIP: netip.MustParseAddr("203.0.113.1"), Limits: relay.DefaultLimits})
 	testkit.Must(t, err)

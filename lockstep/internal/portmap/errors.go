@@ -39,9 +39,10 @@ func isAnswer(failures error) bool {
 
 // explain picks the most telling of the protocols' failures, and adds what to do.
 func explain(failures error, port uint16) error {
-	byHand := fmt.Sprintf("forward UDP port %d by hand and start with --public-addr, or use a relay", port)
+	byHand := fmt.Sprintf("use a relay (--relay), or forward UDP port %d by hand "+
+		"and give the router's public IP as --public-addr, in place of --map-port", port)
 	if notPublic, ok := errors.AsType[*notPublicError](failures); ok {
-		return fmt.Errorf("%w; use a relay, or let someone else host", notPublic)
+		return fmt.Errorf("%w; use a relay (--relay), or let someone else host", notPublic)
 	}
 	if refused, ok := errors.AsType[*refusedError](failures); ok {
 		return fmt.Errorf("%w; allow this machine to map ports in the router's settings, %s", refused, byHand)

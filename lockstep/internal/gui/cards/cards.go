@@ -239,7 +239,7 @@ func endCard(s *scene.Scene) widgets.Card {
 func FailureTitle(err error, started bool) string {
 	switch {
 	case errors.Is(err, lockstep.ErrOtherRules):
-		return "The host plays another game"
+		return "The game's rules differ" // from the host's, or from a save's
 	case errors.Is(err, lockstep.ErrDesync):
 		return "Out of step too often"
 	case errors.Is(err, lockstep.ErrRefused):

@@ -69,7 +69,7 @@ func (m *Menu) CopyInvite() {
 		return
 	}
 	if ways := m.Scene.Status.Ways; len(ways) > 0 && !slices.ContainsFunc(ways, func(way event.Way) bool { return way.Works }) {
-		m.News.Post("The invite is copied, but friends on other networks cannot join: the menu says why", widgets.Warning)
+		m.News.Post("The invite is copied, but friends on other networks may not get in: the menu says why", widgets.Warning)
 		return
 	}
 	m.News.Post("The invite is copied", widgets.Good)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/canvas"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/cards"
 	"github.com/tickbase/tickbase/lockstep/internal/gui/drawing"
@@ -129,17 +128,6 @@ func (m *Menu) saveButton() form.Button {
 	return form.Button{ID: "save", Label: "Save", Press: m.Save}
 }
 
-func describeWays(ways []event.Way) (lines []news.Toast) {
-	for _, way := range ways {
-		line := news.Toast{Text: format.Sentence(way.Message), Tone: widgets.Danger}
-		if way.Works {
-			line.Tone = widgets.Good
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
 func (m *Menu) resume() {
 	m.Clock.TogglePause()
 	m.Close()
@@ -159,7 +147,12 @@ func (m *Menu) Paint(ui *widgets.UI, window canvas.Box, heard news.Headlines) {
 	invite := widgets.Code(ui.Ruler, c.invite, width, scene.MaxInviteLines)
 	choices := slices.Collect(slices.Chunk(c.choices, choicesInARow))
 	height := gameSheetTitleHeight + text.Height() + invite.Height() + float64(len(choices))*choiceHeight
-	inner := window.Centred(width, height+float64(1+len(c.ways))*newsHeight+form.Height)
+	height += newsHeight + form.Height
+	ways := wrapWays(ui, c.ways, width, window.H-2*widgets.SheetPadding-height)
+	for _, way := range ways {
+		height += way.height()
+	}
+	inner := window.Centred(width, height)
 	room := ui.Sheet(inner.Inset(-widgets.SheetPadding, -widgets.SheetPadding))
 	title := room.CutTop(gameSheetTitleHeight)
 	ui.CloseButton(&title, m.Close)
@@ -169,18 +162,20 @@ func (m *Menu) Paint(ui *widgets.UI, window canvas.Box, heard news.Headlines) {
 	for _, row := range choices {
 		m.paintChoices(ui, room.CutTop(choiceHeight), row)
 	}
-	for _, way := range c.ways {
-		paintNews(ui, room.CutTop(newsHeight), way)
+	for _, way := range ways {
+		way.paint(ui, room.CutTop(way.height()))
 	}
 
 	row := room.CutBottom(form.Height)
 	m.form.Button(row.CutLeft(c.buttons[0].Width(ui.Ruler)), c.buttons[0])
 	m.form.ButtonsAtRight(&row, c.buttons[1:]...)
-	if latest, found := heard.Foremost(m.Scene.Now); found {
-		paintNews(ui, room, latest)
+	latest, found := heard.Foremost(m.Scene.Now)
+	isAWay := slices.ContainsFunc(c.ways, func(way news.Toast) bool { return way.Text == format.Sentence(latest.Text) })
+	if found && !isAWay {
+		wrapNews(ui, latest, width, maxNewsLines).paint(ui, room)
 	} else if c.invite != nil && c.ways == nil {
 		const hint = "With no relay and no port open in your router, it works only on your own network."
-		paintNews(ui, room, news.Toast{Text: hint, Tone: widgets.Accent})
+		wrapNews(ui, news.Toast{Text: hint, Tone: widgets.Accent}, width, maxNewsLines).paint(ui, room)
 	}
 }
 
@@ -191,16 +186,5 @@ func (m *Menu) paintChoices(ui *widgets.UI, row canvas.Box, choices []form.Butto
 		b.Label = ui.Shorten(b.Label, widgets.StrongText, width-widgets.Margin)
 		m.form.Button(row.CutLeft(width), b)
 		row.CutLeft(form.Gap)
-	}
-}
-
-func paintNews(ui *widgets.UI, room canvas.Box, t news.Toast) {
-	const lineHeight, dotWidth = 17, 16
-	ui.Circle(room.CutLeft(dotWidth).Centre().Minus(canvas.Pt(3, 0)), 4, t.Tone)
-	lines := ui.Wrap(t.Text, widgets.BodyText, room.W, 2)
-	room = room.Centred(room.W, float64(len(lines))*lineHeight)
-	for _, line := range lines {
-		row := room.CutTop(lineHeight)
-		ui.Write(&row, line, widgets.BodyText, widgets.Bright)
 	}
 }
