@@ -1,7 +1,7 @@
 # "make help" lists the targets.
 GO ?= go
-# The last release. "make api" holds the code to it.
-RELEASED := df0da23
+# A commit with the last release's API, which includes that of the earlier ones. "make api" holds the code to it.
+RELEASED := 37d0a9e
 BASE ?= $(RELEASED)
 LINT_VERSION := v2.15.0
 APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
