@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickbase/tickbase/internal/testkit"
 	"github.com/tickbase/tickbase/lockstep"
-	"github.com/tickbase/tickbase/lockstep/event"
 	"github.com/tickbase/tickbase/lockstep/internal/checker"
 	"github.com/tickbase/tickbase/lockstep/internal/record"
 	"github.com/tickbase/tickbase/world"
@@ -50,8 +49,8 @@ func TestRecordingsPartAfterAnUpgradeThatOnlyOneSessionHad(t *testing.T) {
 	play(t, func(r *rig) {
 		for name, game := range map[string]world.Game{"plain": tally(), "upgraded": faster()} {
 			host := r.start(tally(), lockstep.Options{Record: r.path(name), Paused: true})
-			must(r, errors.Join(host.Reload(background, game), host.Step(3)))
-			host.until("stepped", func(s event.Status) bool { return s.Tick == 3 })
+			must(r, host.Reload(background, game))
+			host.stepTo(3)
 			must(r, host.Close())
 		}
 		testkit.Has(r, r.compare(r.path("plain"), r.path("upgraded")).Message, "part on tick 1")
@@ -71,11 +70,6 @@ func TestRecordingsPartOnTheirLastTickThoughBothWereUpgradedAfterIt(t *testing.T
 		testkit.Has(r, report.Message, "part on tick 3")
 		testkit.Equal(r, "warnings", len(report.Warnings), 0)
 	})
-}
-
-func (p *peer) stepTo(tick int64) {
-	must(p.t, p.Step(tick-p.Status().Tick))
-	p.until("stepped", func(s event.Status) bool { return s.Tick == tick })
 }
 
 func TestARecordingThatEndsBeforeAnUpgradeAgreesOnItsLastTick(t *testing.T) {

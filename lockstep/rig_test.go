@@ -218,6 +218,11 @@ func (p *peer) until(what string, holds func(event.Status) bool) time.Duration {
 	return time.Since(start)
 }
 
+func (p *peer) stepTo(tick int64) {
+	must(p.t, p.Step(tick-p.Status().Tick))
+	p.until("stepped", func(s event.Status) bool { return s.Tick == tick })
+}
+
 func (p *peer) say(data string) {
 	must(p.t, p.Send(world.Input{Action: "say", Data: data}))
 }
